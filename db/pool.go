@@ -1,0 +1,76 @@
+package db
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgtype"
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+// MinimumMajor is the oldest Postgres that the schema runs on.
+const MinimumMajor = 15
+
+const minimumPoolSize = 16
+
+// Open connects to the database at url and checks that its server is new enough.
+func Open(ctx context.Context, url string) (*pgxpool.Pool, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		return nil, fmt.Errorf("read the database URL: %w", err)
+	}
+	config.MaxConns = max(config.MaxConns, minimumPoolSize)
+	if config.ConnConfig.ConnectTimeout == 0 {
+		config.ConnConfig.ConnectTimeout = 10 * time.Second
+	}
+	config.ConnConfig.RuntimeParams["application_name"] = "sinaris"
+	// Every statement is short; compiling one costs more than running it.
+	config.ConnConfig.RuntimeParams["jit"] = "off"
+	config.AfterConnect = scanTimesInUTC
+
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
+		return nil, fmt.Errorf("connect to Postgres: %w", err)
+	}
+	if err := checkVersion(ctx, pool); err != nil {
+		pool.Close()
+		return nil, err
+	}
+	return pool, nil
+}
+
+func scanTimesInUTC(_ context.Context, conn *pgx.Conn) error {
+	conn.TypeMap().RegisterType(&pgtype.Type{
+		Name:  "timestamptz",
+		OID:   pgtype.TimestamptzOID,
+		Codec: &pgtype.TimestamptzCodec{ScanLocation: time.UTC},
+	})
+	return nil
+}
+
+func checkVersion(ctx context.Context, pool *pgxpool.Pool) error {
+	var major int
+	err := pool.QueryRow(ctx, "select current_setting('server_version_num')::int / 10000").Scan(&major)
+	if err != nil {
+		return fmt.Errorf("connect to Postgres: %w", err)
+	}
+	if major < MinimumMajor {
+		return fmt.Errorf("the database runs Postgres %d, and Sinaris needs %d or newer", major, MinimumMajor)
+	}
+	return nil
+}
+
+// IsMissing reports whether err says that a query found no row.
+func IsMissing(err error) bool {
+	return errors.Is(err, pgx.ErrNoRows)
+}
+
+// IsUnreachable reports whether err says that no connection to Postgres could be made.
+func IsUnreachable(err error) bool {
+	_, unreachable := errors.AsType[*pgconn.ConnectError](err)
+	return unreachable
+}

@@ -1,0 +1,17 @@
+-- The first key of an advisory lock says what it guards: 1 the schema, 2 the feed's numbering,
+-- 3 a workspace's graph and 4 a workspace's session names.
+
+-- name: LockSchema :exec
+select pg_advisory_lock(1, 0);
+
+-- name: LockSequencer :exec
+select pg_advisory_xact_lock(2, 0);
+
+-- name: LockGraph :exec
+select pg_advisory_xact_lock(3, hashtext(sqlc.arg(workspace_id)::uuid::text));
+
+-- name: LockGraphShared :exec
+select pg_advisory_xact_lock_shared(3, hashtext(sqlc.arg(workspace_id)::uuid::text));
+
+-- name: LockSessionNames :exec
+select pg_advisory_xact_lock(4, hashtext(sqlc.arg(workspace_id)::uuid::text));

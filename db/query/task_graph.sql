@@ -1,0 +1,56 @@
+-- name: TaskLockAffected :many
+-- Locks, in id order, the given tasks and all whose readiness their status can move: their parents, their
+-- dependants, and everything below those. With subtrees, also everything below the given tasks.
+with recursive below (id) as (
+    select d.task_id from dependencies d where d.workspace_id = @workspace_id and d.depends_on_id = any (@ids::bigint[])
+    union
+    select unnest(@ids::bigint[]) where @subtrees::bool
+    union
+    select unnest(array(select c.id from tasks c where c.workspace_id = @workspace_id and c.parent_id = b.id))
+    from below b
+)
+select t.id from tasks t
+where t.workspace_id = @workspace_id and t.id = any (@ids::bigint[] || array(
+    select below.id from below
+    union all
+    select p.parent_id from tasks p where p.workspace_id = @workspace_id and p.id = any (@ids::bigint[])))
+order by t.id for no key update of t;
+
+-- name: TaskRefreshBlocked :many
+-- Recomputes blocked from statuses and edges, and returns the tasks for which it changed.
+update tasks t set blocked = not t.blocked
+where t.workspace_id = @workspace_id and t.id = any (@ids::bigint[])
+    and t.blocked <> task_is_blocked(t.workspace_id, t.id)
+returning t.id, t.status, t.blocked;
+
+-- name: TaskListWaits :many
+-- Walks the waits-for graph that package graph describes, from the ends of some tasks and the starts of others.
+-- With unfinished_only it does not pass through finished work.
+with recursive reached (id, is_end) as (
+    select unnest(@ends::bigint[]), true
+    union
+    select unnest(@starts::bigint[]), false
+    union
+    select n.id, n.is_end from reached r, task_waits(@workspace_id::uuid, r.id, r.is_end, @unfinished_only::bool) n
+)
+select s.* from task_summaries s
+where s.workspace_id = @workspace_id and s.id = any (array(select distinct reached.id from reached))
+order by s.id;
+
+-- name: TaskListStranded :many
+select d.task_id from dependencies d join tasks t on t.workspace_id = d.workspace_id and t.id = d.task_id
+where d.workspace_id = @workspace_id and d.depends_on_id = @id and t.status not in ('done', 'cancelled')
+order by d.task_id;
+
+-- name: TaskSetParents :exec
+-- A parent id of 0 stands for none.
+update tasks t set parent_id = nullif(link.parent_id, 0)
+from (select unnest(@ids::bigint[]) as id, unnest(@parent_ids::bigint[]) as parent_id) link
+where t.workspace_id = @workspace_id and t.id = link.id;
+
+-- name: DependencyAdd :exec
+insert into dependencies (workspace_id, task_id, depends_on_id)
+select @workspace_id, unnest(@task_ids::bigint[]), unnest(@depends_on_ids::bigint[]);
+
+-- name: DependencyClear :exec
+delete from dependencies where workspace_id = @workspace_id and task_id = any (@task_ids::bigint[]);

@@ -1,0 +1,34 @@
+-- name: TaskImport :copyfrom
+insert into tasks (
+    workspace_id, id, title, body, status, priority, criteria, paths, labels, external_id,
+    created_at, updated_at, status_changed_at
+) values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13);
+
+-- name: TaskReimport :batchexec
+update tasks set
+    title = @title, body = @body, priority = @priority, criteria = @criteria, labels = @labels,
+    status_changed_at = case when status = @status then status_changed_at else @status_changed_at end,
+    status = @status, revision = revision + 1, updated_at = @now
+where workspace_id = @workspace_id and id = @id;
+
+-- name: TaskSourceList :many
+-- Locks the tasks too, so that no claim can land between finding one untouched and updating it.
+select s.external_id, s.task_id, s.digest, s.source_updated_at, s.task_revision, t.revision
+from task_sources s join tasks t on t.workspace_id = s.workspace_id and t.id = s.task_id
+where s.workspace_id = @workspace_id and s.format = @format
+order by t.id for no key update of t;
+
+-- name: TaskSourceAdd :copyfrom
+insert into task_sources (workspace_id, format, external_id, task_id, digest, source_updated_at, task_revision)
+values ($1, $2, $3, $4, $5, $6, $7);
+
+-- name: TaskSourceRemove :exec
+delete from task_sources
+where workspace_id = @workspace_id and format = @format and external_id = any (@external_ids::text[]);
+
+-- name: PlansDiscard :exec
+-- Plans that this connection made while the tables were small would scan them once for each imported row.
+discard plans;
+
+-- name: TaskAnalyze :exec
+analyze (skip_locked) tasks, dependencies, task_sources;

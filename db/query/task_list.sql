@@ -1,0 +1,54 @@
+-- name: TaskListByID :many
+select s.* from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+where s.workspace_id = @workspace_id and s.id > @after_id
+    and (sqlc.narg(status)::text is null or s.status = sqlc.narg(status))
+    and task_matches(t, sqlc.narg(search)::text, sqlc.narg(label)::text, sqlc.narg(priority)::int,
+        sqlc.narg(owner_id)::uuid, sqlc.narg(parent_id)::bigint)
+order by s.id limit @max_rows::int;
+
+-- name: TaskListReady :many
+-- In the order that claims take them.
+select s.* from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+where s.workspace_id = @workspace_id and s.queued
+    and (s.owner_id is null or s.owner_renewed_at <= @lapsed_before::timestamptz)
+    and (s.priority, s.created_at, s.id) > (@after_priority::int, @after_created_at::timestamptz, @after_id::bigint)
+    and (sqlc.narg(status)::text is null or s.status = sqlc.narg(status))
+    and task_matches(t, sqlc.narg(search)::text, sqlc.narg(label)::text, sqlc.narg(priority)::int,
+        sqlc.narg(owner_id)::uuid, sqlc.narg(parent_id)::bigint)
+order by s.priority, s.created_at, s.id limit @max_rows::int;
+
+-- name: TaskListNotReady :many
+-- The tasks of one status that are not ready, the latest to arrive first.
+select s.* from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+where s.workspace_id = @workspace_id and s.status = @status
+    and (not s.queued or s.owner_renewed_at > @lapsed_before::timestamptz)
+    and task_matches(t, sqlc.narg(search)::text, sqlc.narg(label)::text, sqlc.narg(priority)::int,
+        sqlc.narg(owner_id)::uuid, sqlc.narg(parent_id)::bigint)
+order by s.status_changed_at desc, s.id desc limit @max_rows::int;
+
+-- name: TaskCount :many
+select t.status, (t.queued and (t.owner_id is null or s.renewed_at <= @lapsed_before::timestamptz))::bool as ready,
+    count(*) as tasks
+from tasks t left join sessions s on s.workspace_id = t.workspace_id and s.id = t.owner_id
+where t.workspace_id = @workspace_id
+    and task_matches(t, sqlc.narg(search)::text, sqlc.narg(label)::text, sqlc.narg(priority)::int,
+        sqlc.narg(owner_id)::uuid, sqlc.narg(parent_id)::bigint)
+group by 1, 2;
+
+-- name: TaskListByIDs :many
+select * from task_summaries where workspace_id = @workspace_id and id = any (@ids::bigint[]) order by id;
+
+-- name: TaskListDependants :many
+select s.* from dependencies d join task_summaries s on s.workspace_id = d.workspace_id and s.id = d.task_id
+where d.workspace_id = @workspace_id and d.depends_on_id = @id
+order by d.task_id limit @max_rows::int;
+
+-- name: TaskCountRelatives :many
+select t.id,
+    (select count(*) from tasks c where c.workspace_id = t.workspace_id and c.parent_id = t.id) as children,
+    (select count(*) from tasks c where c.workspace_id = t.workspace_id and c.parent_id = t.id
+        and c.status in ('done', 'cancelled')) as finished_children,
+    (select count(*) from dependencies d join tasks b on b.workspace_id = d.workspace_id and b.id = d.depends_on_id
+        where d.workspace_id = t.workspace_id and d.task_id = t.id
+            and b.status in ('failed', 'cancelled')) as dead_blockers
+from tasks t where t.workspace_id = @workspace_id and t.id = any (@ids::bigint[]);

@@ -1,0 +1,69 @@
+-- +goose Up
+
+create table users (
+    id uuid primary key,
+    name text not null check (name <> ''),
+    is_owner boolean not null default false,
+    created_at timestamptz not null
+);
+
+create unique index users_one_owner on users (is_owner) where is_owner;
+
+create table workspaces (
+    id uuid primary key,
+    name text not null check (name <> ''),
+    lease_ms bigint not null default 1800000 check (lease_ms >= 1000),
+    context_snapshots boolean not null default true,
+    created_at timestamptz not null
+);
+
+create table memberships (
+    workspace_id uuid not null references workspaces,
+    user_id uuid not null references users,
+    created_at timestamptz not null,
+    primary key (workspace_id, user_id)
+);
+
+create index memberships_by_user on memberships (user_id);
+
+create table tokens (
+    id uuid primary key,
+    user_id uuid not null references users,
+    name text not null check (name <> ''),
+    kind text not null check (kind in ('personal', 'agent')),
+    secret_hash bytea not null unique,
+    -- When set, the only workspace that the token can see.
+    workspace_id uuid references workspaces,
+    created_at timestamptz not null,
+    revoked_at timestamptz
+);
+
+create index tokens_by_user on tokens (user_id, id);
+
+create table login_links (
+    secret_hash bytea primary key,
+    user_id uuid not null references users,
+    expires_at timestamptz not null
+);
+
+-- The columns are those that scs's pgxstore expects.
+create table browser_sessions (
+    token text primary key,
+    data bytea not null,
+    expiry timestamptz not null
+);
+
+create index browser_sessions_by_expiry on browser_sessions (expiry);
+
+-- The answer to each write that came with an idempotency key. There is no foreign key:
+-- rows last a day, and every write would otherwise take a share of its user's row.
+create table receipts (
+    user_id uuid not null,
+    key text not null,
+    request_digest bytea not null,
+    response json not null,
+    created_at timestamptz not null,
+    primary key (user_id, key)
+);
+
+create index receipts_by_age on receipts (created_at);

@@ -1,0 +1,195 @@
+-- +goose Up
+
+create table sessions (
+    workspace_id uuid not null references workspaces,
+    id uuid not null,
+    user_id uuid not null references users,
+    kind text not null check (kind in ('person', 'agent')),
+    alias text not null check (alias <> ''),
+    host text,
+    host_session_id text,
+    -- The lease runs from here for the workspace's present lease length.
+    renewed_at timestamptz not null,
+    created_at timestamptz not null,
+    primary key (workspace_id, id),
+    check (host_session_id is null or host is not null),
+    check (kind = 'agent' or host is null)
+);
+
+create unique index sessions_by_alias on sessions (workspace_id, lower(alias));
+create unique index sessions_by_conversation on sessions (workspace_id, user_id, host, host_session_id)
+    where host_session_id is not null;
+create unique index sessions_one_per_person on sessions (workspace_id, user_id) where kind = 'person';
+
+-- The last number given out for each kind of id, such as 'task'.
+create table counters (
+    workspace_id uuid not null references workspaces,
+    name text not null,
+    value bigint not null,
+    primary key (workspace_id, name)
+);
+
+create table tasks (
+    workspace_id uuid not null references workspaces,
+    id bigint not null check (id >= 1),
+    title text not null check (title <> ''),
+    body text not null,
+    status text not null check (status in
+        ('open', 'deferred', 'in_progress', 'waiting', 'in_review', 'done', 'failed', 'cancelled')),
+    priority integer not null check (priority between 0 and 4),
+    parent_id bigint check (parent_id <> id),
+    criteria jsonb not null check (jsonb_typeof(criteria) = 'array'),
+    paths text[] not null,
+    labels text[] not null,
+    external_id text,
+    owner_id uuid,
+    -- The number of the latest attempt, or 0.
+    attempt integer not null default 0,
+    -- Whether a dependency of the task or of an ancestor is not done, or a child is unfinished.
+    -- Every write that can change the answer refreshes it.
+    blocked boolean not null default false,
+    -- Ready, or ready as soon as its owner's lease lapses.
+    queued boolean not null generated always as
+        (not blocked and (status = 'open' or (status = 'in_progress' and owner_id is not null))) stored,
+    revision integer not null default 1,
+    created_at timestamptz not null,
+    updated_at timestamptz not null,
+    status_changed_at timestamptz not null,
+    primary key (workspace_id, id),
+    foreign key (workspace_id, parent_id) references tasks,
+    foreign key (workspace_id, owner_id) references sessions,
+    check (owner_id is null or (attempt >= 1 and status in ('in_progress', 'waiting', 'in_review')))
+);
+
+create index tasks_queue on tasks (workspace_id, priority, created_at, id) where queued;
+create index tasks_by_status on tasks (workspace_id, status, status_changed_at, id);
+create index tasks_by_parent on tasks (workspace_id, parent_id, status) where parent_id is not null;
+create index tasks_by_external_id on tasks (workspace_id, external_id) where external_id is not null;
+create unique index tasks_one_per_session on tasks (workspace_id, owner_id)
+    where status = 'in_progress' and owner_id is not null;
+
+create table dependencies (
+    workspace_id uuid not null,
+    task_id bigint not null,
+    depends_on_id bigint not null check (depends_on_id <> task_id),
+    primary key (workspace_id, task_id, depends_on_id),
+    foreign key (workspace_id, task_id) references tasks,
+    foreign key (workspace_id, depends_on_id) references tasks
+);
+
+create index dependencies_by_blocker on dependencies (workspace_id, depends_on_id, task_id);
+
+create table attempts (
+    workspace_id uuid not null,
+    task_id bigint not null,
+    number integer not null check (number >= 1),
+    session_id uuid not null,
+    started_at timestamptz not null,
+    ended_at timestamptz,
+    outcome text check (outcome in ('completed', 'failed', 'released', 'lapsed', 'forced', 'cancelled')),
+    message text not null default '',
+    -- The tasks that its completion made ready, kept so that a repeated call gets the same answer.
+    unblocked bigint[] not null default '{}',
+    primary key (workspace_id, task_id, number),
+    foreign key (workspace_id, task_id) references tasks,
+    foreign key (workspace_id, session_id) references sessions,
+    check ((ended_at is null) = (outcome is null))
+);
+
+create unique index attempts_one_running on attempts (workspace_id, task_id) where ended_at is null;
+create index attempts_by_session on attempts (workspace_id, session_id, started_at);
+
+-- What each imported task was made from, so that importing again can tell what changed, and where.
+create table task_sources (
+    workspace_id uuid not null,
+    format text not null,
+    external_id text not null,
+    task_id bigint not null,
+    digest bytea not null,
+    source_updated_at timestamptz,
+    -- The task's revision after the import. Any other revision means work done here.
+    task_revision integer not null,
+    primary key (workspace_id, format, external_id),
+    foreign key (workspace_id, task_id) references tasks
+);
+
+-- A task as lists read it: no long text, and with what its row only refers to.
+create view task_summaries as
+select
+    t.workspace_id, t.id, t.title, t.status, t.priority, t.parent_id, t.labels, t.external_id,
+    t.owner_id, s.alias as owner_alias, s.renewed_at as owner_renewed_at,
+    t.attempt, t.blocked, t.queued, t.revision, t.created_at, t.updated_at, t.status_changed_at,
+    array(
+        select d.depends_on_id from dependencies d
+        where d.workspace_id = t.workspace_id and d.task_id = t.id order by d.depends_on_id
+    )::bigint[] as depends_on
+from tasks t
+left join sessions s on s.workspace_id = t.workspace_id and s.id = t.owner_id;
+
+-- The filter that every task list shares. A null argument matches all, and search is literal.
+create function task_matches(t tasks, search text, label text, priority integer, owner_id uuid, parent_id bigint)
+returns boolean language sql immutable
+return (label is null or label = any (t.labels))
+    and (priority is null or t.priority = priority)
+    and (owner_id is null or t.owner_id = owner_id)
+    and (parent_id is null or t.parent_id = parent_id)
+    and (search is null
+        or lower(search) in ('t-' || t.id::text, t.id::text, lower(t.external_id))
+        or strpos(lower(t.title), lower(search)) > 0
+        or strpos(lower(t.body), lower(search)) > 0);
+
+-- The two functions below take one task at a time and look rows up by key, so their cost follows
+-- the task's own edges, whatever the planner's statistics say about the tables.
+
+-- The rule behind tasks.blocked.
+-- +goose StatementBegin
+create function task_is_blocked(workspace uuid, task bigint) returns boolean language plpgsql stable as $$
+begin
+    if exists (
+        select from tasks c
+        where c.workspace_id = workspace and c.parent_id = task
+            and c.status in ('open', 'deferred', 'in_progress', 'waiting', 'in_review', 'failed')
+    ) then
+        return true;
+    end if;
+    while task is not null loop
+        if exists (
+            select from dependencies d
+            where d.workspace_id = workspace and d.task_id = task
+                and (select b.status from tasks b where b.workspace_id = workspace and b.id = d.depends_on_id) <> 'done'
+        ) then
+            return true;
+        end if;
+        task := (select t.parent_id from tasks t where t.workspace_id = workspace and t.id = task);
+    end loop;
+    return false;
+end
+$$;
+-- +goose StatementEnd
+
+-- One step through the waits-for graph. A task's end waits for its start and its children's ends;
+-- its start waits for its parent's start and its dependencies' ends.
+-- +goose StatementBegin
+create function task_waits(workspace uuid, task bigint, from_end boolean, unfinished_only boolean)
+returns table (id bigint, is_end boolean) language plpgsql stable rows 2 as $$
+begin
+    if from_end then
+        return query
+            select task, false
+            union all
+            select c.id, true from tasks c
+            where c.workspace_id = workspace and c.parent_id = task
+                and not (unfinished_only and c.status in ('done', 'cancelled'));
+    else
+        return query
+            select t.parent_id, false from tasks t
+            where t.workspace_id = workspace and t.id = task and t.parent_id is not null
+            union all
+            select d.depends_on_id, true from dependencies d
+            where d.workspace_id = workspace and d.task_id = task
+                and not (unfinished_only
+                    and (select b.status from tasks b where b.workspace_id = workspace and b.id = d.depends_on_id) = 'done');
+    end if;
+end
+$$;
+-- +goose StatementEnd

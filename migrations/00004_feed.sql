@@ -1,0 +1,30 @@
+-- +goose Up
+
+-- Events that are committed but not yet numbered. Writers share no lock here, not even a foreign key's.
+create table outbox (
+    id bigint generated always as identity primary key,
+    workspace_id uuid not null,
+    type text not null,
+    task_id bigint,
+    actor jsonb not null,
+    summary text not null,
+    data jsonb not null,
+    at timestamptz not null
+) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000);
+
+create table events (
+    workspace_id uuid not null references workspaces,
+    seq bigint not null check (seq >= 1),
+    type text not null,
+    task_id bigint,
+    actor jsonb not null,
+    summary text not null,
+    data jsonb not null,
+    at timestamptz not null,
+    primary key (workspace_id, seq),
+    foreign key (workspace_id, task_id) references tasks
+);
+
+create index events_by_task on events (workspace_id, task_id, seq) where task_id is not null;
+
+create trigger events_are_immutable before update on events for each row execute function refuse_update();
