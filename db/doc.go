@@ -8,11 +8,11 @@
 //  1. the workspace's graph lock: exclusive to edit edges and parents, shared to change a status
 //  2. the workspace's session-names lock, to register a session
 //  3. the acting session's row
-//  4. the workspace's counter row
+//  4. one of the workspace's counters
 //  5. task rows, by ascending id
 //  6. a channel's row
 //  7. the request's receipt
 //
-// Under the exclusive graph lock, task rows may be taken in any order: whoever else holds one
-// holds only that one, and waits for no other. The sequencer's lock is taken alone.
+// Under the exclusive graph lock, the counter and task rows may be taken in any order, because whoever
+// else holds one of them waits for no other. The sequencer's lock is taken alone.
 package db

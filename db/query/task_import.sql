@@ -13,7 +13,7 @@ where workspace_id = @workspace_id and id = @id;
 
 -- name: TaskSourceList :many
 -- Locks the tasks too, so that no claim can land between finding one untouched and updating it.
-select s.external_id, s.task_id, s.digest, s.source_updated_at, s.task_revision, t.revision
+select s.external_id, s.task_id, s.digest, s.source_updated_at, s.task_revision, t.revision, t.priority
 from task_sources s join tasks t on t.workspace_id = s.workspace_id and t.id = s.task_id
 where s.workspace_id = @workspace_id and s.format = @format
 order by t.id for no key update of t;

@@ -58,7 +58,7 @@ type TaskSourceAddParams struct {
 }
 
 const taskSourceList = `-- name: TaskSourceList :many
-select s.external_id, s.task_id, s.digest, s.source_updated_at, s.task_revision, t.revision
+select s.external_id, s.task_id, s.digest, s.source_updated_at, s.task_revision, t.revision, t.priority
 from task_sources s join tasks t on t.workspace_id = s.workspace_id and t.id = s.task_id
 where s.workspace_id = $1 and s.format = $2
 order by t.id for no key update of t
@@ -71,6 +71,7 @@ type TaskSourceListRow struct {
 	SourceUpdatedAt *time.Time
 	TaskRevision    int32
 	Revision        int32
+	Priority        int32
 }
 
 // Locks the tasks too, so that no claim can land between finding one untouched and updating it.
@@ -90,6 +91,7 @@ func (q *Queries) TaskSourceList(ctx context.Context, workspaceID uuid.UUID, for
 			&i.SourceUpdatedAt,
 			&i.TaskRevision,
 			&i.Revision,
+			&i.Priority,
 		); err != nil {
 			return nil, err
 		}

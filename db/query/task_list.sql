@@ -43,6 +43,11 @@ select s.* from dependencies d join task_summaries s on s.workspace_id = d.works
 where d.workspace_id = @workspace_id and d.depends_on_id = @id
 order by d.task_id limit @max_rows::int;
 
+-- name: TaskListChildren :many
+select * from task_summaries
+where workspace_id = @workspace_id and parent_id = @id::bigint
+order by task_summaries.id limit @max_rows::int;
+
 -- name: TaskCountRelatives :many
 select t.id,
     (select count(*) from tasks c where c.workspace_id = t.workspace_id and c.parent_id = t.id) as children,

@@ -224,6 +224,52 @@ func (q *Queries) TaskListByIDs(ctx context.Context, workspaceID uuid.UUID, iDs 
 	return items, nil
 }
 
+const taskListChildren = `-- name: TaskListChildren :many
+select workspace_id, id, title, status, priority, parent_id, labels, external_id, owner_id, owner_alias, owner_renewed_at, attempt, blocked, queued, revision, created_at, updated_at, status_changed_at, depends_on from task_summaries
+where workspace_id = $1 and parent_id = $2::bigint
+order by task_summaries.id limit $3::int
+`
+
+func (q *Queries) TaskListChildren(ctx context.Context, workspaceID uuid.UUID, iD int64, maxRows int32) ([]TaskSummary, error) {
+	rows, err := q.db.Query(ctx, taskListChildren, workspaceID, iD, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TaskSummary
+	for rows.Next() {
+		var i TaskSummary
+		if err := rows.Scan(
+			&i.WorkspaceID,
+			&i.ID,
+			&i.Title,
+			&i.Status,
+			&i.Priority,
+			&i.ParentID,
+			&i.Labels,
+			&i.ExternalID,
+			&i.OwnerID,
+			&i.OwnerAlias,
+			&i.OwnerRenewedAt,
+			&i.Attempt,
+			&i.Blocked,
+			&i.Queued,
+			&i.Revision,
+			&i.CreatedAt,
+			&i.UpdatedAt,
+			&i.StatusChangedAt,
+			&i.DependsOn,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const taskListDependants = `-- name: TaskListDependants :many
 select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from dependencies d join task_summaries s on s.workspace_id = d.workspace_id and s.id = d.task_id
 where d.workspace_id = $1 and d.depends_on_id = $2

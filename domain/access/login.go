@@ -1,0 +1,35 @@
+package access
+
+import (
+	"context"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/sinaris/sinaris/db"
+	"github.com/sinaris/sinaris/domain"
+)
+
+// LoginLinkLifetime is how long a sign-in link works, if it is not used first.
+const LoginLinkLifetime = time.Hour
+
+// CreateLoginLink returns the path of a page that signs a browser in as the actor, once.
+func (s *Service) CreateLoginLink(ctx context.Context, actor domain.Actor) (path string, err error) {
+	if err := actor.Require(domain.ManageAccess); err != nil {
+		return "", err
+	}
+	secret := newSecret("")
+	tx := s.store.Direct(actor)
+	return "/login/" + secret, tx.LoginLinkCreate(ctx, hash(secret), actor.UserID, tx.Now.Add(LoginLinkLifetime))
+}
+
+// RedeemLoginLink uses up a link's secret, and returns the user that it signs in.
+func (s *Service) RedeemLoginLink(ctx context.Context, secret string) (uuid.UUID, error) {
+	tx := s.store.Direct(domain.Hub())
+	userID, err := tx.LoginLinkRedeem(ctx, hash(secret), tx.Now)
+	if db.IsMissing(err) {
+		return uuid.Nil, domain.Errorf(domain.Unauthenticated, "this sign-in link has been used or has expired").
+			Next("sinaris hub login")
+	}
+	return userID, err
+}

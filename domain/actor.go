@@ -1,0 +1,69 @@
+package domain
+
+import (
+	"time"
+
+	"github.com/google/uuid"
+)
+
+// ActorKind says what stands behind a call.
+type ActorKind string
+
+const (
+	// Person is a user with a personal token or a browser session.
+	Person ActorKind = "person"
+	// Agent is a coding agent that works for a user.
+	Agent ActorKind = "agent"
+	// System is the Hub itself. No request can act as it.
+	System ActorKind = "system"
+)
+
+// Actor is who makes a call, and where. The zero Actor may do nothing.
+type Actor struct {
+	Kind     ActorKind
+	UserID   uuid.UUID
+	UserName string
+	// Scope, if set, is the only workspace that the actor's token can see.
+	Scope *uuid.UUID
+	// Workspace is set once the actor has been let into one.
+	Workspace *Workspace
+	// Session is set once the actor is known to act as one of the workspace's sessions.
+	Session *Session
+}
+
+// Workspace is the workspace that an actor has entered, with the settings that rules depend on.
+type Workspace struct {
+	ID               uuid.UUID
+	Name             string
+	Lease            time.Duration
+	ContextSnapshots bool
+	CreatedAt        time.Time
+}
+
+// Session names the session that an actor acts as.
+type Session struct {
+	ID    uuid.UUID
+	Alias string
+}
+
+// Hub returns the actor for what the Hub does on its own account.
+func Hub() Actor {
+	return Actor{Kind: System, UserName: "Sinaris"}
+}
+
+// Name is what the record calls the actor.
+func (a Actor) Name() string {
+	switch {
+	case a.Kind != Agent:
+		return a.UserName
+	case a.Session != nil:
+		return a.Session.Alias
+	default:
+		return a.UserName + "'s agent"
+	}
+}
+
+// LapsedBefore returns the time at or before which a lease must have been renewed to have lapsed by now.
+func (w *Workspace) LapsedBefore(now time.Time) time.Time {
+	return now.Add(-w.Lease)
+}

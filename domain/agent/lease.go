@@ -1,0 +1,90 @@
+package agent
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/sinaris/sinaris/db"
+	"github.com/sinaris/sinaris/db/query"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/store"
+)
+
+// Attach returns the actor as the session that a call names, and renews that session's lease.
+//
+// The name is an id, an alias, or HOST:ID for a host's own conversation, which is registered on first
+// use. Naming an agent's session makes the actor an agent, whatever its token. With no name, a person
+// gets their own session if they have one yet, and an agent gets none.
+func (s *Service) Attach(ctx context.Context, actor domain.Actor, name string) (domain.Actor, error) {
+	if err := actor.Require(domain.Read); err != nil {
+		return domain.Actor{}, err
+	}
+	if name == "" && actor.Kind == domain.Agent {
+		return actor, nil
+	}
+	tx := s.store.Direct(actor)
+	row, err := s.named(ctx, tx, name)
+	if name == "" && db.IsMissing(err) {
+		return actor, nil
+	}
+	if err != nil {
+		return domain.Actor{}, err
+	}
+
+	if err := checkUse(actor, row); err != nil {
+		return domain.Actor{}, err
+	}
+	if renewalIsDue(row.RenewedAt, tx.Now, actor.Workspace.Lease) {
+		if err := tx.SessionRenew(ctx, tx.Now, row.WorkspaceID, row.ID); err != nil {
+			return domain.Actor{}, err
+		}
+	}
+	return actingAs(actor, row), nil
+}
+
+func (s *Service) named(ctx context.Context, tx *store.Tx, name string) (query.Session, error) {
+	if name == "" {
+		return tx.SessionGetOfPerson(ctx, tx.Actor.Workspace.ID, tx.Actor.UserID)
+	}
+	host, conversation, isConversation := strings.Cut(name, ":")
+	if !isConversation {
+		return Find(ctx, tx, name)
+	}
+	return s.ofConversation(ctx, tx, Host(host), conversation)
+}
+
+// renewalIsDue spares a chatty session a write on every call.
+func renewalIsDue(renewedAt, now time.Time, lease time.Duration) bool {
+	return now.Sub(renewedAt) >= lease/10
+}
+
+func checkUse(actor domain.Actor, session query.Session) error {
+	const next = "sinaris agent register --alias NAME"
+	if session.UserID != actor.UserID {
+		return domain.Errorf(domain.Forbidden, "the session %s belongs to another user", session.Alias).Next(next)
+	}
+	if domain.ActorKind(session.Kind) == domain.Person && actor.Kind != domain.Person {
+		return domain.Errorf(domain.Forbidden, "%s is a person's own session, which an agent cannot use", session.Alias).
+			Next("a person leaves --session out; an agent runs `%s`", next)
+	}
+	return nil
+}
+
+func actingAs(actor domain.Actor, session query.Session) domain.Actor {
+	actor.Kind = domain.ActorKind(session.Kind)
+	actor.Session = &domain.Session{ID: session.ID, Alias: session.Alias}
+	return actor
+}
+
+// Heartbeat returns the actor's own session. Like any call it renews the lease, and it does nothing else.
+func (s *Service) Heartbeat(ctx context.Context, actor domain.Actor) (Result, error) {
+	if err := actor.Require(domain.Work); err != nil {
+		return Result{}, err
+	}
+	actor, err := s.WithSession(ctx, actor)
+	if err != nil {
+		return Result{}, err
+	}
+	return s.Get(ctx, actor, actor.Session.ID.String())
+}

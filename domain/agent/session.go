@@ -1,0 +1,136 @@
+// Package agent owns sessions and their leases.
+//
+// A session is one conversation in a coding host, or one person's own work. Any call that it makes
+// renews its lease. A lease that lapses is no write: readers compare its last renewal with the
+// workspace's lease length, so a session that comes back before anyone took its task just carries on.
+package agent
+
+import (
+	"context"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/sinaris/sinaris/db"
+	"github.com/sinaris/sinaris/db/query"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/store"
+)
+
+// State is what a session is doing. It is derived, never set.
+type State string
+
+const (
+	// Busy is a live session that holds a task.
+	Busy State = "busy"
+	// Idle is a live session that holds none.
+	Idle State = "idle"
+	// Offline is a session whose lease has lapsed.
+	Offline State = "offline"
+)
+
+// Session is one conversation in a coding host, or a person's own.
+type Session struct {
+	ID             uuid.UUID        `json:"id"`
+	Alias          string           `json:"alias"`
+	Kind           domain.ActorKind `json:"kind" enum:"person,agent"`
+	Host           *string          `json:"host"`
+	HostSessionID  *string          `json:"host_session_id"`
+	State          State            `json:"state" enum:"busy,idle,offline"`
+	Task           *domain.TaskID   `json:"task" doc:"The task that it holds."`
+	LeaseExpiresAt time.Time        `json:"lease_expires_at"`
+	CreatedAt      time.Time        `json:"created_at"`
+}
+
+// Result is the answer that carries one session.
+type Result struct {
+	Session Session `json:"session"`
+}
+
+// Service carries out the use cases of sessions.
+type Service struct {
+	store *store.Store
+}
+
+// NewService returns the service.
+func NewService(store *store.Store) *Service {
+	return &Service{store: store}
+}
+
+// Get returns the session with the given id or alias.
+func (s *Service) Get(ctx context.Context, actor domain.Actor, name string) (Result, error) {
+	if err := actor.Require(domain.Read); err != nil {
+		return Result{}, err
+	}
+	tx := s.store.Direct(actor)
+	row, err := Find(ctx, tx, name)
+	if err != nil {
+		return Result{}, err
+	}
+	return resultOf(ctx, tx, row)
+}
+
+// List returns every session, whatever its state, oldest first.
+func (s *Service) List(ctx context.Context, actor domain.Actor, page domain.Page) (domain.List[Session], error) {
+	if err := actor.Require(domain.Read); err != nil {
+		return domain.List[Session]{}, err
+	}
+	var after uuid.UUID
+	limit, err := page.Open(&after)
+	if err != nil {
+		return domain.List[Session]{}, err
+	}
+	tx := s.store.Direct(actor)
+	rows, err := tx.SessionList(ctx, actor.Workspace.ID, after, limit)
+	if err != nil {
+		return domain.List[Session]{}, err
+	}
+	sessions := domain.Map(rows, func(row query.SessionListRow) Session { return sessionOf(tx, row.Session, row.TaskID) })
+	return domain.Cut(page, sessions, func(session Session) uuid.UUID { return session.ID })
+}
+
+// Find returns the workspace's session with the given id or alias.
+func Find(ctx context.Context, tx *store.Tx, name string) (row query.Session, err error) {
+	if err := domain.CheckText("session", name, domain.MaxNameLength); err != nil {
+		return row, err
+	}
+	if id, notID := uuid.Parse(name); notID == nil {
+		row, err = tx.SessionGet(ctx, tx.Actor.Workspace.ID, id)
+	} else {
+		row, err = tx.SessionGetByAlias(ctx, tx.Actor.Workspace.ID, name)
+	}
+	if db.IsMissing(err) {
+		return row, domain.Errorf(domain.NotFound, "this workspace has no session %q", name).
+			Next("see them with `sinaris agent list`, or make one with `sinaris agent register --alias NAME`")
+	}
+	return row, err
+}
+
+func resultOf(ctx context.Context, tx *store.Tx, row query.Session) (Result, error) {
+	held, err := tx.SessionHeldTask(ctx, row.WorkspaceID, row.ID)
+	if err != nil && !db.IsMissing(err) {
+		return Result{}, err
+	}
+	return Result{sessionOf(tx, row, domain.Optional(held))}, nil
+}
+
+func sessionOf(tx *store.Tx, row query.Session, held *int64) Session {
+	session := Session{
+		ID:             row.ID,
+		Alias:          row.Alias,
+		Kind:           domain.ActorKind(row.Kind),
+		Host:           row.Host,
+		HostSessionID:  row.HostSessionID,
+		State:          Idle,
+		Task:           (*domain.TaskID)(held),
+		LeaseExpiresAt: row.RenewedAt.Add(tx.Actor.Workspace.Lease),
+		CreatedAt:      row.CreatedAt,
+	}
+	switch {
+	case !session.LeaseExpiresAt.After(tx.Now):
+		session.State = Offline
+	case held != nil:
+		session.State = Busy
+	}
+	return session
+}

@@ -1,0 +1,86 @@
+package domain
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Code is the stable name of a kind of failure. Programs branch on it, and never on the message.
+type Code string
+
+// The codes of the public contract.
+const (
+	Usage             Code = "usage"
+	Invalid           Code = "invalid"
+	TooLarge          Code = "too_large"
+	NotFound          Code = "not_found"
+	Gone              Code = "gone"
+	Unauthenticated   Code = "unauthenticated"
+	Forbidden         Code = "forbidden"
+	HubUnreachable    Code = "hub_unreachable"
+	Timeout           Code = "timeout"
+	Internal          Code = "internal"
+	RevisionConflict  Code = "revision_conflict"
+	IDConflict        Code = "id_conflict"
+	InvalidTransition Code = "invalid_transition"
+	DependencyCycle   Code = "dependency_cycle"
+	NoReadyTask       Code = "no_ready_task"
+	NotReady          Code = "not_ready"
+	AlreadyClaimed    Code = "already_claimed"
+	SessionBusy       Code = "session_busy"
+	NotOwner          Code = "not_owner"
+	ClaimLost         Code = "claim_lost"
+	EvidenceRequired  Code = "evidence_required"
+)
+
+// Error is a refusal that is safe to show: what went wrong, and what to do next.
+type Error struct {
+	Code    Code    `json:"code" doc:"The stable name of the failure."`
+	Message string  `json:"message" doc:"The cause, for a person or an agent to read."`
+	Hint    string  `json:"hint" doc:"The next step, often a command."`
+	Details Details `json:"details"`
+}
+
+// Details are the facts of a refusal that a program may act on. Each is set only where it applies.
+type Details struct {
+	Field    string   `json:"field,omitempty" doc:"The input at fault."`
+	Line     int      `json:"line,omitempty" doc:"The line at fault, in a file."`
+	Limit    int      `json:"limit,omitempty" doc:"The limit that was passed."`
+	Task     TaskID   `json:"task,omitempty" doc:"The task that stands in the way."`
+	Owner    string   `json:"owner,omitempty" doc:"The id of the session that holds the task."`
+	Path     []TaskID `json:"path,omitempty" doc:"A cycle, in which each task waits for the next."`
+	Revision int32    `json:"revision,omitempty" doc:"The present revision."`
+	Missing  []string `json:"missing,omitempty" doc:"The lines that a message lacks."`
+}
+
+// Errorf returns a refusal with a formatted message.
+func Errorf(code Code, format string, arguments ...any) *Error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, arguments...)}
+}
+
+// Next sets the refusal's next step.
+func (e *Error) Next(format string, arguments ...any) *Error {
+	e.Hint = fmt.Sprintf(format, arguments...)
+	return e
+}
+
+// With sets the refusal's details.
+func (e *Error) With(details Details) *Error {
+	e.Details = details
+	return e
+}
+
+func (e *Error) Error() string {
+	return e.Message
+}
+
+// CodeOf returns the code of err: none for nil, and [Internal] for an error that is no refusal.
+func CodeOf(err error) Code {
+	if err == nil {
+		return ""
+	}
+	if refusal, ok := errors.AsType[*Error](err); ok {
+		return refusal.Code
+	}
+	return Internal
+}

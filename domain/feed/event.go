@@ -1,0 +1,90 @@
+package feed
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/sinaris/sinaris/db/query"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/store"
+)
+
+// Event is a fact in a workspace's feed.
+type Event struct {
+	Seq       int64           `json:"seq" doc:"Its place in the workspace's feed: from 1, with no gaps."`
+	Type      string          `json:"type" doc:"Such as task.claimed. New types may appear."`
+	TaskID    *domain.TaskID  `json:"task_id"`
+	TaskTitle *string         `json:"task_title" doc:"The task's title when the event was read."`
+	Actor     Actor           `json:"actor"`
+	Summary   string          `json:"summary" doc:"What the actor did, in words that the task's id can follow."`
+	Data      json.RawMessage `json:"data" doc:"An object whose fields depend on the type."`
+	At        time.Time       `json:"at"`
+}
+
+// Actor is who caused an event.
+type Actor struct {
+	Kind      domain.ActorKind `json:"kind" enum:"person,agent,system"`
+	Name      string           `json:"name"`
+	UserID    uuid.UUID        `json:"user_id"`
+	SessionID *uuid.UUID       `json:"session_id"`
+}
+
+// Fact is an event as its writer knows it.
+type Fact struct {
+	Type string
+	// Task is zero for a fact about no task.
+	Task    domain.TaskID
+	Summary string
+	// Data, if set, is a struct that is stored as JSON.
+	Data any
+}
+
+// Record adds facts to the feed of the actor's workspace, in order, if the transaction commits.
+func Record(ctx context.Context, tx *store.Tx, facts ...Fact) error {
+	actor := Actor{Kind: tx.Actor.Kind, Name: tx.Actor.Name(), UserID: tx.Actor.UserID}
+	if tx.Actor.Session != nil {
+		actor.SessionID = &tx.Actor.Session.ID
+	}
+	params := query.OutboxAddParams{WorkspaceID: tx.Actor.Workspace.ID, Now: tx.Now}
+	var err error
+	if params.Actor, err = json.Marshal(actor); err != nil {
+		return err
+	}
+	for _, fact := range facts {
+		if fact.Data == nil {
+			fact.Data = struct{}{}
+		}
+		data, err := json.Marshal(fact.Data)
+		if err != nil {
+			return err
+		}
+		params.Types = append(params.Types, fact.Type)
+		params.TaskIDs = append(params.TaskIDs, int64(fact.Task))
+		params.Summaries = append(params.Summaries, fact.Summary)
+		params.Data = append(params.Data, data)
+	}
+	return tx.OutboxAdd(ctx, params)
+}
+
+func eventsOf[Row query.EventListAfterRow | query.EventListBeforeRow](rows []Row) ([]Event, error) {
+	events := make([]Event, len(rows))
+	for i := range rows {
+		row := query.EventListAfterRow(rows[i])
+		events[i] = Event{
+			Seq:       row.Event.Seq,
+			Type:      row.Event.Type,
+			TaskID:    (*domain.TaskID)(row.Event.TaskID),
+			TaskTitle: row.TaskTitle,
+			Summary:   row.Event.Summary,
+			Data:      row.Event.Data,
+			At:        row.Event.At,
+		}
+		if err := json.Unmarshal(row.Event.Actor, &events[i].Actor); err != nil {
+			return nil, err
+		}
+	}
+	return events, nil
+}

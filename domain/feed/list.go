@@ -1,0 +1,109 @@
+package feed
+
+import (
+	"context"
+	"log/slog"
+	"math"
+
+	"github.com/sinaris/sinaris/db/query"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/store"
+)
+
+// Service reads and follows feeds. Followers hear of new events only while [Service.Run] runs.
+type Service struct {
+	store  *store.Store
+	log    *slog.Logger
+	topics *topics
+}
+
+// NewService returns the service.
+func NewService(store *store.Store, log *slog.Logger) *Service {
+	return &Service{store: store, log: log, topics: newTopics()}
+}
+
+// ListRequest selects events.
+type ListRequest struct {
+	domain.Page
+	After  int64  `query:"after" doc:"Start after this seq."`
+	Task   string `query:"task" doc:"Only the events of this task."`
+	Newest bool   `query:"newest" doc:"Start from the newest event and go back."`
+}
+
+// List returns events in order of seq.
+func (s *Service) List(ctx context.Context, actor domain.Actor, request ListRequest) (domain.List[Event], error) {
+	if err := actor.Require(domain.Read); err != nil {
+		return domain.List[Event]{}, err
+	}
+	task, err := request.check()
+	if err != nil {
+		return domain.List[Event]{}, err
+	}
+	position := request.After
+	if request.Newest {
+		position = math.MaxInt64
+	}
+	limit, err := request.Open(&position)
+	if err != nil {
+		return domain.List[Event]{}, err
+	}
+	if err := s.drain(ctx); err != nil {
+		return domain.List[Event]{}, err
+	}
+
+	var events []Event
+	if request.Newest {
+		events, err = s.before(ctx, query.EventListBeforeParams{
+			WorkspaceID: actor.Workspace.ID, Before: position, TaskID: task, MaxRows: limit,
+		})
+	} else {
+		events, err = s.after(ctx, query.EventListAfterParams{
+			WorkspaceID: actor.Workspace.ID, After: position, TaskID: task, MaxRows: limit,
+		})
+	}
+	if err != nil {
+		return domain.List[Event]{}, err
+	}
+	return domain.Cut(request.Page, events, func(event Event) int64 { return event.Seq })
+}
+
+// check returns the task to filter by, if there is one.
+func (r ListRequest) check() (*int64, error) {
+	if r.After < 0 || (r.After > 0 && r.Newest) {
+		return nil, domain.Errorf(domain.Invalid, "after must be 0 or more, and does not go with newest").
+			Next("pass the seq of the last event that you saw").With(domain.Details{Field: "after"})
+	}
+	task, ok := domain.ParseTaskID(r.Task)
+	if !ok && r.Task != "" {
+		return nil, domain.Errorf(domain.Invalid, "%q is not a task id", r.Task).
+			Next("write it as T-12").With(domain.Details{Field: "task"})
+	}
+	return domain.Optional(int64(task)), nil
+}
+
+// Head returns the seq of the workspace's newest event.
+func (s *Service) Head(ctx context.Context, actor domain.Actor) (int64, error) {
+	if err := actor.Require(domain.Read); err != nil {
+		return 0, err
+	}
+	if err := s.drain(ctx); err != nil {
+		return 0, err
+	}
+	return s.store.Direct(actor).EventHead(ctx, actor.Workspace.ID)
+}
+
+func (s *Service) after(ctx context.Context, params query.EventListAfterParams) ([]Event, error) {
+	rows, err := s.store.Direct(domain.Hub()).EventListAfter(ctx, params)
+	if err != nil {
+		return nil, err
+	}
+	return eventsOf(rows)
+}
+
+func (s *Service) before(ctx context.Context, params query.EventListBeforeParams) ([]Event, error) {
+	rows, err := s.store.Direct(domain.Hub()).EventListBefore(ctx, params)
+	if err != nil {
+		return nil, err
+	}
+	return eventsOf(rows)
+}

@@ -1,0 +1,20 @@
+package domain
+
+// The limits on what a caller may send. docs/limits.md lists them for users.
+const (
+	MaxNameLength  = 100 // Of a workspace, token, alias or label, in characters.
+	MaxTitleLength = 500
+	MaxLineLength  = 4_000 // Of a criterion, check, path or search.
+	MaxTextLength  = 200_000
+	MaxListLength  = 200 // Criteria, paths or labels on one task.
+
+	MaxDependencies = 10_000
+	MaxNesting      = 100 // Levels of parents and children.
+
+	DefaultPageSize = 50
+	MaxPageSize     = 500
+
+	MaxRequestBytes  = 4 << 20
+	MaxImportBytes   = 256 << 20
+	MaxImportRecords = 200_000
+)

@@ -1,0 +1,34 @@
+// Package services builds every capability's service over one store.
+package services
+
+import (
+	"log/slog"
+
+	"github.com/sinaris/sinaris/domain/access"
+	"github.com/sinaris/sinaris/domain/agent"
+	"github.com/sinaris/sinaris/domain/feed"
+	"github.com/sinaris/sinaris/domain/store"
+	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/workspace"
+)
+
+// Set is all that a Hub can do.
+type Set struct {
+	Access     *access.Service
+	Workspaces *workspace.Service
+	Feed       *feed.Service
+	Sessions   *agent.Service
+	Tasks      *task.Service
+}
+
+// New returns the services.
+func New(store *store.Store, log *slog.Logger) Set {
+	sessions := agent.NewService(store)
+	return Set{
+		Access:     access.NewService(store),
+		Workspaces: workspace.NewService(store),
+		Feed:       feed.NewService(store, log),
+		Sessions:   sessions,
+		Tasks:      task.NewService(store, sessions),
+	}
+}

@@ -1,0 +1,80 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/sinaris/sinaris/db"
+	"github.com/sinaris/sinaris/db/query"
+	"github.com/sinaris/sinaris/domain"
+)
+
+// ReceiptLifetime is how long a request can be repeated and still get its first answer.
+const ReceiptLifetime = 24 * time.Hour
+
+var errRepeated = errors.New("the request was already carried out")
+
+// Request identifies one attempt to write, across its retries.
+//
+// A repeat is not looked for up front. It runs like any request, and ends in a refusal or collides
+// with the first one's receipt. Either rolls it back, so the usual case costs a single insert.
+type Request struct {
+	// Key is the caller's idempotency key.
+	Key string
+	// Digest tells a true repeat from another request under the same key.
+	Digest []byte
+}
+
+type requestKey struct{}
+
+// WithRequest makes writes under the returned context idempotent. An empty key turns that off.
+func WithRequest(ctx context.Context, request Request) context.Context {
+	return context.WithValue(ctx, requestKey{}, request)
+}
+
+func requestOf(ctx context.Context) (Request, bool) {
+	request, _ := ctx.Value(requestKey{}).(Request)
+	return request, request.Key != ""
+}
+
+func (r Request) keepReceipt(ctx context.Context, tx *Tx, result any) error {
+	response, err := json.Marshal(result)
+	if err != nil {
+		return err
+	}
+	inserted, err := tx.ReceiptCreate(ctx, query.ReceiptCreateParams{
+		UserID: tx.Actor.UserID, Key: r.Key, RequestDigest: r.Digest, Response: response, Now: tx.Now,
+	})
+	if err == nil && inserted == 0 {
+		return errRepeated
+	}
+	return err
+}
+
+// replay reads the request's first answer into result. If it has none, failure stands.
+func (r Request) replay(ctx context.Context, tx *Tx, failure error, result any) error {
+	receipt, err := tx.ReceiptGet(ctx, tx.Actor.UserID, r.Key)
+	switch {
+	case db.IsMissing(err):
+		return failure
+	case err != nil:
+		return err
+	case !bytes.Equal(receipt.RequestDigest, r.Digest):
+		return domain.Errorf(domain.IDConflict, "this idempotency key was already used for a different request").
+			Next("use a new key for each request, and the same one only to retry it")
+	}
+	return json.Unmarshal(receipt.Response, result)
+}
+
+// Prune deletes receipts, sign-in links and browser sessions that have expired.
+func (s *Store) Prune(ctx context.Context) error {
+	tx := s.Direct(domain.Hub())
+	return errors.Join(
+		tx.ReceiptPrune(ctx, tx.Now.Add(-ReceiptLifetime)),
+		tx.LoginLinkPrune(ctx, tx.Now),
+		tx.BrowserSessionPrune(ctx, tx.Now),
+	)
+}

@@ -1,0 +1,90 @@
+// Package store is how a use case reaches Postgres: one transaction, one "now", and one answer
+// however often the request is repeated.
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/sinaris/sinaris/db"
+	"github.com/sinaris/sinaris/db/query"
+	"github.com/sinaris/sinaris/domain"
+)
+
+// Store is the database and the clock that all services share.
+type Store struct {
+	pool      *pgxpool.Pool
+	clock     func() time.Time
+	committed chan struct{}
+}
+
+// Tx runs queries on behalf of one actor, at one moment.
+type Tx struct {
+	*query.Queries
+	Actor domain.Actor
+	Now   time.Time
+}
+
+// New returns a store that tells the time by clock.
+func New(pool *pgxpool.Pool, clock func() time.Time) *Store {
+	return &Store{pool: pool, clock: clock, committed: make(chan struct{}, 1)}
+}
+
+// Pool returns the connections, for what is not a use case, such as listening.
+func (s *Store) Pool() *pgxpool.Pool {
+	return s.pool
+}
+
+// Committed receives after writes have committed. It has one reader, and signals are merged.
+func (s *Store) Committed() <-chan struct{} {
+	return s.committed
+}
+
+// Direct returns a Tx in which each statement stands alone, for reads that need no common snapshot.
+func (s *Store) Direct(actor domain.Actor) *Tx {
+	return s.tx(query.New(s.pool), actor)
+}
+
+func (s *Store) tx(queries *query.Queries, actor domain.Actor) *Tx {
+	// Postgres keeps microseconds, and a time must read back as it was answered.
+	return &Tx{Queries: queries, Actor: actor, Now: s.clock().UTC().Truncate(time.Microsecond)}
+}
+
+// Read runs work against one snapshot.
+func Read[T any](ctx context.Context, s *Store, actor domain.Actor, work func(*Tx) (T, error)) (T, error) {
+	var result T
+	err := db.Snapshot(ctx, s.pool, func(queries *query.Queries) (err error) {
+		result, err = work(s.tx(queries, actor))
+		return err
+	})
+	return result, err
+}
+
+// Write runs work in one transaction. If ctx carries a [Request] that was already carried out,
+// work leaves no trace and the first result is returned. Results must survive a trip through JSON.
+func Write[T any](ctx context.Context, s *Store, actor domain.Actor, work func(*Tx) (T, error)) (T, error) {
+	request, keyed := requestOf(ctx)
+	var result T
+	err := db.Write(ctx, s.pool, func(queries *query.Queries) (err error) {
+		tx := s.tx(queries, actor)
+		if result, err = work(tx); err != nil || !keyed {
+			return err
+		}
+		return request.keepReceipt(ctx, tx, result)
+	})
+	if err == nil {
+		select {
+		case s.committed <- struct{}{}:
+		default:
+		}
+		return result, nil
+	}
+
+	var first T
+	if keyed {
+		err = request.replay(ctx, s.Direct(actor), err, &first)
+	}
+	return first, err
+}

@@ -1,0 +1,20 @@
+// Package task owns tasks: what they wait for, who holds them, and how they end.
+//
+// # Readiness
+//
+// A task is ready when it is open, every dependency of it and of its ancestors is done, and every child is
+// done or cancelled. The part that depends on other tasks is stored, as "blocked", so a claim reads one index
+// entry however large the backlog. A write that can change it locks the affected rows and then recomputes
+// them from statuses and edges; there are no counters to drift.
+//
+// # Claims
+//
+// Each claim is an attempt, and a session has at most one running. When the owner's lease lapses nothing is
+// written: the task stays in_progress and reads as ready. The owner may still finish it. Once another session
+// claims it, the old attempt ends as lapsed, and its owner is told claim_lost.
+//
+// # Authority
+//
+// Only the owner completes, fails or releases. Only a person takes a task from a session, by force or by
+// cancelling it. Anyone who may work in the workspace creates, edits and leaves notes.
+package task

@@ -1,0 +1,119 @@
+package task
+
+import (
+	"fmt"
+
+	"github.com/sinaris/sinaris/domain"
+)
+
+// explainer walks outward from a blocked task, and gives each edge that holds it up once.
+type explainer struct {
+	tasks    map[domain.TaskID]Summary
+	children map[domain.TaskID][]Summary
+	queue    []Summary
+	queued   map[domain.TaskID]bool
+	// listed holds the tasks whose own dependencies have been given.
+	listed  map[domain.TaskID]bool
+	reasons []Reason
+}
+
+// explain returns why a task waits, nearest reason first. around holds its ancestors, and every unfinished
+// task that it waits for, directly or not, with their ancestors.
+func explain(task Summary, around []Summary) []Reason {
+	e := explainer{
+		tasks:    map[domain.TaskID]Summary{},
+		children: map[domain.TaskID][]Summary{},
+		queue:    []Summary{task},
+		queued:   map[domain.TaskID]bool{task.ID: true},
+		listed:   map[domain.TaskID]bool{},
+	}
+	for _, other := range around {
+		e.tasks[other.ID] = other
+		if other.Parent != nil && !other.Status.IsFinished() {
+			e.children[*other.Parent] = append(e.children[*other.Parent], other)
+		}
+	}
+	for i := 0; i < len(e.queue); i++ { //nolint:intrange // The queue grows as it is read.
+		e.visit(e.queue[i])
+	}
+	return e.reasons
+}
+
+func (e *explainer) visit(task Summary) {
+	for member := task; member.ID != 0 && !e.listed[member.ID]; member = e.tasks[valueOr(member.Parent, 0)] {
+		e.listed[member.ID] = true
+		for _, id := range member.DependsOn {
+			if blocker, known := e.tasks[id]; known && blocker.Status != Done {
+				code, link := dependencyReason(task, member, blocker)
+				e.add(task, blocker, code, link)
+			}
+		}
+	}
+	for _, child := range e.children[task.ID] {
+		e.add(task, child, "unfinished_child", "waits for its child")
+	}
+}
+
+// dependencyReason names the link from a task to a blocker of member, which is the task itself or an ancestor.
+func dependencyReason(task, member, blocker Summary) (code, link string) {
+	code, link = "dependency", "waits for"
+	if member.ID != task.ID {
+		code, link = "ancestor_dependency", fmt.Sprintf("is part of %s, which waits for", member.ID)
+	}
+	if blocker.Status == Failed || blocker.Status == Cancelled {
+		code = "dependency_" + string(blocker.Status)
+	}
+	return code, link
+}
+
+func (e *explainer) add(task, blocker Summary, code, link string) {
+	e.reasons = append(e.reasons, Reason{
+		Code:    code,
+		Message: fmt.Sprintf("%s %s %s, which %s", task.ID, link, blocker.ID, stateOf(blocker)),
+		Hint:    nextStepFor(blocker),
+		Task:    task.ID,
+		Blocker: blocker.ID,
+		Root:    blocker.Lane() != BlockedLane,
+	})
+	if blocker.Blocked && !e.queued[blocker.ID] {
+		e.queued[blocker.ID] = true
+		e.queue = append(e.queue, blocker)
+	}
+}
+
+// stateOf completes the sentence "It …".
+func stateOf(task Summary) string {
+	switch {
+	case task.Ready:
+		return "is ready to claim"
+	case task.Owner != nil:
+		return "is in progress with " + *task.OwnerAlias
+	case task.Status == InProgress:
+		return "is in progress with no owner"
+	case task.Status == Open:
+		return "is blocked too"
+	case task.Status == Failed:
+		return "failed"
+	case task.Status == Cancelled:
+		return "was cancelled"
+	default:
+		return "is " + task.Status.Words()
+	}
+}
+
+// nextStepFor says what would move a task on.
+func nextStepFor(task Summary) string {
+	switch {
+	case task.Ready, task.Status == InProgress && task.Owner == nil:
+		return "sinaris task claim " + task.ID.String()
+	case task.Owner != nil:
+		return "wait for it; if it is stuck, " + howToForce(task.ID)
+	case task.Status == Failed, task.Status == Cancelled:
+		return fmt.Sprintf("a person should decide: `sinaris task reopen %[1]s`, or have what waits for it go on without it: "+
+			"`sinaris task update ID --remove-depends-on %[1]s`", task.ID)
+	case task.Status.Allows(Reopen):
+		return "sinaris task reopen " + task.ID.String()
+	default:
+		return "sinaris why " + task.ID.String()
+	}
+}

@@ -1,0 +1,157 @@
+package task
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/sinaris/sinaris/db/query"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/task/graph"
+)
+
+// importPlan is what an import will do. It is worked out without writing, so a dry run gives the same answer.
+type importPlan struct {
+	created, updated []*plannedTask
+	skipped          int
+	edges            []graph.Edge
+	warnings         []string
+
+	sources map[string]query.TaskSourceListRow
+	ids     map[string]domain.TaskID
+	names   map[domain.TaskID]string
+	planned map[domain.TaskID]*plannedTask
+}
+
+type plannedTask struct {
+	Record
+	id       domain.TaskID
+	digest   []byte
+	revision int32
+}
+
+// planImport sorts records into new, changed and skipped, and numbers the new ones after lastID.
+func planImport(records []Record, sources []query.TaskSourceListRow, lastID domain.TaskID) *importPlan {
+	p := &importPlan{
+		warnings: []string{},
+		sources:  map[string]query.TaskSourceListRow{},
+		ids:      map[string]domain.TaskID{},
+		names:    map[domain.TaskID]string{},
+		planned:  map[domain.TaskID]*plannedTask{},
+	}
+	for _, source := range sources {
+		p.sources[source.ExternalID] = source
+		p.identify(source.ExternalID, domain.TaskID(source.TaskID))
+	}
+	for _, record := range records {
+		if _, imported := p.sources[record.ExternalID]; !imported {
+			lastID++
+			p.identify(record.ExternalID, lastID)
+		}
+	}
+
+	for _, record := range records {
+		task := &plannedTask{Record: p.withoutDanglingEdges(record), id: p.ids[record.ExternalID]}
+		task.digest, task.UpdatedAt = task.Record.digest(), believable(task.UpdatedAt)
+		source, imported := p.sources[record.ExternalID]
+		task.revision = source.Revision + 1
+		switch {
+		case !imported:
+			p.created, p.planned[task.id] = append(p.created, task), task
+		case p.supersedes(task, source):
+			p.updated, p.planned[task.id] = append(p.updated, task), task
+		default:
+			p.skipped++
+		}
+	}
+	return p
+}
+
+func (p *importPlan) identify(externalID string, id domain.TaskID) {
+	p.ids[externalID], p.names[id] = id, externalID
+}
+
+func (p *importPlan) warn(record Record, format string, arguments ...any) {
+	p.warnings = append(p.warnings, record.name()+" "+fmt.Sprintf(format, arguments...))
+}
+
+func (p *importPlan) withoutDanglingEdges(record Record) Record {
+	if record.Parent != "" && p.ids[record.Parent] == 0 {
+		p.warn(record, "has the parent %s, which is not in this backlog; left without one", record.Parent)
+		record.Parent = ""
+	}
+	record.DependsOn = slices.DeleteFunc(distinct(record.DependsOn), func(blocker string) bool {
+		if p.ids[blocker] == 0 {
+			p.warn(record, "depends on %s, which is not in this backlog; dependency dropped", blocker)
+		}
+		return p.ids[blocker] == 0
+	})
+	return record
+}
+
+// supersedes reports whether a record should replace the task that an earlier import made of it.
+func (p *importPlan) supersedes(task *plannedTask, source query.TaskSourceListRow) bool {
+	switch {
+	case bytes.Equal(task.digest, source.Digest):
+		return false
+	case source.Revision != source.TaskRevision:
+		p.warn(task.Record, "differs from its last import, but %s has been worked on here; left as it is", task.id)
+		return false
+	case source.SourceUpdatedAt != nil && !task.UpdatedAt.IsZero() && task.UpdatedAt.Before(*source.SourceUpdatedAt):
+		p.warn(task.Record, "is older than what was imported before; %s left as it is", task.id)
+		return false
+	}
+	return true
+}
+
+// proposedEdges returns the parents and then the dependencies of every planned task, in reading order.
+func (p *importPlan) proposedEdges(records []Record) []graph.Edge {
+	var parents, dependencies []graph.Edge
+	for _, record := range records {
+		task := p.planned[p.ids[record.ExternalID]]
+		if task == nil {
+			continue
+		}
+		blockers := domain.Map(task.DependsOn, func(blocker string) domain.TaskID { return p.ids[blocker] })
+		parents = append(parents, links{parent: p.ids[task.Parent]}.edges(task.id)...)
+		dependencies = append(dependencies, links{dependsOn: blockers}.edges(task.id)...)
+	}
+	return append(parents, dependencies...)
+}
+
+// admit keeps the proposed edges that are sound beside the stored ones, and warns of the rest.
+func (p *importPlan) admit(stored, proposed []graph.Edge) {
+	staying := slices.DeleteFunc(stored, func(edge graph.Edge) bool { return p.planned[edge.Task] != nil })
+	accepted, refused := graph.Admit(staying, proposed)
+	p.edges = accepted
+
+	name := func(id domain.TaskID) string { return cmp.Or(p.names[id], id.String()) }
+	for _, refusal := range refused {
+		task, target := p.planned[refusal.Edge.Task], name(refusal.Edge.Target)
+		cause := fmt.Sprintf("would nest it more than %d levels deep", domain.MaxNesting)
+		if refusal.Cycle != nil {
+			cause = "would make it wait for itself (" + describeCycle(refusal.Cycle, name) + ")"
+		}
+		if refusal.Edge.Kind == graph.Parent {
+			p.warn(task.Record, "has the parent %s, which %s; left without one", target, cause)
+			task.Parent = ""
+		} else {
+			p.warn(task.Record, "depends on %s, which %s; dependency dropped", target, cause)
+		}
+	}
+}
+
+// contentOf gives a task with no priority of its own that of its nearest ancestor with one.
+func (p *importPlan) contentOf(task *plannedTask) content {
+	c, source := task.content(), task
+	for source.Priority == nil && source.Parent != "" {
+		parent := source.Parent
+		if source = p.planned[p.ids[parent]]; source == nil {
+			c.Priority = p.sources[parent].Priority
+			return c
+		}
+	}
+	c.Priority = valueOr(source.Priority, DefaultPriority)
+	return c
+}

@@ -1,0 +1,117 @@
+package task
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/sinaris/sinaris/domain"
+)
+
+// Record is a task as another tool had it, already put in our terms.
+type Record struct {
+	ExternalID string      `json:"external_id" doc:"Its id in the other tool. Edges and later imports go by it."`
+	Place      string      `json:"place,omitempty" doc:"Where it was read, such as \"line 12\", for warnings."`
+	Title      string      `json:"title"`
+	Body       string      `json:"body,omitempty"`
+	Status     Status      `json:"status" enum:"open,deferred,in_progress,done,failed,cancelled"`
+	Priority   *int32      `json:"priority,omitempty" minimum:"0" maximum:"4" doc:"By default its parent's, or else 2."`
+	Parent     string      `json:"parent,omitempty"`
+	DependsOn  []string    `json:"depends_on,omitempty"`
+	Criteria   []Criterion `json:"criteria,omitempty"`
+	Labels     []string    `json:"labels,omitempty"`
+	CreatedAt  time.Time   `json:"created_at,omitzero"`
+	UpdatedAt  time.Time   `json:"updated_at,omitzero" doc:"A record older than the one imported before changes nothing."`
+	ClosedAt   time.Time   `json:"closed_at,omitzero"`
+}
+
+// name is how a warning or a refusal points at the record.
+func (r Record) name() string {
+	if r.Place == "" {
+		return r.ExternalID
+	}
+	return r.Place + ": " + r.ExternalID
+}
+
+// check refuses what cannot be repaired.
+func (r Record) check() error {
+	problems := []error{
+		domain.RequireText("external id", r.ExternalID, domain.MaxTitleLength),
+		checkPriority(valueOr(r.Priority, DefaultPriority)),
+		domain.CheckCount("dependencies", len(r.DependsOn), domain.MaxDependencies),
+	}
+	if !slices.Contains([]Status{Open, Deferred, InProgress, Done, Failed, Cancelled}, r.Status) {
+		problems = append(problems, domain.Errorf(domain.Invalid, "a task cannot be imported as %q", r.Status))
+	}
+	if err := cmp.Or(problems...); err != nil {
+		return domain.Errorf(domain.CodeOf(err), "%s: %s", cmp.Or(r.Place, r.ExternalID, "a record"), err).
+			Next("mend it and import again; nothing was stored")
+	}
+	return nil
+}
+
+// content returns the record as a task can hold it. Text never refuses a record:
+// what is too long for its field stays whole in the body.
+func (r Record) content() content {
+	c := content{
+		Title: storable(r.Title), Body: storable(r.Body), Priority: valueOr(r.Priority, DefaultPriority),
+		Labels: domain.Map(r.Labels, storable),
+		Criteria: domain.Map(r.Criteria, func(criterion Criterion) Criterion {
+			return Criterion{Text: storable(criterion.Text), Check: storable(criterion.Check)}
+		}),
+	}.tidied()
+
+	sections := []string{c.Body}
+	if title := []rune(c.Title); len(title) > domain.MaxTitleLength {
+		sections = []string{c.Title, c.Body}
+		c.Title = string(title[:domain.MaxTitleLength-1]) + "…"
+	}
+	c.Title = cmp.Or(c.Title, domain.OneLine(r.ExternalID))
+
+	c.Criteria = keepFitting(c.Criteria, &sections, "Criterion", domain.MaxLineLength, func(criterion Criterion) string {
+		return strings.TrimSpace(criterion.Text + "\n" + criterion.Check)
+	})
+	c.Labels = keepFitting(c.Labels, &sections, "Label", domain.MaxNameLength, func(label string) string { return label })
+	c.Body = domain.Prose(strings.Join(sections, "\n\n"))
+	return c
+}
+
+// keepFitting returns the items that a task's list can hold, and adds the others to the body's sections.
+func keepFitting[T any](items []T, sections *[]string, noun string, limit int, text func(T) string) []T {
+	kept := []T{}
+	for _, item := range items {
+		switch written := text(item); {
+		case written == "":
+		case len(kept) < domain.MaxListLength && utf8.RuneCountInString(written) <= limit:
+			kept = append(kept, item)
+		default:
+			*sections = append(*sections, fmt.Sprintf("%s: %s", noun, written))
+		}
+	}
+	return kept
+}
+
+func storable(text string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\ufffd"), "\x00", "\ufffd")
+}
+
+// digest changes when importing the record again would change its task.
+func (r Record) digest() []byte {
+	r.Place, r.CreatedAt, r.UpdatedAt, r.ClosedAt = "", time.Time{}, time.Time{}, time.Time{}
+	encoded, _ := json.Marshal(r) //nolint:errchkjson // With its times cleared, it always encodes.
+	sum := sha256.Sum256(encoded)
+	return sum[:]
+}
+
+// believable returns t as Postgres will keep it, or the zero time if no backlog could hold such a date.
+func believable(t time.Time) time.Time {
+	if t.Year() < 1970 || t.Year() > 9000 {
+		return time.Time{}
+	}
+	return t.UTC().Truncate(time.Microsecond)
+}

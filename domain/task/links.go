@@ -1,0 +1,157 @@
+package task
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/sinaris/sinaris/db/query"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/store"
+	"github.com/sinaris/sinaris/domain/task/graph"
+)
+
+// Everything here runs under the exclusive graph lock. Without it, two edges that are each harmless could
+// close a cycle together, or an edge could be added just as its blocker completes.
+
+// links are the edges that belong to one task. A parent of 0 is none.
+type links struct {
+	parent    domain.TaskID
+	dependsOn []domain.TaskID
+}
+
+func linksOf(task Summary) links {
+	return links{parent: valueOr(task.Parent, 0), dependsOn: task.DependsOn}
+}
+
+func (l links) isEmpty() bool {
+	return l.parent == 0 && len(l.dependsOn) == 0
+}
+
+func (l links) changedFrom(before links) (fields []string) {
+	if l.parent != before.parent {
+		fields = append(fields, "parent")
+	}
+	if !slices.Equal(l.dependsOn, before.dependsOn) {
+		fields = append(fields, "depends_on")
+	}
+	return fields
+}
+
+func (l links) edges(task domain.TaskID) (edges []graph.Edge) {
+	if l.parent != 0 {
+		edges = append(edges, graph.Edge{Kind: graph.Parent, Task: task, Target: l.parent})
+	}
+	for _, blocker := range l.dependsOn {
+		edges = append(edges, graph.Edge{Kind: graph.Dependency, Task: task, Target: blocker})
+	}
+	return edges
+}
+
+// linkNew gives a task that was just created its edges.
+func linkNew(ctx context.Context, tx *store.Tx, id domain.TaskID, l links) (movement, error) {
+	// Only a parent can wait for a new task, so without one there is no cycle to look for.
+	if l.parent != 0 {
+		if err := checkEdges(ctx, tx, nil, l.edges(id)); err != nil {
+			return movement{}, err
+		}
+	}
+	if err := addEdges(ctx, tx, l.edges(id)); err != nil {
+		return movement{}, err
+	}
+	return refresh(ctx, tx, []int64{int64(id), int64(l.parent)})
+}
+
+// relink replaces a task's edges.
+func relink(ctx context.Context, tx *store.Tx, task Summary, l links) (movement, error) {
+	before, after := linksOf(task).edges(task.ID), l.edges(task.ID)
+	if err := checkEdges(ctx, tx, without(before, after), without(after, before)); err != nil {
+		return movement{}, err
+	}
+	affected, err := clearEdges(ctx, tx, []int64{int64(task.ID)})
+	if err != nil {
+		return movement{}, err
+	}
+	if err := addEdges(ctx, tx, after); err != nil {
+		return movement{}, err
+	}
+	return refresh(ctx, tx, append(affected, int64(l.parent)))
+}
+
+func checkEdges(ctx context.Context, tx *store.Tx, removed, added []graph.Edge) error {
+	existing, err := edgesBeyond(ctx, tx, added)
+	if err != nil {
+		return err
+	}
+	_, refused := graph.Admit(without(existing, removed), added)
+	if len(refused) == 0 {
+		return nil
+	}
+	if cycle := refused[0].Cycle; cycle != nil {
+		return domain.Errorf(domain.DependencyCycle, "that would make a task wait for itself: %s", describeCycle(cycle, domain.TaskID.String)).
+			Next("remove one link of that path; a parent waits for its children, and they wait for its dependencies").
+			With(domain.Details{Path: cycle})
+	}
+	return domain.Errorf(domain.TooLarge, "that would nest tasks more than %d levels deep", domain.MaxNesting).
+		Next("choose a parent that is nearer the top").With(domain.Details{Field: "parent", Limit: domain.MaxNesting})
+}
+
+// describeCycle writes a cycle as a path, leaving out the middle of a very long one.
+func describeCycle(cycle []domain.TaskID, name func(domain.TaskID) string) string {
+	const shown = 20
+	text := name(cycle[0])
+	for i := 1; i < len(cycle); i++ {
+		if skipped := len(cycle) - shown; i == shown/2 && skipped > 1 {
+			text += fmt.Sprintf(" → (%d more)", skipped)
+			i += skipped
+		}
+		text += " → " + name(cycle[i])
+	}
+	return text
+}
+
+// edgesBeyond returns the stored edges that a cycle through any of the given ones could use.
+func edgesBeyond(ctx context.Context, tx *store.Tx, edges []graph.Edge) ([]graph.Edge, error) {
+	params := query.TaskListWaitsParams{WorkspaceID: tx.Actor.Workspace.ID}
+	for _, edge := range edges {
+		if edge.Kind == graph.Parent {
+			params.Starts = append(params.Starts, int64(edge.Target))
+			params.Ends = append(params.Ends, int64(edge.Task))
+		} else {
+			params.Ends = append(params.Ends, int64(edge.Target))
+		}
+	}
+	rows, err := tx.TaskListWaits(ctx, params)
+	var reached []graph.Edge
+	for _, task := range summariesOf(tx, rows) {
+		reached = append(reached, linksOf(task).edges(task.ID)...)
+	}
+	return reached, err
+}
+
+// clearEdges removes the edges that belong to some tasks, and returns the tasks whose readiness that may move.
+func clearEdges(ctx context.Context, tx *store.Tx, ids []int64) (affected []int64, err error) {
+	workspace := tx.Actor.Workspace.ID
+	if affected, err = tx.TaskLockAffected(ctx, workspace, ids, true); err != nil {
+		return nil, err
+	}
+	if err := tx.DependencyClear(ctx, workspace, ids); err != nil {
+		return nil, err
+	}
+	return affected, tx.TaskSetParents(ctx, workspace, ids, make([]int64, len(ids)))
+}
+
+func addEdges(ctx context.Context, tx *store.Tx, edges []graph.Edge) error {
+	var children, parents, dependants, blockers []int64
+	for _, edge := range edges {
+		if edge.Kind == graph.Parent {
+			children, parents = append(children, int64(edge.Task)), append(parents, int64(edge.Target))
+		} else {
+			dependants, blockers = append(dependants, int64(edge.Task)), append(blockers, int64(edge.Target))
+		}
+	}
+	if err := tx.TaskSetParents(ctx, tx.Actor.Workspace.ID, children, parents); err != nil {
+		return err
+	}
+	return tx.DependencyAdd(ctx, tx.Actor.Workspace.ID, dependants, blockers)
+}

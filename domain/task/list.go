@@ -1,0 +1,107 @@
+package task
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/sinaris/sinaris/db"
+	"github.com/sinaris/sinaris/db/query"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/store"
+)
+
+// ListRequest selects tasks.
+type ListRequest struct {
+	domain.Page
+	Filter
+	Status Status `query:"status" enum:"open,deferred,in_progress,waiting,in_review,done,failed,cancelled"`
+	Ready  bool   `query:"ready" doc:"Only tasks that are ready, in the order that claims take them."`
+}
+
+// position is where a page of tasks ended, in either order.
+type position struct {
+	Priority  int32     `json:"p"`
+	CreatedAt time.Time `json:"t"`
+	ID        int64     `json:"n"`
+}
+
+func beforeFirst() position {
+	return position{Priority: FirstPriority - 1}
+}
+
+// List returns tasks by id, or the ready ones in the order that claims take them.
+func (s *Service) List(ctx context.Context, actor domain.Actor, request ListRequest) (domain.List[Summary], error) {
+	if err := actor.Require(domain.Read); err != nil {
+		return domain.List[Summary]{}, err
+	}
+	if request.Status != "" && !slices.Contains(Statuses(), request.Status) {
+		return domain.List[Summary]{}, domain.Errorf(domain.Invalid, "there is no status %q", request.Status).
+			Next("use one of %v", Statuses()).With(domain.Details{Field: "status"})
+	}
+	after := beforeFirst()
+	limit, err := request.Open(&after)
+	if err != nil {
+		return domain.List[Summary]{}, err
+	}
+	tx := s.store.Direct(actor)
+	m, err := request.resolve(ctx, tx)
+	if err != nil {
+		return domain.List[Summary]{}, err
+	}
+
+	list := listByID
+	if request.Ready {
+		list = listReady
+	}
+	rows, err := list(ctx, tx, m, request.Status, after, limit)
+	if err != nil {
+		return domain.List[Summary]{}, err
+	}
+	return domain.Cut(request.Page, summariesOf(tx, rows), func(task Summary) position {
+		return position{Priority: task.Priority, CreatedAt: task.CreatedAt, ID: int64(task.ID)}
+	})
+}
+
+func listByID(ctx context.Context, tx *store.Tx, m match, status Status, after position, limit int32) ([]query.TaskSummary, error) {
+	return tx.TaskListByID(ctx, query.TaskListByIDParams{
+		WorkspaceID: tx.Actor.Workspace.ID, Status: domain.Optional(string(status)), AfterID: after.ID, MaxRows: limit,
+		Search: m.search, Label: m.label, Priority: m.priority, OwnerID: m.owner, ParentID: m.parent,
+	})
+}
+
+func listReady(ctx context.Context, tx *store.Tx, m match, status Status, after position, limit int32) ([]query.TaskSummary, error) {
+	return tx.TaskListReady(ctx, query.TaskListReadyParams{
+		WorkspaceID: tx.Actor.Workspace.ID, Status: domain.Optional(string(status)),
+		LapsedBefore:  tx.Actor.Workspace.LapsedBefore(tx.Now),
+		AfterPriority: after.Priority, AfterCreatedAt: after.CreatedAt, AfterID: after.ID, MaxRows: limit,
+		Search: m.search, Label: m.label, Priority: m.priority, OwnerID: m.owner, ParentID: m.parent,
+	})
+}
+
+// Next returns the task that a plain claim by the actor would give, and changes nothing.
+func (s *Service) Next(ctx context.Context, actor domain.Actor) (Result, error) {
+	if err := actor.Require(domain.Read); err != nil {
+		return Result{}, err
+	}
+	return store.Read(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
+		if actor.Session != nil {
+			held, err := tx.SessionHeldTask(ctx, actor.Workspace.ID, actor.Session.ID)
+			if err == nil {
+				return resultOf(ctx, tx, domain.TaskID(held))
+			}
+			if !db.IsMissing(err) {
+				return Result{}, err
+			}
+		}
+		ready, err := listReady(ctx, tx, match{}, "", beforeFirst(), 1)
+		if err != nil {
+			return Result{}, err
+		}
+		if len(ready) == 0 {
+			return Result{}, domain.Errorf(domain.NoReadyTask, "no task is ready").
+				Next("see what remains with `sinaris task list --status open`, and what holds a task up with `sinaris why ID`")
+		}
+		return resultOf(ctx, tx, domain.TaskID(ready[0].ID))
+	})
+}

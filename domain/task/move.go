@@ -1,0 +1,90 @@
+package task
+
+import (
+	"context"
+
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/store"
+)
+
+// ReleaseRequest gives a task back.
+type ReleaseRequest struct {
+	Force   bool   `json:"force,omitempty" doc:"Take it from whichever session holds it. Only a person may."`
+	Message string `json:"message,omitempty" doc:"What the next owner should know."`
+	Attempt *int32 `json:"attempt,omitempty" doc:"The attempt to end. It is refused if another is running."`
+}
+
+// Release makes a task in progress open again.
+func (s *Service) Release(ctx context.Context, actor domain.Actor, reference string, request ReleaseRequest) (Result, error) {
+	permission := domain.Work
+	if request.Force {
+		permission = domain.OverrideClaim
+	}
+	if err := actor.Require(permission); err != nil {
+		return Result{}, err
+	}
+	if err := domain.CheckText("message", request.Message, domain.MaxTextLength); err != nil {
+		return Result{}, err
+	}
+	return s.move(ctx, actor, reference, func(tx *store.Tx, task Summary) (step, error) {
+		release := step{
+			action: Release, event: "task.released", summary: "released",
+			outcome: Released, message: domain.Prose(request.Message),
+		}
+		switch {
+		case task.Status == InProgress && task.Owner == nil:
+			return release, nil
+		case request.Force && !task.IsOwnedBy(actor):
+			release.summary, release.outcome = "forced the release of", Forced
+			return release, checkAttempt(task, request.Attempt)
+		}
+		return release, checkOwner(ctx, tx, task, Release, request.Attempt)
+	})
+}
+
+// Cancel gives a task up. Only a person may cancel one that another session holds.
+func (s *Service) Cancel(ctx context.Context, actor domain.Actor, reference string) (Result, error) {
+	return s.move(ctx, actor, reference, func(_ *store.Tx, task Summary) (step, error) {
+		cancellation := step{action: Cancel, event: "task.cancelled", summary: "cancelled", outcome: Withdrawn}
+		if task.Owner != nil && !task.IsOwnedBy(actor) {
+			return cancellation, actor.Require(domain.OverrideClaim)
+		}
+		return cancellation, nil
+	})
+}
+
+// Defer puts a task aside: it is never ready until it is reopened.
+func (s *Service) Defer(ctx context.Context, actor domain.Actor, reference string) (Result, error) {
+	return s.move(ctx, actor, reference, func(*store.Tx, Summary) (step, error) {
+		return step{action: Defer, event: "task.deferred", summary: "deferred"}, nil
+	})
+}
+
+// Reopen makes a task that is done, failed, cancelled or deferred open again. What waits for it is blocked again.
+func (s *Service) Reopen(ctx context.Context, actor domain.Actor, reference string) (Result, error) {
+	return s.move(ctx, actor, reference, func(*store.Tx, Summary) (step, error) {
+		return step{action: Reopen, event: "task.reopened", summary: "reopened"}, nil
+	})
+}
+
+// move takes the step that decide chooses for the task as it stands under lock.
+func (s *Service) move(ctx context.Context, actor domain.Actor, reference string, decide func(*store.Tx, Summary) (step, error)) (Result, error) {
+	if err := actor.Require(domain.Work); err != nil {
+		return Result{}, err
+	}
+	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
+		task, err := lockForStep(ctx, tx, reference)
+		if err != nil {
+			return Result{}, err
+		}
+		step, err := decide(tx, task.Summary)
+		if err != nil {
+			return Result{}, err
+		}
+		if err := checkTransition(task.Summary, step.action); err != nil {
+			return Result{}, err
+		}
+		moved, err := task.take(ctx, tx, step)
+		return Result{moved.Task}, err
+	})
+}

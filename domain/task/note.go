@@ -1,0 +1,67 @@
+package task
+
+import (
+	"context"
+
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/channel"
+	"github.com/sinaris/sinaris/domain/feed"
+	"github.com/sinaris/sinaris/domain/store"
+)
+
+// noteType is the type of a note, as an entry on its task's channel.
+const noteType = "task.note"
+
+// NoteRequest leaves a note on a task.
+type NoteRequest struct {
+	Body string `json:"body,omitempty" required:"true" doc:"Markdown."`
+}
+
+// NoteResult is a new note and its task.
+type NoteResult struct {
+	Task  Task          `json:"task"`
+	Entry channel.Entry `json:"entry"`
+}
+
+type noteData struct {
+	Seq int64 `json:"seq"`
+}
+
+// Note adds an entry to a task's channel. It takes no lock on the task, so it never gets in a claim's way.
+func (s *Service) Note(ctx context.Context, actor domain.Actor, reference string, request NoteRequest) (NoteResult, error) {
+	if err := actor.Require(domain.Work); err != nil {
+		return NoteResult{}, err
+	}
+	if err := domain.RequireText("note", request.Body, domain.MaxTextLength); err != nil {
+		return NoteResult{}, err
+	}
+	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (NoteResult, error) {
+		task, err := find(ctx, tx, reference)
+		if err != nil {
+			return NoteResult{}, err
+		}
+		entry, err := channel.Append(ctx, tx, subjectOf(task.ID), noteType, domain.Prose(request.Body))
+		if err != nil {
+			return NoteResult{}, err
+		}
+		noted := feed.Fact{Type: "task.noted", Task: task.ID, Summary: "left a note on", Data: noteData{entry.Seq}}
+		return NoteResult{Task: task, Entry: entry}, feed.Record(ctx, tx, noted)
+	})
+}
+
+// Notes returns a task's notes, newest first.
+func (s *Service) Notes(ctx context.Context, actor domain.Actor, reference string, page domain.Page) (domain.List[channel.Entry], error) {
+	if err := actor.Require(domain.Read); err != nil {
+		return domain.List[channel.Entry]{}, err
+	}
+	tx := s.store.Direct(actor)
+	task, err := find(ctx, tx, reference)
+	if err != nil {
+		return domain.List[channel.Entry]{}, err
+	}
+	return channel.Newest(ctx, tx, subjectOf(task.ID), noteType, page)
+}
+
+func subjectOf(id domain.TaskID) channel.Subject {
+	return channel.Own(id.String())
+}

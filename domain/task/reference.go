@@ -1,0 +1,99 @@
+package task
+
+import (
+	"context"
+	"strings"
+
+	"github.com/sinaris/sinaris/db"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/store"
+)
+
+// Current refers to the task that the actor's session claimed last. Any other reference is an id
+// (T-12, t-12 or 12) or an imported task's external id.
+const Current = "current"
+
+// resolve returns the id that a reference stands for. A well-formed id is not looked up.
+func resolve(ctx context.Context, tx *store.Tx, reference string) (domain.TaskID, error) {
+	reference = strings.TrimSpace(reference)
+	if id, ok := domain.ParseTaskID(reference); ok {
+		return id, nil
+	}
+	if reference == Current {
+		return current(ctx, tx)
+	}
+	if err := domain.RequireText("task id", reference, domain.MaxTitleLength); err != nil {
+		return 0, err
+	}
+	matches, err := tx.TaskFindByExternalID(ctx, tx.Actor.Workspace.ID, reference)
+	switch {
+	case err != nil:
+		return 0, err
+	case len(matches) == 0:
+		return 0, noSuchTask(reference)
+	case len(matches) > 1:
+		return 0, domain.Errorf(domain.Invalid, "%s is the external id of both %s", reference, domain.JoinTaskIDs(taskIDs(matches), " and ")).
+			Next("name the task by its own id")
+	}
+	return domain.TaskID(matches[0]), nil
+}
+
+func current(ctx context.Context, tx *store.Tx) (domain.TaskID, error) {
+	none := domain.Errorf(domain.NotFound, "no task was named, and this session has claimed none").
+		Next("name one, such as T-12, or run `sinaris task claim`")
+	if tx.Actor.Session == nil {
+		return 0, none
+	}
+	id, err := tx.AttemptLatestTask(ctx, tx.Actor.Workspace.ID, tx.Actor.Session.ID)
+	if db.IsMissing(err) {
+		return 0, none
+	}
+	return domain.TaskID(id), err
+}
+
+// find returns the task that a reference stands for.
+func find(ctx context.Context, tx *store.Tx, reference string) (Task, error) {
+	id, err := resolve(ctx, tx, reference)
+	if err != nil {
+		return Task{}, err
+	}
+	return load(ctx, tx, id)
+}
+
+// resolveExisting is resolve for tasks that must exist. It drops repeats.
+func resolveExisting(ctx context.Context, tx *store.Tx, references ...string) ([]domain.TaskID, error) {
+	if err := domain.CheckCount("dependencies", len(references), domain.MaxDependencies); err != nil {
+		return nil, err
+	}
+	ids := make([]domain.TaskID, len(references))
+	for i, reference := range references {
+		var err error
+		if ids[i], err = resolve(ctx, tx, reference); err != nil {
+			return nil, err
+		}
+		exists, err := tx.TaskExists(ctx, tx.Actor.Workspace.ID, int64(ids[i]))
+		if err != nil {
+			return nil, err
+		}
+		if !exists {
+			return nil, noSuchTask(reference)
+		}
+	}
+	return distinct(ids), nil
+}
+
+// resolveOptional is resolveExisting for one reference that may be empty, which gives 0.
+func resolveOptional(ctx context.Context, tx *store.Tx, reference string) (domain.TaskID, error) {
+	if strings.TrimSpace(reference) == "" {
+		return 0, nil
+	}
+	ids, err := resolveExisting(ctx, tx, reference)
+	if err != nil {
+		return 0, err
+	}
+	return ids[0], nil
+}
+
+func noSuchTask(reference string) error {
+	return domain.Errorf(domain.NotFound, "this workspace has no task %s", reference).Next("sinaris task list")
+}

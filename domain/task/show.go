@@ -1,0 +1,74 @@
+package task
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/channel"
+	"github.com/sinaris/sinaris/domain/store"
+)
+
+// ShownRelatives is how many items each list of a [Detail] holds at most.
+const ShownRelatives = 50
+
+// Detail is a task with what surrounds it.
+type Detail struct {
+	Task         Task            `json:"task"`
+	Parent       *Summary        `json:"parent,omitempty"`
+	Dependencies []Summary       `json:"dependencies" nullable:"false" doc:"The first 50 tasks that it depends on."`
+	Dependants   []Summary       `json:"dependants" nullable:"false" doc:"The first 50 tasks that depend on it."`
+	Children     []Summary       `json:"children" nullable:"false" doc:"Its first 50 children."`
+	Attempts     []Attempt       `json:"attempts" nullable:"false" doc:"Its last 50 attempts, oldest first."`
+	Notes        []channel.Entry `json:"notes" nullable:"false" doc:"Its last 50 notes, oldest first."`
+}
+
+// Show returns a task with its relatives, attempts and notes.
+func (s *Service) Show(ctx context.Context, actor domain.Actor, reference string) (Detail, error) {
+	if err := actor.Require(domain.Read); err != nil {
+		return Detail{}, err
+	}
+	return store.Read(ctx, s.store, actor, func(tx *store.Tx) (detail Detail, err error) {
+		if detail.Task, err = find(ctx, tx, reference); err != nil {
+			return Detail{}, err
+		}
+		if err := detail.loadRelatives(ctx, tx); err != nil {
+			return Detail{}, err
+		}
+		return detail, detail.loadHistory(ctx, tx)
+	})
+}
+
+func (d *Detail) loadRelatives(ctx context.Context, tx *store.Tx) error {
+	workspace, id := tx.Actor.Workspace.ID, int64(d.Task.ID)
+	if d.Task.Parent != nil {
+		parent, err := load(ctx, tx, *d.Task.Parent)
+		if err != nil {
+			return err
+		}
+		d.Parent = &parent.Summary
+	}
+	dependencies, err := tx.TaskListByIDs(ctx, workspace, numbers(d.Task.DependsOn[:min(len(d.Task.DependsOn), ShownRelatives)]))
+	if err != nil {
+		return err
+	}
+	dependants, err := tx.TaskListDependants(ctx, workspace, id, ShownRelatives)
+	if err != nil {
+		return err
+	}
+	children, err := tx.TaskListChildren(ctx, workspace, id, ShownRelatives)
+	d.Dependencies, d.Dependants, d.Children = summariesOf(tx, dependencies), summariesOf(tx, dependants), summariesOf(tx, children)
+	return err
+}
+
+func (d *Detail) loadHistory(ctx context.Context, tx *store.Tx) error {
+	attempts, err := tx.AttemptListNewest(ctx, tx.Actor.Workspace.ID, int64(d.Task.ID), ShownRelatives)
+	if err != nil {
+		return err
+	}
+	notes, err := channel.Newest(ctx, tx, subjectOf(d.Task.ID), noteType, domain.Page{Limit: ShownRelatives})
+	d.Attempts, d.Notes = domain.Map(attempts, attemptOf), notes.Items
+	slices.Reverse(d.Attempts)
+	slices.Reverse(d.Notes)
+	return err
+}

@@ -1,0 +1,105 @@
+package task
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/sinaris/sinaris/db/query"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/feed"
+	"github.com/sinaris/sinaris/domain/store"
+)
+
+// step is a change of status, other than a claim, that has passed its checks.
+type step struct {
+	action  Action
+	event   string
+	summary string
+	// outcome and message end the running attempt, if there is one.
+	outcome Outcome
+	message string
+}
+
+type stepData struct {
+	From    Status  `json:"from"`
+	To      Status  `json:"to"`
+	Outcome Outcome `json:"outcome,omitempty"`
+}
+
+type strandedData struct {
+	Blocker domain.TaskID `json:"blocker"`
+	Status  Status        `json:"status"`
+}
+
+// locked is a task whose status may now change, with the other tasks whose readiness that can move.
+type locked struct {
+	Task
+	affected []int64
+}
+
+// lockForStep takes every row that a step can write in one statement, in id order, so steps never deadlock.
+// The shared graph lock keeps that set from changing meanwhile.
+func lockForStep(ctx context.Context, tx *store.Tx, reference string) (locked, error) {
+	id, err := resolve(ctx, tx, reference)
+	if err != nil {
+		return locked{}, err
+	}
+	if err := tx.LockGraphShared(ctx, tx.Actor.Workspace.ID); err != nil {
+		return locked{}, err
+	}
+	own := []int64{int64(id)}
+	affected, err := tx.TaskLockAffected(ctx, tx.Actor.Workspace.ID, own, false)
+	if err != nil {
+		return locked{}, err
+	}
+	task, err := load(ctx, tx, id)
+	return locked{Task: task, affected: without(affected, own)}, err
+}
+
+// take makes the step, and returns the task as it then stands and the tasks that became ready.
+func (l locked) take(ctx context.Context, tx *store.Tx, s step) (FinishResult, error) {
+	workspace, id := tx.Actor.Workspace.ID, int64(l.ID)
+	_, to := s.action.transition()
+	if err := tx.TaskSetStatus(ctx, query.TaskSetStatusParams{WorkspaceID: workspace, ID: id, Status: string(to), Now: tx.Now}); err != nil {
+		return FinishResult{}, err
+	}
+	moved, err := refresh(ctx, tx, l.affected)
+	if err != nil {
+		return FinishResult{}, err
+	}
+
+	data := stepData{From: l.Status, To: to}
+	if l.Owner != nil {
+		data.Outcome = s.outcome
+		err := tx.AttemptEnd(ctx, query.AttemptEndParams{
+			WorkspaceID: workspace, TaskID: id, Now: tx.Now,
+			Outcome: string(s.outcome), Message: s.message, Unblocked: numbers(moved.ready),
+		})
+		if err != nil {
+			return FinishResult{}, err
+		}
+	}
+
+	stranded, err := strandedBy(ctx, tx, l.ID, to)
+	if err != nil {
+		return FinishResult{}, err
+	}
+	facts := append([]feed.Fact{{Type: s.event, Task: l.ID, Summary: s.summary, Data: data}}, moved.facts()...)
+	if err := feed.Record(ctx, tx, append(facts, stranded...)...); err != nil {
+		return FinishResult{}, err
+	}
+	task, err := load(ctx, tx, l.ID)
+	return FinishResult{Task: task, Unblocked: append([]domain.TaskID{}, moved.ready...)}, err
+}
+
+// strandedBy tells the dependants of a task that failed or was cancelled that they now need a decision.
+func strandedBy(ctx context.Context, tx *store.Tx, blocker domain.TaskID, status Status) ([]feed.Fact, error) {
+	if status != Failed && status != Cancelled {
+		return nil, nil
+	}
+	dependants, err := tx.TaskListStranded(ctx, tx.Actor.Workspace.ID, int64(blocker))
+	summary := fmt.Sprintf("left %s %s, which holds up", blocker, status)
+	return domain.Map(taskIDs(dependants), func(dependant domain.TaskID) feed.Fact {
+		return feed.Fact{Type: "task.stranded", Task: dependant, Summary: summary, Data: strandedData{blocker, status}}
+	}), err
+}

@@ -1,0 +1,131 @@
+package task
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/sinaris/sinaris/db"
+	"github.com/sinaris/sinaris/db/query"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/agent"
+	"github.com/sinaris/sinaris/domain/store"
+)
+
+// Summary is a task without its long text, as lists carry it.
+type Summary struct {
+	ID             domain.TaskID   `json:"id"`
+	Title          string          `json:"title"`
+	Status         Status          `json:"status" enum:"open,deferred,in_progress,waiting,in_review,done,failed,cancelled"`
+	Priority       int32           `json:"priority" doc:"From 0, which is claimed first, to 4."`
+	Ready          bool            `json:"ready" doc:"Whether a plain claim could take it now."`
+	Blocked        bool            `json:"blocked" doc:"Whether it is unfinished and waits for other tasks."`
+	Owner          *uuid.UUID      `json:"owner" doc:"The id of the session that holds it."`
+	OwnerAlias     *string         `json:"owner_alias"`
+	LeaseExpiresAt *time.Time      `json:"lease_expires_at" doc:"When others may take it, unless its owner calls first."`
+	Attempt        int32           `json:"attempt" doc:"How many times it has been claimed."`
+	Parent         *domain.TaskID  `json:"parent"`
+	DependsOn      []domain.TaskID `json:"depends_on" nullable:"false"`
+	Labels         []string        `json:"labels" nullable:"false"`
+	ExternalID     *string         `json:"external_id" doc:"Its id in the tool that it was imported from."`
+	Revision       int32           `json:"revision" doc:"Grows with every edit and change of status."`
+	CreatedAt      time.Time       `json:"created_at"`
+	UpdatedAt      time.Time       `json:"updated_at"`
+}
+
+// Task is one piece of work, for one session at a time.
+type Task struct {
+	Summary
+	Body     string      `json:"body" doc:"Markdown."`
+	Criteria []Criterion `json:"criteria" nullable:"false"`
+	Paths    []string    `json:"paths" nullable:"false" doc:"Globs of the files that it is expected to change."`
+}
+
+// Criterion is something that must be true for a task to be done.
+type Criterion struct {
+	Text  string `json:"text"`
+	Check string `json:"check,omitempty" doc:"A shell command that tests it."`
+}
+
+// Result is the answer that carries one task.
+type Result struct {
+	Task Task `json:"task"`
+}
+
+// Service carries out the use cases of tasks. Its methods take a task by reference: see [Current].
+type Service struct {
+	store    *store.Store
+	sessions *agent.Service
+}
+
+// NewService returns the service.
+func NewService(store *store.Store, sessions *agent.Service) *Service {
+	return &Service{store: store, sessions: sessions}
+}
+
+func load(ctx context.Context, tx *store.Tx, id domain.TaskID) (Task, error) {
+	row, err := tx.TaskGet(ctx, tx.Actor.Workspace.ID, int64(id))
+	if db.IsMissing(err) {
+		return Task{}, noSuchTask(id.String())
+	}
+	if err != nil {
+		return Task{}, err
+	}
+	task := Task{Summary: summaryOf(tx, row.TaskSummary), Body: row.Body, Paths: row.Paths}
+	return task, json.Unmarshal(row.Criteria, &task.Criteria)
+}
+
+func resultOf(ctx context.Context, tx *store.Tx, id domain.TaskID) (Result, error) {
+	task, err := load(ctx, tx, id)
+	return Result{task}, err
+}
+
+func summaryOf(tx *store.Tx, row query.TaskSummary) Summary {
+	summary := Summary{
+		ID:         domain.TaskID(row.ID),
+		Title:      row.Title,
+		Status:     Status(row.Status),
+		Priority:   row.Priority,
+		Ready:      row.Queued,
+		Blocked:    row.Blocked && !Status(row.Status).IsFinished(),
+		Owner:      row.OwnerID,
+		OwnerAlias: row.OwnerAlias,
+		Attempt:    row.Attempt,
+		Parent:     (*domain.TaskID)(row.ParentID),
+		DependsOn:  taskIDs(row.DependsOn),
+		Labels:     row.Labels,
+		ExternalID: row.ExternalID,
+		Revision:   row.Revision,
+		CreatedAt:  row.CreatedAt,
+		UpdatedAt:  row.UpdatedAt,
+	}
+	if row.OwnerRenewedAt != nil {
+		summary.LeaseExpiresAt = new(row.OwnerRenewedAt.Add(tx.Actor.Workspace.Lease))
+		summary.Ready = row.Queued && !summary.isHeldAt(tx.Now)
+	}
+	return summary
+}
+
+func summariesOf(tx *store.Tx, rows []query.TaskSummary) []Summary {
+	return domain.Map(rows, func(row query.TaskSummary) Summary { return summaryOf(tx, row) })
+}
+
+// isHeldAt reports whether the task has an owner whose lease has not lapsed.
+func (s Summary) isHeldAt(now time.Time) bool {
+	return s.LeaseExpiresAt != nil && s.LeaseExpiresAt.After(now)
+}
+
+// IsOwnedBy reports whether the actor's session holds the task.
+func (s Summary) IsOwnedBy(actor domain.Actor) bool {
+	return s.Owner != nil && actor.Session != nil && *s.Owner == actor.Session.ID
+}
+
+func taskIDs(numbers []int64) []domain.TaskID {
+	return domain.Map(numbers, func(number int64) domain.TaskID { return domain.TaskID(number) })
+}
+
+func numbers(ids []domain.TaskID) []int64 {
+	return domain.Map(ids, func(id domain.TaskID) int64 { return int64(id) })
+}

@@ -1,0 +1,89 @@
+package task
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/sinaris/sinaris/db/query"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/store"
+)
+
+// shownReasons bounds the nearest reasons of an explanation, and again the root blockers beyond them.
+const shownReasons = 100
+
+// Explanation says why a task is not ready.
+type Explanation struct {
+	Task    domain.TaskID `json:"task_id"`
+	Ready   bool          `json:"ready"`
+	Reasons []Reason      `json:"reasons" nullable:"false" doc:"Nearest first; empty exactly when the task is ready."`
+	Omitted int           `json:"omitted" doc:"How many reasons were left out of a very long list."`
+}
+
+// Reason is one thing that holds a task up, directly or through others.
+type Reason struct {
+	Code    string        `json:"code" doc:"dependency, dependency_failed, dependency_cancelled, ancestor_dependency, unfinished_child, claimed, unowned, or the task's own status."`
+	Message string        `json:"message"`
+	Hint    string        `json:"hint"`
+	Task    domain.TaskID `json:"task_id" doc:"The task that waits."`
+	Blocker domain.TaskID `json:"blocker,omitempty" doc:"The task that it waits for."`
+	Root    bool          `json:"root" doc:"Whether this is where to act: the blocker is not just waiting for others."`
+}
+
+// Why gives every reason that a task is not ready, down to the root blockers.
+func (s *Service) Why(ctx context.Context, actor domain.Actor, reference string) (Explanation, error) {
+	if err := actor.Require(domain.Read); err != nil {
+		return Explanation{}, err
+	}
+	return store.Read(ctx, s.store, actor, func(tx *store.Tx) (Explanation, error) {
+		task, err := find(ctx, tx, reference)
+		if err != nil {
+			return Explanation{}, err
+		}
+		var reasons []Reason
+		if own, ok := ownReason(task.Summary, task.isHeldAt(tx.Now)); ok {
+			reasons = append(reasons, own)
+		}
+		waits, err := reasonsFor(ctx, tx, task.Summary)
+		reasons = append(reasons, waits...)
+		shown := bound(reasons)
+		return Explanation{Task: task.ID, Ready: task.Ready, Reasons: shown, Omitted: len(reasons) - len(shown)}, err
+	})
+}
+
+// ownReason says what keeps a task from being ready, other tasks aside.
+func ownReason(task Summary, held bool) (Reason, bool) {
+	reason := Reason{Task: task.ID, Root: true, Hint: nextStepFor(task)}
+	switch {
+	case held:
+		reason.Code, reason.Message = "claimed", fmt.Sprintf("%s holds %s", *task.OwnerAlias, task.ID)
+	case task.Status == Open, task.Owner != nil:
+		return Reason{}, false
+	case task.Status == InProgress:
+		reason.Code, reason.Message = "unowned", fmt.Sprintf("%s was imported in progress, and has no owner here", task.ID)
+	default:
+		reason.Code, reason.Message = string(task.Status), fmt.Sprintf("%s is %s", task.ID, task.Status.Words())
+	}
+	return reason, true
+}
+
+// reasonsFor returns the reasons that other tasks give a task to wait.
+func reasonsFor(ctx context.Context, tx *store.Tx, task Summary) ([]Reason, error) {
+	if !task.Blocked {
+		return nil, nil
+	}
+	rows, err := tx.TaskListWaits(ctx, query.TaskListWaitsParams{
+		WorkspaceID: tx.Actor.Workspace.ID, Ends: []int64{int64(task.ID)}, UnfinishedOnly: true,
+	})
+	return explain(task, summariesOf(tx, rows)), err
+}
+
+func bound(reasons []Reason) []Reason {
+	shown := []Reason{}
+	for i, reason := range reasons {
+		if i < shownReasons || (reason.Root && len(shown) < 2*shownReasons) {
+			shown = append(shown, reason)
+		}
+	}
+	return shown
+}

@@ -1,0 +1,131 @@
+// Package workspace owns workspaces, who may enter them, and their settings.
+package workspace
+
+import (
+	"context"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/sinaris/sinaris/db"
+	"github.com/sinaris/sinaris/db/query"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/feed"
+	"github.com/sinaris/sinaris/domain/store"
+)
+
+// Workspace is one project, however many clones and worktrees it has.
+type Workspace struct {
+	ID        uuid.UUID `json:"id"`
+	Name      string    `json:"name"`
+	Settings  Settings  `json:"settings"`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+// Result is the answer that carries one workspace.
+type Result struct {
+	Workspace Workspace `json:"workspace"`
+}
+
+// CreateRequest asks for a new workspace.
+type CreateRequest struct {
+	Name string `json:"name" doc:"What people call the project."`
+}
+
+// Service carries out the use cases of workspaces.
+type Service struct {
+	store *store.Store
+}
+
+// NewService returns the service.
+func NewService(store *store.Store) *Service {
+	return &Service{store: store}
+}
+
+// Create makes a workspace, with the actor's user as its first member.
+func (s *Service) Create(ctx context.Context, actor domain.Actor, request CreateRequest) (Result, error) {
+	if err := actor.Require(domain.CreateWorkspace); err != nil {
+		return Result{}, err
+	}
+	if err := domain.RequireText("name", request.Name, domain.MaxNameLength); err != nil {
+		return Result{}, err
+	}
+	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
+		row, err := tx.WorkspaceCreate(ctx, domain.NewID(), domain.OneLine(request.Name), tx.Now)
+		if err != nil {
+			return Result{}, err
+		}
+		if err := tx.MembershipCreate(ctx, row.ID, actor.UserID, tx.Now); err != nil {
+			return Result{}, err
+		}
+		tx.Actor.Workspace = entered(row)
+		created := feed.Fact{Type: "workspace.created", Summary: "created the workspace"}
+		return Result{describe(tx.Actor.Workspace)}, feed.Record(ctx, tx, created)
+	})
+}
+
+// Enter returns the actor inside a workspace. It is the only way in, so this is where membership
+// and a token's scope are checked.
+func (s *Service) Enter(ctx context.Context, actor domain.Actor, id string) (domain.Actor, error) {
+	if err := actor.Require(domain.ListWorkspaces); err != nil {
+		return domain.Actor{}, err
+	}
+	workspaceID, err := uuid.Parse(id)
+	if err != nil || (actor.Scope != nil && *actor.Scope != workspaceID) {
+		return domain.Actor{}, domain.NoSuchWorkspace()
+	}
+	row, err := s.store.Direct(actor).WorkspaceGetForMember(ctx, workspaceID, actor.UserID)
+	if db.IsMissing(err) {
+		return domain.Actor{}, domain.NoSuchWorkspace()
+	}
+	if err != nil {
+		return domain.Actor{}, err
+	}
+	actor.Workspace, actor.Session = entered(row), nil
+	return actor, nil
+}
+
+// Get returns the workspace that the actor has entered.
+func (s *Service) Get(_ context.Context, actor domain.Actor) (Result, error) {
+	if err := actor.Require(domain.Read); err != nil {
+		return Result{}, err
+	}
+	return Result{describe(actor.Workspace)}, nil
+}
+
+// List returns the workspaces that the actor may enter, oldest first.
+func (s *Service) List(ctx context.Context, actor domain.Actor, page domain.Page) (domain.List[Workspace], error) {
+	if err := actor.Require(domain.ListWorkspaces); err != nil {
+		return domain.List[Workspace]{}, err
+	}
+	params := query.WorkspaceListForMemberParams{UserID: actor.UserID, OnlyID: actor.Scope}
+	var err error
+	if params.MaxRows, err = page.Open(&params.After); err != nil {
+		return domain.List[Workspace]{}, err
+	}
+	rows, err := s.store.Direct(actor).WorkspaceListForMember(ctx, params)
+	if err != nil {
+		return domain.List[Workspace]{}, err
+	}
+	workspaces := domain.Map(rows, func(row query.Workspace) Workspace { return describe(entered(row)) })
+	return domain.Cut(page, workspaces, func(w Workspace) uuid.UUID { return w.ID })
+}
+
+func entered(row query.Workspace) *domain.Workspace {
+	return &domain.Workspace{
+		ID:               row.ID,
+		Name:             row.Name,
+		Lease:            time.Duration(row.LeaseMS) * time.Millisecond,
+		ContextSnapshots: row.ContextSnapshots,
+		CreatedAt:        row.CreatedAt,
+	}
+}
+
+func describe(w *domain.Workspace) Workspace {
+	return Workspace{
+		ID:        w.ID,
+		Name:      w.Name,
+		Settings:  Settings{Lease: formatLease(w.Lease), ContextSnapshots: w.ContextSnapshots},
+		CreatedAt: w.CreatedAt,
+	}
+}

@@ -1,0 +1,82 @@
+// Package api is the JSON API. Each route is one line that joins an operation to a service method,
+// and the OpenAPI document derives from the types that the method takes and returns.
+package api
+
+import (
+	"log/slog"
+	"net/url"
+	"reflect"
+	"regexp"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humachi"
+	"github.com/go-chi/chi/v5"
+
+	"github.com/sinaris/sinaris/domain/services"
+	"github.com/sinaris/sinaris/handlers/gate"
+)
+
+// WorkspacePath is the root of every route that belongs to a workspace.
+const WorkspacePath = "/api/workspaces/{" + gate.WorkspaceParam + "}"
+
+const description = `Every answer is an envelope: {"ok": true, "data": …} or {"ok": false, "error": …}.
+GET ` + WorkspacePath + `/ws?after=SEQ is a websocket that sends one event a message, from that cursor.`
+
+// Config is what the API needs.
+type Config struct {
+	Services services.Set
+	Gate     *gate.Gate
+	// URL is the address at which people reach the Hub.
+	URL     *url.URL
+	Version string
+	Log     *slog.Logger
+}
+
+type api struct {
+	Config
+	huma huma.API
+}
+
+// Mount adds the API's routes to router.
+func Mount(router chi.Router, config Config) {
+	useOwnErrors()
+	a := &api{Config: config, huma: humachi.New(router, huma.Config{
+		OpenAPI: &huma.OpenAPI{
+			OpenAPI:  "3.1.0",
+			Info:     &huma.Info{Title: "Sinaris", Version: config.Version, Description: description},
+			Security: []map[string][]string{{"token": {}}},
+			Components: &huma.Components{
+				Schemas:         huma.NewMapRegistry("#/components/schemas/", SchemaName),
+				SecuritySchemes: map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}},
+			},
+		},
+		OpenAPIPath:                  "/api/openapi",
+		Formats:                      huma.DefaultFormats,
+		DefaultFormat:                "application/json",
+		RejectUnknownQueryParameters: true,
+	})}
+	a.accessRoutes()
+	a.workspaceRoutes()
+	a.sessionRoutes()
+	a.taskRoutes()
+}
+
+// SchemaName names a type's schema by its package too, since several packages have a Result.
+func SchemaName(t reflect.Type, hint string) string {
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if t.Name() == "" {
+		return huma.DefaultSchemaNamer(t, hint)
+	}
+	var name strings.Builder
+	for _, match := range regexp.MustCompile(`(\w+)\.(\w+)(?:[\[\],]|$)`).FindAllStringSubmatch(t.String(), -1) {
+		owner, own := strings.ToUpper(match[1][:1])+match[1][1:], match[2]
+		if owner != "Wire" && owner != "Domain" && !strings.HasPrefix(own, owner) {
+			name.WriteString(owner)
+		}
+		name.WriteString(own)
+	}
+	return name.String()
+}

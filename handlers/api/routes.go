@@ -1,0 +1,66 @@
+package api
+
+import (
+	"context"
+	"time"
+
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/handlers/wire"
+)
+
+const importBodyTimeout = 10 * time.Minute
+
+func (a *api) accessRoutes() {
+	access := a.Services.Access
+	route(a, operation("token.create", "POST /api/tokens", "Make a token"), withBody(access.CreateToken))
+	route(a, operation("token.list", "GET /api/tokens", "List your tokens"), access.ListTokens)
+	route(a, operation("token.revoke", "DELETE /api/tokens/{id}", "Revoke a token"), withID(access.RevokeToken))
+	route(a, operation("hub.login", "POST /api/login-links", "Make a one-time sign-in link"), withNothing(a.createLoginLink))
+}
+
+func (a *api) createLoginLink(ctx context.Context, actor domain.Actor) (wire.LoginLink, error) {
+	path, err := a.Services.Access.CreateLoginLink(ctx, actor)
+	return wire.LoginLink{URL: a.URL.String(), LoginURL: a.URL.JoinPath(path).String()}, err
+}
+
+func (a *api) workspaceRoutes() {
+	workspaces := a.Services.Workspaces
+	route(a, operation("workspace.create", "POST /api/workspaces", "Create a workspace"), withBody(workspaces.Create))
+	route(a, operation("workspace.list", "GET /api/workspaces", "List your workspaces"), workspaces.List)
+	route(a, operation("workspace.show", "GET", "Get the workspace"), withNothing(workspaces.Get))
+	route(a, operation("workspace.set", "PATCH", "Change its settings"), withBody(workspaces.Set))
+	route(a, operation("event.list", "GET /events", "Read the feed"), a.Services.Feed.List)
+}
+
+func (a *api) sessionRoutes() {
+	sessions := a.Services.Sessions
+	route(a, operation("agent.register", "POST /sessions", "Register an agent session"), withBody(sessions.Register))
+	route(a, operation("agent.list", "GET /sessions", "List sessions"), sessions.List)
+	route(a, operation("agent.heartbeat", "POST /sessions/heartbeat", "Renew your lease"), withNothing(sessions.Heartbeat))
+	route(a, operation("agent.show", "GET /sessions/{id}", "Get a session"), withID(sessions.Get))
+}
+
+func (a *api) taskRoutes() {
+	tasks := a.Services.Tasks
+	route(a, operation("task.create", "POST /tasks", "Create a task"), withBody(tasks.Create))
+	route(a, operation("task.list", "GET /tasks", "List tasks"), tasks.List)
+	route(a, operation("task.next", "GET /tasks/next", "See what a claim would take"), withNothing(tasks.Next))
+	route(a, operation("task.claim", "POST /tasks/claim", "Claim a task"), withBody(tasks.Claim))
+	route(a, operation("task.show", "GET /tasks/{id}", "Get a task"), withID(tasks.Show))
+	route(a, operation("task.update", "PATCH /tasks/{id}", "Edit a task"), withIDAndBody(tasks.Update))
+	route(a, operation("task.complete", "POST /tasks/{id}/complete", "Complete your task"), withIDAndBody(tasks.Complete))
+	route(a, operation("task.fail", "POST /tasks/{id}/fail", "Fail your task"), withIDAndBody(tasks.Fail))
+	route(a, operation("task.release", "POST /tasks/{id}/release", "Give a task back"), withIDAndBody(tasks.Release))
+	route(a, operation("task.defer", "POST /tasks/{id}/defer", "Put a task aside"), withID(tasks.Defer))
+	route(a, operation("task.cancel", "POST /tasks/{id}/cancel", "Cancel a task"), withID(tasks.Cancel))
+	route(a, operation("task.reopen", "POST /tasks/{id}/reopen", "Make a task open again"), withID(tasks.Reopen))
+	route(a, operation("task.note", "POST /tasks/{id}/notes", "Leave a note"), withIDAndBody(tasks.Note))
+	route(a, operation("task.notes", "GET /tasks/{id}/notes", "List notes, newest first"), withIDAndPage(tasks.Notes))
+	route(a, operation("task.why", "GET /why/{id}", "Say why a task is not ready"), withID(tasks.Why))
+
+	importing := operation("task.import", "POST /imports", "Import a backlog, all or nothing")
+	importing.MaxBodyBytes, importing.BodyReadTimeout = domain.MaxImportBytes, importBodyTimeout
+	// Validating by schema would decode the whole backlog twice, and the service checks every record.
+	importing.SkipValidateBody = true
+	route(a, importing, withBody(tasks.Import))
+}

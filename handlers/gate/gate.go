@@ -1,0 +1,148 @@
+// Package gate works out who a request comes from, and lets that actor into the workspace that it names.
+package gate
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/alexedwards/scs/pgxstore"
+	"github.com/alexedwards/scs/v2"
+	"github.com/go-chi/chi/v5"
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/services"
+	"github.com/sinaris/sinaris/handlers/wire"
+)
+
+// WorkspaceParam is the route parameter that names a workspace.
+const WorkspaceParam = "workspaceId"
+
+const (
+	browserSessionLifetime = 30 * 24 * time.Hour
+	userKey                = "user"
+)
+
+// Gate admits requests.
+type Gate struct {
+	services services.Set
+	browsers *scs.SessionManager
+}
+
+// Cookie says how the browser session's cookie is set.
+type Cookie struct {
+	Name   string
+	Secure bool
+}
+
+// New returns a gate whose browser sessions are kept in Postgres.
+func New(services services.Set, pool *pgxpool.Pool, cookie Cookie) *Gate {
+	browsers := &scs.SessionManager{
+		Store:            pgxstore.NewWithConfig(pool, pgxstore.Config{TableName: "browser_sessions"}),
+		Codec:            scs.GobCodec{},
+		Lifetime:         browserSessionLifetime,
+		HashTokenInStore: true,
+		Cookie: scs.SessionCookie{
+			Name: cookie.Name, Secure: cookie.Secure, Path: "/", HttpOnly: true, Persist: true, SameSite: http.SameSiteLaxMode,
+		},
+	}
+	return &Gate{services: services, browsers: browsers}
+}
+
+// ByToken returns the actor of a request that carries a bearer token.
+func (g *Gate) ByToken(r *http.Request) (domain.Actor, error) {
+	scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return domain.Actor{}, domain.NotSignedIn()
+	}
+	actor, err := g.services.Access.Authenticate(r.Context(), strings.TrimSpace(secret))
+	if err != nil {
+		return domain.Actor{}, err
+	}
+	// Outside a workspace no session can be looked up, so naming one is taken as an agent's doing.
+	namesSession := r.Header.Get(wire.SessionHeader) != "" && !isInWorkspace(r)
+	if namesSession || r.Header.Get(wire.HostHeader) != "" {
+		actor.Kind = domain.Agent
+	}
+	return g.enter(r, actor)
+}
+
+// ByCookie returns the actor of a request from a signed-in browser.
+func (g *Gate) ByCookie(r *http.Request) (domain.Actor, error) {
+	ctx, err := g.loadBrowser(r)
+	if err != nil {
+		return domain.Actor{}, err
+	}
+	user, err := uuid.Parse(g.browsers.GetString(ctx, userKey))
+	if err != nil {
+		return domain.Actor{}, domain.Errorf(domain.Unauthenticated, "this browser is not signed in").Next("sinaris hub login")
+	}
+	actor, err := g.services.Access.SignedIn(ctx, user)
+	if err != nil {
+		return domain.Actor{}, err
+	}
+	return g.enter(r, actor)
+}
+
+// ByEither is for what both programs and browsers use.
+func (g *Gate) ByEither(r *http.Request) (domain.Actor, error) {
+	if r.Header.Get("Authorization") != "" {
+		return g.ByToken(r)
+	}
+	return g.ByCookie(r)
+}
+
+func (g *Gate) enter(r *http.Request, actor domain.Actor) (domain.Actor, error) {
+	if !isInWorkspace(r) {
+		return actor, nil
+	}
+	actor, err := g.services.Workspaces.Enter(r.Context(), actor, chi.URLParam(r, WorkspaceParam))
+	if err != nil {
+		return domain.Actor{}, err
+	}
+	return g.services.Sessions.Attach(r.Context(), actor, r.Header.Get(wire.SessionHeader))
+}
+
+func isInWorkspace(r *http.Request) bool {
+	return slices.Contains(chi.RouteContext(r.Context()).URLParams.Keys, WorkspaceParam)
+}
+
+// SignIn starts a browser session for a user, under a new token.
+func (g *Gate) SignIn(w http.ResponseWriter, r *http.Request, user uuid.UUID) error {
+	ctx, err := g.loadBrowser(r)
+	if err != nil {
+		return err
+	}
+	if err := g.browsers.RenewToken(ctx); err != nil {
+		return err
+	}
+	g.browsers.Put(ctx, userKey, user.String())
+	token, expiry, err := g.browsers.Commit(ctx)
+	if err != nil {
+		return err
+	}
+	g.browsers.WriteSessionCookie(ctx, w, token, expiry)
+	return nil
+}
+
+// SignOut ends the request's browser session.
+func (g *Gate) SignOut(w http.ResponseWriter, r *http.Request) error {
+	ctx, err := g.loadBrowser(r)
+	if err != nil {
+		return err
+	}
+	g.browsers.WriteSessionCookie(ctx, w, "", time.Time{})
+	return g.browsers.Destroy(ctx)
+}
+
+func (g *Gate) loadBrowser(r *http.Request) (context.Context, error) {
+	var token string
+	if cookie, err := r.Cookie(g.browsers.Cookie.Name); err == nil {
+		token = cookie.Value
+	}
+	return g.browsers.Load(r.Context(), token)
+}

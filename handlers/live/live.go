@@ -1,0 +1,131 @@
+// Package live serves a workspace's feed over a websocket: one JSON event a message, from the client's cursor.
+package live
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/feed"
+	"github.com/sinaris/sinaris/handlers/gate"
+	"github.com/sinaris/sinaris/handlers/wire"
+)
+
+const (
+	// writeTimeout is how long a client may leave its socket full before it is dropped.
+	writeTimeout = 10 * time.Second
+	pingInterval = 15 * time.Second
+	// silenceTimeout is how long a client may go without answering a ping.
+	silenceTimeout = 4 * pingInterval
+	// Clients have nothing to say, so only control frames need to fit.
+	readLimit = 512
+)
+
+// Handler is the websocket route.
+type Handler struct {
+	closing  context.Context //nolint:containedctx // Hijacked connections outlive the server's own shutdown.
+	feed     *feed.Service
+	gate     *gate.Gate
+	log      *slog.Logger
+	upgrader websocket.Upgrader
+}
+
+// New returns the route. Its sockets close when closing ends.
+func New(closing context.Context, feed *feed.Service, gate *gate.Gate, log *slog.Logger) *Handler {
+	// With no CheckOrigin of ours, the upgrader refuses any Origin but the Hub's own.
+	upgrader := websocket.Upgrader{ReadBufferSize: readLimit, WriteBufferPool: &sync.Pool{}, Error: refuseUpgrade}
+	return &Handler{closing: closing, feed: feed, gate: gate, log: log, upgrader: upgrader}
+}
+
+func refuseUpgrade(w http.ResponseWriter, _ *http.Request, status int, reason error) {
+	code := domain.Usage
+	if status == http.StatusForbidden {
+		code = domain.Forbidden
+	}
+	refusal := domain.Errorf(code, "%s", reason).Next("open it as a websocket, from the Hub's own pages or with no Origin")
+	(&wire.Failure{Refusal: refusal}).WriteAs(w, status)
+}
+
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	actor, after, err := h.admit(r)
+	if err != nil {
+		wire.Fail(r.Context(), h.log, err).Write(w)
+		return
+	}
+	socket, err := h.upgrader.Upgrade(w, r, nil)
+	if err != nil {
+		return // The upgrader has answered.
+	}
+
+	ctx, stop := context.WithCancel(r.Context())
+	var helpers sync.WaitGroup
+	helpers.Go(func() { defer stop(); discardInput(socket) })
+	helpers.Go(func() { defer socket.Close(); h.keepAlive(ctx, r, socket) })
+
+	err = h.feed.Follow(ctx, actor, after, func(event []byte) error {
+		if err := socket.SetWriteDeadline(time.Now().Add(writeTimeout)); err != nil {
+			return err
+		}
+		return socket.WriteMessage(websocket.TextMessage, event)
+	})
+	h.log.DebugContext(ctx, "socket closed", "cause", err)
+	stop()
+	helpers.Wait()
+}
+
+func (h *Handler) admit(r *http.Request) (actor domain.Actor, after int64, err error) {
+	if actor, err = h.gate.ByEither(r); err != nil {
+		return actor, 0, err
+	}
+	if cursor := r.URL.Query().Get("after"); cursor != "" {
+		if after, err = strconv.ParseInt(cursor, 10, 64); err != nil || after < 0 {
+			return actor, 0, domain.Errorf(domain.Invalid, "after must be a seq, from 0").
+				Next("pass the seq of the last event that you saw").With(domain.Details{Field: "after"})
+		}
+	}
+	return actor, after, nil
+}
+
+// keepAlive pings the client, and returns when the socket should close: its credentials are checked anew each time.
+func (h *Handler) keepAlive(ctx context.Context, r *http.Request, socket *websocket.Conn) {
+	ticker := time.NewTicker(pingInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-h.closing.Done():
+			sayGoodbye(socket, websocket.CloseGoingAway, "the Hub is stopping")
+			return
+		case <-ticker.C:
+		}
+		if _, err := h.gate.ByEither(r); err != nil {
+			sayGoodbye(socket, websocket.ClosePolicyViolation, string(domain.CodeOf(err)))
+			return
+		}
+		if socket.WriteControl(websocket.PingMessage, nil, time.Now().Add(writeTimeout)) != nil {
+			return
+		}
+	}
+}
+
+func sayGoodbye(socket *websocket.Conn, code int, reason string) {
+	// A courtesy: the socket closes whether or not it arrives.
+	_ = socket.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(code, reason), time.Now().Add(time.Second))
+}
+
+// discardInput reads, as answering pings needs, until the client leaves or falls silent.
+func discardInput(socket *websocket.Conn) {
+	extend := func(string) error { return socket.SetReadDeadline(time.Now().Add(silenceTimeout)) }
+	socket.SetReadLimit(readLimit)
+	socket.SetPongHandler(extend)
+	for err := extend(""); err == nil; {
+		_, _, err = socket.NextReader()
+	}
+}
