@@ -49,6 +49,11 @@ type Criterion struct {
 	Check string `json:"check,omitempty" doc:"A shell command that tests it."`
 }
 
+// CriterionOf returns the criterion for a check that was given with no words of its own.
+func CriterionOf(check string) Criterion {
+	return Criterion{Text: "The check passes", Check: check}
+}
+
 // Result is the answer that carries one task.
 type Result struct {
 	Task Task `json:"task"`

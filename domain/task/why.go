@@ -30,6 +30,11 @@ type Reason struct {
 	Root    bool          `json:"root" doc:"Whether this is where to act: the blocker is not just waiting for others."`
 }
 
+// NeedsDecision reports whether the blocker will never be done unless someone steps in.
+func (r Reason) NeedsDecision() bool {
+	return r.Code == "dependency_failed" || r.Code == "dependency_cancelled"
+}
+
 // Why gives every reason that a task is not ready, down to the root blockers.
 func (s *Service) Why(ctx context.Context, actor domain.Actor, reference string) (Explanation, error) {
 	if err := actor.Require(domain.Read); err != nil {

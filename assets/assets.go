@@ -1,0 +1,9 @@
+// Package assets holds the files that are built into the binary.
+package assets
+
+import "embed"
+
+// Static holds what browsers load, under static/. The files are served as they are written.
+//
+//go:embed static
+var Static embed.FS

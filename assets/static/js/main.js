@@ -1,0 +1,9 @@
+import { enableDragging } from "./drag.js";
+import { enableKeys } from "./keys.js";
+import { keepLive } from "./live.js";
+import { enableNavigation } from "./navigation.js";
+
+enableNavigation();
+enableDragging();
+enableKeys();
+keepLive();

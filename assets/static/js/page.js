@@ -1,0 +1,100 @@
+// Fetches a version of the page and puts it on the screen.
+
+import { morph } from "./morph.js";
+
+/** Fires "shown" after each version, and "unreachable" when a fetch fails. */
+export const page = new EventTarget();
+
+/** Counts the person's own requests, so that an answer which one of them has overtaken is dropped. */
+let latest = 0;
+let pending = 0;
+
+/**
+ * Shows the page that the person asked for.
+ * @param {string} url
+ * @param {{body?: URLSearchParams, submitted?: Element, replace?: boolean}} [options] A body makes it a POST.
+ */
+export async function visit(url, { body, submitted, replace = false } = {}) {
+  const turn = ++latest;
+  pending++;
+  const next = await load(url, body ? { method: "POST", body } : {});
+  pending--;
+  if (turn !== latest) return;
+  if (!next) {
+    tell("The Hub did not answer. What you typed is still here; try again.");
+    return;
+  }
+  if (!next.body.dataset.url && body) {
+    tell(next.body.querySelector("p")?.textContent ?? "The Hub refused that.");
+    return;
+  }
+
+  const address = next.body.dataset.url ?? url;
+  const isSame = new URL(address, location.href).href === location.href;
+  if (replace || isSame) history.replaceState(null, "", address);
+  else history.pushState(null, "", address);
+  show(next, { live: false, submitted });
+}
+
+/**
+ * Brings the page up to date, unless the person is waiting for another.
+ * @param {() => boolean} isBusy Says that the page must hold still.
+ */
+export async function refresh(isBusy) {
+  if (pending > 0 || isBusy()) return;
+  const turn = latest;
+  const next = await load(location.href, {});
+  if (!next || turn !== latest || isBusy()) return;
+  // An error page must not take the place of a draft.
+  if (next.body.dataset.url) show(next, { live: true });
+  else page.dispatchEvent(new Event("unreachable"));
+}
+
+/**
+ * @param {string} url
+ * @param {RequestInit} request
+ */
+async function load(url, request) {
+  try {
+    const response = await fetch(url, request);
+    if (response.headers.get("Content-Type")?.startsWith("text/html")) {
+      return new DOMParser().parseFromString(await response.text(), "text/html");
+    }
+  } catch {
+    // Reported below, like an answer that is no page.
+  }
+  page.dispatchEvent(new Event("unreachable"));
+  return null;
+}
+
+/**
+ * @param {Document} next
+ * @param {import("./morph.js").Cause} cause
+ */
+function show(next, cause) {
+  const focused = document.activeElement?.id;
+  const hadAutofocus = document.querySelector("[autofocus]");
+  document.title = next.title;
+  morph(document.body, next.body, cause);
+
+  const autofocus = document.querySelector("[autofocus]");
+  if (autofocus instanceof HTMLElement && autofocus !== hadAutofocus) {
+    autofocus.focus();
+  } else if (focused && document.activeElement === document.body) {
+    document.getElementById(focused)?.focus({ preventScroll: true });
+  }
+  markOpenCard();
+  page.dispatchEvent(new Event("shown"));
+}
+
+/** The columns are rendered once for everyone, so they cannot say whose panel is open. */
+export function markOpenCard() {
+  const task = document.querySelector("[data-task]")?.getAttribute("data-task");
+  if (task) document.getElementById(`open-${task}`)?.setAttribute("aria-current", "true");
+}
+
+/** @param {string} message */
+function tell(message) {
+  const problem = Object.assign(document.createElement("div"), { className: "problem", textContent: message });
+  document.getElementById("notice")?.replaceChildren(problem);
+}

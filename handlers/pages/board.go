@@ -1,0 +1,62 @@
+package pages
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/a-h/templ"
+
+	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/web"
+)
+
+const boardTimeout = 30 * time.Second
+
+func (p *Pages) board(v *visit) error {
+	frame, err := p.frame(v)
+	if err != nil {
+		return err
+	}
+	return p.renderBoard(v, frame, "Board", nil)
+}
+
+// renderBoard shows the Board, with panel beside it if that is not nil.
+func (p *Pages) renderBoard(v *visit, frame web.Frame, title string, panel templ.Component) error {
+	// The frame's seq was read as this actor, who may therefore see what anyone else was shown at that seq.
+	key := fmt.Sprintf("%d %s", frame.Seq, v.links.Board())
+	columns, err := p.boards.get(key, func() (renderedBoard, error) { return p.renderColumns(v) })
+	if err != nil {
+		return err
+	}
+	if !columns.nextLapse.IsZero() {
+		frame.RefreshIn = min(frame.RefreshIn, max(columns.nextLapse.Sub(frame.Now), 0)+boardLifetime)
+	}
+	return v.render(web.BoardPage(frame, title+" · "+v.actor.Workspace.Name, templ.Raw(columns.html), panel))
+}
+
+func (p *Pages) renderColumns(v *visit) (renderedBoard, error) {
+	// Other viewers may be waiting for this rendering, so it outlives the request that began it.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(v.Context()), boardTimeout)
+	defer cancel()
+	board, err := p.services.Tasks.Board(ctx, v.actor, v.links.View)
+	if err != nil {
+		return renderedBoard{}, err
+	}
+	var html strings.Builder
+	err = web.Columns(v.links, board).Render(ctx, &html)
+	return renderedBoard{html: html.String(), nextLapse: nextLapse(board)}, err
+}
+
+// nextLapse returns when a card will move to Ready with no event to say so, or the zero time.
+func nextLapse(board task.Board) (next time.Time) {
+	for _, column := range board.Columns {
+		for _, card := range column.Cards {
+			if at := card.LeaseExpiresAt; at != nil && at.After(board.At) && (next.IsZero() || at.Before(next)) {
+				next = *at
+			}
+		}
+	}
+	return next
+}

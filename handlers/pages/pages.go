@@ -1,0 +1,175 @@
+// Package pages serves the Hub's pages and takes their forms. A refused form comes back as it was typed.
+package pages
+
+import (
+	"bytes"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/a-h/templ"
+	"github.com/go-chi/chi/v5"
+	"github.com/go-chi/chi/v5/middleware"
+
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/services"
+	"github.com/sinaris/sinaris/handlers/gate"
+	"github.com/sinaris/sinaris/handlers/wire"
+	"github.com/sinaris/sinaris/web"
+)
+
+const (
+	// longestRefresh keeps relative times true on a page where nothing happens.
+	longestRefresh   = 30 * time.Second
+	formTimeout      = 30 * time.Second
+	compressionLevel = 3
+)
+
+// Pages is every page of the Hub.
+type Pages struct {
+	services services.Set
+	gate     *gate.Gate
+	log      *slog.Logger
+	static   staticFiles
+	boards   *boardCache
+}
+
+// New returns the pages.
+func New(services services.Set, gate *gate.Gate, log *slog.Logger) (*Pages, error) {
+	static, err := newStaticFiles()
+	return &Pages{services: services, gate: gate, log: log, static: static, boards: newBoardCache()}, err
+}
+
+// Mount adds the pages' routes to router.
+func (p *Pages) Mount(router chi.Router) {
+	const workspace = "/workspaces/{" + gate.WorkspaceParam + "}"
+	const task = workspace + "/tasks/{id}"
+
+	r := router.With(middleware.Compress(compressionLevel))
+	r.Get(staticRoute, p.static.ServeHTTP)
+	r.Get("/login/{secret}", p.signIn)
+	r.Post("/logout", p.signOut)
+	r.Get("/", p.page(p.home))
+	r.Get("/workspaces", p.page(p.workspaces))
+	r.Get(workspace, p.page(p.workspace))
+	r.Get(workspace+"/", p.page(p.workspace))
+	r.Get(workspace+"/board", p.page(p.board))
+	r.Get(workspace+"/activity", p.page(p.activity))
+	r.Get(workspace+"/tasks/new", p.page(p.newTask))
+	r.Post(workspace+"/tasks/new", p.page(p.createTask))
+	r.Get(task, p.page(p.task))
+	r.Get(task+"/edit", p.page(p.editTask))
+	r.Post(task+"/edit", p.page(p.updateTask))
+	r.Post(task+"/notes", p.page(p.addNote))
+	r.Get(task+"/{action:complete|fail}", p.page(p.askForReport))
+	r.Post(task+"/{action:complete|fail}", p.page(p.report))
+	r.Post(task+"/{action:claim|release|defer|cancel|reopen}", p.page(p.move))
+}
+
+// visit is one request by a signed-in person.
+type visit struct {
+	*http.Request
+	w     http.ResponseWriter
+	actor domain.Actor
+	links web.Links
+	// status, url and notice are those of the page that will be rendered.
+	status int
+	url    string
+	notice *domain.Error
+}
+
+func (p *Pages) page(serve func(*visit) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		v, err := p.admit(w, r)
+		if err == nil {
+			err = serve(v)
+		}
+		if err != nil {
+			p.refuse(w, r, err)
+		}
+	}
+}
+
+func (p *Pages) admit(w http.ResponseWriter, r *http.Request) (*visit, error) {
+	actor, err := p.gate.ByCookie(r)
+	if err != nil {
+		return nil, err
+	}
+	if r.Method == http.MethodPost {
+		if err := readForm(w, r); err != nil {
+			return nil, err
+		}
+	}
+	v := &visit{Request: r, w: w, actor: actor, status: http.StatusOK, url: r.URL.RequestURI()}
+	if actor.Workspace != nil {
+		v.links = web.Links{Workspace: actor.Workspace.ID, View: web.ParseView(r.URL.Query())}
+	}
+	return v, nil
+}
+
+func readForm(w http.ResponseWriter, r *http.Request) error {
+	controller := http.NewResponseController(w)
+	if err := controller.SetReadDeadline(time.Now().Add(formTimeout)); err != nil {
+		return err
+	}
+	r.Body = http.MaxBytesReader(w, r.Body, domain.MaxRequestBytes)
+	if err := r.ParseForm(); err != nil {
+		return domain.Errorf(domain.Invalid, "the form could not be read: %s", err).Next("go back, and send less at once")
+	}
+	return controller.SetReadDeadline(time.Time{})
+}
+
+// refusal returns what to tell the person about err, and gives the page that will be rendered its status.
+func (p *Pages) refusal(v *visit, err error) *domain.Error {
+	failure := wire.Fail(v.Context(), p.log, err)
+	v.status = failure.GetStatus()
+	return failure.Refusal
+}
+
+// frame gathers what surrounds a page. Call it before reading the page's content: events after its seq
+// make the page refresh, so content that is newer does no harm, and content that is older would stay.
+func (p *Pages) frame(v *visit) (web.Frame, error) {
+	frame := web.Frame{
+		Static: p.static.root, URL: v.url, Actor: v.actor, Links: v.links, Notice: v.notice,
+		RefreshIn: longestRefresh, Now: time.Now(),
+	}
+	workspaces, err := p.services.Workspaces.List(v.Context(), v.actor, domain.Page{})
+	frame.Workspaces = workspaces.Items
+	if err == nil && v.actor.Workspace != nil {
+		frame.Seq, err = p.services.Feed.Head(v.Context(), v.actor)
+	}
+	return frame, err
+}
+
+func (v *visit) render(page templ.Component) error {
+	return render(v.w, v.Request, v.status, page)
+}
+
+func (v *visit) redirect(url string) error {
+	http.Redirect(v.w, v.Request, url, http.StatusSeeOther)
+	return nil
+}
+
+// render sends a page whole or not at all, so that a failure can still be answered with its own.
+func render(w http.ResponseWriter, r *http.Request, status int, page templ.Component) error {
+	var html bytes.Buffer
+	if err := page.Render(r.Context(), &html); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(status)
+	_, _ = html.WriteTo(w) // The browser has gone; there is no one to tell.
+	return nil
+}
+
+func (p *Pages) refuse(w http.ResponseWriter, r *http.Request, err error) {
+	failure := wire.Fail(r.Context(), p.log, err)
+	if render(w, r, failure.GetStatus(), web.Refused(p.static.root, failure.Refusal)) != nil {
+		failure.Write(w)
+	}
+}
+
+// NotFound answers a path that is no page.
+func (p *Pages) NotFound(w http.ResponseWriter, r *http.Request) {
+	p.refuse(w, r, domain.Errorf(domain.NotFound, "there is no such page"))
+}

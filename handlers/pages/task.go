@@ -1,0 +1,58 @@
+package pages
+
+import (
+	"net/http"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/feed"
+	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/web"
+)
+
+const eventsInPanel = 20
+
+func (v *visit) taskReference() string {
+	return chi.URLParam(v.Request, "id")
+}
+
+func (p *Pages) task(v *visit) error {
+	frame, err := p.frame(v)
+	if err != nil {
+		return err
+	}
+	view := web.TaskView{Draft: v.PostFormValue("body")}
+	if view.Detail, err = p.services.Tasks.Show(v.Context(), v.actor, v.taskReference()); err != nil {
+		return err
+	}
+	id := view.Task.ID
+	if view.Task.Blocked {
+		if view.Why, err = p.services.Tasks.Why(v.Context(), v.actor, id.String()); err != nil {
+			return err
+		}
+	}
+	history := feed.ListRequest{Page: domain.Page{Limit: eventsInPanel}, Task: id.String(), Newest: true}
+	if view.History, err = p.services.Feed.List(v.Context(), v.actor, history); err != nil {
+		return err
+	}
+	if v.Method == http.MethodPost {
+		frame.URL = v.links.Task(id)
+	}
+	return p.renderBoard(v, frame, id.String()+" "+view.Task.Title, web.TaskPanel(frame, view))
+}
+
+// taskWithNotice answers a refused act with the task as it now stands, where the way out usually is.
+func (p *Pages) taskWithNotice(v *visit, err error) error {
+	v.notice = p.refusal(v, err)
+	return p.task(v)
+}
+
+func (p *Pages) addNote(v *visit) error {
+	request := task.NoteRequest{Body: v.PostFormValue("body")}
+	result, err := p.services.Tasks.Note(v.Context(), v.actor, v.taskReference(), request)
+	if err != nil {
+		return p.taskWithNotice(v, err)
+	}
+	return v.redirect(v.links.Task(result.Task.ID))
+}

@@ -1,0 +1,11 @@
+// Package web renders the Hub's pages, as templ components with typed arguments.
+//
+// Every page works as links and forms. The scripts in assets only fetch a page's own URL again and patch
+// what differs, guided by these attributes:
+//
+//   - id matches an element between the two versions
+//   - data-keep leaves a form as it is, draft included, until it is submitted
+//   - data-hold leaves an element as it is during live updates only
+//   - on body, data-url is the page's own URL, data-socket and data-seq its feed and cursor,
+//     and data-refresh-in the milliseconds until it goes stale with no event
+package web

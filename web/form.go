@@ -1,0 +1,148 @@
+package web
+
+import (
+	"hash/fnv"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/task"
+)
+
+// In the criteria field each line is a criterion, unless it starts with one of these.
+const (
+	checkMark        = "$ "
+	continuationMark = "  "
+)
+
+// TaskForm is the form that creates or edits a task, as typed.
+type TaskForm struct {
+	// Task is zero for a new task.
+	Task    domain.TaskID
+	Values  url.Values
+	Problem *domain.Error
+}
+
+// NewTaskForm returns an empty form. The Board's filters become the new task's defaults.
+func NewTaskForm(filter task.Filter) TaskForm {
+	priority, err := task.ParsePriority(filter.Priority)
+	if err != nil {
+		priority = task.DefaultPriority
+	}
+	return TaskForm{Values: url.Values{
+		"priority": {strconv.Itoa(int(priority))}, "parent": {filter.Parent}, "labels": {filter.Label},
+	}}
+}
+
+// EditTaskForm returns a form that holds a task, and remembers what each field held at first.
+func EditTaskForm(t task.Task) TaskForm {
+	fields := map[string]string{
+		"title":      t.Title,
+		"body":       t.Body,
+		"priority":   strconv.Itoa(int(t.Priority)),
+		"parent":     "",
+		"depends_on": domain.JoinTaskIDs(t.DependsOn, ", "),
+		"labels":     strings.Join(t.Labels, ", "),
+		"criteria":   writeCriteria(t.Criteria),
+		"paths":      strings.Join(t.Paths, "\n"),
+	}
+	if t.Parent != nil {
+		fields["parent"] = t.Parent.String()
+	}
+	form := TaskForm{Task: t.ID, Values: url.Values{}}
+	form.SetRevision(t.Revision)
+	for name, text := range fields {
+		form.Values.Set(name, text)
+		form.Values.Add("was", fingerprint(name, text))
+	}
+	return form
+}
+
+// SetRevision says which revision the edit is made from.
+func (f TaskForm) SetRevision(revision int32) {
+	f.Values.Set("revision", strconv.Itoa(int(revision)))
+}
+
+func fingerprint(name, text string) string {
+	hash := fnv.New64a()
+	hash.Write([]byte(domain.Prose(text)))
+	return name + ":" + strconv.FormatUint(hash.Sum64(), 36)
+}
+
+// CreateRequest reads the form as a new task.
+func (f TaskForm) CreateRequest() (task.CreateRequest, error) {
+	priority, err := task.ParsePriority(f.Values.Get("priority"))
+	return task.CreateRequest{
+		Title:     f.Values.Get("title"),
+		Body:      f.Values.Get("body"),
+		Priority:  &priority,
+		Parent:    f.Values.Get("parent"),
+		DependsOn: split(f.Values.Get("depends_on"), ", "),
+		Labels:    split(f.Values.Get("labels"), ","),
+		Criteria:  readCriteria(f.Values.Get("criteria")),
+		Paths:     split(f.Values.Get("paths"), "\n"),
+	}, err
+}
+
+// UpdateRequest reads the form as an edit of only the fields that were typed in. So saving again after
+// a conflict keeps what someone else changed in the other fields.
+func (f TaskForm) UpdateRequest() (task.UpdateRequest, error) {
+	typed, err := f.CreateRequest()
+	revision, _ := strconv.ParseInt(f.Values.Get("revision"), 10, 32) // Without one it is 0, which conflicts.
+	return task.UpdateRequest{
+		Revision:  new(int32(revision)),
+		Title:     ifChanged(f, "title", typed.Title),
+		Body:      ifChanged(f, "body", typed.Body),
+		Priority:  ifChanged(f, "priority", *typed.Priority),
+		Parent:    ifChanged(f, "parent", typed.Parent),
+		DependsOn: ifChanged(f, "depends_on", typed.DependsOn),
+		Labels:    ifChanged(f, "labels", typed.Labels),
+		Criteria:  ifChanged(f, "criteria", typed.Criteria),
+		Paths:     ifChanged(f, "paths", typed.Paths),
+	}, err
+}
+
+func ifChanged[T any](f TaskForm, name string, value T) *T {
+	if !f.Values.Has(name) || slices.Contains(f.Values["was"], fingerprint(name, f.Values.Get(name))) {
+		return nil
+	}
+	return &value
+}
+
+func split(text, separators string) []string {
+	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) })
+	return slices.DeleteFunc(domain.Map(parts, strings.TrimSpace), func(part string) bool { return part == "" })
+}
+
+func writeCriteria(criteria []task.Criterion) string {
+	var lines []string
+	for _, criterion := range criteria {
+		lines = append(lines, strings.ReplaceAll(criterion.Text, "\n", "\n"+continuationMark))
+		if criterion.Check != "" {
+			lines = append(lines, checkMark+strings.ReplaceAll(criterion.Check, "\n", "\n"+checkMark))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func readCriteria(text string) []task.Criterion {
+	var criteria []task.Criterion
+	for line := range strings.SplitSeq(domain.Prose(text), "\n") {
+		command, isCheck := strings.CutPrefix(strings.TrimLeft(line, " \t"), checkMark)
+		more, continues := strings.CutPrefix(line, continuationMark)
+		last := len(criteria) - 1
+		switch {
+		case isCheck && last < 0:
+			criteria = append(criteria, task.CriterionOf(command))
+		case isCheck:
+			criteria[last].Check += "\n" + command
+		case continues && last >= 0:
+			criteria[last].Text += "\n" + more
+		case strings.TrimSpace(line) != "":
+			criteria = append(criteria, task.Criterion{Text: line})
+		}
+	}
+	return criteria
+}
