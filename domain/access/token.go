@@ -39,7 +39,7 @@ type IssuedToken struct {
 
 // TokenRequest asks for a token.
 type TokenRequest struct {
-	Name      string     `json:"name,omitempty" required:"true" doc:"What the token is for."`
+	Name      string     `json:"name" doc:"What the token is for."`
 	Agent     bool       `json:"agent,omitempty" doc:"Make an agent token, which can never act as a person."`
 	Workspace *uuid.UUID `json:"workspace,omitempty" doc:"The id of the only workspace that it may see."`
 }

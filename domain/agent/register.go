@@ -16,7 +16,7 @@ import (
 
 // RegisterRequest asks for an agent session.
 type RegisterRequest struct {
-	Alias         string `json:"alias,omitempty" required:"true" doc:"Its name in the workspace: letters, digits and ._-"`
+	Alias         string `json:"alias" doc:"Its name in the workspace: letters, digits and ._-"`
 	Host          Host   `json:"host,omitempty" enum:"claude,codex,cursor,copilot,gemini,opencode" doc:"The coding tool."`
 	HostSessionID string `json:"host_session_id,omitempty" doc:"The host's own id for the conversation."`
 }

@@ -14,7 +14,7 @@ const counterName = "task"
 
 // CreateRequest asks for a new, open task.
 type CreateRequest struct {
-	Title     string      `json:"title,omitempty" required:"true" doc:"One line."`
+	Title     string      `json:"title" doc:"One line."`
 	Body      string      `json:"body,omitempty" doc:"Markdown."`
 	Priority  *int32      `json:"priority,omitempty" minimum:"0" maximum:"4" doc:"0 is claimed first; 2 by default."`
 	Parent    string      `json:"parent,omitempty" doc:"The task that this one is part of."`

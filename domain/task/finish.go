@@ -9,7 +9,7 @@ import (
 
 // FinishRequest reports how an attempt ended.
 type FinishRequest struct {
-	Message string `json:"message,omitempty" required:"true" doc:"What happened. While context_snapshots is on, with a Criteria: and a Risk: line."`
+	Message string `json:"message" doc:"What happened. While context_snapshots is on, with a Criteria: and a Risk: line."`
 	Attempt *int32 `json:"attempt,omitempty" doc:"The attempt that this report is about. It is refused if another is running."`
 }
 

@@ -14,7 +14,7 @@ const noteType = "task.note"
 
 // NoteRequest leaves a note on a task.
 type NoteRequest struct {
-	Body string `json:"body,omitempty" required:"true" doc:"Markdown."`
+	Body string `json:"body" doc:"Markdown."`
 }
 
 // NoteResult is a new note and its task.

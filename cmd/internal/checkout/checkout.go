@@ -1,0 +1,87 @@
+// Package checkout finds the repository around a folder, and the file that ties it to a workspace.
+//
+// It reads git's own files and runs no git, because every command comes through here.
+package checkout
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Checkout is one working tree of a repository, or a plain folder that stands in for one.
+type Checkout struct {
+	Root string
+	// ConfigFile is the file that names its workspace, or "" if there is none.
+	ConfigFile string
+}
+
+// Find returns the checkout that holds dir. Outside any, that is dir itself, with no file.
+//
+// The search stops at a repository's root, so a nested repository never joins the outer one's workspace.
+// A worktree with no file of its own, as before the file is committed, uses that of another.
+func Find(dir string) Checkout {
+	for folder := dir; ; folder = filepath.Dir(folder) {
+		if exists(configIn(folder)) {
+			return Checkout{Root: folder, ConfigFile: configIn(folder)}
+		}
+		if exists(filepath.Join(folder, ".git")) {
+			return Checkout{Root: folder, ConfigFile: configOfOtherWorktree(folder)}
+		}
+		if folder == filepath.Dir(folder) {
+			return Checkout{Root: dir}
+		}
+	}
+}
+
+func configIn(root string) string {
+	return filepath.Join(root, ".sinaris", "config.toml")
+}
+
+func configOfOtherWorktree(root string) string {
+	for _, worktree := range worktrees(root) {
+		if exists(configIn(worktree)) {
+			return configIn(worktree)
+		}
+	}
+	return ""
+}
+
+// worktrees returns the roots of all working trees of root's repository, the main one first.
+func worktrees(root string) (roots []string) {
+	common := filepath.Join(root, ".git")
+	if own := pathIn(common, "gitdir:"); own != "" {
+		// A submodule has a .git file too, but no commondir: it is a repository of its own.
+		if common = pathIn(filepath.Join(own, "commondir"), ""); common == "" {
+			return nil
+		}
+	}
+	if filepath.Base(common) == ".git" {
+		roots = append(roots, filepath.Dir(common))
+	}
+	linked, _ := os.ReadDir(filepath.Join(common, "worktrees")) // Absent until there is one.
+	for _, entry := range linked {
+		if gitFile := pathIn(filepath.Join(common, "worktrees", entry.Name(), "gitdir"), ""); gitFile != "" {
+			roots = append(roots, filepath.Dir(gitFile))
+		}
+	}
+	return roots
+}
+
+// pathIn returns the path that one of git's pointer files holds, or "" if file is no such file.
+func pathIn(file, prefix string) string {
+	content, err := os.ReadFile(file)
+	if err != nil {
+		return ""
+	}
+	path := strings.TrimSpace(strings.TrimPrefix(string(content), prefix))
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(file), path)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

@@ -1,0 +1,99 @@
+// Package cli is the command line. Each command builds a request, makes one call to the Hub,
+// and prints the answer: as the API's own envelope, or as text for a person.
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sinaris/sinaris/cmd/internal/checkout"
+	"github.com/sinaris/sinaris/cmd/internal/config"
+	"github.com/sinaris/sinaris/cmd/internal/hosts"
+	"github.com/sinaris/sinaris/cmd/internal/version"
+	"github.com/sinaris/sinaris/domain"
+)
+
+// Streams are a process's standard input, output and error.
+type Streams struct {
+	In       io.Reader
+	Out, Err io.Writer
+}
+
+// app is one run of the CLI.
+type app struct {
+	Streams
+	args []string
+
+	// These are set by prepare, once the command line has been understood.
+	home     config.Home
+	checkout checkout.Checkout
+	settings config.Settings
+	shell    hosts.Shell
+	prepared bool
+
+	// withoutSession keeps calls from naming the command's session. They still count as an agent's.
+	withoutSession bool
+	// answered says that standard output holds its one JSON value.
+	answered bool
+	// payloads holds, for each command that takes --stdin, a pointer to what it reads.
+	payloads map[*cobra.Command]any
+}
+
+// Run carries out a command line, and returns the exit status.
+func Run(ctx context.Context, args []string, streams Streams) int {
+	a := &app{Streams: streams, args: args, payloads: map[*cobra.Command]any{}}
+	root := a.root()
+	root.SetArgs(args)
+	root.SetIn(streams.In)
+	root.SetOut(streams.Out)
+	root.SetErr(streams.Err)
+	if cmd, err := root.ExecuteContextC(ctx); err != nil {
+		return a.fail(cmd, err)
+	}
+	return 0
+}
+
+func (a *app) root() *cobra.Command {
+	root := group("sinaris", "Track, resume and prove the work of coding agents",
+		`sinaris hub --detach
+sinaris init
+sinaris task create --title "Write the first test"
+sinaris task claim`,
+		a.hubCommand(), a.initCommand(), a.importCommand(), a.taskCommand(), a.whyCommand(), a.agentCommand(),
+		a.eventCommand(), a.workspaceCommand(), a.tokenCommand(), a.metaCommand(), completionCommand())
+	root.Version = version.Public
+	root.SilenceErrors, root.SilenceUsage = true, true
+
+	flags := root.PersistentFlags()
+	flags.String("server", "", "the Hub's `URL` (default: the local Hub)")
+	flags.String("workspace", "", "a workspace's id or `NAME` (default: this checkout's)")
+	flags.String("session", "", "act as the agent session with this id or `ALIAS`")
+	choiceFlag(root, flags, new(string), "format", "f", "the output's format", textFormat, jsonFormat)
+
+	root.SetHelpFunc(a.help(root.HelpFunc()))
+	root.SetHelpCommand(helpCommand())
+	return root
+}
+
+// prepare works out where the command runs and with what settings.
+func (a *app) prepare(flag func(name string) string) error {
+	dir, err := os.Getwd()
+	if err != nil {
+		return domain.Errorf(domain.Invalid, "the working folder cannot be found: %s", err).Next("change to a folder that exists")
+	}
+	if a.home, err = config.FindHome(); err != nil {
+		return err
+	}
+	a.checkout, a.shell = checkout.Find(dir), hosts.Detect(os.Getenv)
+	if a.settings, err = config.Load(a.home, a.checkout.ConfigFile, flag); err != nil {
+		return err
+	}
+	a.prepared = true
+	if format := a.settings.Format; format != "" && format != textFormat && format != jsonFormat {
+		return domain.Errorf(domain.Usage, "there is no format %q", format).Next("set it to text or json")
+	}
+	return nil
+}

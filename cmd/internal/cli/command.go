@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sinaris/sinaris/cmd/internal/terminal"
+	"github.com/sinaris/sinaris/domain"
+)
+
+// groupAnnotation marks a command that only holds others.
+const groupAnnotation = "group"
+
+// command returns a command that does something. Its arguments are those that use spells out after its name:
+// NAME is required, [NAME] is optional, and NAME... repeats. The first line of about is its summary.
+func command(use, about, examples string) *cobra.Command {
+	short, _, _ := strings.Cut(about, "\n")
+	return &cobra.Command{
+		Use:               use,
+		Short:             short,
+		Long:              about,
+		Example:           "  " + strings.ReplaceAll(examples, "\n", "\n  "),
+		Args:              checkArguments,
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+}
+
+// group returns a command that only holds others.
+func group(name, about, examples string, commands ...*cobra.Command) *cobra.Command {
+	cmd := command(name, about, examples)
+	cmd.Annotations = map[string]string{groupAnnotation: "true"}
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+// runs gives cmd its work: do gets the answer, and show prints it as text.
+func runs[T any](a *app, cmd *cobra.Command, do func(ctx context.Context, args []string) (T, error), show func(*terminal.Printer, T)) *cobra.Command {
+	return a.acts(cmd, func(ctx context.Context, args []string) error {
+		data, err := do(ctx, args)
+		if err != nil {
+			return err
+		}
+		return answer(a, data, show)
+	})
+}
+
+// acts is [runs] for a command that prints its own answer.
+func (a *app) acts(cmd *cobra.Command, do func(ctx context.Context, args []string) error) *cobra.Command {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := a.prepare(givenIn(cmd.Flags())); err != nil {
+			return err
+		}
+		if err := a.readPayload(cmd); err != nil {
+			return err
+		}
+		return do(cmd.Context(), args)
+	}
+	return cmd
+}
+
+// Argument describes a positional argument.
+type Argument struct {
+	Name     string   `json:"name"`
+	Required bool     `json:"required"`
+	Repeated bool     `json:"repeated"`
+	Enum     []string `json:"enum,omitempty"`
+}
+
+func argumentsOf(cmd *cobra.Command) []Argument {
+	arguments := domain.Map(strings.Fields(cmd.Use)[1:], func(word string) Argument {
+		return Argument{Name: strings.Trim(word, "[]."), Required: word[0] != '[', Repeated: strings.Contains(word, "...")}
+	})
+	if values := cmd.Annotations[enumAnnotation]; values != "" {
+		arguments[0].Enum = strings.Fields(values)
+	}
+	return arguments
+}
+
+// firstArgumentIs limits the first argument of cmd to some values. Any later one completes as a path.
+func firstArgumentIs(cmd *cobra.Command, values ...string) {
+	cmd.Annotations = map[string]string{enumAnnotation: strings.Join(values, " ")}
+	cmd.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+		if len(args) == 0 {
+			return values, cobra.ShellCompDirectiveNoFileComp
+		}
+		return nil, cobra.ShellCompDirectiveDefault
+	}
+}
+
+func checkArguments(cmd *cobra.Command, args []string) error {
+	expected := argumentsOf(cmd)
+	for i, argument := range expected {
+		if i >= len(args) && argument.Required {
+			return usage(cmd, "%s is missing", argument.Name)
+		}
+		if i < len(args) && argument.Enum != nil {
+			if err := checkChoice(args[i], argument.Enum); err != nil {
+				return usage(cmd, "%s cannot be %q: %s", argument.Name, args[i], err)
+			}
+		}
+	}
+	if len(args) <= len(expected) || (len(expected) > 0 && expected[len(expected)-1].Repeated) {
+		return nil
+	}
+	if !cmd.HasSubCommands() {
+		return usage(cmd, "%q is one argument too many; quote text that has spaces", args[len(expected)])
+	}
+	unknown := usage(cmd, "%s has no command %q", cmd.CommandPath(), args[0])
+	cmd.SuggestionsMinimumDistance = 2
+	if suggestions := cmd.SuggestionsFor(args[0]); len(suggestions) > 0 {
+		unknown.Hint = "did you mean `" + cmd.CommandPath() + " " + suggestions[0] + "`?"
+	}
+	return unknown
+}
+
+func usage(cmd *cobra.Command, format string, arguments ...any) *domain.Error {
+	return domain.Errorf(domain.Usage, format, arguments...).Next("%s --help", cmd.CommandPath())
+}

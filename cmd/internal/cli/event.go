@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sinaris/sinaris/cmd/internal/client"
+	"github.com/sinaris/sinaris/cmd/internal/terminal"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/feed"
+)
+
+func (a *app) eventCommand() *cobra.Command {
+	var request feed.ListRequest
+	list := command("list", "List events, oldest first",
+		"sinaris event list --newest --limit 10\nsinaris event list --after 120 --format json\nsinaris event list --task T-12")
+	list.Flags().Int64Var(&request.After, "after", 0, "start after this `SEQ`")
+	list.Flags().StringVar(&request.Task, "task", "", "only the events of this `TASK`")
+	list.Flags().BoolVar(&request.Newest, "newest", false, "start from the newest, and go back")
+	pageFlags(list, &request.Page)
+	runs(a, list, func(ctx context.Context, _ []string) (domain.List[feed.Event], error) {
+		return call[domain.List[feed.Event]](ctx, a, client.Get("/events", request))
+	}, showList("There are no such events.", []string{"SEQ", "TIME", "WHO", "WHAT"}, eventRow))
+
+	return group("event", "Read the workspace's feed", "sinaris event list --newest", list)
+}
+
+func eventRow(p *terminal.Printer, event feed.Event) terminal.Row {
+	what := event.Summary
+	if event.TaskID != nil {
+		what = fmt.Sprintf("%s %s: %s", event.Summary, event.TaskID, orDash(event.TaskTitle))
+	}
+	return terminal.Row{event.Seq, p.In(terminal.Faint, localTime(event.At)), event.Actor.Name, what}
+}

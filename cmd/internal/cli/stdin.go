@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"reflect"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/sinaris/sinaris/domain"
+)
+
+// takesStdin lets cmd read the struct that payload points to as JSON. Its flags fill the same struct, and win.
+func (a *app) takesStdin(cmd *cobra.Command, payload any) {
+	a.payloads[cmd] = payload
+	cmd.Flags().Bool("stdin", false, "read the request as JSON from standard input; meta schema gives its shape")
+}
+
+func (a *app) readPayload(cmd *cobra.Command) error {
+	if givenIn(cmd.Flags())("stdin") != "true" {
+		return checkRequired(cmd)
+	}
+	fromFlags := reflect.ValueOf(a.payloads[cmd]).Elem()
+	fromStdin := reflect.New(fromFlags.Type())
+
+	limited := &io.LimitedReader{R: a.In, N: domain.MaxRequestBytes + 1}
+	decoder := json.NewDecoder(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(fromStdin.Interface())
+	if err == nil && decoder.More() {
+		err = errors.New("something follows the first value")
+	}
+	switch {
+	case limited.N == 0:
+		return domain.Errorf(domain.TooLarge, "standard input holds more than the limit of %d bytes", domain.MaxRequestBytes).
+			Next("send less at once").With(domain.Details{Limit: domain.MaxRequestBytes})
+	case err != nil:
+		return domain.Errorf(domain.Invalid, "standard input is not the JSON object that this command takes: %s", err).
+			Next("sinaris meta schema %s", commandName(cmd))
+	}
+	fillUnset(fromFlags, fromStdin.Elem())
+	return nil
+}
+
+// fillUnset copies into target each field that it does not have a value for.
+func fillUnset(target, source reflect.Value) {
+	if target.Kind() == reflect.Struct {
+		for i := range target.NumField() {
+			fillUnset(target.Field(i), source.Field(i))
+		}
+	} else if target.IsZero() {
+		target.Set(source)
+	}
+}
+
+func checkRequired(cmd *cobra.Command) (err error) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if _, required := flag.Annotations[requiredAnnotation]; required && !flag.Changed && err == nil {
+			err = usage(cmd, "--%s is missing", flag.Name)
+		}
+	})
+	return err
+}

@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/sinaris/sinaris/cmd/internal/terminal"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/channel"
+	"github.com/sinaris/sinaris/domain/task"
+)
+
+func laneOf(p *terminal.Printer, t task.Summary) terminal.Styled {
+	tone := map[task.Lane]terminal.Tone{
+		task.ReadyLane:             terminal.Ready,
+		task.Lane(task.InProgress): terminal.Working,
+		task.Lane(task.Done):       terminal.Good,
+		task.Lane(task.Failed):     terminal.Bad,
+		task.Lane(task.Deferred):   terminal.Faint,
+		task.Lane(task.Cancelled):  terminal.Faint,
+	}[t.Lane()]
+	return p.In(tone, t.Lane())
+}
+
+// showChanged prints one line about a task that a command has changed.
+func showChanged(verb string) func(*terminal.Printer, task.Result) {
+	return func(p *terminal.Printer, result task.Result) {
+		t := result.Task
+		p.Line("%s %s (%s): %s", verb, p.In(terminal.Strong, t.ID), laneOf(p, t.Summary), t.Title)
+	}
+}
+
+func showTask(p *terminal.Printer, result task.Result) {
+	t := result.Task
+	p.Line("%s  %s", p.In(terminal.Strong, t.ID), p.In(terminal.Strong, t.Title))
+	rows := []terminal.Row{field(p, "state", laneOf(p, t.Summary)), field(p, "priority", t.Priority)}
+	optional := func(name string, isSet bool, value any) {
+		if isSet {
+			rows = append(rows, field(p, name, value))
+		}
+	}
+	if t.OwnerAlias != nil {
+		rows = append(rows, field(p, "owner", *t.OwnerAlias), field(p, "lease ends", localTime(*t.LeaseExpiresAt)))
+	}
+	optional("parent", t.Parent != nil, orDash(t.Parent))
+	optional("depends on", len(t.DependsOn) > 0, domain.JoinTaskIDs(t.DependsOn, ", "))
+	optional("labels", len(t.Labels) > 0, strings.Join(t.Labels, ", "))
+	optional("paths", len(t.Paths) > 0, strings.Join(t.Paths, " "))
+	optional("external id", t.ExternalID != nil, orDash(t.ExternalID))
+	p.Table(nil, append(rows, field(p, "revision", t.Revision)))
+
+	if t.Body != "" {
+		p.Line("")
+		p.Block("", t.Body)
+	}
+	heading(p, "Criteria", len(t.Criteria))
+	for _, criterion := range t.Criteria {
+		p.Block("  ", "- "+strings.ReplaceAll(criterion.Text, "\n", "\n  "))
+		if criterion.Check != "" {
+			p.Block("    $ ", criterion.Check)
+		}
+	}
+}
+
+func showDetail(p *terminal.Printer, detail task.Detail) {
+	showTask(p, task.Result{Task: detail.Task})
+	showRelatives(p, "Depends on", detail.Dependencies)
+	showRelatives(p, "Blocks", detail.Dependants)
+	showRelatives(p, "Children", detail.Children)
+	heading(p, "Attempts", len(detail.Attempts))
+	for _, attempt := range detail.Attempts {
+		p.Line("  %s. %s, %s  %s", attempt.Number, attempt.Alias, cmp.Or(attempt.Outcome, "running"),
+			p.In(terminal.Faint, localTime(attempt.StartedAt)))
+		if attempt.Message != "" {
+			p.Block("     ", attempt.Message)
+		}
+	}
+	heading(p, "Notes", len(detail.Notes))
+	showNotes(p, "  ", detail.Notes)
+}
+
+// heading starts a section, unless that has no items.
+func heading(p *terminal.Printer, title string, items int) {
+	if items > 0 {
+		p.Line("")
+		p.Line("%s", p.In(terminal.Strong, title))
+	}
+}
+
+func showRelatives(p *terminal.Printer, title string, tasks []task.Summary) {
+	if len(tasks) == task.ShownRelatives {
+		title += " (the first 50)"
+	}
+	heading(p, title, len(tasks))
+	p.Table(nil, domain.Map(tasks, func(t task.Summary) terminal.Row {
+		return terminal.Row{"  " + t.ID.String(), laneOf(p, t), t.Title}
+	}))
+}
+
+func showNotes(p *terminal.Printer, indent string, notes []channel.Entry) {
+	for _, note := range notes {
+		p.Line("%s%s  %s", indent, note.Author.Name, p.In(terminal.Faint, localTime(note.CreatedAt)))
+		p.Block(indent+"  ", note.Body)
+	}
+}
+
+func showWhy(p *terminal.Printer, why task.Explanation) {
+	if why.Ready {
+		p.Line("%s is %s.", p.In(terminal.Strong, why.Task), p.In(terminal.Ready, "ready"))
+		return
+	}
+	p.Line("%s is not ready:", p.In(terminal.Strong, why.Task))
+	for _, reason := range why.Reasons {
+		p.Line("  - %s", reason.Message)
+		if reason.Root {
+			p.Line("    %s %s", p.In(terminal.Faint, "next:"), reason.Hint)
+		}
+	}
+	if why.Omitted > 0 {
+		p.Line("  and %s more, further off", why.Omitted)
+	}
+}

@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"context"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sinaris/sinaris/cmd/internal/client"
+	"github.com/sinaris/sinaris/cmd/internal/terminal"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/workspace"
+)
+
+func (a *app) workspaceCommand() *cobra.Command {
+	return group("workspace", "See workspaces and change their settings", "sinaris workspace show\nsinaris workspace set lease=10m",
+		a.workspaceShow(), a.workspaceList(), a.workspaceSet())
+}
+
+func (a *app) workspaceShow() *cobra.Command {
+	cmd := command("show", "Show this workspace and its settings", "sinaris workspace show")
+	return runs(a, cmd, func(ctx context.Context, _ []string) (workspace.Result, error) {
+		return call[workspace.Result](ctx, a, client.Get("", nil))
+	}, showWorkspace)
+}
+
+func (a *app) workspaceList() *cobra.Command {
+	var page domain.Page
+	cmd := command("list", "List the workspaces that you may enter", "sinaris workspace list")
+	pageFlags(cmd, &page)
+	return runs(a, cmd, func(ctx context.Context, _ []string) (domain.List[workspace.Workspace], error) {
+		return callHub[domain.List[workspace.Workspace]](ctx, a, client.Get("/api/workspaces", page))
+	}, showList("There are no workspaces. Run `sinaris init` in a repository.", []string{"ID", "NAME"},
+		func(_ *terminal.Printer, w workspace.Workspace) terminal.Row { return terminal.Row{w.ID, w.Name} }))
+}
+
+func (a *app) workspaceSet() *cobra.Command {
+	var request workspace.SetRequest
+	cmd := command("set [KEY=VALUE...]", `Change this workspace's settings
+
+Only a person may. The keys are:
+
+  lease              how long a silent session keeps its task: a duration from 1s (30m at first)
+  context_snapshots  whether completing or failing needs Criteria: and Risk: lines (true at first)
+  name               what people call the project`,
+		"sinaris workspace set lease=10m\nsinaris workspace set context_snapshots=false name=billing")
+	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"lease=", "context_snapshots=", "name="},
+		cobra.ShellCompDirectiveNoSpace|cobra.ShellCompDirectiveNoFileComp)
+	a.takesStdin(cmd, &request)
+	return runs(a, cmd, func(ctx context.Context, args []string) (workspace.Result, error) {
+		for _, assignment := range args {
+			if err := assign(cmd, &request, assignment); err != nil {
+				return workspace.Result{}, err
+			}
+		}
+		if request == (workspace.SetRequest{}) {
+			return workspace.Result{}, usage(cmd, "KEY=VALUE is missing")
+		}
+		return call[workspace.Result](ctx, a, client.Request{Method: http.MethodPatch, Body: request})
+	}, showWorkspace)
+}
+
+func assign(cmd *cobra.Command, request *workspace.SetRequest, assignment string) error {
+	key, value, isAssignment := strings.Cut(assignment, "=")
+	if !isAssignment {
+		return usage(cmd, "%q is not of the form KEY=VALUE", assignment)
+	}
+	switch key {
+	case "name":
+		request.Name = &value
+	case "lease":
+		request.Lease = &value
+	case "context_snapshots":
+		on, err := strconv.ParseBool(value)
+		if err != nil {
+			return domain.Errorf(domain.Invalid, "context_snapshots cannot be %q", value).Next("use true or false")
+		}
+		request.ContextSnapshots = &on
+	default:
+		return domain.Errorf(domain.Invalid, "there is no setting %q", key).Next("use lease, context_snapshots or name")
+	}
+	return nil
+}
+
+func showWorkspace(p *terminal.Printer, result workspace.Result) {
+	w := result.Workspace
+	p.Line("%s", p.In(terminal.Strong, w.Name))
+	p.Table(nil, []terminal.Row{
+		field(p, "id", w.ID),
+		field(p, "lease", w.Settings.Lease),
+		field(p, "context_snapshots", w.Settings.ContextSnapshots),
+	})
+}

@@ -1,0 +1,21 @@
+package client
+
+import (
+	"fmt"
+	"net/url"
+	"reflect"
+)
+
+// encodeQuery writes the fields of a request that have a query tag and a value. The Hub reads the same tags.
+func encodeQuery(request any) string {
+	if request == nil {
+		return ""
+	}
+	values, fields := url.Values{}, reflect.ValueOf(request)
+	for _, field := range reflect.VisibleFields(fields.Type()) {
+		if name, value := field.Tag.Get("query"), fields.FieldByIndex(field.Index); name != "" && !value.IsZero() {
+			values.Set(name, fmt.Sprint(value.Interface()))
+		}
+	}
+	return values.Encode()
+}

@@ -1,0 +1,45 @@
+package config
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/sinaris/sinaris/domain"
+)
+
+// Home is where a user's own files are.
+type Home struct {
+	// Config holds the settings file.
+	Config string
+	// Data holds the tokens, the local Hub's state and its private Postgres.
+	Data string
+	// Cache holds what can be fetched again.
+	Cache string
+}
+
+// FindHome returns SINARIS_HOME if it is set, and otherwise the system's usual folders.
+func FindHome() (Home, error) {
+	if chosen := os.Getenv("SINARIS_HOME"); chosen != "" {
+		dir, err := filepath.Abs(chosen)
+		return Home{Config: dir, Data: dir, Cache: filepath.Join(dir, "cache")}, err
+	}
+	user, userErr := os.UserHomeDir()
+	config, configErr := os.UserConfigDir()
+	cache, cacheErr := os.UserCacheDir()
+	if err := cmp.Or(userErr, configErr, cacheErr); err != nil {
+		return Home{}, domain.Errorf(domain.Invalid, "there is no folder for your files: %s", err).Next("set SINARIS_HOME")
+	}
+	data := cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(user, ".local", "share"))
+	if runtime.GOOS == "darwin" {
+		data = config
+	}
+	const name = "sinaris"
+	return Home{Config: filepath.Join(config, name), Data: filepath.Join(data, name), Cache: filepath.Join(cache, name)}, nil
+}
+
+// MakeData creates the data folder, closed to other users.
+func (h Home) MakeData() error {
+	return os.MkdirAll(h.Data, 0o700)
+}

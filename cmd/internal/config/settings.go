@@ -1,0 +1,129 @@
+// Package config finds the user's folders, settings and stored tokens.
+package config
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"net/netip"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/knadh/koanf/parsers/toml/v2"
+	"github.com/knadh/koanf/providers/rawbytes"
+	"github.com/knadh/koanf/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/sinaris/sinaris/domain"
+)
+
+// Settings are the values in force for one command. Each has a key in the settings files,
+// the variable SINARIS_KEY, and a flag.
+type Settings struct {
+	Server      string
+	Workspace   string
+	Session     string
+	Format      string
+	DatabaseURL string
+	Listen      string
+	PublicURL   string
+
+	// ServerIsCheckouts says that Server came from the checkout's file, which is someone else's text.
+	ServerIsCheckouts bool
+	// CheckoutsWorkspace is what the checkout's file names, whether or not something overrides it.
+	CheckoutsWorkspace string
+}
+
+type setting struct {
+	key   string
+	value *string
+	// shared says that a checkout's file may set it.
+	shared bool
+}
+
+func (s *Settings) all() []setting {
+	return []setting{
+		{"server", &s.Server, true},
+		{"workspace", &s.Workspace, true},
+		{"format", &s.Format, true},
+		{"session", &s.Session, false},
+		{"database_url", &s.DatabaseURL, false},
+		{"listen", &s.Listen, false},
+		{"public_url", &s.PublicURL, false},
+	}
+}
+
+// Load layers the user's file, the checkout's file, the environment and the flags; the later wins.
+// checkoutFile may be empty, and flag returns "" for a flag that was not given.
+func Load(home Home, checkoutFile string, flag func(name string) string) (Settings, error) {
+	user, err := readFile(filepath.Join(home.Config, "config.toml"))
+	if err != nil {
+		return Settings{}, err
+	}
+	checkout, err := readFile(checkoutFile)
+	if err != nil {
+		return Settings{}, err
+	}
+
+	settings := Settings{CheckoutsWorkspace: checkout.String("workspace")}
+	for _, s := range settings.all() {
+		own, shared := user.String(s.key), ""
+		if s.shared {
+			shared = checkout.String(s.key)
+		}
+		given := cmp.Or(flag(strings.ReplaceAll(s.key, "_", "-")), os.Getenv("SINARIS_"+strings.ToUpper(s.key)))
+		*s.value = cmp.Or(given, shared, own)
+		if s.value == &settings.Server {
+			settings.ServerIsCheckouts = given == "" && shared != "" && shared != own
+		}
+	}
+	if settings.ServerIsCheckouts && IsLoopback(settings.Server) {
+		return Settings{}, domain.Errorf(domain.Invalid, "%s names a server on this machine, which a shared file may not", checkoutFile).
+			Next("remove its server line: the local Hub is found without one")
+	}
+	return settings, nil
+}
+
+func readFile(path string) (*koanf.Koanf, error) {
+	values := koanf.New(".")
+	content, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return values, nil
+	}
+	if err == nil {
+		content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	}
+	if err == nil {
+		err = values.Load(rawbytes.Provider(content), toml.Parser())
+	}
+	if err != nil {
+		return nil, domain.Errorf(domain.Invalid, "%s cannot be read: %s", path, err).Next(`mend it: each line is key = "value"`)
+	}
+	return values, nil
+}
+
+// IsLoopback reports whether a URL points at this machine.
+func IsLoopback(server string) bool {
+	parsed, err := url.Parse(server)
+	if err != nil {
+		return false
+	}
+	host := strings.TrimSuffix(strings.ToLower(parsed.Hostname()), ".")
+	if address, err := netip.ParseAddr(host); err == nil {
+		return address.Unmap().IsLoopback() || address.IsUnspecified()
+	}
+	return host == "" || host == "localhost" || strings.HasSuffix(host, ".localhost")
+}
+
+// ParseURL checks the address of a Hub, which the named setting gave.
+func ParseURL(name, address string) (*url.URL, error) {
+	parsed, err := url.Parse(strings.TrimRight(address, "/"))
+	if err != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") || parsed.Host == "" || parsed.Path != "" {
+		return nil, domain.Errorf(domain.Usage, "the %s %q is not the address of a Hub", name, address).
+			Next("write it as https://hub.example.com, with no path")
+	}
+	return parsed, nil
+}

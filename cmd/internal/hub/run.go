@@ -1,0 +1,139 @@
+package hub
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/sinaris/sinaris/cmd/internal/config"
+	"github.com/sinaris/sinaris/cmd/internal/version"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/services"
+	"github.com/sinaris/sinaris/domain/store"
+	"github.com/sinaris/sinaris/handlers"
+)
+
+const (
+	headerTimeout   = 10 * time.Second
+	idleTimeout     = 2 * time.Minute
+	shutdownTimeout = 15 * time.Second
+	pruneInterval   = 10 * time.Minute
+)
+
+// Options say how a Hub runs.
+type Options struct {
+	Home     config.Home
+	Settings config.Settings
+	Log      *slog.Logger
+	// Ready is called once the Hub takes requests. newLink makes a one-time sign-in link for its owner.
+	Ready func(presence Presence, newLink func() (string, error)) error
+}
+
+// Run serves until ctx ends, then finishes the requests in flight and stops its Postgres.
+// If the home has a Hub already, it returns [ErrRunning].
+func Run(ctx context.Context, options Options) (err error) {
+	lock, err := claimHome(options.Home)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	if err := withdraw(options.Home); err != nil {
+		return err
+	}
+
+	listener, err := listen(ctx, options.Settings.Listen)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	public, err := config.ParseURL("public URL", cmp.Or(options.Settings.PublicURL, localURL(listener)))
+	if err != nil {
+		return err
+	}
+
+	pool, closeDatabase, err := openDatabase(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, closeDatabase()) }()
+	return serve(ctx, options, listener, public, pool)
+}
+
+func serve(ctx context.Context, options Options, listener net.Listener, public *url.URL, pool *pgxpool.Pool) error {
+	store := store.New(pool, time.Now)
+	services := services.New(store, options.Log)
+	owner, err := provisionOwner(ctx, services.Access, options.Home)
+	if err != nil {
+		return err
+	}
+	handler, err := handlers.New(ctx, handlers.Config{
+		Services: services, Pool: pool, URL: public, Version: version.Public, Log: options.Log,
+	})
+	if err != nil {
+		return err
+	}
+	server := &http.Server{
+		Handler: handler, ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout,
+		ErrorLog: slog.NewLogLogger(options.Log.Handler(), slog.LevelWarn),
+	}
+
+	// Background work outlasts ctx, so that the last requests' events are still numbered.
+	background, stopBackground := context.WithCancel(context.WithoutCancel(ctx))
+	failed := make(chan error, 2)
+	var running sync.WaitGroup
+	defer running.Wait()
+	defer stopBackground()
+	running.Go(func() { failed <- services.Feed.Run(background, domain.Hub()) })
+	running.Go(func() { failed <- server.Serve(listener) })
+	running.Go(func() { prune(background, store, options.Log) })
+
+	presence := Presence{URL: localURL(listener), PID: os.Getpid(), Version: version.Public}
+	if err = announce(options.Home, presence); err == nil {
+		err = options.Ready(presence, func() (string, error) {
+			path, err := services.Access.CreateLoginLink(ctx, owner)
+			return public.JoinPath(path).String(), err
+		})
+	}
+	if err == nil {
+		select {
+		case <-ctx.Done():
+		case err = <-failed:
+		}
+	}
+	return errors.Join(err, withdraw(options.Home), shutDown(background, server, options.Log))
+}
+
+func shutDown(ctx context.Context, server *http.Server, log *slog.Logger) error {
+	log.InfoContext(ctx, "stopping")
+	ctx, cancel := context.WithTimeout(ctx, shutdownTimeout)
+	defer cancel()
+	if server.Shutdown(ctx) != nil {
+		log.WarnContext(ctx, "cutting off requests that did not end in time")
+	}
+	return server.Close()
+}
+
+// prune needs no job queue: it is idempotent, so it does no harm when several Hubs each run it.
+func prune(ctx context.Context, store *store.Store, log *slog.Logger) {
+	ticker := time.NewTicker(pruneInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		if err := store.Prune(ctx); err != nil && ctx.Err() == nil {
+			log.WarnContext(ctx, "could not prune expired rows", "cause", err)
+		}
+	}
+}

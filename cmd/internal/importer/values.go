@@ -1,0 +1,86 @@
+package importer
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/task"
+)
+
+// keyword folds the ways that people spell one word: "In Progress" and "in-progress" give "in_progress".
+func keyword(written string) string {
+	return strings.Join(strings.Fields(strings.ToLower(strings.ReplaceAll(written, "-", " "))), "_")
+}
+
+func parsePriority(written string) (int32, bool) {
+	if priority, named := map[string]int32{"critical": 0, "high": 1, "medium": 2, "low": 3}[keyword(written)]; named {
+		return priority, true
+	}
+	priority, err := task.ParsePriority(strings.TrimSuffix(written, ".0"))
+	return priority, err == nil
+}
+
+// parseDate reads a date that starts with its year, since only those are never ambiguous. With no zone it is UTC.
+func parseDate(written string) (date time.Time, ok bool) {
+	written = strings.ToUpper(strings.ReplaceAll(strings.TrimSpace(written), "/", "-"))
+	if written == "" {
+		return time.Time{}, true
+	}
+	written = strings.ReplaceAll(strings.Replace(written, " ", "T", 1), " ", "")
+	for _, clock := range []string{"T15:04:05", "T15:04", ""} {
+		for _, zone := range []string{"Z07:00", "Z0700", "Z07", "UTC", ""} {
+			date, err := time.Parse("2006-1-2"+clock+zone, written)
+			// A zone can push a date out of the years that JSON can carry.
+			if year := date.UTC().Year(); err == nil && year >= 0 && year <= 9999 {
+				return date.UTC(), true
+			}
+		}
+	}
+	return time.Time{}, false
+}
+
+// section returns a part of a body under its heading, or "" for blank text.
+func section(heading, text string) string {
+	if strings.TrimSpace(text) == "" {
+		return ""
+	}
+	return "\n\n## " + heading + "\n\n" + domain.Prose(text)
+}
+
+// splitCriteria makes a criterion of each list item, or else one of all the text.
+// hasMore says that there is text beside the list, which the criteria do not hold.
+func splitCriteria(text string) (criteria []task.Criterion, hasMore bool) {
+	var items [][]string
+	for line := range strings.SplitSeq(domain.Prose(text), "\n") {
+		item, isItem := listItem(line)
+		switch trimmed := strings.TrimSpace(line); {
+		case trimmed == "":
+		case isItem:
+			items = append(items, []string{item})
+		case len(items) > 0 && !strings.HasPrefix(line, trimmed):
+			items[len(items)-1] = append(items[len(items)-1], trimmed)
+		default:
+			hasMore = true
+		}
+	}
+	if len(items) == 0 && hasMore {
+		return []task.Criterion{{Text: text}}, false
+	}
+	return domain.Map(items, func(lines []string) task.Criterion { return task.Criterion{Text: strings.Join(lines, "\n")} }), hasMore
+}
+
+// listItem returns the text of a Markdown list item, less its checkbox.
+func listItem(line string) (text string, ok bool) {
+	mark, text, _ := strings.Cut(strings.TrimSpace(line), " ")
+	afterDigits := strings.TrimLeft(mark, "0123456789")
+	isNumber := afterDigits != mark && (afterDigits == "." || afterDigits == ")")
+	if !isNumber && !slices.Contains([]string{"-", "*", "+", "•"}, mark) {
+		return "", false
+	}
+	for _, box := range []string{"[ ] ", "[x] ", "[X] "} {
+		text = strings.TrimPrefix(strings.TrimSpace(text), box)
+	}
+	return text, true
+}
