@@ -1,0 +1,293 @@
+package task_test
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sinaris/sinaris/db/dbtest"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/channel"
+	. "github.com/sinaris/sinaris/domain/domaintest"
+	"github.com/sinaris/sinaris/domain/store"
+	"github.com/sinaris/sinaris/domain/task"
+)
+
+func TestMain(m *testing.M) {
+	SeedProperties("25")
+	os.Exit(dbtest.Main(m))
+}
+
+const pastTheLease = 31 * time.Minute
+
+var report = task.FinishRequest{Message: Report}
+
+func agents(w *World, n int) []domain.Actor {
+	actors := make([]domain.Actor, n)
+	for i := range actors {
+		actors[i] = w.Agent(fmt.Sprintf("agent-%d", i))
+	}
+	return actors
+}
+
+func idsOf(tasks []task.Summary) []string {
+	return domain.Map(tasks, func(t task.Summary) string { return t.ID.String() })
+}
+
+func TestOfFiftySessionsThatClaimOneTaskOneWins(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	id, sessions := w.Task(), agents(w, 50)
+
+	errs := AtOnce(50, func(i int) error {
+		_, err := w.Tasks.Claim(t.Context(), sessions[i], task.ClaimRequest{Task: id})
+		return err
+	})
+
+	assert.Equal(t, map[domain.Code]int{"": 1, domain.AlreadyClaimed: 49}, Tally(errs))
+	assert.Len(t, w.Show(id).Attempts, 1)
+}
+
+func TestFiftySessionsDrainAQueueAndEachTaskIsDoneOnce(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	const tasks = 200
+	for i := range tasks {
+		if i%4 == 3 {
+			w.Task(fmt.Sprint(i), fmt.Sprint(i-1))
+		} else {
+			w.Task()
+		}
+	}
+	sessions := agents(w, 50)
+
+	errs := AtOnce(50, func(i int) error {
+		for {
+			claimed, err := w.Tasks.Claim(t.Context(), sessions[i], task.ClaimRequest{})
+			if err != nil {
+				return err
+			}
+			if _, err := w.Tasks.Complete(t.Context(), sessions[i], claimed.Task.ID.String(), report); err != nil {
+				return err
+			}
+		}
+	})
+
+	assert.Equal(t, map[domain.Code]int{domain.NoReadyTask: 50}, Tally(errs))
+	for _, each := range w.AllTasks(task.ListRequest{}) {
+		assert.Equal(t, task.Done, each.Status, each.ID)
+		assert.EqualValues(t, 1, each.Attempt, each.ID)
+	}
+	assert.Len(t, w.Events("task.completed"), tasks)
+}
+
+func TestClaimsTakeTheHighestPriorityThenTheOldestAndNextAgrees(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	for _, priority := range []int32{3, 1, 1, 0} {
+		w.Create(task.CreateRequest{Title: "t", Priority: &priority})
+	}
+	order := []string{"T-4", "T-2", "T-3", "T-1"}
+	assert.Equal(t, order, idsOf(w.AllTasks(task.ListRequest{Ready: true, Page: domain.Page{Limit: 1}})))
+
+	for i, session := range agents(w, 4) {
+		next, err := w.Tasks.Next(t.Context(), session)
+		require.NoError(t, err)
+		assert.Equal(t, order[i], next.Task.ID.String())
+		assert.Equal(t, order[i], w.Claim(session, "").ID.String())
+	}
+	_, err := w.Tasks.Next(t.Context(), w.Person)
+	Refused(t, domain.NoReadyTask, err)
+}
+
+func TestASessionHoldsOneTaskAtATime(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	first, second, session := w.Task(), w.Task(), w.Agent("a")
+
+	errs := AtOnce(8, func(int) error {
+		claimed, err := w.Tasks.Claim(t.Context(), session, task.ClaimRequest{})
+		assert.Equal(t, first, claimed.Task.ID.String())
+		return err
+	})
+	require.NoError(t, errors.Join(errs...))
+
+	assert.EqualValues(t, 1, w.Claim(session, first).Attempt)
+	_, err := w.Tasks.Claim(t.Context(), session, task.ClaimRequest{Task: second})
+	assert.Equal(t, first, Refused(t, domain.SessionBusy, err).Details.Task.String())
+}
+
+func TestALapsedTaskReturnsWithItsHistoryAndTheOldOwnerLosesIt(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	id := w.Task()
+	w.Claim(w.Agent("sleeper"), id)
+	_, err := w.Tasks.Note(t.Context(), w.As("sleeper"), id, task.NoteRequest{Body: "half way"})
+	require.NoError(t, err)
+	eventsBefore := len(w.Events(""))
+
+	w.Advance(pastTheLease)
+	lapsed := w.Show(id).Task
+	assert.Equal(t, task.InProgress, lapsed.Status)
+	assert.True(t, lapsed.Ready)
+	assert.Len(t, w.Events(""), eventsBefore, "a lapse is no write")
+
+	assert.EqualValues(t, 2, w.Claim(w.Agent("heir"), "").Attempt)
+	detail := w.Show(id)
+	assert.Equal(t, task.Lapsed, detail.Attempts[0].Outcome)
+	assert.Equal(t, "half way", detail.Notes[0].Body)
+
+	for _, reference := range []string{id, task.Current} {
+		_, err = w.Tasks.Complete(t.Context(), w.As("sleeper"), reference, report)
+		Refused(t, domain.ClaimLost, err)
+	}
+	_, err = w.Tasks.Release(t.Context(), w.As("sleeper"), id, task.ReleaseRequest{})
+	Refused(t, domain.ClaimLost, err)
+
+	_, err = w.Tasks.Complete(t.Context(), w.As("heir"), id, report)
+	require.NoError(t, err)
+	_, err = w.Tasks.Complete(t.Context(), w.As("sleeper"), id, report)
+	Refused(t, domain.ClaimLost, err)
+}
+
+func TestAnOwnerThatReturnsBeforeAnyoneTakesItsTaskCarriesOn(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	id := w.Task()
+	w.Claim(w.Agent("slow"), id)
+	w.Advance(pastTheLease)
+
+	slow := w.As("slow")
+
+	_, err := w.Tasks.Claim(t.Context(), w.Agent("other"), task.ClaimRequest{Task: id})
+	Refused(t, domain.AlreadyClaimed, err)
+	_, err = w.Tasks.Complete(t.Context(), slow, id, report)
+	require.NoError(t, err)
+}
+
+func TestOfManySessionsThatTakeOverALapsedTaskOneWins(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	w.Claim(w.Agent("dead"), w.Task())
+	w.Advance(pastTheLease)
+	sessions := agents(w, 20)
+
+	errs := AtOnce(20, func(i int) error {
+		_, err := w.Tasks.Claim(t.Context(), sessions[i], task.ClaimRequest{})
+		return err
+	})
+
+	assert.Equal(t, map[domain.Code]int{"": 1, domain.NoReadyTask: 19}, Tally(errs))
+}
+
+func TestAReportMeantForAnEarlierAttemptIsRefused(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	id, session := w.Task(), w.Agent("a")
+	first := w.Claim(session, id).Attempt
+	_, err := w.Tasks.Release(t.Context(), session, id, task.ReleaseRequest{})
+	require.NoError(t, err)
+	w.Claim(session, id)
+
+	_, err = w.Tasks.Complete(t.Context(), session, id, task.FinishRequest{Message: Report, Attempt: &first})
+
+	Refused(t, domain.ClaimLost, err)
+}
+
+func TestOnlyAPersonFreesAStuckClaimAndTheRefusalsSayHow(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	id, stuck, other := w.Task(), w.Agent("stuck"), w.Agent("other")
+	w.Claim(stuck, id)
+	const wayOut = "sinaris task release T-1 --force"
+
+	_, err := w.Tasks.Claim(t.Context(), other, task.ClaimRequest{Task: id})
+	assert.Contains(t, Refused(t, domain.AlreadyClaimed, err).Hint, wayOut)
+	_, err = w.Tasks.Release(t.Context(), w.Person, id, task.ReleaseRequest{})
+	assert.Contains(t, Refused(t, domain.NotOwner, err).Hint, wayOut)
+	_, err = w.Tasks.Release(t.Context(), other, id, task.ReleaseRequest{Force: true})
+	Refused(t, domain.Forbidden, err)
+	_, err = w.Tasks.Cancel(t.Context(), other, id)
+	Refused(t, domain.Forbidden, err)
+
+	released, err := w.Tasks.Release(t.Context(), w.Person, id, task.ReleaseRequest{Force: true})
+	require.NoError(t, err)
+	assert.True(t, released.Task.Ready)
+	_, err = w.Tasks.Complete(t.Context(), stuck, id, report)
+	Refused(t, domain.ClaimLost, err)
+}
+
+// holding runs work in a transaction, and keeps that open until the returned function is called.
+func holding(t *testing.T, w *World, work func(*store.Tx) error) (commit func()) {
+	t.Helper()
+	held, release, committed := make(chan error), make(chan struct{}), make(chan error)
+	go func() {
+		_, err := store.Write(t.Context(), w.Store, w.Person, func(tx *store.Tx) (bool, error) {
+			held <- work(tx)
+			<-release
+			return true, nil
+		})
+		committed <- err
+	}()
+	require.NoError(t, <-held)
+	return func() {
+		close(release)
+		require.NoError(t, <-committed)
+	}
+}
+
+func TestTheOnlyReadyTaskIsClaimedWhileANoteOnItIsBeingWritten(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	id, session := w.Task(), w.Agent("a")
+	waiting := w.Child(w.Task(id))
+	commit := holding(t, w, func(tx *store.Tx) error {
+		_, err := channel.Append(t.Context(), tx, channel.Own(id), "task.note", "still typing")
+		// A row that refers to the task takes the lock that FOR UPDATE SKIP LOCKED would trip over.
+		return errors.Join(err, tx.DependencyAdd(t.Context(), tx.Actor.Workspace.ID, []int64{3}, []int64{1}))
+	})
+
+	claimed := w.Claim(session, "")
+
+	commit()
+	assert.Equal(t, id, claimed.ID.String())
+	assert.False(t, w.Show(waiting).Task.Ready)
+}
+
+func TestTheOnlyReadyTaskIsClaimedOnceAnEditOfItEnds(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	id, session := w.Task(), w.Agent("a")
+	commit := holding(t, w, func(tx *store.Tx) error { return tx.TaskLock(t.Context(), tx.Actor.Workspace.ID, 1) })
+
+	claimed := make(chan error)
+	go func() {
+		_, err := w.Tasks.Claim(t.Context(), session, task.ClaimRequest{})
+		claimed <- err
+	}()
+	dbtest.AwaitLockWaiters(t, w.Pool, 1)
+	commit()
+
+	require.NoError(t, <-claimed)
+	assert.True(t, w.Show(id).Task.IsOwnedBy(session))
+}
+
+func TestAPersonGetsASessionOnFirstUseAndAnAgentMustNameOne(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	id := w.Task()
+	nameless := w.Person
+	nameless.Kind = domain.Agent
+
+	_, err := w.Tasks.Claim(t.Context(), nameless, task.ClaimRequest{})
+	assert.Contains(t, Refused(t, domain.Invalid, err).Hint, "agent register")
+
+	assert.Equal(t, "owner", *w.Claim(w.Person, id).OwnerAlias)
+	_, err = w.Tasks.Complete(t.Context(), w.As(""), task.Current, report)
+	require.NoError(t, err)
+}

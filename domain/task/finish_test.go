@@ -1,0 +1,149 @@
+package task_test
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sinaris/sinaris/domain"
+	. "github.com/sinaris/sinaris/domain/domaintest"
+	"github.com/sinaris/sinaris/domain/store"
+	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/workspace"
+)
+
+func TestOnlyTheOwnerCompletesOrFails(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	held, unclaimed, other := w.Task(), w.Task(), w.Agent("other")
+	w.Claim(w.Agent("owner-of-it"), held)
+
+	for _, actor := range []domain.Actor{other, w.Person} {
+		for _, id := range []string{held, unclaimed} {
+			_, err := w.Tasks.Complete(t.Context(), actor, id, report)
+			Refused(t, domain.NotOwner, err)
+			_, err = w.Tasks.Fail(t.Context(), actor, id, report)
+			Refused(t, domain.NotOwner, err)
+		}
+	}
+}
+
+func TestAReportNeedsEvidenceUnlessTheWorkspaceTurnsThatOff(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	id := w.Task()
+	w.Claim(w.Agent("a"), id)
+
+	_, err := w.Tasks.Fail(t.Context(), w.As("a"), id, task.FinishRequest{Message: "Criteria: none met"})
+	assert.Equal(t, []string{"Risk:"}, Refused(t, domain.EvidenceRequired, err).Details.Missing)
+
+	_, err = w.Workspaces.Set(t.Context(), w.Person, workspace.SetRequest{ContextSnapshots: new(false)})
+	require.NoError(t, err)
+	_, err = w.Tasks.Complete(t.Context(), w.As("a"), id, task.FinishRequest{Message: " \n"})
+	Refused(t, domain.EvidenceRequired, err)
+	_, err = w.Tasks.Complete(t.Context(), w.As("a"), id, task.FinishRequest{Message: "done"})
+	require.NoError(t, err)
+}
+
+func TestARepeatedCompletionHappensOnceAndGetsTheSameAnswer(t *testing.T) {
+	t.Parallel()
+	for name, request := range map[string]store.Request{
+		"under one idempotency key": {Key: "key", Digest: []byte("digest")},
+		"as a new command":          {},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := New(t)
+			id, session := w.Task(), w.Agent("a")
+			dependant := w.Task(id)
+			w.Claim(session, id)
+
+			answers := make([]task.FinishResult, 8)
+			errs := AtOnce(len(answers), func(i int) (err error) {
+				answers[i], err = w.Tasks.Complete(store.WithRequest(t.Context(), request), session, id, report)
+				return err
+			})
+
+			require.NoError(t, errors.Join(errs...))
+			for _, answer := range answers {
+				assert.Equal(t, answers[0], answer)
+			}
+			assert.Equal(t, dependant, domain.JoinTaskIDs(answers[0].Unblocked, ","))
+			assert.Len(t, w.Events("task.completed"), 1)
+
+			_, err := w.Tasks.Complete(t.Context(), session, id, task.FinishRequest{Message: Report + ", said otherwise"})
+			Refused(t, domain.InvalidTransition, err)
+		})
+	}
+}
+
+func TestThreeBlockersThatFinishTogetherAnnounceTheirDependantOnce(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	sessions := agents(w, 3)
+	const rounds = 15
+	for range rounds {
+		blockers := []string{w.Task(), w.Task(), w.Task()}
+		dependant := w.Task(blockers...)
+		for i, blocker := range blockers {
+			w.Claim(sessions[i], blocker)
+		}
+
+		announced := make([][]domain.TaskID, 3)
+		errs := AtOnce(3, func(i int) error {
+			result, err := w.Tasks.Complete(t.Context(), sessions[i], blockers[i], report)
+			announced[i] = result.Unblocked
+			return err
+		})
+
+		require.NoError(t, errors.Join(errs...))
+		assert.True(t, w.Show(dependant).Task.Ready)
+		assert.Equal(t, 1, len(announced[0])+len(announced[1])+len(announced[2]))
+	}
+	assert.Len(t, w.Events("task.ready"), rounds)
+}
+
+func TestWhenTheLastBlockerIsCancelledOrFailsItsDependantsSaySo(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	cancelled, failed, session := w.Task(), w.Task(), w.Agent("a")
+	dependants := map[string]string{"dependency_cancelled": w.Task(cancelled), "dependency_failed": w.Task(failed)}
+
+	_, err := w.Tasks.Cancel(t.Context(), w.Person, cancelled)
+	require.NoError(t, err)
+	w.Claim(session, failed)
+	_, err = w.Tasks.Fail(t.Context(), session, failed, report)
+	require.NoError(t, err)
+
+	for code, id := range dependants {
+		why, err := w.Tasks.Why(t.Context(), w.Person, id)
+		require.NoError(t, err)
+		require.Len(t, why.Reasons, 1)
+		assert.Equal(t, code, why.Reasons[0].Code)
+		assert.Contains(t, why.Reasons[0].Hint, "a person should decide")
+	}
+	assert.Len(t, w.Events("task.stranded"), 2)
+	board, err := w.Tasks.Board(t.Context(), w.Person, task.BoardRequest{})
+	require.NoError(t, err)
+	require.Len(t, board.Columns[0].Cards, 2)
+	for _, card := range board.Columns[0].Cards {
+		assert.True(t, card.Stranded)
+	}
+}
+
+func TestReopeningABlockerBlocksWhatWaitsForIt(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	blocker := w.Task()
+	child := w.Child(w.Task(blocker))
+	assert.Equal(t, child, domain.JoinTaskIDs(w.Finish(blocker).Unblocked, ","))
+
+	_, err := w.Tasks.Reopen(t.Context(), w.Person, blocker)
+
+	require.NoError(t, err)
+	assert.Equal(t, []string{blocker}, idsOf(w.AllTasks(task.ListRequest{Ready: true})))
+	_, err = w.Tasks.Reopen(t.Context(), w.Person, blocker)
+	Refused(t, domain.InvalidTransition, err)
+}

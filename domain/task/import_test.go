@@ -1,0 +1,207 @@
+package task_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sinaris/sinaris/domain"
+	. "github.com/sinaris/sinaris/domain/domaintest"
+	"github.com/sinaris/sinaris/domain/task"
+)
+
+func record(id string, dependsOn ...string) task.Record {
+	return task.Record{ExternalID: id, Title: "title of " + id, Status: task.Open, DependsOn: dependsOn}
+}
+
+func childRecord(id, parent string, dependsOn ...string) task.Record {
+	child := record(id, dependsOn...)
+	child.Parent = parent
+	return child
+}
+
+func chain(length int) []task.Record {
+	records := []task.Record{record("link-0")}
+	for i := 1; i < length; i++ {
+		records = append(records, record(fmt.Sprintf("link-%d", i), fmt.Sprintf("link-%d", i-1)))
+	}
+	return records
+}
+
+func importRecords(t *testing.T, w *World, records ...task.Record) task.ImportResult {
+	t.Helper()
+	result, err := w.Tasks.Import(t.Context(), w.Person, task.ImportRequest{Format: "beads", Records: records})
+	require.NoError(t, err)
+	return result
+}
+
+func TestEachImportedEdgeIsKeptOrWarnedOf(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+
+	result := importRecords(t, w,
+		record("a", "b", "gone"),
+		record("b", "a"),
+		childRecord("child", "parent", "parent"),
+		record("parent"),
+		childRecord("orphan", "gone"),
+	)
+
+	assert.Equal(t, []string{
+		"a depends on gone, which is not in this backlog; dependency dropped",
+		"orphan has the parent gone, which is not in this backlog; left without one",
+		"b depends on a, which would make it wait for itself (b → a → b); dependency dropped",
+		"child depends on parent, which would make it wait for itself (child → parent → child); dependency dropped",
+	}, result.Warnings)
+	assert.Equal(t, []domain.TaskID{2}, w.Show("a").Task.DependsOn, "an edge may point forward")
+	assert.Equal(t, []string{"T-2", "T-3", "T-5"}, idsOf(w.AllTasks(task.ListRequest{Ready: true})))
+}
+
+func TestImportingAgainChangesNothing(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	records := append(chain(3), record("loose", "gone"))
+
+	errs := AtOnce(3, func(int) error {
+		_, err := w.Tasks.Import(t.Context(), w.Person, task.ImportRequest{Format: "beads", Records: records})
+		return err
+	})
+	require.NoError(t, errors.Join(errs...))
+	tasks, events := w.AllTasks(task.ListRequest{}), w.Events("")
+
+	assert.Equal(t, task.ImportCounts{Skipped: 4}, importRecords(t, w, records...).ImportCounts)
+	assert.Len(t, tasks, 4)
+	assert.Equal(t, tasks, w.AllTasks(task.ListRequest{}))
+	assert.Equal(t, events, w.Events(""))
+}
+
+func TestAnImportNeverUndoesWorkDoneHere(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	records := []task.Record{record("finished"), record("held"), record("edited"), record("untouched")}
+	importRecords(t, w, records...)
+	w.Finish("finished")
+	w.Claim(w.Agent("a"), "held")
+	_, err := w.Tasks.Update(t.Context(), w.Person, "edited", task.UpdateRequest{Title: new("mine")})
+	require.NoError(t, err)
+	worked := w.AllTasks(task.ListRequest{})[:3]
+
+	for i := range records {
+		records[i].Title, records[i].Status = "theirs", task.Deferred
+	}
+	result := importRecords(t, w, records...)
+
+	assert.Equal(t, task.ImportCounts{Updated: 1, Skipped: 3}, result.ImportCounts)
+	assert.Len(t, result.Warnings, 3)
+	assert.Equal(t, worked, w.AllTasks(task.ListRequest{})[:3])
+	assert.Equal(t, "theirs", w.Show("untouched").Task.Title)
+}
+
+func TestANewerFileUpdatesAndAnOlderOneDoesNot(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	older, newer := record("blocker"), record("blocker")
+	older.UpdatedAt = time.Date(2026, 1, 1, 0, 0, 0, 999, time.UTC)
+	newer.UpdatedAt, newer.Status = older.UpdatedAt.Add(time.Hour), task.Done
+	importRecords(t, w, older, record("dependant", "blocker", "later"))
+
+	result := importRecords(t, w, newer, record("dependant", "blocker", "later"))
+	assert.Equal(t, task.ImportCounts{Updated: 1, Skipped: 1}, result.ImportCounts)
+	assert.True(t, w.Show("dependant").Task.Ready)
+	assert.Len(t, w.Events("task.ready"), 1)
+
+	result = importRecords(t, w, older, record("dependant", "blocker", "later"), record("later"))
+	assert.Equal(t, task.ImportCounts{Created: 1, Updated: 1, Skipped: 1}, result.ImportCounts)
+	assert.Equal(t, task.Done, w.Show("blocker").Task.Status)
+	assert.Len(t, w.Show("dependant").Task.DependsOn, 2, "an edge that dangled is kept once its target arrives")
+}
+
+func TestAnImportedEdgeCannotCloseACycleWithEdgesMadeHere(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	importRecords(t, w, record("a"), record("b"))
+	require.NoError(t, addDependency(t, w, "b", w.Task("a")))
+
+	result := importRecords(t, w, record("a", "b"), record("b"))
+
+	assert.Equal(t, []string{"a depends on b, which would make it wait for itself (a → b → T-3 → a); dependency dropped"}, result.Warnings)
+}
+
+func TestAnImportedTaskInProgressIsNotReadyButCanBeClaimedByID(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	started, session := record("started"), w.Agent("a")
+	started.Status = task.InProgress
+	importRecords(t, w, started)
+
+	_, err := w.Tasks.Claim(t.Context(), session, task.ClaimRequest{})
+	Refused(t, domain.NoReadyTask, err)
+	assert.Nil(t, w.Show("started").Task.Owner)
+
+	assert.True(t, w.Claim(session, "T-1").IsOwnedBy(session))
+}
+
+func TestADryRunGivesTheSameAnswerAndStoresNothing(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	records := []task.Record{record("a", "b"), record("b", "a", "gone")}
+
+	dry, err := w.Tasks.Import(t.Context(), w.Person, task.ImportRequest{Format: "beads", DryRun: true, Records: records})
+
+	require.NoError(t, err)
+	assert.Empty(t, w.AllTasks(task.ListRequest{}))
+	dry.DryRun = false
+	assert.Equal(t, dry, importRecords(t, w, records...))
+	assert.Equal(t, "T-3", w.Task())
+}
+
+func TestOneBadRecordStoresNothing(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	bad := record("bad")
+	bad.Place, bad.Status = "line 7", "nonsense"
+
+	_, err := w.Tasks.Import(t.Context(), w.Person, task.ImportRequest{Format: "beads", Records: []task.Record{record("good"), bad}})
+
+	assert.Contains(t, Refused(t, domain.Invalid, err).Message, "line 7")
+	assert.Empty(t, w.AllTasks(task.ListRequest{}))
+}
+
+func TestLongOrOddTextNeverRefusesARecord(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	long := record("long")
+	long.Title, long.Body = strings.Repeat("title ", 300)+"end", "a\x00b"+strings.Repeat("x", domain.MaxTextLength)
+	long.Labels = []string{"short", " ", strings.Repeat("l", 101)}
+	long.Criteria = []task.Criterion{{Text: strings.Repeat("c", 4001)}, {Text: "fits"}}
+
+	importRecords(t, w, long)
+
+	stored := w.Show("long").Task
+	assert.Len(t, []rune(stored.Title), domain.MaxTitleLength)
+	assert.Equal(t, []string{"short"}, stored.Labels)
+	assert.Equal(t, []task.Criterion{{Text: "fits"}}, stored.Criteria)
+	for _, kept := range []string{long.Title, "a\ufffdb", long.Labels[2], long.Criteria[0].Text} {
+		assert.Contains(t, stored.Body, kept)
+	}
+	_, err := w.Tasks.Update(t.Context(), w.Person, "long", task.UpdateRequest{Title: new("still editable")})
+	require.NoError(t, err)
+}
+
+func TestARecordWithNoPriorityTakesItsParents(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	top := record("top")
+	top.Priority = new(int32(0))
+
+	importRecords(t, w, childRecord("leaf", "middle"), childRecord("middle", "top"), top, record("alone"))
+	importRecords(t, w, childRecord("late", "leaf"))
+
+	priorities := domain.Map(w.AllTasks(task.ListRequest{}), func(each task.Summary) int32 { return each.Priority })
+	assert.Equal(t, []int32{0, 0, 0, 2, 0}, priorities)
+}
