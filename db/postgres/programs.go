@@ -61,6 +61,16 @@ type installation struct {
 	major int
 }
 
+// Locate returns the folder of the programs that a new cluster would use, downloading them if none are installed.
+func (p Programs) Locate(ctx context.Context, log *slog.Logger) (string, error) {
+	as, err := serverAccount()
+	if err != nil {
+		return "", err
+	}
+	found, err := p.find(ctx, as, anyMajor, log)
+	return found.bin, err
+}
+
 // find returns an installation of the wanted major version if there is one, and otherwise the newest.
 // It downloads only when nothing is installed.
 func (p Programs) find(ctx context.Context, as account, wanted int, log *slog.Logger) (installation, error) {

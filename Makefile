@@ -1,0 +1,81 @@
+.DEFAULT_GOAL := help
+.PHONY: help run install dev generate test test-browser test-backlogs bench check lint lint-js check-generated
+
+ifeq ($(shell command -v go),)
+$(error Go 1.26 or newer is needed, and there is no go on the PATH: see https://go.dev/dl)
+endif
+
+BIN := $(or $(shell go env GOBIN),$(firstword $(subst :, ,$(shell go env GOPATH)))/bin)
+CACHE := $(CURDIR)/.cache
+
+# Tools are pinned here and not in go.mod, so that users never download them.
+TEMPL := .cache/templ@v0.3.1118/templ
+SQLC := .cache/sqlc@v1.31.1/sqlc
+LINT := .cache/golangci-lint@v2.15.0/golangci-lint
+AIR := .cache/air@v1.67.4/air
+$(TEMPL): PACKAGE := github.com/a-h/templ/cmd/templ
+$(SQLC): PACKAGE := github.com/sqlc-dev/sqlc/cmd/sqlc
+$(LINT): PACKAGE := github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+$(AIR): PACKAGE := github.com/air-verse/air
+$(TEMPL) $(SQLC) $(LINT) $(AIR):
+	CGO_ENABLED=0 GOBIN="$(CURDIR)/$(@D)" go install $(PACKAGE)@$(lastword $(subst @, ,$(@D)))
+
+# Test binaries get a temporary home and none of the caller's variables. They may build, but not download.
+define go-test
+	@postgres=$$(go run ./db/dbtest/locate "$(CACHE)/postgres") && home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && \
+	go test -exec "env -i 'PATH=$$postgres:$$PATH' HOME=$$home GOPROXY=off GOFLAGS=-buildvcs=false \
+		'GOCACHE=$$(go env GOCACHE)' 'GOMODCACHE=$$(go env GOMODCACHE)'" $(TESTFLAGS) $(1)
+endef
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
+
+run: install ## Install sinaris, start the Hub and print a sign-in link; ARGS=--detach runs it in the background
+	@"$(BIN)/sinaris" hub $(ARGS)
+
+install: ## Install sinaris into Go's bin folder
+	CGO_ENABLED=0 go install ./cmd/sinaris
+	@case ":$$PATH:" in *":$(BIN):"*) ;; *) \
+		echo 'sinaris is in $(BIN), which is not on your PATH. Add it: export PATH="$(BIN):$$PATH"' ;; esac
+
+dev: $(AIR) $(TEMPL) $(SQLC) ## Run a Hub with data of its own in .cache/dev, rebuilt on every save
+	SINARIS_HOME="$(CACHE)/dev" $(AIR) -c .air.toml
+
+generate: $(TEMPL) $(SQLC) ## Regenerate the Go that comes from .sql and .templ files
+	$(SQLC) generate --file db/sqlc.yaml
+	$(TEMPL) generate -path web -log-level warn
+
+test: ## Run the Go tests, on a private Postgres; TESTFLAGS=-race adds the race detector
+	$(call go-test,./...)
+
+test-browser: ## Run the tests that drive Chromium or Chrome
+	$(call go-test,-tags browser -run Browser ./cmd/internal/e2e)
+
+test-backlogs: ## Import and drain the real backlogs in the folder BACKLOGS
+	$(call go-test,-tags backlogs -run RealBacklog ./cmd/internal/e2e -args -backlogs "$(abspath $(BACKLOGS))")
+
+bench: ## Run the benchmarks, each beside its baseline
+	$(call go-test,-run '^$$' -bench . -benchtime 1x -timeout 30m ./cmd/internal/e2e)
+
+check: lint lint-js check-generated ## Run what CI runs, apart from the real backlogs
+	$(MAKE) test TESTFLAGS=-race
+	$(MAKE) test-browser
+
+lint: $(LINT) ## Lint and vet the Go, tests included
+	go vet -tags browser,backlogs ./...
+	GOOS=darwin go vet ./cmd/sinaris ./db/postgres
+	$(LINT) run
+
+lint-js: node_modules ## Lint and type-check the JavaScript
+	npx eslint .
+	npx tsc
+
+node_modules: package-lock.json
+	npm ci --no-audit --no-fund
+	@touch $@
+
+check-generated: $(TEMPL) $(SQLC) ## Fail if generated code or go.mod is out of date
+	$(SQLC) diff --file db/sqlc.yaml
+	$(TEMPL) generate -path web -log-level warn -check
+	$(TEMPL) fmt -fail -log-level warn web
+	go mod tidy -diff

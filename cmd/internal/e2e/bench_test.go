@@ -1,0 +1,114 @@
+package e2e_test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sinaris/sinaris/cmd/internal/client"
+	"github.com/sinaris/sinaris/domain/domaintest"
+	"github.com/sinaris/sinaris/domain/task"
+)
+
+// The benchmarks take their own samples and report medians, so they run with -benchtime 1x.
+// Each Hub has its private Postgres, with fsync and synchronous commit on.
+
+func timed(b *testing.B, cmd *exec.Cmd) (time.Duration, []byte) {
+	b.Helper()
+	var output bytes.Buffer
+	cmd.Stdout = &output
+	start := time.Now()
+	err := cmd.Run()
+	elapsed := time.Since(start)
+	require.NoError(b, err, output.String())
+	return elapsed, output.Bytes()
+}
+
+func medianMS(samples []time.Duration) float64 {
+	slices.Sort(samples)
+	return float64(samples[len(samples)/2]) / float64(time.Millisecond)
+}
+
+// BenchmarkClaim times whole `sinaris task claim` processes among 10,000 tasks, in turn with
+// a bare Go program that makes one GET of the same Hub.
+func BenchmarkClaim(b *testing.B) {
+	const rounds = 300
+	require.NoError(b, build("./testdata/bare"))
+	p := newShell(b).startProject()
+	p.must("import", "beads", writeBacklog(b, 10_000, false))
+	p.must("agent", "register", "--alias", "bench")
+	complete := client.Post("/tasks/current/complete", task.FinishRequest{Message: domaintest.Report})
+
+	var claims, bare []time.Duration
+	largest := 0
+	for range rounds {
+		baseline := exec.CommandContext(b.Context(), filepath.Join(bin, "bare"), p.hub.URL+"/healthz")
+		baseline.Env = p.env
+		elapsed, _ := timed(b, baseline)
+		bare = append(bare, elapsed)
+
+		elapsed, reply := timed(b, p.command(b.Context(), "task", "claim", "--session", "bench", "--format", "json"))
+		claims, largest = append(claims, elapsed), max(largest, len(reply))
+
+		_, err := client.Call[struct{}](b.Context(), p.api("bench"), complete)
+		require.NoError(b, err)
+		// Let the Hub number the completion's events, so that the work slows neither program.
+		_, err = client.Call[struct{}](b.Context(), p.api(""), client.Get("/events?limit=1", nil))
+		require.NoError(b, err)
+		time.Sleep(10 * time.Millisecond)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(medianMS(claims), "claim-ms")
+	b.ReportMetric(medianMS(bare), "bare-ms")
+	b.ReportMetric(medianMS(claims)/medianMS(bare), "x-bare")
+	b.ReportMetric(float64(largest), "reply-bytes")
+}
+
+// BenchmarkImport times whole `sinaris import beads` processes, each into a new Hub, beside a COPY
+// of the same lines into an unindexed table of the same Postgres.
+func BenchmarkImport(b *testing.B) {
+	const rounds = 3
+	for _, size := range []int{1_000, 10_000, 100_000} {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			file := writeBacklog(b, size, true)
+			var imports, copies []time.Duration
+			for range rounds {
+				p := newShell(b).startProject()
+				elapsed, _ := timed(b, p.command(b.Context(), "import", "beads", file))
+				imports, copies = append(imports, elapsed), append(copies, timeCopy(b, p, file))
+				p.must("hub", "stop")
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(medianMS(imports), "import-ms")
+			b.ReportMetric(medianMS(copies), "copy-ms")
+			b.ReportMetric(1000*medianMS(imports)/float64(size), "µs/task")
+		})
+	}
+}
+
+func timeCopy(b *testing.B, p project, file string) time.Duration {
+	b.Helper()
+	content, err := os.ReadFile(file)
+	require.NoError(b, err)
+	socket, err := os.Readlink(filepath.Join(p.home, "postgres", "socket"))
+	require.NoError(b, err)
+	conn, err := pgx.Connect(b.Context(), "user=sinaris dbname=postgres host="+socket)
+	require.NoError(b, err)
+	defer conn.Close(b.Context())
+	_, err = conn.Exec(b.Context(), "create table baseline (line jsonb)")
+	require.NoError(b, err)
+
+	start := time.Now()
+	_, err = conn.PgConn().CopyFrom(b.Context(), strings.NewReader(string(content)), "copy baseline from stdin")
+	require.NoError(b, err)
+	return time.Since(start)
+}

@@ -1,0 +1,113 @@
+//go:build browser
+
+package e2e_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/require"
+)
+
+const patience = 30 * time.Second
+
+// tab is a signed-in page in a browser of its own. A script error, or anything that the content security
+// policy had to stop, fails the test.
+type tab struct {
+	t   *testing.T
+	run func(...chromedp.Action[chromedp.Void])
+	// evaluate returns the value of a JavaScript expression, as text.
+	evaluate func(expression string) (string, error)
+}
+
+func (p project) openTab(t *testing.T) tab {
+	t.Helper()
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.WindowSize(1900, 900), chromedp.DisableGPU,
+		chromedp.NoInheritEnv, chromedp.Env("HOME="+p.home, "PATH="+os.Getenv("PATH")),
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
+	if os.Geteuid() == 0 {
+		options = append(options, chromedp.NoSandbox) // Chromium will not start as root otherwise.
+	}
+	allocator, stopAllocator := chromedp.NewExecAllocator(t.Context(), options...)
+	t.Cleanup(stopAllocator)
+	browser, stopBrowser := chromedp.NewContext(allocator, chromedp.WithListener(func(event any) { failOnError(t, event) }))
+	t.Cleanup(stopBrowser)
+	require.NoError(t, chromedp.Do(browser, chromedp.Navigate(p.hub.LoginURL)))
+
+	opened := tab{t: t}
+	opened.run = func(steps ...chromedp.Action[chromedp.Void]) {
+		t.Helper()
+		ctx, cancel := context.WithTimeout(browser, patience)
+		defer cancel()
+		require.NoError(t, chromedp.Do(ctx, steps...))
+	}
+	opened.evaluate = func(expression string) (string, error) {
+		return chromedp.Run(browser, chromedp.Evaluate[string]("String("+expression+")"))
+	}
+	// The mark is gone after a reload.
+	opened.await(`window.neverReloaded = true`, "true")
+	opened.awaitText("#connection", "Live")
+	return opened
+}
+
+func failOnError(t *testing.T, event any) {
+	t.Helper()
+	switch event := event.(type) {
+	case *runtime.EventExceptionThrown:
+		t.Errorf("script error: %s %s", event.ExceptionDetails.Text, event.ExceptionDetails.Exception.Description)
+	case *log.EventEntryAdded:
+		if event.Entry.Source == log.EntrySourceSecurity {
+			t.Errorf("blocked: %s", event.Entry.Text)
+		}
+	}
+}
+
+// await waits until an expression has a value, in a document that has not been reloaded.
+func (b tab) await(expression, want string) {
+	b.t.Helper()
+	var got string
+	var err error
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if got, err = b.evaluate(expression); got == want {
+			mark, err := b.evaluate("window.neverReloaded")
+			require.NoError(b.t, err)
+			require.Equal(b.t, "true", mark, "the page was reloaded")
+			return
+		}
+	}
+	require.NoError(b.t, err, expression)
+	require.Equal(b.t, want, got, expression)
+}
+
+func (b tab) awaitText(selector, want string) {
+	b.t.Helper()
+	b.await(fmt.Sprintf("document.querySelector(%q)?.textContent.trim()", selector), want)
+}
+
+func (b tab) awaitCard(id, lane string) {
+	b.t.Helper()
+	b.await(fmt.Sprintf(`document.getElementById("card-%s")?.closest(".column").dataset.column`, id), lane)
+}
+
+func (b tab) click(selector string) {
+	b.t.Helper()
+	b.run(chromedp.Click(chromedp.CSS(selector)))
+}
+
+func (b tab) write(selector, text string) {
+	b.t.Helper()
+	b.run(chromedp.SendKeys(chromedp.CSS(selector), text))
+}
+
+func (b tab) drag(id, lane string) {
+	b.t.Helper()
+	b.run(chromedp.DragAndDrop(chromedp.CSS("#card-"+id), chromedp.CSS("#lane-of-"+lane)))
+}

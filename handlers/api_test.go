@@ -1,0 +1,160 @@
+package handlers_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/access"
+	"github.com/sinaris/sinaris/domain/task"
+)
+
+func TestAnAgentDoesTheWholeJobOverHTTP(t *testing.T) {
+	t.Parallel()
+	h := newHub(t)
+	agent := h.withToken(h.Person, access.TokenRequest{Agent: true})
+
+	assert.Contains(t, agent.do("POST", h.api+"/sessions", `{"alias": "curl"}`).body, `"alias":"curl"`)
+	agent = agent.with("Sinaris-Session", "curl")
+	created := agent.do("POST", h.api+"/tasks", `{"title": "t", "criteria": [{"text": "works", "check": "true"}]}`)
+	assert.Contains(t, created.body, `{"ok":true,"data":{"task":{"id":"T-1"`)
+	assert.Contains(t, agent.do("POST", h.api+"/tasks/claim", "").body, `"status":"in_progress"`)
+	assert.Equal(t, domain.EvidenceRequired, agent.do("POST", h.api+"/tasks/T-1/complete", `{"message": "done"}`).code(t))
+	assert.Contains(t, agent.do("POST", h.api+"/tasks/T-1/complete", `{"message": "Criteria: a\nRisk: b"}`).body, `"unblocked":[]`)
+	assert.Equal(t, domain.NoReadyTask, agent.do("POST", h.api+"/tasks/claim", "{}").code(t))
+	assert.Regexp(t, `"seq":5,"type":"task.completed","task_id":"T-1".*"at":"[\d-]+T[\d:.]+Z"`, agent.do("GET", h.api+"/events?after=4", "").body)
+}
+
+func TestEveryOperationNeedsAToken(t *testing.T) {
+	t.Parallel()
+	h := newHub(t)
+	callers := []caller{h.anonymous(), h.anonymous().with("Authorization", "Bearer sxp_wrong"), h.browser(h.Person)}
+
+	for _, op := range h.operations() {
+		for _, c := range callers {
+			reply := c.do(op.method, op.in(h.Person.Workspace.ID.String(), "T-1"), "{}")
+			assert.Equal(t, domain.Unauthenticated, reply.code(t), op)
+			assert.Equal(t, http.StatusUnauthorized, reply.status)
+		}
+	}
+}
+
+func TestAWorkspaceThatMayNotBeSeenLooksLikeOneThatDoesNotExist(t *testing.T) {
+	t.Parallel()
+	h := newHub(t)
+	secret := h.OtherWorkspace()
+	secret.Claim(secret.Agent("secret-alias"), secret.Create(task.CreateRequest{Title: "secret title"}))
+	hidden, absent := secret.Person.Workspace.ID.String(), domain.NewID().String()
+	scoped := h.withToken(h.Person, access.TokenRequest{Workspace: &h.Person.Workspace.ID})
+	outsider := h.Outsider()
+	eventsBefore := secret.Events("")
+
+	routes := append(h.operations(), operation{"GET", "/api/workspaces/{workspaceId}/ws"})
+	for _, c := range []caller{scoped, h.withToken(outsider, access.TokenRequest{})} {
+		for _, op := range routes {
+			if strings.Contains(op.path, "{workspaceId}") {
+				reply := c.do(op.method, op.in(hidden, "T-1"), "{}")
+				assert.Equal(t, http.StatusNotFound, reply.status, op)
+				assert.Equal(t, c.do(op.method, op.in(absent, "T-1"), "{}").body, reply.body, op)
+			}
+		}
+		assert.NotContains(t, c.do("GET", "/api/workspaces", "").body, hidden)
+	}
+	browser := h.browser(outsider)
+	for _, page := range []string{"/board", "/activity", "/tasks/T-1", "/tasks/T-1/edit"} {
+		reply := browser.do("GET", "/workspaces/"+hidden+page, "")
+		assert.Equal(t, http.StatusNotFound, reply.status)
+		assert.Equal(t, browser.do("GET", "/workspaces/"+absent+page, "").body, reply.body)
+	}
+	assert.NotContains(t, browser.do("GET", "/workspaces", "").body, hidden)
+	assert.Equal(t, eventsBefore, secret.Events(""))
+
+	// Its ids mean nothing in the workspace that the token may see.
+	session := secret.As("secret-alias").Session.ID.String()
+	for _, path := range []string{"/tasks/T-1", "/why/T-1", "/sessions/" + session, "/tasks?owner=" + session} {
+		assert.Equal(t, domain.NotFound, scoped.do("GET", h.api+path, "").code(t), path)
+	}
+	assert.Equal(t, domain.NotFound, scoped.with("Sinaris-Session", session).do("POST", h.api+"/tasks/claim", "").code(t))
+	assert.Equal(t, domain.NotFound, scoped.do("POST", h.api+"/tasks", `{"title": "t", "depends_on": ["T-1"]}`).code(t))
+}
+
+func TestARouteWithNoWorkspaceIsGoneAndNamesTheScopedOne(t *testing.T) {
+	t.Parallel()
+	h := newHub(t)
+	for path, scoped := range map[string]string{
+		"/api/tasks": "/tasks", "/api/tasks/T-1/complete": "/tasks/T-1/complete", "/api/agents": "/sessions", "/api/events": "/events",
+	} {
+		for _, method := range []string{"GET", "POST"} {
+			reply := h.anonymous().do(method, path, "")
+			assert.Equal(t, http.StatusGone, reply.status)
+			assert.Equal(t, domain.Gone, reply.code(t))
+			assert.Contains(t, reply.body, "/api/workspaces/{workspaceId}"+scoped)
+		}
+	}
+	assert.Equal(t, domain.NotFound, h.owner().do("GET", "/api/nonsense", "").code(t))
+	assert.Equal(t, domain.Usage, h.owner().do("DELETE", h.api+"/tasks", "").code(t))
+	for _, path := range []string{"/healthz", "/readyz"} {
+		assert.Empty(t, h.anonymous().do("GET", path, "").code(t))
+	}
+}
+
+func TestAnIdempotencyKeyGivesTheFirstAnswerAndOnlyToTheSameRequest(t *testing.T) {
+	t.Parallel()
+	h := newHub(t)
+	keyed := h.owner().with("Idempotency-Key", "one")
+
+	first := keyed.do("POST", h.api+"/tasks", `{"title": "t"}`)
+
+	assert.Equal(t, first.body, keyed.do("POST", h.api+"/tasks", `{ "title":"t" }`).body)
+	assert.Equal(t, domain.IDConflict, keyed.do("POST", h.api+"/tasks", `{"title": "other"}`).code(t))
+	assert.Len(t, h.AllTasks(task.ListRequest{}), 1)
+}
+
+func TestBadInputToAnyOperationIsRefusedAndNeverAnInternalError(t *testing.T) {
+	t.Parallel()
+	h := newHub(t)
+	h.Task()
+	owner, workspace := h.owner(), h.Person.Workspace.ID.String()
+	bodies := []string{"", "null", "[", "[]", `{"unknown": 1}`, strings.Repeat("[", 20_000), `{"priority": 1e40}`, `{"records": [{}], "format": "f"}`}
+	for _, field := range []string{"title", "name", "alias", "body", "message", "task", "parent", "lease", "format"} {
+		bodies = append(bodies, `{"`+field+`": "a\u0000"}`, `{"`+field+`": null}`)
+	}
+	queries := []string{"limit=-1", "limit=99999999999999999999", "cursor=%00", "q=%00", "label=%ff", "owner=%00", "parent=%ff", "after=x", "task=%00"}
+
+	for _, op := range h.operations() {
+		for _, id := range []string{"%00", "%ff", "T-99999999999999999999", "T-9223372036854775807"} {
+			assert.NotEqual(t, domain.Internal, owner.do(op.method, op.in(workspace, id), "").code(t), "%v %s", op, id)
+		}
+		if op.method == http.MethodGet {
+			for _, query := range queries {
+				assert.NotEqual(t, domain.Internal, owner.do(op.method, op.in(workspace, "T-1")+"?"+query, "").code(t), "%v %s", op, query)
+			}
+			continue
+		}
+		for _, body := range bodies {
+			assert.NotEqual(t, domain.Internal, owner.do(op.method, op.in(workspace, "T-1"), body).code(t), "%v %.40s", op, body)
+		}
+	}
+	for _, header := range []string{"Sinaris-Session", "Idempotency-Key"} {
+		for _, value := range []string{"\xff", "claude:\xff", strings.Repeat("x", 5000)} {
+			assert.NotEqual(t, domain.Internal, owner.with(header, value).do("POST", h.api+"/tasks/claim", "").code(t), header)
+		}
+	}
+}
+
+func TestARefusalNamesTheFieldOrTheLimit(t *testing.T) {
+	t.Parallel()
+	h := newHub(t)
+
+	wrong := h.owner().do("POST", h.api+"/tasks", `{"title": "t", "priority": 9}`)
+	require.Equal(t, domain.Invalid, wrong.code(t))
+	assert.Contains(t, wrong.body, `"field":"priority"`)
+
+	huge := h.owner().do("POST", h.api+"/tasks", `{"title": "`+strings.Repeat("x", domain.MaxRequestBytes)+`"}`)
+	assert.Equal(t, domain.TooLarge, huge.code(t))
+	assert.Equal(t, http.StatusRequestEntityTooLarge, huge.status)
+}
