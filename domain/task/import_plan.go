@@ -123,15 +123,14 @@ func (p *importPlan) proposedEdges(records []Record) []graph.Edge {
 // admit keeps the proposed edges that are sound beside the stored ones, and warns of the rest.
 func (p *importPlan) admit(stored, proposed []graph.Edge) {
 	staying := slices.DeleteFunc(stored, func(edge graph.Edge) bool { return p.planned[edge.Task] != nil })
-	accepted, refused := graph.Admit(staying, proposed)
+	accepted, refused := graph.Admit(graph.Plain, staying, proposed)
 	p.edges = accepted
 
-	name := func(id domain.TaskID) string { return cmp.Or(p.names[id], id.String()) }
 	for _, refusal := range refused {
-		task, target := p.planned[refusal.Edge.Task], name(refusal.Edge.Target)
+		task, target := p.planned[refusal.Edge.Task], p.nameOf(refusal.Edge.Target)
 		cause := fmt.Sprintf("would nest it more than %d levels deep", domain.MaxNesting)
 		if refusal.Cycle != nil {
-			cause = "would make it wait for itself (" + describeCycle(refusal.Cycle, name) + ")"
+			cause = "would make it wait for itself (" + describeCycle(refusal.Cycle, p.nameOf) + ")"
 		}
 		if refusal.Edge.Kind == graph.Parent {
 			p.warn(task.Record, "has the parent %s, which %s; left without one", target, cause)
@@ -140,6 +139,25 @@ func (p *importPlan) admit(stored, proposed []graph.Edge) {
 			p.warn(task.Record, "depends on %s, which %s; dependency dropped", target, cause)
 		}
 	}
+	p.warnOfDeadlocks()
+}
+
+// warnOfDeadlocks names the unfinished tasks that wait for one another through their parents. Their edges
+// were valid where they came from, and only a person can say which one should go.
+func (p *importPlan) warnOfDeadlocks() {
+	isUnfinished := func(id domain.TaskID) bool { return p.planned[id] != nil && !p.planned[id].Status.IsFinished() }
+	live := slices.DeleteFunc(slices.Clone(p.edges), func(edge graph.Edge) bool {
+		return !isUnfinished(edge.Task) || !isUnfinished(edge.Target)
+	})
+	_, deadlocks := graph.Admit(graph.Strict, nil, live)
+	for _, deadlock := range deadlocks {
+		p.warn(p.planned[deadlock.Edge.Task].Record, "waits for itself through a parent (%s); kept, and blocked until you remove a link",
+			describeCycle(deadlock.Cycle, p.nameOf))
+	}
+}
+
+func (p *importPlan) nameOf(id domain.TaskID) string {
+	return cmp.Or(p.names[id], id.String())
 }
 
 // contentOf gives a task with no priority of its own that of its nearest ancestor with one.

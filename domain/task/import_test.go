@@ -62,6 +62,22 @@ func TestEachImportedEdgeIsKeptOrWarnedOf(t *testing.T) {
 	assert.Equal(t, []string{"T-2", "T-3", "T-5"}, idsOf(w.AllTasks(task.ListRequest{Ready: true})))
 }
 
+func TestACycleThroughParentsIsKeptAndWarnedOfOnlyWhileItHoldsWorkUp(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	records := []task.Record{record("first"), record("second", "first"), childRecord("b", "second"), childRecord("a", "first", "b")}
+
+	assert.Equal(t, []string{
+		"a waits for itself through a parent (a → b → second → first → a); kept, and blocked until you remove a link",
+	}, importRecords(t, w, records...).Warnings)
+	why, err := w.Tasks.Why(t.Context(), w.Person, "a")
+	require.NoError(t, err)
+	assert.Len(t, why.Reasons, 3)
+
+	records[2].Status = task.Done
+	assert.Empty(t, importRecords(t, w.OtherWorkspace(), records...).Warnings)
+}
+
 func TestImportingAgainChangesNothing(t *testing.T) {
 	t.Parallel()
 	w := New(t)

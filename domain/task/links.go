@@ -83,7 +83,7 @@ func checkEdges(ctx context.Context, tx *store.Tx, removed, added []graph.Edge) 
 	if err != nil {
 		return err
 	}
-	_, refused := graph.Admit(without(existing, removed), added)
+	_, refused := graph.Admit(graph.Strict, without(existing, removed), added)
 	if len(refused) == 0 {
 		return nil
 	}

@@ -160,7 +160,7 @@ func TestBrowserSearchesAsYouTypeAndKeepsItInTheURL(t *testing.T) {
 	p := newProject(t, "Fix login", "Write docs")
 	board := p.openTab(t)
 
-	board.run(chromedp.KeyEvent("/"), chromedp.KeyEvent("login"))
+	board.run(chromedp.Focus(chromedp.CSS("#search")), chromedp.KeyEvent("login"))
 
 	board.await("location.search", "?q=login")
 	board.await(`[...document.querySelectorAll(".card")].map((card) => card.id)`, "card-T-1")

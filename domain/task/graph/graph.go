@@ -37,11 +37,22 @@ type Refusal struct {
 	Cycle []domain.TaskID
 }
 
-// Admit adds the proposed edges, in order, to a sound graph, and sorts them into those that keep it
-// sound and those that do not. A task has at most one parent among all the edges.
+// Rule says which cycles are refused.
+type Rule int
+
+const (
+	// Strict refuses every edge that would keep work from finishing.
+	Strict Rule = iota
+	// Plain refuses only what other tools do: a cycle of dependencies, a cycle of parents, and a dependency
+	// on a task's own ancestor or descendant. Their backlogs hold subtler cycles, mostly among finished work.
+	Plain
+)
+
+// Admit adds the proposed edges to the existing ones, in order, and sorts them into those that the rule
+// accepts and those that it refuses. A task has at most one parent among all the edges.
 // It takes linear time unless there are cycles, and then searches only the tasks that lie on them.
-func Admit(existing, proposed []Edge) (accepted []Edge, refused []Refusal) {
-	waits := newWaits(slices.Concat(existing, proposed))
+func Admit(rule Rule, existing, proposed []Edge) (accepted []Edge, refused []Refusal) {
+	waits := newWaits(rule, slices.Concat(existing, proposed))
 	family := newFamily()
 	add := func(edge Edge) {
 		waits.add(edge)
@@ -54,6 +65,9 @@ func Admit(existing, proposed []Edge) (accepted []Edge, refused []Refusal) {
 	}
 	for _, edge := range proposed {
 		cycle := waits.cycleThrough(edge)
+		if cycle == nil && edge.Kind == Dependency && family.areInOneLine(edge.Task, edge.Target) {
+			cycle = []domain.TaskID{edge.Task, edge.Target, edge.Task}
+		}
 		if cycle != nil || (edge.Kind == Parent && family.levelsWith(edge) > domain.MaxNesting) {
 			refused = append(refused, Refusal{Edge: edge, Cycle: cycle})
 			continue
@@ -62,30 +76,4 @@ func Admit(existing, proposed []Edge) (accepted []Edge, refused []Refusal) {
 		accepted = append(accepted, edge)
 	}
 	return accepted, refused
-}
-
-// family is the forest of parents, with the number of levels below each task.
-type family struct {
-	parent map[domain.TaskID]domain.TaskID
-	below  map[domain.TaskID]int
-}
-
-func newFamily() family {
-	return family{parent: map[domain.TaskID]domain.TaskID{}, below: map[domain.TaskID]int{}}
-}
-
-func (f family) add(edge Edge) {
-	f.parent[edge.Task] = edge.Target
-	for child, parent := edge.Task, edge.Target; parent != 0; child, parent = parent, f.parent[parent] {
-		f.below[parent] = max(f.below[parent], f.below[child]+1)
-	}
-}
-
-// levelsWith returns the length of the longest line of descent that edge would be part of.
-func (f family) levelsWith(edge Edge) int {
-	levels := f.below[edge.Task] + 1
-	for ancestor := edge.Target; ancestor != 0; ancestor = f.parent[ancestor] {
-		levels++
-	}
-	return levels
 }

@@ -66,7 +66,7 @@ func TestAnEdgeIsRefusedExactlyWhenWorkCouldNoLongerFinish(t *testing.T) {
 			}
 		}
 
-		accepted, refused := graph.Admit(nil, proposed)
+		accepted, refused := graph.Admit(graph.Strict, nil, proposed)
 
 		require.Equal(t, want, accepted)
 		for _, refusal := range refused {
@@ -84,7 +84,7 @@ func TestALongRingLosesOnlyItsLastEdge(t *testing.T) {
 		ring = append(ring, graph.Edge{Task: id%length + 1, Target: id})
 	}
 
-	accepted, refused := graph.Admit(nil, ring)
+	accepted, refused := graph.Admit(graph.Strict, nil, ring)
 
 	assert.Len(t, accepted, length-1)
 	require.Len(t, refused, 1)

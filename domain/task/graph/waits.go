@@ -14,6 +14,7 @@ type arc struct{ from, to node }
 
 // waits is the waits-for graph. It keeps only the arcs that could ever lie on a cycle.
 type waits struct {
+	rule      Rule
 	tasks     []domain.TaskID
 	position  map[domain.TaskID]int
 	component []int
@@ -22,8 +23,8 @@ type waits struct {
 }
 
 // newWaits returns a graph with no edges yet, to which any of the possible ones may be added.
-func newWaits(possible []Edge) *waits {
-	w := &waits{position: map[domain.TaskID]int{}}
+func newWaits(rule Rule, possible []Edge) *waits {
+	w := &waits{rule: rule, position: map[domain.TaskID]int{}}
 	var arcs []arc
 	for _, edge := range possible {
 		arcs = append(arcs, w.arcsOf(edge)...)
@@ -55,10 +56,17 @@ func (w *waits) end(task domain.TaskID) node {
 }
 
 func (w *waits) arcsOf(edge Edge) []arc {
-	if edge.Kind == Dependency {
+	switch {
+	// The plain rule keeps dependencies among the ends and parents among the starts, so no cycle mixes the two.
+	case w.rule == Plain && edge.Kind == Dependency:
+		return []arc{{w.end(edge.Task), w.end(edge.Target)}}
+	case w.rule == Plain:
+		return []arc{{w.start(edge.Task), w.start(edge.Target)}}
+	case edge.Kind == Dependency:
 		return []arc{{w.start(edge.Task), w.end(edge.Target)}}
+	default:
+		return []arc{{w.start(edge.Task), w.start(edge.Target)}, {w.end(edge.Target), w.end(edge.Task)}}
 	}
-	return []arc{{w.start(edge.Task), w.start(edge.Target)}, {w.end(edge.Target), w.end(edge.Task)}}
 }
 
 func (w *waits) add(edge Edge) {
@@ -76,8 +84,8 @@ func (w *waits) link(a arc) {
 
 // cycleThrough returns the cycle that edge would close, or nil.
 //
-// A parent's two arcs are tried one at a time. A cycle through both would need the child's end to
-// reach its start, which it does, and the parent's start to reach its end, which no sound graph allows.
+// A parent's two arcs are tried one at a time. A cycle through both would need the parent's start
+// to reach its own end, which is a cycle already.
 func (w *waits) cycleThrough(edge Edge) []domain.TaskID {
 	if edge.Task == edge.Target {
 		return []domain.TaskID{edge.Task, edge.Task}
