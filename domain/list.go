@@ -31,7 +31,7 @@ func (p Page) Open(position any) (rows int32, err error) {
 				Next("start again with no cursor").With(Details{Field: "cursor"})
 		}
 	}
-	return int32(p.size()) + 1, nil
+	return int32(p.size()) + 1, nil //nolint:gosec // At most MaxPageSize.
 }
 
 func (p Page) size() int {

@@ -26,7 +26,7 @@ func (c caller) dial(after string) (*websocket.Conn, int) {
 	defer response.Body.Close()
 	if err == nil {
 		require.NoError(t, socket.SetReadDeadline(time.Now().Add(3*time.Minute)))
-		t.Cleanup(func() { socket.Close() })
+		t.Cleanup(func() { _ = socket.Close() })
 	}
 	return socket, response.StatusCode
 }

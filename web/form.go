@@ -1,7 +1,8 @@
 package web
 
 import (
-	"hash/fnv"
+	"crypto/sha256"
+	"encoding/hex"
 	"net/url"
 	"slices"
 	"strconv"
@@ -66,9 +67,8 @@ func (f TaskForm) SetRevision(revision int32) {
 }
 
 func fingerprint(name, text string) string {
-	hash := fnv.New64a()
-	hash.Write([]byte(domain.Prose(text)))
-	return name + ":" + strconv.FormatUint(hash.Sum64(), 36)
+	sum := sha256.Sum256([]byte(domain.Prose(text)))
+	return name + ":" + hex.EncodeToString(sum[:8])
 }
 
 // CreateRequest reads the form as a new task.

@@ -11,13 +11,13 @@ import (
 )
 
 // Refused fails the test unless err is a refusal with the code and a next step, and returns it.
-func Refused(tb testing.TB, code domain.Code, err error) *domain.Error {
+func Refused(tb testing.TB, code domain.Code, err error) domain.Error {
 	tb.Helper()
 	var refusal *domain.Error
 	require.ErrorAs(tb, err, &refusal)
 	require.Equal(tb, code, refusal.Code, refusal.Message)
 	require.NotEmpty(tb, refusal.Hint, "a refusal names the next step")
-	return refusal
+	return *refusal
 }
 
 // AtOnce releases n calls of work together, and returns their errors by index.

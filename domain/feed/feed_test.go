@@ -29,13 +29,13 @@ func (m withDatabase) Run() int { return dbtest.Main(m.M) }
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(withDatabase{m}, goleak.Cleanup(os.Exit)) }
 
-// follow returns the events after a seq as they arrive. It delivers none until the one before has been taken.
-func follow(t *testing.T, w *World, after int64) <-chan feed.Event {
+// follow returns the events as they arrive. It delivers none until the one before has been taken.
+func follow(t *testing.T, w *World) <-chan feed.Event {
 	t.Helper()
 	events := make(chan feed.Event)
 	var following sync.WaitGroup
 	following.Go(func() {
-		err := w.Feed.Follow(t.Context(), w.Person, after, func(encoded []byte) error {
+		err := w.Feed.Follow(t.Context(), w.Person, 0, func(encoded []byte) error {
 			var event feed.Event
 			if err := json.Unmarshal(encoded, &event); err != nil {
 				return err
@@ -74,7 +74,7 @@ func TestWritersOnTwoHubsLeaveOneGaplessFeedThatAFollowerSeesInOrder(t *testing.
 	second.Set = services.New(store.New(w.Pool, time.Now), slog.New(slog.DiscardHandler))
 	w.RunFeed()
 	second.RunFeed()
-	events := follow(t, w, 0)
+	events := follow(t, w)
 
 	errs := AtOnce(16, func(i int) error {
 		hub, actor := []*World{w, &second}[i%2], []*World{w, other}[i/8].Person
@@ -130,7 +130,7 @@ func TestAFollowerMissesNothingWhenTheListenerIsCut(t *testing.T) {
 	t.Parallel()
 	w := New(t)
 	w.RunFeed()
-	events := follow(t, w, 0)
+	events := follow(t, w)
 	requireSeqs(t, events, 1, 1)
 
 	dbtest.CutListeners(t, w.Pool)
@@ -144,7 +144,7 @@ func TestAStalledFollowerHoldsUpNoOneAndLaterCatchesUp(t *testing.T) {
 	t.Parallel()
 	w := New(t)
 	w.RunFeed()
-	stalled, lively := follow(t, w, 0), follow(t, w, 0)
+	stalled, lively := follow(t, w), follow(t, w)
 	requireSeqs(t, stalled, 1, 1)
 
 	const more = 3000

@@ -38,7 +38,7 @@ func TestEveryServiceMethodTakesAnActorAndChecksIt(t *testing.T) {
 
 			results := method.Call(arguments)
 
-			err, _ := results[len(results)-1].Interface().(error)
+			err, _ := reflect.TypeAssert[error](results[len(results)-1])
 			assert.Equal(t, domain.Unauthenticated, domain.CodeOf(err), name)
 			checked++
 		}

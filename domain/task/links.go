@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
@@ -99,15 +100,11 @@ func checkEdges(ctx context.Context, tx *store.Tx, removed, added []graph.Edge) 
 // describeCycle writes a cycle as a path, leaving out the middle of a very long one.
 func describeCycle(cycle []domain.TaskID, name func(domain.TaskID) string) string {
 	const shown = 20
-	text := name(cycle[0])
-	for i := 1; i < len(cycle); i++ {
-		if skipped := len(cycle) - shown; i == shown/2 && skipped > 1 {
-			text += fmt.Sprintf(" → (%d more)", skipped)
-			i += skipped
-		}
-		text += " → " + name(cycle[i])
+	names := domain.Map(cycle, name)
+	if skipped := len(names) - shown; skipped > 1 {
+		names = slices.Replace(names, shown/2, shown/2+skipped, fmt.Sprintf("(%d more)", skipped))
 	}
-	return text
+	return strings.Join(names, " → ")
 }
 
 // edgesBeyond returns the stored edges that a cycle through any of the given ones could use.

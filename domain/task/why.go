@@ -22,7 +22,7 @@ type Explanation struct {
 
 // Reason is one thing that holds a task up, directly or through others.
 type Reason struct {
-	Code    string        `json:"code" doc:"dependency, dependency_failed, dependency_cancelled, ancestor_dependency, unfinished_child, claimed, unowned, or the task's own status."`
+	Code    string        `json:"code" doc:"The kind of reason, such as dependency, unfinished_child or claimed."`
 	Message string        `json:"message"`
 	Hint    string        `json:"hint"`
 	Task    domain.TaskID `json:"task_id" doc:"The task that waits."`

@@ -146,7 +146,7 @@ func (v *visit) render(page templ.Component) error {
 }
 
 func (v *visit) redirect(url string) error {
-	http.Redirect(v.w, v.Request, url, http.StatusSeeOther)
+	http.Redirect(v.w, v.Request, url, http.StatusSeeOther) //nolint:gosec // Callers pass the path of one of our own routes.
 	return nil
 }
 

@@ -34,5 +34,5 @@ func newStaticFiles() (staticFiles, error) {
 
 func (staticFiles) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
-	http.ServeFileFS(w, r, assets.Static, path.Join("static", chi.URLParam(r, "*")))
+	http.ServeFileFS(w, r, assets.Static, path.Join("static", chi.URLParam(r, "*"))) //nolint:gosec // The files are embedded, and all public.
 }

@@ -127,8 +127,11 @@ func openBrowser(newLink func() (string, error)) {
 		return
 	}
 	browser.Stdout, browser.Stderr = io.Discard, io.Discard
-	opened := make(chan error, 1)
-	go func() { opened <- browser.OpenURL(link) }()
+	opened := make(chan struct{})
+	go func() {
+		defer close(opened)
+		_ = browser.OpenURL(link)
+	}()
 	select {
 	case <-opened:
 	case <-time.After(browserPatience):

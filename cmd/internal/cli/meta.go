@@ -52,7 +52,7 @@ func (a *app) metaSchema() *cobra.Command {
 		}
 		return a.schemaOf(found), nil
 	}, func(p *terminal.Printer, schema Schema) {
-		indented, _ := json.MarshalIndent(schema, "", "  ") //nolint:errchkjson // It is the same value that JSON output encodes.
+		indented, _ := json.MarshalIndent(schema, "", "  ") // It is the same value that JSON output encodes.
 		p.Block("", string(indented))
 	})
 }
