@@ -9,7 +9,8 @@ const (
 	MaxListLength  = 200 // Criteria, paths or labels on one task.
 
 	MaxDependencies = 10_000
-	MaxNesting      = 100 // Levels of parents and children.
+	MaxNesting      = 100       // Levels of parents and children.
+	MaxCycleSearch  = 5_000_000 // Steps in tracing the cycles of one request.
 
 	DefaultPageSize = 50
 	MaxPageSize     = 500

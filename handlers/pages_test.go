@@ -137,3 +137,16 @@ func TestTheBoardsFiltersAreInItsURL(t *testing.T) {
 	}
 	assert.Contains(t, html.UnescapeString(browser.do("GET", h.pages+"/board?q=login", "").body), "/tasks/T-2?q=login")
 }
+
+func TestAFormThatIsSentAgainActsOnce(t *testing.T) {
+	t.Parallel()
+	h := newHub(t)
+	browser := h.browser(h.Person)
+	once := regexp.MustCompile(`name="once" value="(\w+)"`).FindStringSubmatch(browser.do("GET", h.pages+"/tasks/new", "").body)[1]
+
+	for range 2 {
+		assert.Contains(t, browser.submit("/tasks/new", url.Values{"title": {"t"}, "priority": {"2"}, "once": {once}}).body, `data-task="T-1"`)
+	}
+
+	assert.Len(t, h.AllTasks(task.ListRequest{}), 1)
+}

@@ -72,8 +72,23 @@ func TestASocketNeedsCredentialsAndTheHubsOwnOrigin(t *testing.T) {
 		_, status := c.dial("0")
 		assert.Equal(t, want, status)
 	}
-	_, status := browser.dial("-1")
-	assert.Equal(t, http.StatusUnprocessableEntity, status)
+	for _, cursor := range []string{"-1", "2", "x"} {
+		_, status := browser.dial(cursor)
+		assert.Equal(t, http.StatusUnprocessableEntity, status, cursor)
+	}
+}
+
+func TestListeningKeepsNoLeaseAlive(t *testing.T) {
+	t.Parallel()
+	h := newHub(t)
+	id := h.Task()
+	h.Claim(h.Agent("hung"), id)
+	h.Advance(time.Hour)
+
+	_, status := h.owner().with("Sinaris-Session", "hung").dial("0")
+
+	require.Equal(t, http.StatusSwitchingProtocols, status)
+	assert.True(t, h.Show(id).Task.Ready)
 }
 
 func TestAtAHundredThousandEventsPagesStayBoundedAndAStalledSocketBlocksNoOne(t *testing.T) {
@@ -82,9 +97,9 @@ func TestAtAHundredThousandEventsPagesStayBoundedAndAStalledSocketBlocksNoOne(t 
 	const events = 100_000
 	_, status := h.owner().dial("0") // It never reads.
 	require.Equal(t, http.StatusSwitchingProtocols, status)
-	lively, _ := h.owner().dial("99000")
 
 	dbtest.AddEvents(t, h.Pool, h.Person.Workspace.ID, events)
+	lively, _ := h.owner().dial("99000")
 	h.Task()
 
 	for seq := int64(99_001); seq <= events+2; seq++ {

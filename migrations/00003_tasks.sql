@@ -8,6 +8,8 @@ create table sessions (
     alias text not null check (alias <> ''),
     host text,
     host_session_id text,
+    -- HOST:ID of the conversation that registered it by name, if one did.
+    registered_from text,
     -- The lease runs from here for the workspace's present lease length.
     renewed_at timestamptz not null,
     created_at timestamptz not null,
@@ -79,6 +81,11 @@ create table dependencies (
 
 create index dependencies_by_blocker on dependencies (workspace_id, depends_on_id, task_id);
 
+-- One task may have most of a workspace's edges. The planner would then expect that of every task,
+-- and scan the table for each.
+alter table tasks alter parent_id set (n_distinct = -1);
+alter table dependencies alter task_id set (n_distinct = -1), alter depends_on_id set (n_distinct = -1);
+
 create table attempts (
     workspace_id uuid not null,
     task_id bigint not null,
@@ -97,7 +104,7 @@ create table attempts (
 );
 
 create unique index attempts_one_running on attempts (workspace_id, task_id) where ended_at is null;
-create index attempts_by_session on attempts (workspace_id, session_id, started_at);
+create index attempts_by_session on attempts (workspace_id, session_id, ended_at);
 
 -- What each imported task was made from, so that importing again can tell what changed, and where.
 create table task_sources (
@@ -138,31 +145,26 @@ return (label is null or label = any (t.labels))
         or strpos(lower(t.title), lower(search)) > 0
         or strpos(lower(t.body), lower(search)) > 0);
 
--- The two functions below take one task at a time and look rows up by key, so their cost follows
--- the task's own edges, whatever the planner's statistics say about the tables.
+-- The functions below take one task at a time and look rows up by key, so their cost follows the task's own edges.
 
--- The rule behind tasks.blocked.
 -- +goose StatementBegin
-create function task_is_blocked(workspace uuid, task bigint) returns boolean language plpgsql stable as $$
+create function task_waits_for_dependency(workspace uuid, task bigint) returns boolean language plpgsql stable as $$
 begin
-    if exists (
+    return exists (
+        select from dependencies d
+        where d.workspace_id = workspace and d.task_id = task
+            and (select b.status from tasks b where b.workspace_id = workspace and b.id = d.depends_on_id) <> 'done');
+end
+$$;
+-- +goose StatementEnd
+
+-- +goose StatementBegin
+create function task_waits_for_child(workspace uuid, task bigint) returns boolean language plpgsql stable as $$
+begin
+    return exists (
         select from tasks c
         where c.workspace_id = workspace and c.parent_id = task
-            and c.status in ('open', 'deferred', 'in_progress', 'waiting', 'in_review', 'failed')
-    ) then
-        return true;
-    end if;
-    while task is not null loop
-        if exists (
-            select from dependencies d
-            where d.workspace_id = workspace and d.task_id = task
-                and (select b.status from tasks b where b.workspace_id = workspace and b.id = d.depends_on_id) <> 'done'
-        ) then
-            return true;
-        end if;
-        task := (select t.parent_id from tasks t where t.workspace_id = workspace and t.id = task);
-    end loop;
-    return false;
+            and c.status in ('open', 'deferred', 'in_progress', 'waiting', 'in_review', 'failed'));
 end
 $$;
 -- +goose StatementEnd

@@ -12,12 +12,6 @@ import (
 	"github.com/sinaris/sinaris/domain/task"
 )
 
-// In the criteria field each line is a criterion, unless it starts with one of these.
-const (
-	checkMark        = "$ "
-	continuationMark = "  "
-)
-
 // TaskForm is the form that creates or edits a task, as typed.
 type TaskForm struct {
 	// Task is zero for a new task.
@@ -33,7 +27,7 @@ func NewTaskForm(filter task.Filter) TaskForm {
 		priority = task.DefaultPriority
 	}
 	return TaskForm{Values: url.Values{
-		"priority": {strconv.Itoa(int(priority))}, "parent": {filter.Parent}, "labels": {filter.Label},
+		"priority": {strconv.Itoa(int(priority))}, "parent": {filter.Parent}, "labels": {writeLabels([]string{filter.Label})},
 	}}
 }
 
@@ -45,7 +39,7 @@ func EditTaskForm(t task.Task) TaskForm {
 		"priority":   strconv.Itoa(int(t.Priority)),
 		"parent":     "",
 		"depends_on": domain.JoinTaskIDs(t.DependsOn, ", "),
-		"labels":     strings.Join(t.Labels, ", "),
+		"labels":     writeLabels(t.Labels),
 		"criteria":   writeCriteria(t.Criteria),
 		"paths":      strings.Join(t.Paths, "\n"),
 	}
@@ -80,7 +74,7 @@ func (f TaskForm) CreateRequest() (task.CreateRequest, error) {
 		Priority:  &priority,
 		Parent:    f.Values.Get("parent"),
 		DependsOn: split(f.Values.Get("depends_on"), ", "),
-		Labels:    split(f.Values.Get("labels"), ","),
+		Labels:    readLabels(f.Values.Get("labels")),
 		Criteria:  readCriteria(f.Values.Get("criteria")),
 		Paths:     split(f.Values.Get("paths"), "\n"),
 	}, err
@@ -109,40 +103,4 @@ func ifChanged[T any](f TaskForm, name string, value T) *T {
 		return nil
 	}
 	return &value
-}
-
-func split(text, separators string) []string {
-	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) })
-	return slices.DeleteFunc(domain.Map(parts, strings.TrimSpace), func(part string) bool { return part == "" })
-}
-
-func writeCriteria(criteria []task.Criterion) string {
-	var lines []string
-	for _, criterion := range criteria {
-		lines = append(lines, strings.ReplaceAll(criterion.Text, "\n", "\n"+continuationMark))
-		if criterion.Check != "" {
-			lines = append(lines, checkMark+strings.ReplaceAll(criterion.Check, "\n", "\n"+checkMark))
-		}
-	}
-	return strings.Join(lines, "\n")
-}
-
-func readCriteria(text string) []task.Criterion {
-	var criteria []task.Criterion
-	for line := range strings.SplitSeq(domain.Prose(text), "\n") {
-		command, isCheck := strings.CutPrefix(strings.TrimLeft(line, " \t"), checkMark)
-		more, continues := strings.CutPrefix(line, continuationMark)
-		last := len(criteria) - 1
-		switch {
-		case isCheck && last < 0:
-			criteria = append(criteria, task.CriterionOf(command))
-		case isCheck:
-			criteria[last].Check += "\n" + command
-		case continues && last >= 0:
-			criteria[last].Text += "\n" + more
-		case strings.TrimSpace(line) != "":
-			criteria = append(criteria, task.Criterion{Text: line})
-		}
-	}
-	return criteria
 }

@@ -6,48 +6,58 @@ import (
 	"sync"
 
 	"github.com/a-h/templ"
-	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/sinaris/sinaris/domain/markdown"
 )
 
-// converter has no parser for raw HTML, so a tag in someone's text shows as that text.
-// goldmark itself empties links with a dangerous scheme.
-var converter = sync.OnceValue(func() goldmark.Markdown {
-	withoutHTML := parser.NewParser(
-		parser.WithBlockParsers(
-			util.Prioritized(parser.NewSetextHeadingParser(), 100),
-			util.Prioritized(parser.NewThematicBreakParser(), 200),
-			util.Prioritized(parser.NewListParser(), 300),
-			util.Prioritized(parser.NewListItemParser(), 400),
-			util.Prioritized(parser.NewCodeBlockParser(), 500),
-			util.Prioritized(parser.NewATXHeadingParser(), 600),
-			util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
-			util.Prioritized(parser.NewBlockquoteParser(), 800),
-			util.Prioritized(parser.NewParagraphParser(), 1000),
-		),
-		parser.WithInlineParsers(
-			util.Prioritized(parser.NewCodeSpanParser(), 100),
-			util.Prioritized(parser.NewLinkParser(), 200),
-			util.Prioritized(parser.NewAutoLinkParser(), 300),
-			util.Prioritized(parser.NewEmphasisParser(), 500),
-		),
-		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-	)
+const (
+	// maxRenderedBytes is above any text that can be typed. Only an import brings more.
+	maxRenderedBytes = 1 << 20
+	// maxLinkGrowth bounds how often over the links of a text may repeat it, as uses of one long reference can.
+	maxLinkGrowth = 20
+)
+
+// toHTML empties links with a dangerous scheme.
+var toHTML = sync.OnceValue(func() renderer.Renderer {
 	// Aligning by a style attribute would break the content security policy.
-	tables := extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))
-	return goldmark.New(
-		goldmark.WithParser(withoutHTML),
-		goldmark.WithExtensions(tables, extension.Strikethrough, extension.TaskList, extension.Linkify),
-		goldmark.WithRendererOptions(html.WithHardWraps()),
-	)
+	tables := extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))
+	return renderer.NewRenderer(renderer.WithNodeRenderers(
+		util.Prioritized(html.NewRenderer(html.WithHardWraps()), 1000),
+		util.Prioritized(tables, 500),
+		util.Prioritized(extension.NewStrikethroughHTMLRenderer(), 500),
+		util.Prioritized(extension.NewTaskCheckBoxHTMLRenderer(), 500),
+	))
 })
 
-// Markdown renders someone's text so that nothing in it can run.
+// Markdown renders someone's text so that nothing in it can run. Text that would swamp the page shows as it was typed.
 func Markdown(text string) templ.Component {
-	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
-		return converter().Convert([]byte(text), w)
+	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
+		if len(text) > maxRenderedBytes {
+			return verbatim(text).Render(ctx, w)
+		}
+		source := []byte(text)
+		tree := markdown.Parse(source)
+		if linkBytes(tree) > maxLinkGrowth*len(source) {
+			return verbatim(text).Render(ctx, w)
+		}
+		return toHTML().Render(w, source, tree)
 	})
+}
+
+func linkBytes(node ast.Node) (size int) {
+	switch link := node.(type) {
+	case *ast.Link:
+		size = len(link.Destination) + len(link.Title)
+	case *ast.Image:
+		size = len(link.Destination) + len(link.Title)
+	}
+	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
+		size += linkBytes(child)
+	}
+	return size
 }

@@ -12,7 +12,7 @@ import (
 // after waiting for there to be one.
 func CutListeners(tb testing.TB, pool *pgxpool.Pool) {
 	tb.Helper()
-	await(tb, pool, `select count(pg_terminate_backend(pid)) > 0 from pg_stat_activity
+	await(tb, pool, `select count(pg_terminate_backend(pid, 60000)) > 0 from pg_stat_activity
 		where datname = current_database() and query like 'listen %'`)
 }
 

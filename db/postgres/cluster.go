@@ -187,6 +187,10 @@ func (c *Cluster) supervise(ctx context.Context, running *process) {
 			return
 		case <-time.After(restartDelay):
 		}
+		// Something that cleans /tmp may be why it stopped. If the folder is still there, this changes nothing.
+		if os.Mkdir(c.socketDir, 0o700) == nil {
+			_ = c.account.give(c.socketDir) // The launch reports what follows from a failure.
+		}
 		next, err := c.launch(ctx)
 		if err != nil {
 			c.options.Log.ErrorContext(ctx, "Postgres did not start", "cause", err)

@@ -34,15 +34,16 @@ type Event struct {
 }
 
 type Session struct {
-	WorkspaceID   uuid.UUID
-	ID            uuid.UUID
-	UserID        uuid.UUID
-	Kind          string
-	Alias         string
-	Host          *string
-	HostSessionID *string
-	RenewedAt     time.Time
-	CreatedAt     time.Time
+	WorkspaceID    uuid.UUID
+	ID             uuid.UUID
+	UserID         uuid.UUID
+	Kind           string
+	Alias          string
+	Host           *string
+	HostSessionID  *string
+	RegisteredFrom *string
+	RenewedAt      time.Time
+	CreatedAt      time.Time
 }
 
 type TaskSummary struct {

@@ -1,6 +1,6 @@
 -- name: SessionCreate :one
-insert into sessions (workspace_id, id, user_id, kind, alias, host, host_session_id, renewed_at, created_at)
-values (@workspace_id, @id, @user_id, @kind, @alias, @host, @host_session_id, @now, @now)
+insert into sessions (workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, renewed_at, created_at)
+values (@workspace_id, @id, @user_id, @kind, @alias, @host, @host_session_id, @registered_from, @now, @now)
 returning *;
 
 -- name: SessionGet :one
@@ -18,15 +18,16 @@ where workspace_id = @workspace_id and user_id = @user_id
 select * from sessions where workspace_id = @workspace_id and user_id = @user_id and kind = 'person';
 
 -- name: SessionUpdate :one
-update sessions set alias = @alias, host = @host, host_session_id = @host_session_id, renewed_at = @now
+update sessions set
+    alias = @alias, host = @host, host_session_id = @host_session_id, registered_from = @registered_from, renewed_at = @now
 where workspace_id = @workspace_id and id = @id
 returning *;
 
 -- name: SessionRenew :exec
-update sessions set renewed_at = @now where workspace_id = @workspace_id and id = @id and renewed_at < @now;
+update sessions set renewed_at = greatest(renewed_at, @now::timestamptz) where workspace_id = @workspace_id and id = @id;
 
--- name: SessionLock :exec
-select from sessions where workspace_id = @workspace_id and id = @id for no key update;
+-- name: SessionLock :one
+select renewed_at from sessions where workspace_id = @workspace_id and id = @id for no key update;
 
 -- name: SessionList :many
 select sqlc.embed(s), t.id as task_id

@@ -13,20 +13,21 @@ import (
 )
 
 const sessionCreate = `-- name: SessionCreate :one
-insert into sessions (workspace_id, id, user_id, kind, alias, host, host_session_id, renewed_at, created_at)
-values ($1, $2, $3, $4, $5, $6, $7, $8, $8)
-returning workspace_id, id, user_id, kind, alias, host, host_session_id, renewed_at, created_at
+insert into sessions (workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, renewed_at, created_at)
+values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $9)
+returning workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, renewed_at, created_at
 `
 
 type SessionCreateParams struct {
-	WorkspaceID   uuid.UUID
-	ID            uuid.UUID
-	UserID        uuid.UUID
-	Kind          string
-	Alias         string
-	Host          *string
-	HostSessionID *string
-	Now           time.Time
+	WorkspaceID    uuid.UUID
+	ID             uuid.UUID
+	UserID         uuid.UUID
+	Kind           string
+	Alias          string
+	Host           *string
+	HostSessionID  *string
+	RegisteredFrom *string
+	Now            time.Time
 }
 
 func (q *Queries) SessionCreate(ctx context.Context, arg SessionCreateParams) (Session, error) {
@@ -38,6 +39,7 @@ func (q *Queries) SessionCreate(ctx context.Context, arg SessionCreateParams) (S
 		arg.Alias,
 		arg.Host,
 		arg.HostSessionID,
+		arg.RegisteredFrom,
 		arg.Now,
 	)
 	var i Session
@@ -49,6 +51,7 @@ func (q *Queries) SessionCreate(ctx context.Context, arg SessionCreateParams) (S
 		&i.Alias,
 		&i.Host,
 		&i.HostSessionID,
+		&i.RegisteredFrom,
 		&i.RenewedAt,
 		&i.CreatedAt,
 	)
@@ -56,7 +59,7 @@ func (q *Queries) SessionCreate(ctx context.Context, arg SessionCreateParams) (S
 }
 
 const sessionGet = `-- name: SessionGet :one
-select workspace_id, id, user_id, kind, alias, host, host_session_id, renewed_at, created_at from sessions where workspace_id = $1 and id = $2
+select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, renewed_at, created_at from sessions where workspace_id = $1 and id = $2
 `
 
 func (q *Queries) SessionGet(ctx context.Context, workspaceID uuid.UUID, iD uuid.UUID) (Session, error) {
@@ -70,6 +73,7 @@ func (q *Queries) SessionGet(ctx context.Context, workspaceID uuid.UUID, iD uuid
 		&i.Alias,
 		&i.Host,
 		&i.HostSessionID,
+		&i.RegisteredFrom,
 		&i.RenewedAt,
 		&i.CreatedAt,
 	)
@@ -77,7 +81,7 @@ func (q *Queries) SessionGet(ctx context.Context, workspaceID uuid.UUID, iD uuid
 }
 
 const sessionGetByAlias = `-- name: SessionGetByAlias :one
-select workspace_id, id, user_id, kind, alias, host, host_session_id, renewed_at, created_at from sessions where workspace_id = $1 and lower(alias) = lower($2)
+select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, renewed_at, created_at from sessions where workspace_id = $1 and lower(alias) = lower($2)
 `
 
 func (q *Queries) SessionGetByAlias(ctx context.Context, workspaceID uuid.UUID, alias string) (Session, error) {
@@ -91,6 +95,7 @@ func (q *Queries) SessionGetByAlias(ctx context.Context, workspaceID uuid.UUID, 
 		&i.Alias,
 		&i.Host,
 		&i.HostSessionID,
+		&i.RegisteredFrom,
 		&i.RenewedAt,
 		&i.CreatedAt,
 	)
@@ -98,7 +103,7 @@ func (q *Queries) SessionGetByAlias(ctx context.Context, workspaceID uuid.UUID, 
 }
 
 const sessionGetByConversation = `-- name: SessionGetByConversation :one
-select workspace_id, id, user_id, kind, alias, host, host_session_id, renewed_at, created_at from sessions
+select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, renewed_at, created_at from sessions
 where workspace_id = $1 and user_id = $2
     and host = $3::text and host_session_id = $4::text
 `
@@ -126,6 +131,7 @@ func (q *Queries) SessionGetByConversation(ctx context.Context, arg SessionGetBy
 		&i.Alias,
 		&i.Host,
 		&i.HostSessionID,
+		&i.RegisteredFrom,
 		&i.RenewedAt,
 		&i.CreatedAt,
 	)
@@ -133,7 +139,7 @@ func (q *Queries) SessionGetByConversation(ctx context.Context, arg SessionGetBy
 }
 
 const sessionGetOfPerson = `-- name: SessionGetOfPerson :one
-select workspace_id, id, user_id, kind, alias, host, host_session_id, renewed_at, created_at from sessions where workspace_id = $1 and user_id = $2 and kind = 'person'
+select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, renewed_at, created_at from sessions where workspace_id = $1 and user_id = $2 and kind = 'person'
 `
 
 func (q *Queries) SessionGetOfPerson(ctx context.Context, workspaceID uuid.UUID, userID uuid.UUID) (Session, error) {
@@ -147,6 +153,7 @@ func (q *Queries) SessionGetOfPerson(ctx context.Context, workspaceID uuid.UUID,
 		&i.Alias,
 		&i.Host,
 		&i.HostSessionID,
+		&i.RegisteredFrom,
 		&i.RenewedAt,
 		&i.CreatedAt,
 	)
@@ -165,7 +172,7 @@ func (q *Queries) SessionHeldTask(ctx context.Context, workspaceID uuid.UUID, se
 }
 
 const sessionList = `-- name: SessionList :many
-select s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.renewed_at, s.created_at, t.id as task_id
+select s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.renewed_at, s.created_at, t.id as task_id
 from sessions s
 left join tasks t on t.workspace_id = s.workspace_id and t.owner_id = s.id and t.status = 'in_progress'
 where s.workspace_id = $1 and s.id > $2
@@ -194,6 +201,7 @@ func (q *Queries) SessionList(ctx context.Context, workspaceID uuid.UUID, after 
 			&i.Session.Alias,
 			&i.Session.Host,
 			&i.Session.HostSessionID,
+			&i.Session.RegisteredFrom,
 			&i.Session.RenewedAt,
 			&i.Session.CreatedAt,
 			&i.TaskID,
@@ -208,17 +216,19 @@ func (q *Queries) SessionList(ctx context.Context, workspaceID uuid.UUID, after 
 	return items, nil
 }
 
-const sessionLock = `-- name: SessionLock :exec
-select from sessions where workspace_id = $1 and id = $2 for no key update
+const sessionLock = `-- name: SessionLock :one
+select renewed_at from sessions where workspace_id = $1 and id = $2 for no key update
 `
 
-func (q *Queries) SessionLock(ctx context.Context, workspaceID uuid.UUID, iD uuid.UUID) error {
-	_, err := q.db.Exec(ctx, sessionLock, workspaceID, iD)
-	return err
+func (q *Queries) SessionLock(ctx context.Context, workspaceID uuid.UUID, iD uuid.UUID) (time.Time, error) {
+	row := q.db.QueryRow(ctx, sessionLock, workspaceID, iD)
+	var renewed_at time.Time
+	err := row.Scan(&renewed_at)
+	return renewed_at, err
 }
 
 const sessionRenew = `-- name: SessionRenew :exec
-update sessions set renewed_at = $1 where workspace_id = $2 and id = $3 and renewed_at < $1
+update sessions set renewed_at = greatest(renewed_at, $1::timestamptz) where workspace_id = $2 and id = $3
 `
 
 func (q *Queries) SessionRenew(ctx context.Context, now time.Time, workspaceID uuid.UUID, iD uuid.UUID) error {
@@ -227,18 +237,20 @@ func (q *Queries) SessionRenew(ctx context.Context, now time.Time, workspaceID u
 }
 
 const sessionUpdate = `-- name: SessionUpdate :one
-update sessions set alias = $1, host = $2, host_session_id = $3, renewed_at = $4
-where workspace_id = $5 and id = $6
-returning workspace_id, id, user_id, kind, alias, host, host_session_id, renewed_at, created_at
+update sessions set
+    alias = $1, host = $2, host_session_id = $3, registered_from = $4, renewed_at = $5
+where workspace_id = $6 and id = $7
+returning workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, renewed_at, created_at
 `
 
 type SessionUpdateParams struct {
-	Alias         string
-	Host          *string
-	HostSessionID *string
-	Now           time.Time
-	WorkspaceID   uuid.UUID
-	ID            uuid.UUID
+	Alias          string
+	Host           *string
+	HostSessionID  *string
+	RegisteredFrom *string
+	Now            time.Time
+	WorkspaceID    uuid.UUID
+	ID             uuid.UUID
 }
 
 func (q *Queries) SessionUpdate(ctx context.Context, arg SessionUpdateParams) (Session, error) {
@@ -246,6 +258,7 @@ func (q *Queries) SessionUpdate(ctx context.Context, arg SessionUpdateParams) (S
 		arg.Alias,
 		arg.Host,
 		arg.HostSessionID,
+		arg.RegisteredFrom,
 		arg.Now,
 		arg.WorkspaceID,
 		arg.ID,
@@ -259,6 +272,7 @@ func (q *Queries) SessionUpdate(ctx context.Context, arg SessionUpdateParams) (S
 		&i.Alias,
 		&i.Host,
 		&i.HostSessionID,
+		&i.RegisteredFrom,
 		&i.RenewedAt,
 		&i.CreatedAt,
 	)

@@ -8,8 +8,8 @@ select sqlc.embed(s), t.body, t.criteria, t.paths
 from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = @workspace_id and s.id = @id;
 
--- name: TaskExists :one
-select exists (select from tasks where workspace_id = @workspace_id and id = @id);
+-- name: TaskListExisting :many
+select id from tasks where workspace_id = @workspace_id and id = any (@ids::bigint[]);
 
 -- name: TaskFindByExternalID :many
 select id from tasks where workspace_id = @workspace_id and external_id = @external_id::text order by id limit 2;
@@ -58,9 +58,10 @@ where workspace_id = @workspace_id and task_id = @task_id and session_id = @sess
 order by number desc limit 1;
 
 -- name: AttemptLatestTask :one
+-- The running attempt comes first, whatever the clock has done.
 select task_id from attempts
 where workspace_id = @workspace_id and session_id = @session_id
-order by started_at desc, ended_at desc limit 1;
+order by ended_at desc nulls first limit 1;
 
 -- name: AttemptListNewest :many
 select sqlc.embed(a), s.alias

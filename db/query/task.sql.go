@@ -66,9 +66,10 @@ func (q *Queries) AttemptGetLatestOfSession(ctx context.Context, workspaceID uui
 const attemptLatestTask = `-- name: AttemptLatestTask :one
 select task_id from attempts
 where workspace_id = $1 and session_id = $2
-order by started_at desc, ended_at desc limit 1
+order by ended_at desc nulls first limit 1
 `
 
+// The running attempt comes first, whatever the clock has done.
 func (q *Queries) AttemptLatestTask(ctx context.Context, workspaceID uuid.UUID, sessionID uuid.UUID) (int64, error) {
 	row := q.db.QueryRow(ctx, attemptLatestTask, workspaceID, sessionID)
 	var task_id int64
@@ -186,17 +187,6 @@ func (q *Queries) TaskEdit(ctx context.Context, arg TaskEditParams) error {
 	return err
 }
 
-const taskExists = `-- name: TaskExists :one
-select exists (select from tasks where workspace_id = $1 and id = $2)
-`
-
-func (q *Queries) TaskExists(ctx context.Context, workspaceID uuid.UUID, iD int64) (bool, error) {
-	row := q.db.QueryRow(ctx, taskExists, workspaceID, iD)
-	var exists bool
-	err := row.Scan(&exists)
-	return exists, err
-}
-
 const taskFindByExternalID = `-- name: TaskFindByExternalID :many
 select id from tasks where workspace_id = $1 and external_id = $2::text order by id limit 2
 `
@@ -262,6 +252,30 @@ func (q *Queries) TaskGet(ctx context.Context, workspaceID uuid.UUID, iD int64) 
 		&i.Paths,
 	)
 	return i, err
+}
+
+const taskListExisting = `-- name: TaskListExisting :many
+select id from tasks where workspace_id = $1 and id = any ($2::bigint[])
+`
+
+func (q *Queries) TaskListExisting(ctx context.Context, workspaceID uuid.UUID, iDs []int64) ([]int64, error) {
+	rows, err := q.db.Query(ctx, taskListExisting, workspaceID, iDs)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const taskLock = `-- name: TaskLock :exec

@@ -16,12 +16,20 @@ where t.workspace_id = @workspace_id and t.id = any (@ids::bigint[] || array(
     select p.parent_id from tasks p where p.workspace_id = @workspace_id and p.id = any (@ids::bigint[])))
 order by t.id for no key update of t;
 
--- name: TaskRefreshBlocked :many
--- Recomputes blocked from statuses and edges, and returns the tasks for which it changed.
-update tasks t set blocked = not t.blocked
-where t.workspace_id = @workspace_id and t.id = any (@ids::bigint[])
-    and t.blocked <> task_is_blocked(t.workspace_id, t.id)
-returning t.id, t.status, t.blocked;
+-- name: TaskListHolds :many
+-- What readiness is worked out from, for the given tasks and their ancestors.
+with recursive line (id) as (
+    select unnest(@ids::bigint[])
+    union
+    select (select p.parent_id from tasks p where p.workspace_id = @workspace_id and p.id = l.id) from line l
+)
+select t.id, t.parent_id, t.status, t.blocked,
+    task_waits_for_dependency(t.workspace_id, t.id) as waits_for_dependency,
+    task_waits_for_child(t.workspace_id, t.id) as waits_for_child
+from tasks t where t.workspace_id = @workspace_id and t.id = any (array(select line.id from line));
+
+-- name: TaskFlipBlocked :exec
+update tasks set blocked = not blocked where workspace_id = @workspace_id and id = any (@ids::bigint[]);
 
 -- name: TaskListWaits :many
 -- Walks the waits-for graph that package graph describes, from the ends of some tasks and the starts of others.
@@ -40,7 +48,10 @@ order by s.id;
 -- name: TaskListStranded :many
 select d.task_id from dependencies d join tasks t on t.workspace_id = d.workspace_id and t.id = d.task_id
 where d.workspace_id = @workspace_id and d.depends_on_id = @id and t.status not in ('done', 'cancelled')
-order by d.task_id;
+union
+select p.id from tasks c join tasks p on p.workspace_id = c.workspace_id and p.id = c.parent_id
+where c.workspace_id = @workspace_id and c.id = @id and c.status = 'failed' and p.status not in ('done', 'cancelled')
+order by 1;
 
 -- name: TaskSetParents :exec
 -- A parent id of 0 stands for none.

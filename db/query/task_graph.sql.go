@@ -30,10 +30,71 @@ func (q *Queries) DependencyClear(ctx context.Context, workspaceID uuid.UUID, ta
 	return err
 }
 
+const taskFlipBlocked = `-- name: TaskFlipBlocked :exec
+update tasks set blocked = not blocked where workspace_id = $1 and id = any ($2::bigint[])
+`
+
+func (q *Queries) TaskFlipBlocked(ctx context.Context, workspaceID uuid.UUID, iDs []int64) error {
+	_, err := q.db.Exec(ctx, taskFlipBlocked, workspaceID, iDs)
+	return err
+}
+
+const taskListHolds = `-- name: TaskListHolds :many
+with recursive line (id) as (
+    select unnest($2::bigint[])
+    union
+    select (select p.parent_id from tasks p where p.workspace_id = $1 and p.id = l.id) from line l
+)
+select t.id, t.parent_id, t.status, t.blocked,
+    task_waits_for_dependency(t.workspace_id, t.id) as waits_for_dependency,
+    task_waits_for_child(t.workspace_id, t.id) as waits_for_child
+from tasks t where t.workspace_id = $1 and t.id = any (array(select line.id from line))
+`
+
+type TaskListHoldsRow struct {
+	ID                 int64
+	ParentID           *int64
+	Status             string
+	Blocked            bool
+	WaitsForDependency bool
+	WaitsForChild      bool
+}
+
+// What readiness is worked out from, for the given tasks and their ancestors.
+func (q *Queries) TaskListHolds(ctx context.Context, workspaceID uuid.UUID, iDs []int64) ([]TaskListHoldsRow, error) {
+	rows, err := q.db.Query(ctx, taskListHolds, workspaceID, iDs)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TaskListHoldsRow
+	for rows.Next() {
+		var i TaskListHoldsRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.ParentID,
+			&i.Status,
+			&i.Blocked,
+			&i.WaitsForDependency,
+			&i.WaitsForChild,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const taskListStranded = `-- name: TaskListStranded :many
 select d.task_id from dependencies d join tasks t on t.workspace_id = d.workspace_id and t.id = d.task_id
 where d.workspace_id = $1 and d.depends_on_id = $2 and t.status not in ('done', 'cancelled')
-order by d.task_id
+union
+select p.id from tasks c join tasks p on p.workspace_id = c.workspace_id and p.id = c.parent_id
+where c.workspace_id = $1 and c.id = $2 and c.status = 'failed' and p.status not in ('done', 'cancelled')
+order by 1
 `
 
 func (q *Queries) TaskListStranded(ctx context.Context, workspaceID uuid.UUID, iD int64) ([]int64, error) {
@@ -155,40 +216,6 @@ func (q *Queries) TaskLockAffected(ctx context.Context, workspaceID uuid.UUID, i
 			return nil, err
 		}
 		items = append(items, id)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const taskRefreshBlocked = `-- name: TaskRefreshBlocked :many
-update tasks t set blocked = not t.blocked
-where t.workspace_id = $1 and t.id = any ($2::bigint[])
-    and t.blocked <> task_is_blocked(t.workspace_id, t.id)
-returning t.id, t.status, t.blocked
-`
-
-type TaskRefreshBlockedRow struct {
-	ID      int64
-	Status  string
-	Blocked bool
-}
-
-// Recomputes blocked from statuses and edges, and returns the tasks for which it changed.
-func (q *Queries) TaskRefreshBlocked(ctx context.Context, workspaceID uuid.UUID, iDs []int64) ([]TaskRefreshBlockedRow, error) {
-	rows, err := q.db.Query(ctx, taskRefreshBlocked, workspaceID, iDs)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []TaskRefreshBlockedRow
-	for rows.Next() {
-		var i TaskRefreshBlockedRow
-		if err := rows.Scan(&i.ID, &i.Status, &i.Blocked); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

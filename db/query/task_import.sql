@@ -22,6 +22,11 @@ order by t.id for no key update of t;
 insert into task_sources (workspace_id, format, external_id, task_id, digest, source_updated_at, task_revision)
 values ($1, $2, $3, $4, $5, $6, $7);
 
+-- name: TaskSourceRedate :exec
+update task_sources s set source_updated_at = newer.date
+from (select unnest(@external_ids::text[]) as external_id, unnest(@dates::timestamptz[]) as date) newer
+where s.workspace_id = @workspace_id and s.format = @format and s.external_id = newer.external_id;
+
 -- name: TaskSourceRemove :exec
 delete from task_sources
 where workspace_id = @workspace_id and format = @format and external_id = any (@external_ids::text[]);

@@ -103,6 +103,29 @@ func (q *Queries) TaskSourceList(ctx context.Context, workspaceID uuid.UUID, for
 	return items, nil
 }
 
+const taskSourceRedate = `-- name: TaskSourceRedate :exec
+update task_sources s set source_updated_at = newer.date
+from (select unnest($3::text[]) as external_id, unnest($4::timestamptz[]) as date) newer
+where s.workspace_id = $1 and s.format = $2 and s.external_id = newer.external_id
+`
+
+type TaskSourceRedateParams struct {
+	WorkspaceID uuid.UUID
+	Format      string
+	ExternalIDs []string
+	Dates       []time.Time
+}
+
+func (q *Queries) TaskSourceRedate(ctx context.Context, arg TaskSourceRedateParams) error {
+	_, err := q.db.Exec(ctx, taskSourceRedate,
+		arg.WorkspaceID,
+		arg.Format,
+		arg.ExternalIDs,
+		arg.Dates,
+	)
+	return err
+}
+
 const taskSourceRemove = `-- name: TaskSourceRemove :exec
 delete from task_sources
 where workspace_id = $1 and format = $2 and external_id = any ($3::text[])

@@ -53,6 +53,8 @@ select t.id,
     (select count(*) from tasks c where c.workspace_id = t.workspace_id and c.parent_id = t.id) as children,
     (select count(*) from tasks c where c.workspace_id = t.workspace_id and c.parent_id = t.id
         and c.status in ('done', 'cancelled')) as finished_children,
+    (select count(*) from tasks c where c.workspace_id = t.workspace_id and c.parent_id = t.id
+        and c.status = 'failed') as failed_children,
     (select count(*) from dependencies d join tasks b on b.workspace_id = d.workspace_id and b.id = d.depends_on_id
         where d.workspace_id = t.workspace_id and d.task_id = t.id
             and b.status in ('failed', 'cancelled')) as dead_blockers

@@ -71,6 +71,8 @@ select t.id,
     (select count(*) from tasks c where c.workspace_id = t.workspace_id and c.parent_id = t.id) as children,
     (select count(*) from tasks c where c.workspace_id = t.workspace_id and c.parent_id = t.id
         and c.status in ('done', 'cancelled')) as finished_children,
+    (select count(*) from tasks c where c.workspace_id = t.workspace_id and c.parent_id = t.id
+        and c.status = 'failed') as failed_children,
     (select count(*) from dependencies d join tasks b on b.workspace_id = d.workspace_id and b.id = d.depends_on_id
         where d.workspace_id = t.workspace_id and d.task_id = t.id
             and b.status in ('failed', 'cancelled')) as dead_blockers
@@ -81,6 +83,7 @@ type TaskCountRelativesRow struct {
 	ID               int64
 	Children         int64
 	FinishedChildren int64
+	FailedChildren   int64
 	DeadBlockers     int64
 }
 
@@ -97,6 +100,7 @@ func (q *Queries) TaskCountRelatives(ctx context.Context, workspaceID uuid.UUID,
 			&i.ID,
 			&i.Children,
 			&i.FinishedChildren,
+			&i.FailedChildren,
 			&i.DeadBlockers,
 		); err != nil {
 			return nil, err

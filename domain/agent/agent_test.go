@@ -126,3 +126,33 @@ func TestNoOneActsAsASessionThatIsNotTheirs(t *testing.T) {
 	_, err = w.Sessions.Attach(t.Context(), w.OtherWorkspace().Person, own.Session.ID.String())
 	Refused(t, domain.NotFound, err)
 }
+
+func TestAHeartbeatAndAClaimAlwaysRenewTheLease(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	session := w.Agent("a")
+	first := show(t, w, "a").LeaseExpiresAt
+
+	w.Advance(time.Minute)
+	_, err := w.Sessions.Heartbeat(t.Context(), session)
+	require.NoError(t, err)
+	assert.GreaterOrEqual(t, show(t, w, "a").LeaseExpiresAt.Sub(first), time.Minute)
+
+	w.Advance(time.Minute)
+	assert.GreaterOrEqual(t, w.Claim(session, w.Task()).LeaseExpiresAt.Sub(first), 2*time.Minute)
+}
+
+func TestTwoLiveConversationsCannotShareAnAlias(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	register := func(alias, from string) error {
+		_, err := w.Sessions.Register(t.Context(), w.Person, agent.RegisterRequest{Alias: alias, Host: agent.Claude, From: from})
+		return err
+	}
+	require.NoError(t, errors.Join(register("builder", "claude:1"), register("builder", "claude:1"), register("helper", "claude:1")))
+
+	Refused(t, domain.IDConflict, register("builder", "claude:2"))
+
+	w.Advance(time.Hour)
+	require.NoError(t, register("builder", "claude:2"))
+}

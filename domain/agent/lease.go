@@ -8,6 +8,7 @@ import (
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -36,11 +37,33 @@ func (s *Service) Attach(ctx context.Context, actor domain.Actor, name string) (
 		return domain.Actor{}, err
 	}
 	if renewalIsDue(row.RenewedAt, tx.Now, actor.Workspace.Lease) {
-		if err := tx.SessionRenew(ctx, tx.Now, row.WorkspaceID, row.ID); err != nil {
-			return domain.Actor{}, err
-		}
+		err = s.renew(ctx, actingAs(actor, row))
 	}
-	return actingAs(actor, row), nil
+	return actingAs(actor, row), err
+}
+
+// renew starts the actor's lease afresh. If it had lapsed, the session's task stops being ready, and the feed says so.
+func (s *Service) renew(ctx context.Context, actor domain.Actor) error {
+	// The caller's idempotency key is for the act that follows.
+	_, err := store.Write(store.WithRequest(ctx, store.Request{}), s.store, actor, func(tx *store.Tx) (bool, error) {
+		before, err := tx.SessionLock(ctx, actor.Workspace.ID, actor.Session.ID)
+		if err != nil {
+			return false, err
+		}
+		err = tx.SessionRenew(ctx, tx.Now, actor.Workspace.ID, actor.Session.ID)
+		if err != nil || before.After(actor.Workspace.LapsedBefore(tx.Now)) {
+			return false, err
+		}
+		held, err := tx.SessionHeldTask(ctx, actor.Workspace.ID, actor.Session.ID)
+		if db.IsMissing(err) {
+			return false, nil
+		}
+		if err != nil {
+			return false, err
+		}
+		return true, feed.Record(ctx, tx, feed.Fact{Type: "task.resumed", Task: domain.TaskID(held), Summary: "came back to"})
+	})
+	return err
 }
 
 func (s *Service) named(ctx context.Context, tx *store.Tx, name string) (query.Session, error) {
@@ -77,13 +100,16 @@ func actingAs(actor domain.Actor, session query.Session) domain.Actor {
 	return actor
 }
 
-// Heartbeat returns the actor's own session. Like any call it renews the lease, and it does nothing else.
+// Heartbeat starts the actor's lease afresh, however lately it was renewed, and returns its session.
 func (s *Service) Heartbeat(ctx context.Context, actor domain.Actor) (Result, error) {
 	if err := actor.Require(domain.Work); err != nil {
 		return Result{}, err
 	}
 	actor, err := s.WithSession(ctx, actor)
 	if err != nil {
+		return Result{}, err
+	}
+	if err := s.renew(ctx, actor); err != nil {
 		return Result{}, err
 	}
 	return s.Get(ctx, actor, actor.Session.ID.String())

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -19,6 +20,7 @@ type RegisterRequest struct {
 	Alias         string `json:"alias" doc:"Its name in the workspace: letters, digits and ._-"`
 	Host          Host   `json:"host,omitempty" enum:"claude,codex,cursor,copilot,gemini,opencode" doc:"The coding tool."`
 	HostSessionID string `json:"host_session_id,omitempty" doc:"The host's own id for the conversation."`
+	From          string `json:"from,omitempty" doc:"HOST:ID of the conversation that asks. No other gets this alias until its lease lapses."`
 }
 
 // Register makes an agent session. Registering the same alias or the same conversation again returns
@@ -31,6 +33,9 @@ func (s *Service) Register(ctx context.Context, actor domain.Actor, request Regi
 		return Result{}, err
 	}
 	if err := checkConversation(request.Host, request.HostSessionID); err != nil {
+		return Result{}, err
+	}
+	if err := domain.CheckText("from", request.From, domain.MaxLineLength); err != nil {
 		return Result{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
@@ -63,7 +68,7 @@ func existing(ctx context.Context, tx *store.Tx, request RegisterRequest) (query
 		return same, sameErr
 	case err != nil:
 		return query.Session{}, err
-	case holder.ID == same.ID, same.ID == uuid.Nil && mayAdopt(tx.Actor, holder, request):
+	case holder.ID == same.ID, same.ID == uuid.Nil && mayAdopt(tx.Actor, holder, request) && !isInUseElsewhere(tx, holder, request):
 		return holder, nil
 	}
 	return query.Session{}, domain.Errorf(domain.IDConflict, "the alias %s belongs to another session", holder.Alias).
@@ -78,6 +83,16 @@ func mayAdopt(actor domain.Actor, session query.Session, request RegisterRequest
 	return isOwnAgent && !otherHost && !otherConversation
 }
 
+// isInUseElsewhere keeps two live conversations that choose one alias from becoming one session, with one task between them.
+func isInUseElsewhere(tx *store.Tx, session query.Session, request RegisterRequest) bool {
+	user := session.RegisteredFrom
+	if user == nil && session.HostSessionID != nil {
+		user = new(*session.Host + ":" + *session.HostSessionID)
+	}
+	isLive := session.RenewedAt.After(tx.Actor.Workspace.LapsedBefore(tx.Now))
+	return isLive && user != nil && request.From != "" && request.From != *user
+}
+
 func conversationSession(ctx context.Context, tx *store.Tx, request RegisterRequest) (query.Session, error) {
 	return tx.SessionGetByConversation(ctx, query.SessionGetByConversationParams{
 		WorkspaceID: tx.Actor.Workspace.ID, UserID: tx.Actor.UserID,
@@ -90,6 +105,7 @@ func create(ctx context.Context, tx *store.Tx, kind domain.ActorKind, request Re
 		WorkspaceID: tx.Actor.Workspace.ID, ID: domain.NewID(), UserID: tx.Actor.UserID,
 		Kind: string(kind), Alias: request.Alias, Now: tx.Now,
 		Host: domain.Optional(string(request.Host)), HostSessionID: domain.Optional(request.HostSessionID),
+		RegisteredFrom: domain.Optional(request.From),
 	})
 	if err != nil {
 		return row, err
@@ -105,6 +121,7 @@ func update(ctx context.Context, tx *store.Tx, old query.Session, request Regist
 	params := query.SessionUpdateParams{
 		WorkspaceID: old.WorkspaceID, ID: old.ID, Alias: request.Alias, Now: tx.Now,
 		Host: old.Host, HostSessionID: old.HostSessionID,
+		RegisteredFrom: cmp.Or(domain.Optional(request.From), old.RegisteredFrom),
 	}
 	if request.Host != "" {
 		params.Host = new(string(request.Host))

@@ -135,6 +135,7 @@ func TestAFollowerMissesNothingWhenTheListenerIsCut(t *testing.T) {
 
 	dbtest.CutListeners(t, w.Pool)
 	w.Task()
+	dbtest.CutListeners(t, w.Pool) // This waits for it to have come back.
 	w.Task()
 
 	requireSeqs(t, events, 2, 3)

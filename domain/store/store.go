@@ -18,6 +18,7 @@ type Store struct {
 	pool      *pgxpool.Pool
 	clock     func() time.Time
 	committed chan struct{}
+	writers   writers
 }
 
 // Tx runs queries on behalf of one actor, at one moment.
@@ -29,7 +30,7 @@ type Tx struct {
 
 // New returns a store that tells the time by clock.
 func New(pool *pgxpool.Pool, clock func() time.Time) *Store {
-	return &Store{pool: pool, clock: clock, committed: make(chan struct{}, 1)}
+	return &Store{pool: pool, clock: clock, committed: make(chan struct{}, 1), writers: writers{share: pool.Config().MaxConns * 3 / 4}}
 }
 
 // Pool returns the connections, for what is not a use case, such as listening.
@@ -65,9 +66,15 @@ func Read[T any](ctx context.Context, s *Store, actor domain.Actor, work func(*T
 // Write runs work in one transaction. If ctx carries a [Request] that was already carried out,
 // work leaves no trace and the first result is returned. Results must survive a trip through JSON.
 func Write[T any](ctx context.Context, s *Store, actor domain.Actor, work func(*Tx) (T, error)) (T, error) {
-	request, keyed := requestOf(ctx)
 	var result T
-	err := db.Write(ctx, s.pool, func(queries *query.Queries) (err error) {
+	leave, err := s.writers.enter(ctx, actor.Workspace)
+	if err != nil {
+		return result, err
+	}
+	defer leave()
+
+	request, keyed := requestOf(ctx)
+	err = db.Write(ctx, s.pool, func(queries *query.Queries) (err error) {
 		tx := s.tx(queries, actor)
 		if result, err = work(tx); err != nil || !keyed {
 			return err

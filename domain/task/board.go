@@ -65,7 +65,7 @@ type Column struct {
 type Card struct {
 	Summary
 	Children, FinishedChildren int64
-	// Stranded says that it depends on a task that failed or was cancelled, so someone must decide.
+	// Stranded says that it waits for a task that failed or was cancelled, so someone must decide.
 	Stranded bool
 }
 
@@ -143,7 +143,7 @@ func cardsIn(ctx context.Context, tx *store.Tx, lane Lane, m match, size int32) 
 		summary, own := summaryOf(tx, row), relatives[row.ID]
 		return Card{
 			Summary: summary, Children: own.Children, FinishedChildren: own.FinishedChildren,
-			Stranded: summary.Blocked && own.DeadBlockers > 0,
+			Stranded: summary.Blocked && own.DeadBlockers+own.FailedChildren > 0,
 		}
 	}), err
 }

@@ -52,7 +52,8 @@ type picker func(context.Context, *store.Tx) (Task, error)
 
 func (s *Service) claim(ctx context.Context, actor domain.Actor, wanted string, pick picker) (Result, error) {
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
-		if err := tx.SessionLock(ctx, actor.Workspace.ID, actor.Session.ID); err != nil {
+		// This also locks the session, so its claims take turns.
+		if err := tx.SessionRenew(ctx, tx.Now, actor.Workspace.ID, actor.Session.ID); err != nil {
 			return Result{}, err
 		}
 		held, err := tx.SessionHeldTask(ctx, actor.Workspace.ID, actor.Session.ID)

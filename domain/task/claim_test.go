@@ -170,6 +170,77 @@ func TestAnOwnerThatReturnsBeforeAnyoneTakesItsTaskCarriesOn(t *testing.T) {
 	require.NoError(t, err)
 }
 
+func TestTheFeedSaysOnceThatAnOwnerCameBack(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	w.Claim(w.Agent("a"), w.Task())
+	w.Advance(pastTheLease)
+
+	require.NoError(t, errors.Join(AtOnce(8, func(int) error {
+		_, err := w.Sessions.Attach(t.Context(), w.Person, "a")
+		return err
+	})...))
+
+	assert.Len(t, w.Events("task.resumed"), 1)
+}
+
+func TestOfAnOwnerThatComesBackAndASessionThatTakesOverOnlyOneCompletes(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	sessions := agents(w, 2)
+	for range 20 {
+		id := w.Task()
+		w.Claim(sessions[0], id)
+		w.Advance(pastTheLease)
+
+		errs := AtOnce(2, func(i int) error {
+			if _, err := w.Tasks.Claim(t.Context(), sessions[i], task.ClaimRequest{Task: id}); err != nil {
+				return err
+			}
+			_, err := w.Tasks.Complete(t.Context(), sessions[i], id, report)
+			return err
+		})
+
+		tally := Tally(errs)
+		require.Equal(t, 1, tally[""], errs)
+		require.Zero(t, tally[domain.Internal], errs)
+	}
+}
+
+func TestTheCurrentTaskIsTheHeldOneThoughTheClockStepsBack(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	w.Finish(w.Task())
+	w.Advance(-time.Minute)
+	id := w.Task()
+	w.Claim(w.As("finisher"), id)
+
+	result, err := w.Tasks.Complete(t.Context(), w.As("finisher"), task.Current, report)
+
+	require.NoError(t, err)
+	assert.Equal(t, id, result.Task.ID.String())
+}
+
+func TestWritesThatWaitInOneWorkspaceLeaveConnectionsForTheOthers(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	other, blocker, connections := w.OtherWorkspace(), w.Task(), int(w.Pool.Config().MaxConns)
+	commit := holding(t, w, func(tx *store.Tx) error { return tx.LockGraph(t.Context(), tx.Actor.Workspace.ID) })
+	waited := make(chan []error)
+	go func() {
+		waited <- AtOnce(2*connections, func(int) error {
+			_, err := w.Tasks.Create(t.Context(), w.Person, task.CreateRequest{Title: "t", DependsOn: []string{blocker}})
+			return err
+		})
+	}()
+	dbtest.AwaitLockWaiters(t, w.Pool, connections*3/4-1)
+
+	other.Finish(other.Task())
+
+	commit()
+	require.NoError(t, errors.Join(<-waited...))
+}
+
 func TestOfManySessionsThatTakeOverALapsedTaskOneWins(t *testing.T) {
 	t.Parallel()
 	w := New(t)
@@ -251,10 +322,17 @@ func TestTheOnlyReadyTaskIsClaimedWhileANoteOnItIsBeingWritten(t *testing.T) {
 		// A row that refers to the task takes the lock that FOR UPDATE SKIP LOCKED would trip over.
 		return errors.Join(err, tx.DependencyAdd(t.Context(), tx.Actor.Workspace.ID, []int64{3}, []int64{1}))
 	})
+	noted := make(chan error)
+	go func() {
+		_, err := w.Tasks.Note(t.Context(), w.Person, id, task.NoteRequest{Body: "next in line"})
+		noted <- err
+	}()
+	dbtest.AwaitLockWaiters(t, w.Pool, 1)
 
 	claimed := w.Claim(session, "")
 
 	commit()
+	require.NoError(t, <-noted)
 	assert.Equal(t, id, claimed.ID.String())
 	assert.False(t, w.Show(waiting).Task.Ready)
 }

@@ -6,6 +6,8 @@ import (
 	"github.com/sinaris/sinaris/domain"
 )
 
+const childFailed = "child_failed"
+
 // explainer walks outward from a blocked task, and gives each edge that holds it up once.
 type explainer struct {
 	tasks    map[domain.TaskID]Summary
@@ -50,7 +52,11 @@ func (e *explainer) visit(task Summary) {
 		}
 	}
 	for _, child := range e.children[task.ID] {
-		e.add(task, child, "unfinished_child", "waits for its child")
+		code := "unfinished_child"
+		if child.Status == Failed {
+			code = childFailed
+		}
+		e.add(task, child, code, "waits for its child")
 	}
 }
 
@@ -67,10 +73,14 @@ func dependencyReason(task, member, blocker Summary) (code, link string) {
 }
 
 func (e *explainer) add(task, blocker Summary, code, link string) {
+	hint := nextStepFor(blocker)
+	if code == childFailed {
+		hint = fmt.Sprintf("a person should decide: `sinaris task reopen %[1]s`, or `sinaris task cancel %[1]s`", blocker.ID)
+	}
 	e.reasons = append(e.reasons, Reason{
 		Code:    code,
 		Message: fmt.Sprintf("%s %s %s, which %s", task.ID, link, blocker.ID, stateOf(blocker)),
-		Hint:    nextStepFor(blocker),
+		Hint:    hint,
 		Task:    task.ID,
 		Blocker: blocker.ID,
 		Root:    blocker.Lane() != BlockedLane,

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/sinaris/sinaris/domain"
@@ -9,8 +10,9 @@ import (
 
 // FinishRequest reports how an attempt ended.
 type FinishRequest struct {
-	Message string `json:"message" doc:"What happened. While context_snapshots is on, with a Criteria: and a Risk: line."`
-	Attempt *int32 `json:"attempt,omitempty" doc:"The attempt that this report is about. It is refused if another is running."`
+	Message     string `json:"message" doc:"What happened. While context_snapshots is on, with a Criteria: and a Risk: line."`
+	Attempt     *int32 `json:"attempt,omitempty" doc:"The attempt that this report is about. It is refused if another is running."`
+	Fingerprint string `json:"fingerprint,omitempty" doc:"An opaque name for the content that the report is about. Its event keeps it."`
 }
 
 // FinishResult is a task that has ended, and the tasks that became ready by it.
@@ -35,10 +37,14 @@ func (s *Service) finish(ctx context.Context, actor domain.Actor, reference stri
 	if err := actor.Require(domain.Work); err != nil {
 		return FinishResult{}, err
 	}
-	if err := domain.CheckText("message", request.Message, domain.MaxTextLength); err != nil {
+	err := cmp.Or(
+		domain.CheckText("message", request.Message, domain.MaxTextLength),
+		domain.CheckText("fingerprint", request.Fingerprint, domain.MaxLineLength),
+	)
+	if err != nil {
 		return FinishResult{}, err
 	}
-	end.message = domain.Prose(request.Message)
+	end.message, end.fingerprint = domain.Prose(request.Message), request.Fingerprint
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (FinishResult, error) {
 		task, err := lockForStep(ctx, tx, reference)
 		if err != nil {

@@ -147,3 +147,22 @@ func TestReopeningABlockerBlocksWhatWaitsForIt(t *testing.T) {
 	_, err = w.Tasks.Reopen(t.Context(), w.Person, blocker)
 	Refused(t, domain.InvalidTransition, err)
 }
+
+func TestAFailedChildAsksForADecisionOnItsParent(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	parent, session := w.Task(), w.Agent("a")
+	w.Claim(session, w.Child(parent))
+
+	_, err := w.Tasks.Fail(t.Context(), session, task.Current, report)
+
+	require.NoError(t, err)
+	assert.Equal(t, parent, w.Events("task.stranded")[0].TaskID.String())
+	why, err := w.Tasks.Why(t.Context(), w.Person, parent)
+	require.NoError(t, err)
+	assert.True(t, why.Reasons[0].NeedsDecision())
+	assert.Contains(t, why.Reasons[0].Hint, "sinaris task cancel T-2")
+	board, err := w.Tasks.Board(t.Context(), w.Person, task.BoardRequest{})
+	require.NoError(t, err)
+	assert.True(t, board.Columns[0].Cards[0].Stranded)
+}

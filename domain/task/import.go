@@ -48,8 +48,11 @@ func (s *Service) Import(ctx context.Context, actor domain.Actor, request Import
 		}
 		counts := ImportCounts{Created: len(plan.created), Updated: len(plan.updated), Skipped: plan.skipped}
 		result := ImportResult{ImportCounts: counts, DryRun: request.DryRun, Warnings: plan.warnings}
-		if request.DryRun || len(plan.planned) == 0 {
+		if request.DryRun {
 			return result, nil
+		}
+		if err := plan.redate(ctx, tx, request.Format); err != nil || len(plan.planned) == 0 {
+			return result, err
 		}
 		moved, err := plan.apply(ctx, tx, request.Format)
 		if err != nil {
@@ -107,10 +110,9 @@ func (r ImportRequest) plan(ctx context.Context, tx *store.Tx) (*importPlan, err
 	plan := planImport(r.Records, sources, domain.TaskID(lastID))
 	proposed := plan.proposedEdges(r.Records)
 	amongNewTasks := func(edge graph.Edge) bool { return min(edge.Task, edge.Target) > domain.TaskID(lastID) }
-	stored, err := edgesBeyond(ctx, tx, slices.DeleteFunc(slices.Clone(proposed), amongNewTasks))
+	stored, err := tasksBeyond(ctx, tx, slices.DeleteFunc(slices.Clone(proposed), amongNewTasks))
 	if err != nil {
 		return nil, err
 	}
-	plan.admit(stored, proposed)
-	return plan, nil
+	return plan, plan.admit(stored, proposed)
 }

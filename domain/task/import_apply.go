@@ -90,6 +90,14 @@ func (p *importPlan) recordSources(ctx context.Context, tx *store.Tx, format str
 	return err
 }
 
+func (p *importPlan) redate(ctx context.Context, tx *store.Tx, format string) error {
+	return tx.TaskSourceRedate(ctx, query.TaskSourceRedateParams{
+		WorkspaceID: tx.Actor.Workspace.ID, Format: format,
+		ExternalIDs: domain.Map(p.redated, func(task *plannedTask) string { return task.ExternalID }),
+		Dates:       domain.Map(p.redated, func(task *plannedTask) time.Time { return task.UpdatedAt }),
+	})
+}
+
 func (t *plannedTask) statusChangedAt(otherwise time.Time) time.Time {
 	return cmp.Or(believable(t.ClosedAt), t.UpdatedAt, otherwise)
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
@@ -15,8 +16,10 @@ import (
 type importPlan struct {
 	created, updated []*plannedTask
 	skipped          int
-	edges            []graph.Edge
-	warnings         []string
+	// redated are skipped because only their date has moved on. It is kept, to tell an older file by.
+	redated  []*plannedTask
+	edges    []graph.Edge
+	warnings []string
 
 	sources map[string]query.TaskSourceListRow
 	ids     map[string]domain.TaskID
@@ -63,6 +66,9 @@ func planImport(records []Record, sources []query.TaskSourceListRow, lastID doma
 			p.updated, p.planned[task.id] = append(p.updated, task), task
 		default:
 			p.skipped++
+			if bytes.Equal(task.digest, source.Digest) && task.UpdatedAt.After(valueOr(source.SourceUpdatedAt, time.Time{})) {
+				p.redated = append(p.redated, task)
+			}
 		}
 	}
 	return p
@@ -121,9 +127,12 @@ func (p *importPlan) proposedEdges(records []Record) []graph.Edge {
 }
 
 // admit keeps the proposed edges that are sound beside the stored ones, and warns of the rest.
-func (p *importPlan) admit(stored, proposed []graph.Edge) {
-	staying := slices.DeleteFunc(stored, func(edge graph.Edge) bool { return p.planned[edge.Task] != nil })
-	accepted, refused := graph.Admit(graph.Plain, staying, proposed)
+func (p *importPlan) admit(stored []Summary, proposed []graph.Edge) error {
+	staying := slices.DeleteFunc(stored, func(task Summary) bool { return p.planned[task.ID] != nil })
+	accepted, refused, err := graph.Admit(graph.Plain, edgesOf(staying), proposed)
+	if err != nil {
+		return err
+	}
 	p.edges = accepted
 
 	for _, refusal := range refused {
@@ -139,21 +148,28 @@ func (p *importPlan) admit(stored, proposed []graph.Edge) {
 			p.warn(task.Record, "depends on %s, which %s; dependency dropped", target, cause)
 		}
 	}
-	p.warnOfDeadlocks()
+	return p.warnOfDeadlocks(staying)
 }
 
 // warnOfDeadlocks names the unfinished tasks that wait for one another through their parents. Their edges
 // were valid where they came from, and only a person can say which one should go.
-func (p *importPlan) warnOfDeadlocks() {
-	isUnfinished := func(id domain.TaskID) bool { return p.planned[id] != nil && !p.planned[id].Status.IsFinished() }
-	live := slices.DeleteFunc(slices.Clone(p.edges), func(edge graph.Edge) bool {
-		return !isUnfinished(edge.Task) || !isUnfinished(edge.Target)
-	})
-	_, deadlocks := graph.Admit(graph.Strict, nil, live)
+func (p *importPlan) warnOfDeadlocks(staying []Summary) error {
+	finished := map[domain.TaskID]bool{}
+	for _, task := range staying {
+		finished[task.ID] = task.Status.IsFinished()
+	}
+	for id, task := range p.planned {
+		finished[id] = task.Status.IsFinished()
+	}
+	live := func(edges []graph.Edge) []graph.Edge {
+		return slices.DeleteFunc(edges, func(edge graph.Edge) bool { return finished[edge.Task] || finished[edge.Target] })
+	}
+	_, deadlocks, err := graph.Admit(graph.Strict, live(edgesOf(staying)), live(slices.Clone(p.edges)))
 	for _, deadlock := range deadlocks {
 		p.warn(p.planned[deadlock.Edge.Task].Record, "waits for itself through a parent (%s); kept, and blocked until you remove a link",
 			describeCycle(deadlock.Cycle, p.nameOf))
 	}
+	return err
 }
 
 func (p *importPlan) nameOf(id domain.TaskID) string {

@@ -137,6 +137,30 @@ func TestANewerFileUpdatesAndAnOlderOneDoesNot(t *testing.T) {
 	assert.Len(t, w.Show("dependant").Task.DependsOn, 2, "an edge that dangled is kept once its target arrives")
 }
 
+func TestAnOlderFileChangesNothingThoughTheNewestReadLikeTheFirst(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	at := func(hour int, status task.Status) task.Record {
+		return task.Record{ExternalID: "a", Title: "t", Status: status, UpdatedAt: time.Date(2026, 1, 1, hour, 0, 0, 0, time.UTC)}
+	}
+	importRecords(t, w, at(1, task.Open))
+	importRecords(t, w, at(3, task.Open))
+
+	assert.Len(t, importRecords(t, w, at(2, task.Done)).Warnings, 1)
+	assert.Equal(t, task.Open, w.Show("a").Task.Status)
+}
+
+func TestAParentThatDeadlocksAnEarlierImportIsWarnedOf(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	importRecords(t, w, record("a", "b"), record("b"))
+
+	result := importRecords(t, w, record("a", "b"), childRecord("b", "a"))
+
+	require.Len(t, result.Warnings, 1)
+	assert.Contains(t, result.Warnings[0], "b waits for itself")
+}
+
 func TestAnImportedEdgeCannotCloseACycleWithEdgesMadeHere(t *testing.T) {
 	t.Parallel()
 	w := New(t)

@@ -80,13 +80,13 @@ func relink(ctx context.Context, tx *store.Tx, task Summary, l links) (movement,
 }
 
 func checkEdges(ctx context.Context, tx *store.Tx, removed, added []graph.Edge) error {
-	existing, err := edgesBeyond(ctx, tx, added)
+	reached, err := tasksBeyond(ctx, tx, added)
 	if err != nil {
 		return err
 	}
-	_, refused := graph.Admit(graph.Strict, without(existing, removed), added)
-	if len(refused) == 0 {
-		return nil
+	_, refused, err := graph.Admit(graph.Strict, without(edgesOf(reached), removed), added)
+	if err != nil || len(refused) == 0 {
+		return err
 	}
 	if cycle := refused[0].Cycle; cycle != nil {
 		return domain.Errorf(domain.DependencyCycle, "that would make a task wait for itself: %s", describeCycle(cycle, domain.TaskID.String)).
@@ -107,8 +107,8 @@ func describeCycle(cycle []domain.TaskID, name func(domain.TaskID) string) strin
 	return strings.Join(names, " → ")
 }
 
-// edgesBeyond returns the stored edges that a cycle through any of the given ones could use.
-func edgesBeyond(ctx context.Context, tx *store.Tx, edges []graph.Edge) ([]graph.Edge, error) {
+// tasksBeyond returns the stored tasks that a cycle through any of the edges could pass.
+func tasksBeyond(ctx context.Context, tx *store.Tx, edges []graph.Edge) ([]Summary, error) {
 	params := query.TaskListWaitsParams{WorkspaceID: tx.Actor.Workspace.ID}
 	for _, edge := range edges {
 		if edge.Kind == graph.Parent {
@@ -119,11 +119,14 @@ func edgesBeyond(ctx context.Context, tx *store.Tx, edges []graph.Edge) ([]graph
 		}
 	}
 	rows, err := tx.TaskListWaits(ctx, params)
-	var reached []graph.Edge
-	for _, task := range summariesOf(tx, rows) {
-		reached = append(reached, linksOf(task).edges(task.ID)...)
+	return summariesOf(tx, rows), err
+}
+
+func edgesOf(tasks []Summary) (edges []graph.Edge) {
+	for _, task := range tasks {
+		edges = append(edges, linksOf(task).edges(task.ID)...)
 	}
-	return reached, err
+	return edges
 }
 
 // clearEdges removes the edges that belong to some tasks, and returns the tasks whose readiness that may move.

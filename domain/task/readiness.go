@@ -2,8 +2,10 @@ package task
 
 import (
 	"context"
+	"maps"
 	"slices"
 
+	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
@@ -21,19 +23,47 @@ func refresh(ctx context.Context, tx *store.Tx, ids []int64) (movement, error) {
 	if len(ids) == 0 {
 		return moved, nil
 	}
-	rows, err := tx.TaskRefreshBlocked(ctx, tx.Actor.Workspace.ID, ids)
+	rows, err := tx.TaskListHolds(ctx, tx.Actor.Workspace.ID, ids)
+	if err != nil {
+		return moved, err
+	}
+	holds := holds{}
 	for _, row := range rows {
+		holds[row.ID] = row
+	}
+
+	var flipped []int64
+	for _, id := range slices.Sorted(maps.Keys(setOf(ids))) {
+		task := holds[id]
+		if task.Blocked == holds.block(task) {
+			continue
+		}
+		flipped = append(flipped, id)
 		switch {
-		case Status(row.Status) != Open:
-		case row.Blocked:
-			moved.blocked = append(moved.blocked, domain.TaskID(row.ID))
+		case Status(task.Status) != Open:
+		case task.Blocked:
+			moved.ready = append(moved.ready, domain.TaskID(id))
 		default:
-			moved.ready = append(moved.ready, domain.TaskID(row.ID))
+			moved.blocked = append(moved.blocked, domain.TaskID(id))
 		}
 	}
-	slices.Sort(moved.ready)
-	slices.Sort(moved.blocked)
-	return moved, err
+	if len(flipped) == 0 {
+		return moved, nil
+	}
+	return moved, tx.TaskFlipBlocked(ctx, tx.Actor.Workspace.ID, flipped)
+}
+
+// holds says, for some tasks and all their ancestors, what each waits for by itself.
+type holds map[int64]query.TaskListHoldsRow
+
+// block is the rule behind "blocked": a task waits for its own children, and for what it or any ancestor depends on.
+func (h holds) block(task query.TaskListHoldsRow) bool {
+	for member := task; member.ID != 0; member = h[valueOr(member.ParentID, 0)] {
+		if member.WaitsForDependency {
+			return true
+		}
+	}
+	return task.WaitsForChild
 }
 
 // apartFrom leaves out tasks that had no readiness to move, because they are new.

@@ -62,7 +62,7 @@ func find(ctx context.Context, tx *store.Tx, reference string) (Task, error) {
 
 // resolveExisting is resolve for tasks that must exist. It drops repeats.
 func resolveExisting(ctx context.Context, tx *store.Tx, references ...string) ([]domain.TaskID, error) {
-	if err := domain.CheckCount("dependencies", len(references), domain.MaxDependencies); err != nil {
+	if err := domain.CheckCount("dependencies", len(references), domain.MaxDependencies); err != nil || len(references) == 0 {
 		return nil, err
 	}
 	ids := make([]domain.TaskID, len(references))
@@ -71,13 +71,13 @@ func resolveExisting(ctx context.Context, tx *store.Tx, references ...string) ([
 		if ids[i], err = resolve(ctx, tx, reference); err != nil {
 			return nil, err
 		}
-		exists, err := tx.TaskExists(ctx, tx.Actor.Workspace.ID, int64(ids[i]))
-		if err != nil {
-			return nil, err
-		}
-		if !exists {
-			return nil, noSuchTask(reference)
-		}
+	}
+	existing, err := tx.TaskListExisting(ctx, tx.Actor.Workspace.ID, numbers(ids))
+	if err != nil {
+		return nil, err
+	}
+	if missing := without(ids, taskIDs(existing)); len(missing) > 0 {
+		return nil, noSuchTask(missing[0].String())
 	}
 	return distinct(ids), nil
 }

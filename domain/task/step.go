@@ -16,14 +16,16 @@ type step struct {
 	event   string
 	summary string
 	// outcome and message end the running attempt, if there is one.
-	outcome Outcome
-	message string
+	outcome     Outcome
+	message     string
+	fingerprint string
 }
 
 type stepData struct {
-	From    Status  `json:"from"`
-	To      Status  `json:"to"`
-	Outcome Outcome `json:"outcome,omitempty"`
+	From        Status  `json:"from"`
+	To          Status  `json:"to"`
+	Outcome     Outcome `json:"outcome,omitempty"`
+	Fingerprint string  `json:"fingerprint,omitempty"`
 }
 
 type strandedData struct {
@@ -68,7 +70,7 @@ func (l locked) take(ctx context.Context, tx *store.Tx, s step) (FinishResult, e
 		return FinishResult{}, err
 	}
 
-	data := stepData{From: l.Status, To: to}
+	data := stepData{From: l.Status, To: to, Fingerprint: s.fingerprint}
 	if l.Owner != nil {
 		data.Outcome = s.outcome
 		err := tx.AttemptEnd(ctx, query.AttemptEndParams{
@@ -92,7 +94,7 @@ func (l locked) take(ctx context.Context, tx *store.Tx, s step) (FinishResult, e
 	return FinishResult{Task: task, Unblocked: append([]domain.TaskID{}, moved.ready...)}, err
 }
 
-// strandedBy tells the dependants of a task that failed or was cancelled that they now need a decision.
+// strandedBy tells what waits for a task that failed or was cancelled that it now needs a decision.
 func strandedBy(ctx context.Context, tx *store.Tx, blocker domain.TaskID, status Status) ([]feed.Fact, error) {
 	if status != Failed && status != Cancelled {
 		return nil, nil

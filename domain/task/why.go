@@ -32,7 +32,7 @@ type Reason struct {
 
 // NeedsDecision reports whether the blocker will never be done unless someone steps in.
 func (r Reason) NeedsDecision() bool {
-	return r.Code == "dependency_failed" || r.Code == "dependency_cancelled"
+	return r.Code == "dependency_failed" || r.Code == "dependency_cancelled" || r.Code == childFailed
 }
 
 // Why gives every reason that a task is not ready, down to the root blockers.

@@ -55,6 +55,43 @@ func New(services services.Set, pool *pgxpool.Pool, cookie Cookie) *Gate {
 
 // ByToken returns the actor of a request that carries a bearer token.
 func (g *Gate) ByToken(r *http.Request) (domain.Actor, error) {
+	return g.admit(r, g.tokenHolder)
+}
+
+// ByCookie returns the actor of a request from a signed-in browser.
+func (g *Gate) ByCookie(r *http.Request) (domain.Actor, error) {
+	return g.admit(r, g.browserUser)
+}
+
+// Watcher returns the actor of a socket, which may have a token or a cookie. It acts as no session,
+// so that merely listening keeps no lease alive.
+func (g *Gate) Watcher(r *http.Request) (domain.Actor, error) {
+	if r.Header.Get("Authorization") != "" {
+		return g.enter(r, g.tokenHolder)
+	}
+	return g.enter(r, g.browserUser)
+}
+
+// identifier says who sent a request.
+type identifier func(*http.Request) (domain.Actor, error)
+
+func (g *Gate) admit(r *http.Request, identify identifier) (domain.Actor, error) {
+	actor, err := g.enter(r, identify)
+	if err != nil || actor.Workspace == nil {
+		return actor, err
+	}
+	return g.services.Sessions.Attach(r.Context(), actor, r.Header.Get(wire.SessionHeader))
+}
+
+func (g *Gate) enter(r *http.Request, identify identifier) (domain.Actor, error) {
+	actor, err := identify(r)
+	if err != nil || !isInWorkspace(r) {
+		return actor, err
+	}
+	return g.services.Workspaces.Enter(r.Context(), actor, chi.URLParam(r, WorkspaceParam))
+}
+
+func (g *Gate) tokenHolder(r *http.Request) (domain.Actor, error) {
 	scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
 		return domain.Actor{}, domain.NotSignedIn()
@@ -68,11 +105,10 @@ func (g *Gate) ByToken(r *http.Request) (domain.Actor, error) {
 	if namesSession || r.Header.Get(wire.HostHeader) != "" {
 		actor.Kind = domain.Agent
 	}
-	return g.enter(r, actor)
+	return actor, nil
 }
 
-// ByCookie returns the actor of a request from a signed-in browser.
-func (g *Gate) ByCookie(r *http.Request) (domain.Actor, error) {
+func (g *Gate) browserUser(r *http.Request) (domain.Actor, error) {
 	ctx, err := g.loadBrowser(r)
 	if err != nil {
 		return domain.Actor{}, err
@@ -81,30 +117,7 @@ func (g *Gate) ByCookie(r *http.Request) (domain.Actor, error) {
 	if err != nil {
 		return domain.Actor{}, domain.Errorf(domain.Unauthenticated, "this browser is not signed in").Next("sinaris hub login")
 	}
-	actor, err := g.services.Access.SignedIn(ctx, user)
-	if err != nil {
-		return domain.Actor{}, err
-	}
-	return g.enter(r, actor)
-}
-
-// ByEither is for what both programs and browsers use.
-func (g *Gate) ByEither(r *http.Request) (domain.Actor, error) {
-	if r.Header.Get("Authorization") != "" {
-		return g.ByToken(r)
-	}
-	return g.ByCookie(r)
-}
-
-func (g *Gate) enter(r *http.Request, actor domain.Actor) (domain.Actor, error) {
-	if !isInWorkspace(r) {
-		return actor, nil
-	}
-	actor, err := g.services.Workspaces.Enter(r.Context(), actor, chi.URLParam(r, WorkspaceParam))
-	if err != nil {
-		return domain.Actor{}, err
-	}
-	return g.services.Sessions.Attach(r.Context(), actor, r.Header.Get(wire.SessionHeader))
+	return g.services.Access.SignedIn(ctx, user)
 }
 
 func isInWorkspace(r *http.Request) bool {

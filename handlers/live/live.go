@@ -2,6 +2,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net/http"
@@ -80,14 +81,18 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (h *Handler) admit(r *http.Request) (actor domain.Actor, after int64, err error) {
-	if actor, err = h.gate.ByEither(r); err != nil {
+	if actor, err = h.gate.Watcher(r); err != nil {
 		return actor, 0, err
 	}
-	if cursor := r.URL.Query().Get("after"); cursor != "" {
-		if after, err = strconv.ParseInt(cursor, 10, 64); err != nil || after < 0 {
-			return actor, 0, domain.Errorf(domain.Invalid, "after must be a seq, from 0").
-				Next("pass the seq of the last event that you saw").With(domain.Details{Field: "after"})
-		}
+	head, err := h.feed.Head(r.Context(), actor)
+	if err != nil {
+		return actor, 0, err
+	}
+	// A cursor past the end is from another database, such as the one before a restore, and would skip events.
+	after, err = strconv.ParseInt(cmp.Or(r.URL.Query().Get("after"), "0"), 10, 64)
+	if err != nil || after < 0 || after > head {
+		return actor, 0, domain.Errorf(domain.Invalid, "after must be a seq from 0 to %d, where the feed ends", head).
+			Next("pass the seq of the last event that you saw").With(domain.Details{Field: "after"})
 	}
 	return actor, after, nil
 }
@@ -105,7 +110,7 @@ func (h *Handler) keepAlive(ctx context.Context, r *http.Request, socket *websoc
 			return
 		case <-ticker.C:
 		}
-		if _, err := h.gate.ByEither(r); err != nil {
+		if _, err := h.gate.Watcher(r); err != nil {
 			sayGoodbye(socket, websocket.ClosePolicyViolation, string(domain.CodeOf(err)))
 			return
 		}

@@ -3,6 +3,8 @@ package pages
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"log/slog"
 	"net/http"
 	"time"
@@ -13,6 +15,7 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/services"
+	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/handlers/gate"
 	"github.com/sinaris/sinaris/handlers/wire"
 	"github.com/sinaris/sinaris/web"
@@ -99,6 +102,7 @@ func (p *Pages) admit(w http.ResponseWriter, r *http.Request) (*visit, error) {
 		if err := readForm(w, r); err != nil {
 			return nil, err
 		}
+		r = idempotent(r)
 	}
 	v := &visit{Request: r, w: w, actor: actor, status: http.StatusOK, url: r.URL.RequestURI()}
 	if actor.Workspace != nil {
@@ -117,6 +121,15 @@ func readForm(w http.ResponseWriter, r *http.Request) error {
 		return domain.Errorf(domain.Invalid, "the form could not be read: %s", err).Next("go back, and send less at once")
 	}
 	return controller.SetReadDeadline(time.Time{})
+}
+
+// idempotent keys a form by all that it holds, so one that is edited and sent again is a new request.
+func idempotent(r *http.Request) *http.Request {
+	if !r.PostForm.Has(web.OnceField) {
+		return r
+	}
+	digest := sha256.Sum256([]byte(r.URL.Path + "?" + r.PostForm.Encode()))
+	return r.WithContext(store.WithRequest(r.Context(), store.Request{Key: hex.EncodeToString(digest[:]), Digest: digest[:]}))
 }
 
 // refusal returns what to tell the person about err, and gives the page that will be rendered its status.

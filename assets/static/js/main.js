@@ -1,3 +1,4 @@
+import { keepDrafts } from "./drafts.js";
 import { enableDragging } from "./drag.js";
 import { enableKeys } from "./keys.js";
 import { keepLive } from "./live.js";
@@ -6,4 +7,5 @@ import { enableNavigation } from "./navigation.js";
 enableNavigation();
 enableDragging();
 enableKeys();
+keepDrafts();
 keepLive();

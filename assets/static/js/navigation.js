@@ -9,7 +9,13 @@ export function enableNavigation() {
   document.addEventListener("click", followLink);
   document.addEventListener("submit", sendForm);
   document.addEventListener("input", filterAsTyped);
-  addEventListener("popstate", () => void visit(location.href, { replace: true }));
+  addEventListener("popstate", goBack);
+}
+
+function goBack() {
+  // A field with the focus would keep its text, which belongs to the page that is being left.
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  void visit(location.href, { replace: true });
 }
 
 /** @param {MouseEvent} event */

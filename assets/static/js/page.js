@@ -1,6 +1,9 @@
 // Fetches a version of the page and puts it on the screen.
 
+import { restoreDrafts } from "./drafts.js";
 import { morph } from "./morph.js";
+
+const PATIENCE_MS = 30000;
 
 /** Fires "shown" after each version, and "unreachable" when a fetch fails. */
 export const page = new EventTarget();
@@ -25,7 +28,7 @@ export async function visit(url, { body, submitted, replace = false } = {}) {
     return;
   }
   if (!next.body.dataset.url && body) {
-    tell(next.body.querySelector("p")?.textContent ?? "The Hub refused that.");
+    tell(refusalIn(next));
     return;
   }
 
@@ -47,7 +50,15 @@ export async function refresh(isBusy) {
   if (!next || turn !== latest || isBusy()) return;
   // An error page must not take the place of a draft.
   if (next.body.dataset.url) show(next, { live: true });
-  else page.dispatchEvent(new Event("unreachable"));
+  else {
+    tell(refusalIn(next));
+    page.dispatchEvent(new Event("unreachable"));
+  }
+}
+
+/** @param {Document} errorPage */
+function refusalIn(errorPage) {
+  return [...errorPage.querySelectorAll("p")].map((line) => line.textContent).join(" ");
 }
 
 /**
@@ -56,7 +67,7 @@ export async function refresh(isBusy) {
  */
 async function load(url, request) {
   try {
-    const response = await fetch(url, request);
+    const response = await fetch(url, { ...request, signal: AbortSignal.timeout(PATIENCE_MS) });
     if (response.headers.get("Content-Type")?.startsWith("text/html")) {
       return new DOMParser().parseFromString(await response.text(), "text/html");
     }
@@ -75,16 +86,26 @@ function show(next, cause) {
   const focused = document.activeElement?.id;
   const hadAutofocus = document.querySelector("[autofocus]");
   document.title = next.title;
+  document.getElementById("told")?.remove();
   morph(document.body, next.body, cause);
+  restoreDrafts(cause.submitted);
 
   const autofocus = document.querySelector("[autofocus]");
   if (autofocus instanceof HTMLElement && autofocus !== hadAutofocus) {
-    autofocus.focus();
+    focusAtEndOfFirstLine(autofocus);
   } else if (focused && document.activeElement === document.body) {
     document.getElementById(focused)?.focus({ preventScroll: true });
   }
   markOpenCard();
   page.dispatchEvent(new Event("shown"));
+}
+
+/** @param {HTMLElement} field */
+function focusAtEndOfFirstLine(field) {
+  field.focus();
+  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return;
+  const end = `${field.value}\n`.indexOf("\n");
+  field.setSelectionRange(end, end);
 }
 
 /** The columns are rendered once for everyone, so they cannot say whose panel is open. */
@@ -93,8 +114,11 @@ export function markOpenCard() {
   if (task) document.getElementById(`open-${task}`)?.setAttribute("aria-current", "true");
 }
 
-/** @param {string} message */
+/**
+ * Shows a message until the Hub next answers with a page.
+ * @param {string} message
+ */
 function tell(message) {
-  const problem = Object.assign(document.createElement("div"), { className: "problem", textContent: message });
+  const problem = Object.assign(document.createElement("div"), { id: "told", className: "problem", textContent: message });
   document.getElementById("notice")?.replaceChildren(problem);
 }

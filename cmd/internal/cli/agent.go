@@ -33,7 +33,7 @@ A host that names its conversation in the environment gets a session on first us
 	return runs(a, cmd, func(ctx context.Context, _ []string) (agent.Result, error) {
 		// The session that the environment names may be the very one that does not exist yet.
 		a.withoutSession = true
-		request.Host = cmp.Or(request.Host, a.shell.Host)
+		request.Host, request.From = cmp.Or(request.Host, a.shell.Host), cmp.Or(request.From, a.shell.Session())
 		return call[agent.Result](ctx, a, client.Post("/sessions", request))
 	}, func(p *terminal.Printer, result agent.Result) {
 		showSession(p, result)

@@ -12,7 +12,6 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/checkout"
 	"github.com/sinaris/sinaris/cmd/internal/config"
 	"github.com/sinaris/sinaris/cmd/internal/hosts"
-	"github.com/sinaris/sinaris/cmd/internal/version"
 	"github.com/sinaris/sinaris/domain"
 )
 
@@ -36,6 +35,8 @@ type app struct {
 
 	// withoutSession keeps calls from naming the command's session. They still count as an agent's.
 	withoutSession bool
+	// withoutCheckout leaves the checkout's file unread.
+	withoutCheckout bool
 	// answered says that standard output holds its one JSON value.
 	answered bool
 	// payloads holds, for each command that takes --stdin, a pointer to what it reads.
@@ -64,7 +65,7 @@ sinaris task create --title "Write the first test"
 sinaris task claim`,
 		a.hubCommand(), a.initCommand(), a.importCommand(), a.taskCommand(), a.whyCommand(), a.agentCommand(),
 		a.eventCommand(), a.workspaceCommand(), a.tokenCommand(), a.metaCommand(), completionCommand())
-	root.Version = version.Public
+	a.versionFlag(root)
 	root.SilenceErrors, root.SilenceUsage = true, true
 
 	flags := root.PersistentFlags()
@@ -87,7 +88,10 @@ func (a *app) prepare(flag func(name string) string) error {
 	if a.home, err = config.FindHome(); err != nil {
 		return err
 	}
-	a.checkout, a.shell = checkout.Find(dir), hosts.Detect(os.Getenv)
+	a.shell = hosts.Detect(os.Getenv)
+	if !a.withoutCheckout {
+		a.checkout = checkout.Find(dir)
+	}
 	if a.settings, err = config.Load(a.home, a.checkout.ConfigFile, flag); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/url"
 	"os"
 	"time"
@@ -39,7 +40,12 @@ func call[T any](ctx context.Context, a *app, request client.Request) (data T, e
 		return data, err
 	}
 	c.Root = "/api/workspaces/" + id.String()
-	return client.Call[T](ctx, c, request)
+	data, err = client.Call[T](ctx, c, request)
+	if refusal, ok := errors.AsType[*domain.Error](err); ok && refusal.Message == domain.NoSuchWorkspace().Message {
+		err = domain.Errorf(domain.NotFound, "the Hub at %s has no workspace %s, or you may not see it", c.Server, id).
+			Next("point --server at the Hub that has it, or start another here with `sinaris init --new`")
+	}
+	return data, err
 }
 
 func (a *app) isAgent() bool {
@@ -70,6 +76,10 @@ func (a *app) connect(ctx context.Context) (client.Client, error) {
 	c.Token = tokens.Personal
 	if a.isAgent() {
 		c.Token = tokens.Agent
+	}
+	if err == nil && c.Token == "" {
+		err = domain.Errorf(domain.Unauthenticated, "the local Hub's tokens are gone from %s", a.home.Data).
+			Next("stop the Hub and start it again, which writes new ones")
 	}
 	return c, err
 }

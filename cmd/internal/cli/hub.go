@@ -37,6 +37,8 @@ sinaris hub --listen 0.0.0.0:7411 --public-url https://hub.example.com --databas
 	flags.String("database-url", "", "the `URL` of an outside Postgres, 15 or newer")
 	detach := flags.Bool("detach", false, "run it in the background, and return once it is ready")
 	noOpen := flags.Bool("no-open", false, "do not open a browser")
+	flags.Bool("no-runner", false, "start no runner beside it; this version never does")
+	a.ignoresCheckout(cmd)
 	cmd.AddCommand(a.hubStatus(), a.hubStop(), a.hubLogin())
 
 	return a.acts(cmd, func(ctx context.Context, _ []string) error {
@@ -48,8 +50,17 @@ sinaris hub --listen 0.0.0.0:7411 --public-url https://hub.example.com --databas
 	})
 }
 
+// ignoresCheckout is for a command that serves every checkout, and must work in one whose file is broken.
+func (a *app) ignoresCheckout(cmd *cobra.Command) {
+	cmd.PreRun = func(*cobra.Command, []string) { a.withoutCheckout = true }
+}
+
 func (a *app) runHub(ctx context.Context, opensBrowser bool) error {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // As it is under nohup.
+		endings = append(endings, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(ctx, endings...)
 	defer stop()
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)

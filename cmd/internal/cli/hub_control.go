@@ -42,6 +42,7 @@ type hubStopped struct {
 
 func (a *app) hubStop() *cobra.Command {
 	cmd := command("stop", "Stop the local Hub and its Postgres", "sinaris hub stop")
+	a.ignoresCheckout(cmd)
 	return runs(a, cmd, func(ctx context.Context, _ []string) (hubStopped, error) {
 		wasRunning, err := hub.Stop(ctx, a.home)
 		return hubStopped{wasRunning}, err

@@ -35,13 +35,13 @@ Importing again creates nothing twice, and never changes a task that has been wo
 		progress := terminal.NewProgress(a.Err)
 		defer progress.Clear()
 		format := formats[slices.Index(names, args[0])]
-		backlog, err := format.Read(args[1], progress.Reading("Reading", ""))
+		backlog, err := format.Read(args[1], progress.Reading("Reading", "Preparing"))
 		if err != nil {
 			return task.ImportResult{}, err
 		}
 		request := client.Post("/imports", task.ImportRequest{Format: format.Name, DryRun: *dryRun, Records: backlog.Records})
 		request.Timeout = importTimeout
-		request.Watch = progress.Reading("Sending", fmt.Sprintf("The Hub is working through %d tasks…", len(backlog.Records)))
+		request.Watch = progress.Reading("Sending", fmt.Sprintf("Storing %d tasks", len(backlog.Records)))
 		result, err := call[task.ImportResult](ctx, a, request)
 		result.Warnings = slices.Insert(result.Warnings, 0, backlog.Warnings...)
 		return result, err

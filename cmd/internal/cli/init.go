@@ -11,7 +11,6 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/cmd/internal/config"
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
-	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
 
@@ -62,10 +61,6 @@ func (a *app) initialise(ctx context.Context, name string, startAnew bool) (resu
 		result.Result, err = client.Call[workspace.Result](ctx, c, client.Post("/api/workspaces", request))
 	} else {
 		result.Result, err = call[workspace.Result](ctx, a, client.Get("", nil))
-	}
-	if domain.CodeOf(err) == domain.NotFound {
-		err = domain.Errorf(domain.NotFound, "the Hub at %s has no workspace %s, or you may not see it", c.Server, a.settings.Workspace).
-			Next("point --server at the Hub that has it, or start another here with `sinaris init --new`")
 	}
 	if err != nil {
 		return result, err

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,15 +23,37 @@ func (a *app) metaInfo() *cobra.Command {
 	cmd := command("info", "Show the tool's name and version", "sinaris meta info --format json")
 	return runs(a, cmd, func(context.Context, []string) (version.Info, error) {
 		return version.Current(), nil
-	}, func(p *terminal.Printer, info version.Info) {
-		p.Line("%s %s %s %s", info.Name, info.Version, info.Platform, p.In(terminal.Faint, info.Commit))
-	})
+	}, showVersion)
+}
+
+// versionFlag stands in for cobra's own, which knows nothing of --format.
+func (a *app) versionFlag(root *cobra.Command) {
+	asked := root.Flags().BoolP("version", "v", false, "show the version")
+	root.RunE = func(cmd *cobra.Command, _ []string) error {
+		if *asked {
+			return answer(a, version.Current(), showVersion)
+		}
+		return cmd.Help()
+	}
+}
+
+func showVersion(p *terminal.Printer, info version.Info) {
+	p.Line("%s %s %s %s", info.Name, info.Version, info.Platform, p.In(terminal.Faint, info.Commit))
 }
 
 func (a *app) metaList() *cobra.Command {
-	cmd := command("list", "List every command", "sinaris meta list --format json")
+	var page domain.Page
+	cmd := command("list", "List every command\n\nUnlike other lists, it is whole unless you give a limit.", "sinaris meta list --format json")
+	pageFlags(cmd, &page)
 	return runs(a, cmd, func(context.Context, []string) (domain.List[Entry], error) {
-		return domain.List[Entry]{Items: entriesBelow(cmd.Root())}, nil
+		var last string
+		page.Limit = cmp.Or(page.Limit, domain.MaxPageSize)
+		if _, err := page.Open(&last); err != nil {
+			return domain.List[Entry]{}, err
+		}
+		entries := entriesBelow(cmd.Root())
+		first := 1 + slices.IndexFunc(entries, func(entry Entry) bool { return entry.ID == last })
+		return domain.Cut(page, entries[first:], func(entry Entry) string { return entry.ID })
 	}, showList("", []string{"COMMAND", "DESCRIPTION"}, func(_ *terminal.Printer, entry Entry) terminal.Row {
 		return terminal.Row{entry.Path, entry.Description}
 	}))

@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"reflect"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -39,11 +42,22 @@ func (a *app) readPayload(cmd *cobra.Command) error {
 		return domain.Errorf(domain.TooLarge, "standard input holds more than the limit of %d bytes", domain.MaxRequestBytes).
 			Next("send less at once").With(domain.Details{Limit: domain.MaxRequestBytes})
 	case err != nil:
-		return domain.Errorf(domain.Invalid, "standard input is not the JSON object that this command takes: %s", err).
+		return domain.Errorf(domain.Invalid, "standard input is not the JSON object that this command takes: %s", inPlainWords(err)).
 			Next("sinaris meta schema %s", commandName(cmd))
 	}
 	fillUnset(fromFlags, fromStdin.Elem())
 	return nil
+}
+
+// inPlainWords keeps Go's own names out of a decoder's complaint.
+func inPlainWords(err error) string {
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Sprintf("%s cannot be a JSON %s", cmp.Or(mistyped.Field, "it"), mistyped.Value)
+	}
+	if errors.Is(err, io.EOF) {
+		return "it is empty"
+	}
+	return strings.TrimPrefix(err.Error(), "json: ")
 }
 
 // fillUnset copies into target each field that it does not have a value for.

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/knadh/koanf/parsers/toml/v2"
@@ -87,6 +88,12 @@ func Load(home Home, checkoutFile string, flag func(name string) string) (Settin
 	return settings, nil
 }
 
+// syntaxError is how the TOML parser says where it stopped.
+type syntaxError interface {
+	error
+	Position() (line, column int)
+}
+
 func readFile(path string) (*koanf.Koanf, error) {
 	values := koanf.New(".")
 	content, err := os.ReadFile(path)
@@ -98,6 +105,10 @@ func readFile(path string) (*koanf.Koanf, error) {
 	}
 	if err == nil {
 		err = values.Load(rawbytes.Provider(content), toml.Parser())
+	}
+	if syntax, ok := errors.AsType[syntaxError](err); ok {
+		line, _ := syntax.Position()
+		path += ":" + strconv.Itoa(line)
 	}
 	if err != nil {
 		return nil, domain.Errorf(domain.Invalid, "%s cannot be read: %s", path, err).Next(`mend it: each line is key = "value"`)

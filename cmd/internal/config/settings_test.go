@@ -43,5 +43,5 @@ func TestTheLaterLayerWinsAndACheckoutSetsOnlyWhatIsSafeToShare(t *testing.T) {
 func TestAFileThatDoesNotParseIsNamed(t *testing.T) {
 	t.Parallel()
 	_, err := load(t, "", "workspace = unquoted", nil)
-	assert.ErrorContains(t, err, "config.toml cannot be read")
+	assert.ErrorContains(t, err, "config.toml:1 cannot be read")
 }

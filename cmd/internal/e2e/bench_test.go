@@ -95,6 +95,33 @@ func BenchmarkImport(b *testing.B) {
 	}
 }
 
+// BenchmarkWideEpic completes the last dependency of an epic that has as many dependencies as children,
+// which makes every child ready at once. The time for each child should not grow with their number.
+func BenchmarkWideEpic(b *testing.B) {
+	for _, size := range []int{1_000, 10_000} {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			epic := task.Record{ExternalID: "epic", Title: "t", Status: task.Open}
+			var records []task.Record
+			for i := range size {
+				blocker := task.Record{ExternalID: fmt.Sprint("blocker-", i), Title: "t", Status: task.Done}
+				epic.DependsOn = append(epic.DependsOn, blocker.ExternalID)
+				records = append(records, task.Record{ExternalID: fmt.Sprint("child-", i), Title: "t", Status: task.Open, Parent: "epic"}, blocker)
+			}
+			records[len(records)-1].Status = task.Open
+			p := newShell(b).startProject()
+			_, err := client.Call[struct{}](b.Context(), p.api(""), client.Post("/imports", task.ImportRequest{Format: "x", Records: append(records, epic)}))
+			require.NoError(b, err)
+			p.must("task", "claim")
+
+			elapsed, _ := timed(b, p.command(b.Context(), "task", "complete", "--message", domaintest.Report))
+
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(float64(elapsed.Milliseconds()), "complete-ms")
+			b.ReportMetric(float64(elapsed.Microseconds())/float64(size), "µs/child")
+		})
+	}
+}
+
 func timeCopy(b *testing.B, p project, file string) time.Duration {
 	b.Helper()
 	content, err := os.ReadFile(file)

@@ -137,7 +137,7 @@ func TestBrowserCreatesEditsAndMovesATask(t *testing.T) {
 	board.awaitText(".task-title", "Typed")
 	board.click("#edit-task")
 	board.await("document.activeElement.id", "title")
-	board.run(chromedp.KeyEvent(kb.End + " twice" + kb.Enter))
+	board.run(chromedp.KeyEvent(" twice" + kb.Enter))
 	board.awaitText("#open-T-1", "Typed twice")
 	board.run(chromedp.KeyEvent(kb.Escape))
 	board.await(`location.pathname.split("/").pop()`, "board")
@@ -148,7 +148,7 @@ func TestBrowserCreatesEditsAndMovesATask(t *testing.T) {
 	board.awaitCard("T-1", "in_progress")
 	board.drag("T-1", "done")
 	board.await("document.activeElement.id", "message")
-	board.await(`document.getElementById("message").value = "Criteria: seen\nRisk: none"`, "Criteria: seen\nRisk: none")
+	board.run(chromedp.KeyEvent("seen" + kb.ArrowDown + kb.End + "none"))
 	board.click("#report-form button")
 	board.awaitCard("T-1", "done")
 
@@ -166,6 +166,34 @@ func TestBrowserSearchesAsYouTypeAndKeepsItInTheURL(t *testing.T) {
 	board.await(`[...document.querySelectorAll(".card")].map((card) => card.id)`, "card-T-1")
 	board.await("history.back()", "undefined")
 	board.awaitCard("T-2", "ready")
+	board.await(`document.getElementById("search").value`, "")
+}
+
+func TestBrowserGivesADraftBackAfterALookElsewhere(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "First", "Second")
+	board := p.openTab(t)
+	board.click("#open-T-1")
+	board.write("#note", "half a thought")
+
+	board.click("#open-T-2")
+	board.awaitText(".task-title", "Second")
+	board.await(`document.getElementById("note").value`, "")
+	board.click("#open-T-1")
+
+	board.await(`document.getElementById("note").value`, "half a thought")
+}
+
+func TestBrowserSaysWhyItNoLongerUpdates(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	board := p.openTab(t)
+	board.await(`fetch("/logout", {method: "POST", redirect: "manual"}).then(() => window.out = true) && true`, "true")
+	board.await("window.out", "true")
+
+	p.must("task", "create", "--title", "Unseen")
+
+	board.await(`document.getElementById("notice").textContent.includes("not signed in")`, "true")
 }
 
 func TestBrowserListsAWorkspaceAsSoonAsItExists(t *testing.T) {

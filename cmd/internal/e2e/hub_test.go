@@ -186,3 +186,13 @@ func TestAHubThatCannotStartSaysWhy(t *testing.T) {
 		assert.NotEqual(t, domain.Internal, domain.CodeOf(err))
 	}
 }
+
+func TestStopsThatRunAtOnceDoNotTakeEachOtherForTheHub(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+
+	require.NoError(t, errors.Join(AtOnce(40, func(int) error {
+		_, err := try[struct{}](s, "hub", "stop")
+		return err
+	})...))
+}

@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 
 	"github.com/sinaris/sinaris/cmd/internal/config"
@@ -122,6 +123,24 @@ func Find(ctx context.Context, home config.Home) (Presence, error) {
 func Stop(ctx context.Context, home config.Home) (wasRunning bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, stopTimeout)
 	defer cancel()
+	if err := home.MakeData(); err != nil {
+		return false, err
+	}
+	// Stops take turns, because one holds the home's lock to clear up, and another would take it for the Hub.
+	turn := flock.New(filepath.Join(home.Data, "stop.lock"))
+	if _, err := turn.TryLockContext(ctx, pollInterval); err != nil {
+		return false, err
+	}
+	defer turn.Close()
+	for {
+		if wasRunning, err := stop(ctx, home); !errors.Is(err, ErrRunning) {
+			return wasRunning, err
+		}
+	}
+}
+
+// stop returns [ErrRunning] if a Hub starts meanwhile.
+func stop(ctx context.Context, home config.Home) (wasRunning bool, err error) {
 	pid, wasRunning, err := holder(home)
 	switch {
 	case err != nil:

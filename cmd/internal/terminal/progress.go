@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"io"
+	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -9,13 +10,17 @@ import (
 
 const (
 	barWidth    = 30
-	redrawDelay = 50 * time.Millisecond
+	redrawDelay = 100 * time.Millisecond
+	// unknownSize makes a bar a spinner.
+	unknownSize = -1
+	dotsSpinner = 14
 )
 
 // Progress shows a long job's steps on one line of a terminal. On any other stream it shows nothing.
 type Progress struct {
-	out io.Writer
-	bar *progressbar.ProgressBar
+	out   io.Writer
+	mutex sync.Mutex
+	bar   *progressbar.ProgressBar
 }
 
 // NewProgress returns a progress line for out.
@@ -26,39 +31,52 @@ func NewProgress(out io.Writer) *Progress {
 	return &Progress{out: out}
 }
 
-// Reading returns a wrapper for a reader of known size, which fills a bar as it is read and then says what comes next.
+// Reading returns a wrapper for a reader of known size, which fills a bar as it is read. Then a spinner says what comes next.
 func (p *Progress) Reading(step, next string) func(io.Reader, int64) io.Reader {
 	return func(input io.Reader, size int64) io.Reader {
-		p.Clear()
-		bar := progressbar.NewOptions64(max(size, 1),
-			progressbar.OptionSetWriter(p.out),
-			progressbar.OptionSetDescription(step),
-			progressbar.OptionSetWidth(barWidth),
-			progressbar.OptionSetPredictTime(false),
-			progressbar.OptionSetRenderBlankState(true),
-			progressbar.OptionThrottle(redrawDelay),
-			progressbar.OptionUseANSICodes(true),
-			progressbar.OptionClearOnFinish(),
-			progressbar.OptionOnCompletion(func() { _, _ = io.WriteString(p.out, next) }),
-		)
-		p.bar = bar
-		return io.TeeReader(input, tally{bar})
+		return io.TeeReader(input, &tally{bar: p.begin(step, max(size, 1)), left: size, then: func() { p.begin(next, unknownSize) }})
 	}
 }
 
-// Clear empties the line.
+func (p *Progress) begin(step string, size int64) *progressbar.ProgressBar {
+	p.Clear()
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.bar = progressbar.NewOptions64(size,
+		progressbar.OptionSetWriter(p.out),
+		progressbar.OptionSetDescription(step),
+		progressbar.OptionSetWidth(barWidth),
+		progressbar.OptionSetPredictTime(false),
+		progressbar.OptionSetRenderBlankState(true),
+		progressbar.OptionThrottle(redrawDelay),
+		progressbar.OptionSpinnerType(dotsSpinner),
+		progressbar.OptionSetSpinnerChangeInterval(redrawDelay),
+		progressbar.OptionClearOnFinish(),
+	)
+	return p.bar
+}
+
+// Clear ends the present step, and empties the line.
 func (p *Progress) Clear() {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
 	if p.bar != nil {
+		_ = p.bar.Finish()
 		_, _ = io.WriteString(p.out, "\r\x1b[2K")
 	}
 }
 
 // tally feeds a bar, and never fails the read that it watches, even if the input outgrows its size.
 type tally struct {
-	bar *progressbar.ProgressBar
+	bar  *progressbar.ProgressBar
+	left int64
+	then func()
 }
 
-func (t tally) Write(read []byte) (int, error) {
+func (t *tally) Write(read []byte) (int, error) {
 	_ = t.bar.Add(len(read))
+	if t.left -= int64(len(read)); t.left == 0 {
+		t.then()
+	}
 	return len(read), nil
 }

@@ -51,7 +51,8 @@ const (
 // Admit adds the proposed edges to the existing ones, in order, and sorts them into those that the rule
 // accepts and those that it refuses. A task has at most one parent among all the edges.
 // It takes linear time unless there are cycles, and then searches only the tasks that lie on them.
-func Admit(rule Rule, existing, proposed []Edge) (accepted []Edge, refused []Refusal) {
+// It gives up, with an error, if those searches pass [domain.MaxCycleSearch] steps.
+func Admit(rule Rule, existing, proposed []Edge) (accepted []Edge, refused []Refusal, err error) {
 	waits := newWaits(rule, slices.Concat(existing, proposed))
 	family := newFamily()
 	add := func(edge Edge) {
@@ -64,6 +65,10 @@ func Admit(rule Rule, existing, proposed []Edge) (accepted []Edge, refused []Ref
 		add(edge)
 	}
 	for _, edge := range proposed {
+		if waits.steps > domain.MaxCycleSearch {
+			return nil, nil, domain.Errorf(domain.TooLarge, "these links form too many long cycles to sort out; %d were found", len(refused)).
+				Next("remove the links that point back, and try again").With(domain.Details{Limit: domain.MaxCycleSearch})
+		}
 		cycle := waits.cycleThrough(edge)
 		if cycle == nil && edge.Kind == Dependency && family.areInOneLine(edge.Task, edge.Target) {
 			cycle = []domain.TaskID{edge.Task, edge.Target, edge.Task}
@@ -75,5 +80,5 @@ func Admit(rule Rule, existing, proposed []Edge) (accepted []Edge, refused []Ref
 		add(edge)
 		accepted = append(accepted, edge)
 	}
-	return accepted, refused
+	return accepted, refused, nil
 }

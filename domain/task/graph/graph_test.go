@@ -66,8 +66,9 @@ func TestAnEdgeIsRefusedExactlyWhenWorkCouldNoLongerFinish(t *testing.T) {
 			}
 		}
 
-		accepted, refused := graph.Admit(graph.Strict, nil, proposed)
+		accepted, refused, err := graph.Admit(graph.Strict, nil, proposed)
 
+		require.NoError(t, err)
 		require.Equal(t, want, accepted)
 		for _, refusal := range refused {
 			require.Equal(t, refusal.Cycle[0], refusal.Cycle[len(refusal.Cycle)-1])
@@ -84,9 +85,22 @@ func TestALongRingLosesOnlyItsLastEdge(t *testing.T) {
 		ring = append(ring, graph.Edge{Task: id%length + 1, Target: id})
 	}
 
-	accepted, refused := graph.Admit(graph.Strict, nil, ring)
+	accepted, refused, err := graph.Admit(graph.Strict, nil, ring)
 
+	require.NoError(t, err)
 	assert.Len(t, accepted, length-1)
 	require.Len(t, refused, 1)
 	assert.Len(t, refused[0].Cycle, length+1)
+}
+
+func TestAKnotOfLongCyclesIsRefusedAndNotUntied(t *testing.T) {
+	t.Parallel()
+	var knot []graph.Edge
+	for id := domain.TaskID(1); id < 50_000; id++ {
+		knot = append(knot, graph.Edge{Task: id, Target: id + 1}, graph.Edge{Task: id + 1, Target: 1})
+	}
+
+	_, _, err := graph.Admit(graph.Plain, nil, knot)
+
+	assert.Equal(t, domain.TooLarge, domain.CodeOf(err))
 }

@@ -20,6 +20,8 @@ type waits struct {
 	component []int
 	forward   [][]node
 	backward  [][]node
+	// steps counts the arcs that searches have followed.
+	steps int
 }
 
 // newWaits returns a graph with no edges yet, to which any of the possible ones may be added.
@@ -107,6 +109,7 @@ func (w *waits) cycleThrough(edge Edge) []domain.TaskID {
 func (w *waits) path(from, to node) []node {
 	ahead, behind := newSearch(w.forward, from), newSearch(w.backward, to)
 	for near, far := ahead, behind; len(near.queue) > 0; near, far = far, near {
+		w.steps += 1 + len(near.neighbours[near.queue[0]])
 		if meeting, met := near.step(far); met {
 			path := ahead.trail(meeting)
 			slices.Reverse(path)

@@ -1,0 +1,50 @@
+// Package markdown parses other people's Markdown into goldmark's tree, in time that is linear in its length.
+//
+// It has no parser for raw HTML, so a tag in someone's text stays that text.
+package markdown
+
+import (
+	"sync"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// The priorities are goldmark's own.
+var shared = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(
+		parser.WithBlockParsers(
+			util.Prioritized(parser.NewSetextHeadingParser(), 100),
+			util.Prioritized(parser.NewThematicBreakParser(), 200),
+			util.Prioritized(shallow{parser.NewListParser()}, 300),
+			util.Prioritized(parser.NewListItemParser(), 400),
+			util.Prioritized(parser.NewCodeBlockParser(), 500),
+			util.Prioritized(parser.NewATXHeadingParser(), 600),
+			util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
+			util.Prioritized(shallow{parser.NewBlockquoteParser()}, 800),
+			util.Prioritized(parser.NewParagraphParser(), 1000),
+		),
+		parser.WithInlineParsers(
+			util.Prioritized(extension.NewTaskCheckBoxParser(), 0),
+			util.Prioritized(ration(parser.NewCodeSpanParser()), 100),
+			util.Prioritized(ration(parser.NewLinkParser()), 200),
+			util.Prioritized(ration(parser.NewAutoLinkParser()), 300),
+			util.Prioritized(ration(parser.NewEmphasisParser()), 500),
+			util.Prioritized(ration(extension.NewStrikethroughParser()), 500),
+			util.Prioritized(ration(extension.NewLinkifyParser()), 999),
+		),
+		parser.WithParagraphTransformers(
+			util.Prioritized(compact{parser.LinkReferenceParagraphTransformer}, 100),
+			util.Prioritized(compact{extension.NewTableParagraphTransformer()}, 200),
+		),
+		parser.WithASTTransformers(util.Prioritized(fewEscapes{extension.NewTableASTTransformer()}, 0)),
+	)
+})
+
+// Parse returns the tree of source, with GitHub's tables, task lists, strikethrough and bare links.
+func Parse(source []byte) ast.Node {
+	return shared().Parse(text.NewReader(source))
+}
