@@ -19,9 +19,9 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(dbtest.Main(m)) }
 
-func show(t *testing.T, w *World, name string) agent.Session {
+func sessionA(t *testing.T, w *World) agent.Session {
 	t.Helper()
-	result, err := w.Sessions.Get(t.Context(), w.Person, name)
+	result, err := w.Sessions.Get(t.Context(), w.Person, "a")
 	require.NoError(t, err)
 	return result.Session
 }
@@ -30,15 +30,15 @@ func TestAnyCallRenewsTheLeaseButAtMostOnceInATenthOfIt(t *testing.T) {
 	t.Parallel()
 	w := New(t)
 	w.Agent("a")
-	first := show(t, w, "a").LeaseExpiresAt
+	first := sessionA(t, w).LeaseExpiresAt
 
 	w.Advance(2 * time.Minute)
 	w.As("a")
-	assert.Equal(t, first, show(t, w, "a").LeaseExpiresAt)
+	assert.Equal(t, first, sessionA(t, w).LeaseExpiresAt)
 
 	w.Advance(time.Minute)
 	w.As("a")
-	assert.GreaterOrEqual(t, show(t, w, "a").LeaseExpiresAt.Sub(first), 3*time.Minute)
+	assert.GreaterOrEqual(t, sessionA(t, w).LeaseExpiresAt.Sub(first), 3*time.Minute)
 }
 
 func TestStateFollowsTheTaskAndTheLease(t *testing.T) {
@@ -131,12 +131,12 @@ func TestAHeartbeatAndAClaimAlwaysRenewTheLease(t *testing.T) {
 	t.Parallel()
 	w := New(t)
 	session := w.Agent("a")
-	first := show(t, w, "a").LeaseExpiresAt
+	first := sessionA(t, w).LeaseExpiresAt
 
 	w.Advance(time.Minute)
 	_, err := w.Sessions.Heartbeat(t.Context(), session)
 	require.NoError(t, err)
-	assert.GreaterOrEqual(t, show(t, w, "a").LeaseExpiresAt.Sub(first), time.Minute)
+	assert.GreaterOrEqual(t, sessionA(t, w).LeaseExpiresAt.Sub(first), time.Minute)
 
 	w.Advance(time.Minute)
 	assert.GreaterOrEqual(t, w.Claim(session, w.Task()).LeaseExpiresAt.Sub(first), 2*time.Minute)
