@@ -5,14 +5,15 @@
 //
 // A transaction takes locks in this order, skipping those it does not need:
 //
-//  1. the workspace's graph lock: exclusive to edit edges and parents, shared to change a status
+//  1. the workspace's graph lock: exclusive to change edges, parents or the plan; shared to change a status
 //  2. the workspace's session-names lock, to register a session
 //  3. the acting session's row
 //  4. one of the workspace's counters
-//  5. task rows, by ascending id
-//  6. a channel's row
-//  7. the request's receipt
+//  5. a milestone's row, to change the status of one of its tasks
+//  6. task rows, by ascending id
+//  7. a channel's row
+//  8. the request's receipt
 //
-// Under the exclusive graph lock, the counter and task rows may be taken in any order, because whoever
+// Under the exclusive graph lock, counters, milestones and task rows may be taken in any order, because whoever
 // else holds one of them waits for no other. The sequencer's lock is taken alone.
 package db

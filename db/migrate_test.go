@@ -91,7 +91,7 @@ func TestEntriesAndEventsRefuseUpdates(t *testing.T) {
 		insert into participants select id, id, 'k', 'human', 'n', now() from workspaces;
 		insert into channels select id, id, null, 'h', 'work', 1, now() from workspaces;
 		insert into entries select id, id, id, 1, id, 't', 'b', now(), now() from workspaces;
-		insert into events select id, 1, 't', null, '{}', 's', '{}', now() from workspaces`)
+		insert into events select id, 1, 't', null, null, '{}', 's', '{}', now() from workspaces`)
 	require.NoError(t, err)
 
 	for _, table := range []string{"entries", "events"} {

@@ -17,6 +17,9 @@ sql:
           task_ids: TaskIDs
           depends_on_ids: DependsOnIDs
           parent_ids: ParentIDs
+          phase_ids: PhaseIDs
+          milestone_ids: MilestoneIDs
+          proposal_ids: ProposalIDs
           external_ids: ExternalIDs
         overrides:
           - { db_type: uuid, go_type: github.com/google/uuid.UUID }

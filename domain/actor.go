@@ -37,6 +37,7 @@ type Workspace struct {
 	Name             string
 	Lease            time.Duration
 	ContextSnapshots bool
+	RequireDesign    bool
 	CreatedAt        time.Time
 }
 

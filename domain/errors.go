@@ -31,6 +31,7 @@ const (
 	NotOwner          Code = "not_owner"
 	ClaimLost         Code = "claim_lost"
 	EvidenceRequired  Code = "evidence_required"
+	GateFailed        Code = "gate_failed"
 )
 
 // Error is a refusal that is safe to show: what went wrong, and what to do next.
@@ -43,14 +44,27 @@ type Error struct {
 
 // Details are the facts of a refusal that a program may act on. Each is set only where it applies.
 type Details struct {
-	Field    string   `json:"field,omitempty" doc:"The input at fault."`
-	Line     int      `json:"line,omitempty" doc:"The line at fault, in a file."`
-	Limit    int      `json:"limit,omitempty" doc:"The limit that was passed."`
-	Task     TaskID   `json:"task,omitempty" doc:"The task that stands in the way."`
-	Owner    string   `json:"owner,omitempty" doc:"The id of the session that holds the task."`
-	Path     []TaskID `json:"path,omitempty" doc:"A cycle, in which each task waits for the next."`
-	Revision int32    `json:"revision,omitempty" doc:"The present revision."`
-	Missing  []string `json:"missing,omitempty" doc:"The lines that a message lacks."`
+	Field    string    `json:"field,omitempty" doc:"The input at fault."`
+	Line     int       `json:"line,omitempty" doc:"The line at fault, in a file."`
+	Limit    int       `json:"limit,omitempty" doc:"The limit that was passed."`
+	Task     TaskID    `json:"task,omitempty" doc:"The task that stands in the way."`
+	Owner    string    `json:"owner,omitempty" doc:"The id of the session that holds the task."`
+	Path     []TaskID  `json:"path,omitempty" doc:"A cycle, in which each task waits for the next."`
+	Revision int32     `json:"revision,omitempty" doc:"The present revision."`
+	Missing  []string  `json:"missing,omitempty" doc:"The lines that a message lacks."`
+	Digest   string    `json:"digest,omitempty" doc:"Of the present revision of a document."`
+	Files    []string  `json:"files,omitempty" doc:"The paths of that revision."`
+	Diff     string    `json:"diff,omitempty" doc:"What differs, as a unified diff."`
+	Findings []Finding `json:"findings,omitempty" doc:"All that keeps a document from passing its gate."`
+}
+
+// Finding is one thing to mend in a document.
+type Finding struct {
+	File    string `json:"file" doc:"From the checkout's root."`
+	Line    int    `json:"line"`
+	Code    string `json:"code" doc:"Such as missing_section or unknown_dependency."`
+	Message string `json:"message"`
+	Fix     string `json:"fix"`
 }
 
 // Errorf returns a refusal with a formatted message.

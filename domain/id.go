@@ -8,37 +8,81 @@ import (
 	"github.com/google/uuid"
 )
 
-// TaskID is a task's number in its workspace. As text it is T-12.
-type TaskID int64
+// ID is a number that counts from 1 in its workspace. As text it has its kind's prefix.
+type ID[Kind idKind] int64
+
+// The kinds of id.
+type (
+	// TaskID reads T-1.
+	TaskID = ID[taskKind]
+	// PhaseID reads PH-1.
+	PhaseID = ID[phaseKind]
+	// MilestoneID reads M-1.
+	MilestoneID = ID[milestoneKind]
+	// ProposalID reads P-1.
+	ProposalID = ID[proposalKind]
+	// DecisionID reads D-1.
+	DecisionID = ID[decisionKind]
+)
+
+type (
+	idKind        interface{ prefix() string }
+	taskKind      struct{}
+	phaseKind     struct{}
+	milestoneKind struct{}
+	proposalKind  struct{}
+	decisionKind  struct{}
+)
+
+func (taskKind) prefix() string      { return "T-" }
+func (phaseKind) prefix() string     { return "PH-" }
+func (milestoneKind) prefix() string { return "M-" }
+func (proposalKind) prefix() string  { return "P-" }
+func (decisionKind) prefix() string  { return "D-" }
+
+// ParseID reads an id of one kind, in either case. It returns 0 for any other text.
+func ParseID[T ID[Kind], Kind idKind](text string) T {
+	var kind Kind
+	digits, hasPrefix := strings.CutPrefix(strings.ToUpper(strings.TrimSpace(text)), kind.prefix())
+	number, err := strconv.ParseUint(digits, 10, 63)
+	if !hasPrefix || err != nil {
+		return 0
+	}
+	return T(number)
+}
 
 // ParseTaskID reads T-12, t-12 or 12.
 func ParseTaskID(text string) (TaskID, bool) {
-	number, err := strconv.ParseUint(strings.TrimPrefix(strings.ToUpper(text), "T-"), 10, 63)
-	return TaskID(number), err == nil && number > 0
+	id := max(ParseID[TaskID](text), ParseID[TaskID]("T-"+text))
+	return id, id != 0
 }
 
-func (id TaskID) String() string {
-	return "T-" + strconv.FormatInt(int64(id), 10)
+func (id ID[Kind]) String() string {
+	var kind Kind
+	return kind.prefix() + strconv.FormatInt(int64(id), 10)
 }
 
 // MarshalText implements [encoding.TextMarshaler].
-func (id TaskID) MarshalText() ([]byte, error) {
+func (id ID[Kind]) MarshalText() ([]byte, error) {
 	return []byte(id.String()), nil
 }
 
 // UnmarshalText implements [encoding.TextUnmarshaler].
-func (id *TaskID) UnmarshalText(text []byte) error {
-	parsed, ok := ParseTaskID(string(text))
-	if !ok {
-		return fmt.Errorf("%q is not a task id such as T-12", text)
+func (id *ID[Kind]) UnmarshalText(text []byte) error {
+	if *id = ParseID[ID[Kind]](string(text)); *id == 0 {
+		return fmt.Errorf("%q is not an id such as %s", text, ID[Kind](12))
 	}
-	*id = parsed
 	return nil
 }
 
-// JoinTaskIDs writes ids with separator between them.
-func JoinTaskIDs(ids []TaskID, separator string) string {
-	return strings.Join(Map(ids, TaskID.String), separator)
+// Numbers returns ids as queries take them.
+func Numbers[Kind idKind](ids []ID[Kind]) []int64 {
+	return Map(ids, func(id ID[Kind]) int64 { return int64(id) })
+}
+
+// JoinIDs writes ids with separator between them.
+func JoinIDs[Kind idKind](ids []ID[Kind], separator string) string {
+	return strings.Join(Map(ids, ID[Kind].String), separator)
 }
 
 // NewID returns a UUIDv7, so ids sort by age.

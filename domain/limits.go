@@ -12,6 +12,14 @@ const (
 	MaxNesting      = 100       // Levels of parents and children.
 	MaxCycleSearch  = 5_000_000 // Steps in tracing the cycles of one request.
 
+	MaxDocumentBytes    = 1 << 20 // Of a proposal, a design, or all the guide's files together.
+	MaxFrontMatterBytes = 16 << 10
+	MaxGuideFiles       = 50
+	MaxPhaseTasks       = 1_000 // In one design.
+	MaxPhases           = 200   // In one milestone.
+	MaxGuideMilestones  = 200
+	MaxFindings         = 1_000
+
 	DefaultPageSize = 50
 	MaxPageSize     = 500
 

@@ -3,6 +3,8 @@ package domain
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 // CheckText refuses text that is over limit characters, or that Postgres cannot store.
@@ -53,4 +55,17 @@ func Optional[T comparable](value T) *T {
 		return nil
 	}
 	return &value
+}
+
+// ValueOr returns what value points to, or otherwise if it is nil.
+func ValueOr[T any](value *T, otherwise T) T {
+	if value == nil {
+		return otherwise
+	}
+	return *value
+}
+
+// Counted writes a number with its noun: "1 task", "2 tasks".
+func Counted[N int | int32 | int64](number N, noun string) string {
+	return english.Plural(int(number), noun, "")
 }

@@ -14,6 +14,7 @@ create table workspaces (
     name text not null check (name <> ''),
     lease_ms bigint not null default 1800000 check (lease_ms >= 1000),
     context_snapshots boolean not null default true,
+    require_design boolean not null default false,
     created_at timestamptz not null
 );
 

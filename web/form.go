@@ -38,7 +38,7 @@ func EditTaskForm(t task.Task) TaskForm {
 		"body":       t.Body,
 		"priority":   strconv.Itoa(int(t.Priority)),
 		"parent":     "",
-		"depends_on": domain.JoinTaskIDs(t.DependsOn, ", "),
+		"depends_on": domain.JoinIDs(t.DependsOn, ", "),
 		"labels":     writeLabels(t.Labels),
 		"criteria":   writeCriteria(t.Criteria),
 		"paths":      strings.Join(t.Paths, "\n"),

@@ -18,6 +18,77 @@ var (
 	ErrBatchAlreadyClosed = errors.New("batch already closed")
 )
 
+const taskRedesign = `-- name: TaskRedesign :batchexec
+update tasks set
+    title = $1, body = $2, priority = $3, criteria = $4, paths = $5, labels = $6,
+    status_changed_at = case when status = $7 then status_changed_at else $8 end,
+    status = $7, known_text = $9, revision = revision + 1, updated_at = $8
+where workspace_id = $10 and id = $11
+`
+
+type TaskRedesignBatchResults struct {
+	br     pgx.BatchResults
+	tot    int
+	closed bool
+}
+
+type TaskRedesignParams struct {
+	Title       string
+	Body        string
+	Priority    int32
+	Criteria    []byte
+	Paths       []string
+	Labels      []string
+	Status      string
+	Now         time.Time
+	KnownText   *string
+	WorkspaceID uuid.UUID
+	ID          int64
+}
+
+func (q *Queries) TaskRedesign(ctx context.Context, arg []TaskRedesignParams) *TaskRedesignBatchResults {
+	batch := &pgx.Batch{}
+	for _, a := range arg {
+		vals := []interface{}{
+			a.Title,
+			a.Body,
+			a.Priority,
+			a.Criteria,
+			a.Paths,
+			a.Labels,
+			a.Status,
+			a.Now,
+			a.KnownText,
+			a.WorkspaceID,
+			a.ID,
+		}
+		batch.Queue(taskRedesign, vals...)
+	}
+	br := q.db.SendBatch(ctx, batch)
+	return &TaskRedesignBatchResults{br, len(arg), false}
+}
+
+func (b *TaskRedesignBatchResults) Exec(f func(int, error)) {
+	defer b.br.Close()
+	for t := 0; t < b.tot; t++ {
+		if b.closed {
+			if f != nil {
+				f(t, ErrBatchAlreadyClosed)
+			}
+			continue
+		}
+		_, err := b.br.Exec()
+		if f != nil {
+			f(t, err)
+		}
+	}
+}
+
+func (b *TaskRedesignBatchResults) Close() error {
+	b.closed = true
+	return b.br.Close()
+}
+
 const taskReimport = `-- name: TaskReimport :batchexec
 update tasks set
     title = $1, body = $2, priority = $3, criteria = $4, labels = $5,

@@ -9,6 +9,40 @@ import (
 	"context"
 )
 
+// iteratorForTaskDesignAdd implements pgx.CopyFromSource.
+type iteratorForTaskDesignAdd struct {
+	rows                 []TaskDesignAddParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForTaskDesignAdd) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForTaskDesignAdd) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].WorkspaceID,
+		r.rows[0].TaskID,
+		r.rows[0].Design,
+	}, nil
+}
+
+func (r iteratorForTaskDesignAdd) Err() error {
+	return nil
+}
+
+func (q *Queries) TaskDesignAdd(ctx context.Context, arg []TaskDesignAddParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"task_designs"}, []string{"workspace_id", "task_id", "design"}, &iteratorForTaskDesignAdd{rows: arg})
+}
+
 // iteratorForTaskImport implements pgx.CopyFromSource.
 type iteratorForTaskImport struct {
 	rows                 []TaskImportParams
@@ -51,6 +85,51 @@ func (r iteratorForTaskImport) Err() error {
 
 func (q *Queries) TaskImport(ctx context.Context, arg []TaskImportParams) (int64, error) {
 	return q.db.CopyFrom(ctx, []string{"tasks"}, []string{"workspace_id", "id", "title", "body", "status", "priority", "criteria", "paths", "labels", "external_id", "created_at", "updated_at", "status_changed_at"}, &iteratorForTaskImport{rows: arg})
+}
+
+// iteratorForTaskPlan implements pgx.CopyFromSource.
+type iteratorForTaskPlan struct {
+	rows                 []TaskPlanParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForTaskPlan) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForTaskPlan) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].WorkspaceID,
+		r.rows[0].ID,
+		r.rows[0].PhaseID,
+		r.rows[0].Key,
+		r.rows[0].Title,
+		r.rows[0].Body,
+		r.rows[0].Status,
+		r.rows[0].Priority,
+		r.rows[0].Criteria,
+		r.rows[0].Paths,
+		r.rows[0].Labels,
+		r.rows[0].CreatedAt,
+		r.rows[0].UpdatedAt,
+		r.rows[0].StatusChangedAt,
+	}, nil
+}
+
+func (r iteratorForTaskPlan) Err() error {
+	return nil
+}
+
+func (q *Queries) TaskPlan(ctx context.Context, arg []TaskPlanParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"tasks"}, []string{"workspace_id", "id", "phase_id", "key", "title", "body", "status", "priority", "criteria", "paths", "labels", "created_at", "updated_at", "status_changed_at"}, &iteratorForTaskPlan{rows: arg})
 }
 
 // iteratorForTaskSourceAdd implements pgx.CopyFromSource.

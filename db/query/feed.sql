@@ -1,8 +1,9 @@
 -- name: OutboxAdd :exec
--- A task id of 0 stands for none.
-insert into outbox (workspace_id, actor, at, type, task_id, summary, data)
+-- A task id of 0 and an empty subject stand for none.
+insert into outbox (workspace_id, actor, at, type, task_id, subject, summary, data)
 select @workspace_id, @actor, @now,
-    unnest(@types::text[]), nullif(unnest(@task_ids::bigint[]), 0), unnest(@summaries::text[]), unnest(@data::jsonb[]);
+    unnest(@types::text[]), nullif(unnest(@task_ids::bigint[]), 0), nullif(unnest(@subjects::text[]), ''),
+    unnest(@summaries::text[]), unnest(@data::jsonb[]);
 
 -- name: OutboxLastID :one
 select coalesce(max(id), 0)::bigint from outbox;
@@ -18,9 +19,9 @@ with batch as (
         pg_notify('sinaris_feed', w.workspace_id::text)
     from (select distinct b.workspace_id from batch b) w
 ), logged as (
-    insert into events (workspace_id, seq, type, task_id, actor, summary, data, at)
+    insert into events (workspace_id, seq, type, task_id, subject, actor, summary, data, at)
     select b.workspace_id, h.seq + row_number() over (partition by b.workspace_id order by b.id),
-        b.type, b.task_id, b.actor, b.summary, b.data, b.at
+        b.type, b.task_id, b.subject, b.actor, b.summary, b.data, b.at
     from batch b join heads h on h.workspace_id = b.workspace_id
 )
 select count(*) as moved, coalesce(max(batch.id), 0)::bigint as last_id from batch;
@@ -29,14 +30,14 @@ select count(*) as moved, coalesce(max(batch.id), 0)::bigint as last_id from bat
 select coalesce(max(seq), 0)::bigint from events where workspace_id = @workspace_id;
 
 -- name: EventListAfter :many
-select sqlc.embed(e), t.title as task_title
+select sqlc.embed(e), t.title as task_title, coalesce(subject_title(e.workspace_id, e.subject), '')::text as subject_title
 from events e left join tasks t on t.workspace_id = e.workspace_id and t.id = e.task_id
 where e.workspace_id = @workspace_id and e.seq > @after
     and (sqlc.narg(task_id)::bigint is null or e.task_id = sqlc.narg(task_id))
 order by e.seq limit @max_rows::int;
 
 -- name: EventListBefore :many
-select sqlc.embed(e), t.title as task_title
+select sqlc.embed(e), t.title as task_title, coalesce(subject_title(e.workspace_id, e.subject), '')::text as subject_title
 from events e left join tasks t on t.workspace_id = e.workspace_id and t.id = e.task_id
 where e.workspace_id = @workspace_id and e.seq < @before
     and (sqlc.narg(task_id)::bigint is null or e.task_id = sqlc.narg(task_id))

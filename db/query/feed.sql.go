@@ -24,7 +24,7 @@ func (q *Queries) EventHead(ctx context.Context, workspaceID uuid.UUID) (int64, 
 }
 
 const eventListAfter = `-- name: EventListAfter :many
-select e.workspace_id, e.seq, e.type, e.task_id, e.actor, e.summary, e.data, e.at, t.title as task_title
+select e.workspace_id, e.seq, e.type, e.task_id, e.subject, e.actor, e.summary, e.data, e.at, t.title as task_title, coalesce(subject_title(e.workspace_id, e.subject), '')::text as subject_title
 from events e left join tasks t on t.workspace_id = e.workspace_id and t.id = e.task_id
 where e.workspace_id = $1 and e.seq > $2
     and ($3::bigint is null or e.task_id = $3)
@@ -39,8 +39,9 @@ type EventListAfterParams struct {
 }
 
 type EventListAfterRow struct {
-	Event     Event
-	TaskTitle *string
+	Event        Event
+	TaskTitle    *string
+	SubjectTitle string
 }
 
 func (q *Queries) EventListAfter(ctx context.Context, arg EventListAfterParams) ([]EventListAfterRow, error) {
@@ -62,11 +63,13 @@ func (q *Queries) EventListAfter(ctx context.Context, arg EventListAfterParams) 
 			&i.Event.Seq,
 			&i.Event.Type,
 			&i.Event.TaskID,
+			&i.Event.Subject,
 			&i.Event.Actor,
 			&i.Event.Summary,
 			&i.Event.Data,
 			&i.Event.At,
 			&i.TaskTitle,
+			&i.SubjectTitle,
 		); err != nil {
 			return nil, err
 		}
@@ -79,7 +82,7 @@ func (q *Queries) EventListAfter(ctx context.Context, arg EventListAfterParams) 
 }
 
 const eventListBefore = `-- name: EventListBefore :many
-select e.workspace_id, e.seq, e.type, e.task_id, e.actor, e.summary, e.data, e.at, t.title as task_title
+select e.workspace_id, e.seq, e.type, e.task_id, e.subject, e.actor, e.summary, e.data, e.at, t.title as task_title, coalesce(subject_title(e.workspace_id, e.subject), '')::text as subject_title
 from events e left join tasks t on t.workspace_id = e.workspace_id and t.id = e.task_id
 where e.workspace_id = $1 and e.seq < $2
     and ($3::bigint is null or e.task_id = $3)
@@ -94,8 +97,9 @@ type EventListBeforeParams struct {
 }
 
 type EventListBeforeRow struct {
-	Event     Event
-	TaskTitle *string
+	Event        Event
+	TaskTitle    *string
+	SubjectTitle string
 }
 
 func (q *Queries) EventListBefore(ctx context.Context, arg EventListBeforeParams) ([]EventListBeforeRow, error) {
@@ -117,11 +121,13 @@ func (q *Queries) EventListBefore(ctx context.Context, arg EventListBeforeParams
 			&i.Event.Seq,
 			&i.Event.Type,
 			&i.Event.TaskID,
+			&i.Event.Subject,
 			&i.Event.Actor,
 			&i.Event.Summary,
 			&i.Event.Data,
 			&i.Event.At,
 			&i.TaskTitle,
+			&i.SubjectTitle,
 		); err != nil {
 			return nil, err
 		}
@@ -134,9 +140,10 @@ func (q *Queries) EventListBefore(ctx context.Context, arg EventListBeforeParams
 }
 
 const outboxAdd = `-- name: OutboxAdd :exec
-insert into outbox (workspace_id, actor, at, type, task_id, summary, data)
+insert into outbox (workspace_id, actor, at, type, task_id, subject, summary, data)
 select $1, $2, $3,
-    unnest($4::text[]), nullif(unnest($5::bigint[]), 0), unnest($6::text[]), unnest($7::jsonb[])
+    unnest($4::text[]), nullif(unnest($5::bigint[]), 0), nullif(unnest($6::text[]), ''),
+    unnest($7::text[]), unnest($8::jsonb[])
 `
 
 type OutboxAddParams struct {
@@ -145,11 +152,12 @@ type OutboxAddParams struct {
 	Now         time.Time
 	Types       []string
 	TaskIDs     []int64
+	Subjects    []string
 	Summaries   []string
 	Data        [][]byte
 }
 
-// A task id of 0 stands for none.
+// A task id of 0 and an empty subject stand for none.
 func (q *Queries) OutboxAdd(ctx context.Context, arg OutboxAddParams) error {
 	_, err := q.db.Exec(ctx, outboxAdd,
 		arg.WorkspaceID,
@@ -157,6 +165,7 @@ func (q *Queries) OutboxAdd(ctx context.Context, arg OutboxAddParams) error {
 		arg.Now,
 		arg.Types,
 		arg.TaskIDs,
+		arg.Subjects,
 		arg.Summaries,
 		arg.Data,
 	)
@@ -178,15 +187,15 @@ const outboxSequence = `-- name: OutboxSequence :one
 with batch as (
     delete from outbox
     where outbox.id = any (array(select o.id from outbox o order by o.id limit $1::int))
-    returning id, workspace_id, type, task_id, actor, summary, data, at
+    returning id, workspace_id, type, task_id, subject, actor, summary, data, at
 ), heads as materialized (
     select w.workspace_id, coalesce((select max(e.seq) from events e where e.workspace_id = w.workspace_id), 0) as seq,
         pg_notify('sinaris_feed', w.workspace_id::text)
     from (select distinct b.workspace_id from batch b) w
 ), logged as (
-    insert into events (workspace_id, seq, type, task_id, actor, summary, data, at)
+    insert into events (workspace_id, seq, type, task_id, subject, actor, summary, data, at)
     select b.workspace_id, h.seq + row_number() over (partition by b.workspace_id order by b.id),
-        b.type, b.task_id, b.actor, b.summary, b.data, b.at
+        b.type, b.task_id, b.subject, b.actor, b.summary, b.data, b.at
     from batch b join heads h on h.workspace_id = b.workspace_id
 )
 select count(*) as moved, coalesce(max(batch.id), 0)::bigint as last_id from batch

@@ -22,15 +22,97 @@ type Attempt struct {
 	Unblocked   []int64
 }
 
+type ContextChange struct {
+	WorkspaceID   uuid.UUID
+	ProposalID    int64
+	Action        string
+	MilestoneID   *int64
+	GuideRevision *int32
+	DecisionID    *int64
+	CreatedAt     time.Time
+}
+
+type Decision struct {
+	WorkspaceID uuid.UUID
+	ID          int64
+	Question    string
+	Answer      string
+	AnsweredBy  string
+	Relayed     bool
+	ProposalID  *int64
+	CreatedAt   time.Time
+}
+
 type Event struct {
 	WorkspaceID uuid.UUID
 	Seq         int64
 	Type        string
 	TaskID      *int64
+	Subject     *string
 	Actor       []byte
 	Summary     string
 	Data        []byte
 	At          time.Time
+}
+
+type Milestone struct {
+	WorkspaceID uuid.UUID
+	ID          int64
+	Key         string
+	Title       string
+	Description string
+	Source      string
+	ProposalID  *int64
+	Revision    int32
+	CreatedAt   time.Time
+}
+
+type Phase struct {
+	WorkspaceID uuid.UUID
+	ID          int64
+	Kind        string
+	Key         string
+	Title       string
+	MilestoneID int64
+	ProposalID  *int64
+	Position    int32
+	Pinned      bool
+	Rank        int32
+	CreatedAt   time.Time
+}
+
+type ProposalSummary struct {
+	WorkspaceID   uuid.UUID
+	ID            int64
+	Kind          string
+	Key           string
+	Title         string
+	Summary       string
+	ContextAction string
+	Actions       []string
+	MilestoneKey  *string
+	Rejection     *string
+	RejectedAt    *time.Time
+	GuideRevision int32
+	CreatedAt     time.Time
+	Revision      int32
+	Path          string
+	UpdatedAt     time.Time
+	Status        string
+}
+
+type Revision struct {
+	WorkspaceID uuid.UUID
+	Kind        string
+	Key         string
+	Number      int32
+	Title       string
+	Paths       []string
+	Contents    []string
+	Digest      string
+	Author      string
+	AuthorKind  string
+	CreatedAt   time.Time
 }
 
 type Session struct {
@@ -55,6 +137,9 @@ type TaskSummary struct {
 	ParentID        *int64
 	Labels          []string
 	ExternalID      *string
+	PhaseID         *int64
+	Key             *string
+	Flagged         bool
 	OwnerID         *uuid.UUID
 	OwnerAlias      *string
 	OwnerRenewedAt  *time.Time
@@ -91,5 +176,6 @@ type Workspace struct {
 	Name             string
 	LeaseMS          int64
 	ContextSnapshots bool
+	RequireDesign    bool
 	CreatedAt        time.Time
 }

@@ -35,7 +35,7 @@ where workspace_id = @workspace_id and id = @id;
 -- name: TaskStartAttempt :exec
 with claimed as (
     update tasks set
-        status = 'in_progress', owner_id = @session_id::uuid, attempt = attempt + 1,
+        status = 'in_progress', owner_id = @session_id::uuid, attempt = attempt + 1, known_text = null,
         revision = revision + 1, updated_at = @now, status_changed_at = @now
     where tasks.workspace_id = @workspace_id and tasks.id = @id
     returning tasks.workspace_id, tasks.id, tasks.attempt, tasks.owner_id, tasks.updated_at
@@ -43,7 +43,8 @@ with claimed as (
 insert into attempts (workspace_id, task_id, number, session_id, started_at) select * from claimed;
 
 -- name: TaskSetStatus :exec
-update tasks set status = @status, owner_id = null, revision = revision + 1, updated_at = @now, status_changed_at = @now
+update tasks set
+    status = @status, owner_id = null, known_text = null, revision = revision + 1, updated_at = @now, status_changed_at = @now
 where workspace_id = @workspace_id and id = @id;
 
 -- name: AttemptEnd :exec

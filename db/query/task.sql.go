@@ -212,7 +212,7 @@ func (q *Queries) TaskFindByExternalID(ctx context.Context, workspaceID uuid.UUI
 }
 
 const taskGet = `-- name: TaskGet :one
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, t.body, t.criteria, t.paths
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, t.body, t.criteria, t.paths
 from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = $1 and s.id = $2
 `
@@ -236,6 +236,9 @@ func (q *Queries) TaskGet(ctx context.Context, workspaceID uuid.UUID, iD int64) 
 		&i.TaskSummary.ParentID,
 		&i.TaskSummary.Labels,
 		&i.TaskSummary.ExternalID,
+		&i.TaskSummary.PhaseID,
+		&i.TaskSummary.Key,
+		&i.TaskSummary.Flagged,
 		&i.TaskSummary.OwnerID,
 		&i.TaskSummary.OwnerAlias,
 		&i.TaskSummary.OwnerRenewedAt,
@@ -305,7 +308,8 @@ func (q *Queries) TaskLockNext(ctx context.Context, workspaceID uuid.UUID, lapse
 }
 
 const taskSetStatus = `-- name: TaskSetStatus :exec
-update tasks set status = $1, owner_id = null, revision = revision + 1, updated_at = $2, status_changed_at = $2
+update tasks set
+    status = $1, owner_id = null, known_text = null, revision = revision + 1, updated_at = $2, status_changed_at = $2
 where workspace_id = $3 and id = $4
 `
 
@@ -329,7 +333,7 @@ func (q *Queries) TaskSetStatus(ctx context.Context, arg TaskSetStatusParams) er
 const taskStartAttempt = `-- name: TaskStartAttempt :exec
 with claimed as (
     update tasks set
-        status = 'in_progress', owner_id = $1::uuid, attempt = attempt + 1,
+        status = 'in_progress', owner_id = $1::uuid, attempt = attempt + 1, known_text = null,
         revision = revision + 1, updated_at = $2, status_changed_at = $2
     where tasks.workspace_id = $3 and tasks.id = $4
     returning tasks.workspace_id, tasks.id, tasks.attempt, tasks.owner_id, tasks.updated_at

@@ -1,10 +1,10 @@
 -- name: TaskLockAffected :many
 -- Locks, in id order, the given tasks and all whose readiness their status can move: their parents, their
--- dependants, and everything below those. With subtrees, also everything below the given tasks.
+-- dependants, and everything below those. It also locks the subtrees that start at roots.
 with recursive below (id) as (
     select d.task_id from dependencies d where d.workspace_id = @workspace_id and d.depends_on_id = any (@ids::bigint[])
     union
-    select unnest(@ids::bigint[]) where @subtrees::bool
+    select unnest(@roots::bigint[])
     union
     select unnest(array(select c.id from tasks c where c.workspace_id = @workspace_id and c.parent_id = b.id))
     from below b
@@ -25,6 +25,8 @@ with recursive line (id) as (
 )
 select t.id, t.parent_id, t.status, t.blocked,
     task_waits_for_dependency(t.workspace_id, t.id) as waits_for_dependency,
+    (phase_awaited(t.workspace_id, t.phase_id) is not null)::bool as waits_for_phase,
+    (t.phase_id is null and (select w.require_design from workspaces w where w.id = @workspace_id))::bool as lacks_design,
     task_waits_for_child(t.workspace_id, t.id) as waits_for_child
 from tasks t where t.workspace_id = @workspace_id and t.id = any (array(select line.id from line));
 
@@ -33,7 +35,7 @@ update tasks set blocked = not blocked where workspace_id = @workspace_id and id
 
 -- name: TaskListWaits :many
 -- Walks the waits-for graph that package graph describes, from the ends of some tasks and the starts of others.
--- With unfinished_only it does not pass through finished work.
+-- With unfinished_only it does not pass through finished work, nor from a phase to earlier ones.
 with recursive reached (id, is_end) as (
     select unnest(@ends::bigint[]), true
     union

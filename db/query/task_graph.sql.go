@@ -47,6 +47,8 @@ with recursive line (id) as (
 )
 select t.id, t.parent_id, t.status, t.blocked,
     task_waits_for_dependency(t.workspace_id, t.id) as waits_for_dependency,
+    (phase_awaited(t.workspace_id, t.phase_id) is not null)::bool as waits_for_phase,
+    (t.phase_id is null and (select w.require_design from workspaces w where w.id = $1))::bool as lacks_design,
     task_waits_for_child(t.workspace_id, t.id) as waits_for_child
 from tasks t where t.workspace_id = $1 and t.id = any (array(select line.id from line))
 `
@@ -57,6 +59,8 @@ type TaskListHoldsRow struct {
 	Status             string
 	Blocked            bool
 	WaitsForDependency bool
+	WaitsForPhase      bool
+	LacksDesign        bool
 	WaitsForChild      bool
 }
 
@@ -76,6 +80,8 @@ func (q *Queries) TaskListHolds(ctx context.Context, workspaceID uuid.UUID, iDs 
 			&i.Status,
 			&i.Blocked,
 			&i.WaitsForDependency,
+			&i.WaitsForPhase,
+			&i.LacksDesign,
 			&i.WaitsForChild,
 		); err != nil {
 			return nil, err
@@ -125,7 +131,7 @@ with recursive reached (id, is_end) as (
     union
     select n.id, n.is_end from reached r, task_waits($1::uuid, r.id, r.is_end, $4::bool) n
 )
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s
 where s.workspace_id = $1 and s.id = any (array(select distinct reached.id from reached))
 order by s.id
 `
@@ -138,7 +144,7 @@ type TaskListWaitsParams struct {
 }
 
 // Walks the waits-for graph that package graph describes, from the ends of some tasks and the starts of others.
-// With unfinished_only it does not pass through finished work.
+// With unfinished_only it does not pass through finished work, nor from a phase to earlier ones.
 func (q *Queries) TaskListWaits(ctx context.Context, arg TaskListWaitsParams) ([]TaskSummary, error) {
 	rows, err := q.db.Query(ctx, taskListWaits,
 		arg.WorkspaceID,
@@ -162,6 +168,9 @@ func (q *Queries) TaskListWaits(ctx context.Context, arg TaskListWaitsParams) ([
 			&i.ParentID,
 			&i.Labels,
 			&i.ExternalID,
+			&i.PhaseID,
+			&i.Key,
+			&i.Flagged,
 			&i.OwnerID,
 			&i.OwnerAlias,
 			&i.OwnerRenewedAt,
@@ -188,7 +197,7 @@ const taskLockAffected = `-- name: TaskLockAffected :many
 with recursive below (id) as (
     select d.task_id from dependencies d where d.workspace_id = $1 and d.depends_on_id = any ($2::bigint[])
     union
-    select unnest($2::bigint[]) where $3::bool
+    select unnest($3::bigint[])
     union
     select unnest(array(select c.id from tasks c where c.workspace_id = $1 and c.parent_id = b.id))
     from below b
@@ -202,9 +211,9 @@ order by t.id for no key update of t
 `
 
 // Locks, in id order, the given tasks and all whose readiness their status can move: their parents, their
-// dependants, and everything below those. With subtrees, also everything below the given tasks.
-func (q *Queries) TaskLockAffected(ctx context.Context, workspaceID uuid.UUID, iDs []int64, subtrees bool) ([]int64, error) {
-	rows, err := q.db.Query(ctx, taskLockAffected, workspaceID, iDs, subtrees)
+// dependants, and everything below those. It also locks the subtrees that start at roots.
+func (q *Queries) TaskLockAffected(ctx context.Context, workspaceID uuid.UUID, iDs []int64, roots []int64) ([]int64, error) {
+	rows, err := q.db.Query(ctx, taskLockAffected, workspaceID, iDs, roots)
 	if err != nil {
 		return nil, err
 	}

@@ -3,7 +3,7 @@ select s.* from task_summaries s join tasks t on t.workspace_id = s.workspace_id
 where s.workspace_id = @workspace_id and s.id > @after_id
     and (sqlc.narg(status)::text is null or s.status = sqlc.narg(status))
     and task_matches(t, sqlc.narg(search)::text, sqlc.narg(label)::text, sqlc.narg(priority)::int,
-        sqlc.narg(owner_id)::uuid, sqlc.narg(parent_id)::bigint)
+        sqlc.narg(owner_id)::uuid, sqlc.narg(parent_id)::bigint, sqlc.narg(phase_ids)::bigint[])
 order by s.id limit @max_rows::int;
 
 -- name: TaskListReady :many
@@ -14,7 +14,7 @@ where s.workspace_id = @workspace_id and s.queued
     and (s.priority, s.created_at, s.id) > (@after_priority::int, @after_created_at::timestamptz, @after_id::bigint)
     and (sqlc.narg(status)::text is null or s.status = sqlc.narg(status))
     and task_matches(t, sqlc.narg(search)::text, sqlc.narg(label)::text, sqlc.narg(priority)::int,
-        sqlc.narg(owner_id)::uuid, sqlc.narg(parent_id)::bigint)
+        sqlc.narg(owner_id)::uuid, sqlc.narg(parent_id)::bigint, sqlc.narg(phase_ids)::bigint[])
 order by s.priority, s.created_at, s.id limit @max_rows::int;
 
 -- name: TaskListNotReady :many
@@ -23,7 +23,7 @@ select s.* from task_summaries s join tasks t on t.workspace_id = s.workspace_id
 where s.workspace_id = @workspace_id and s.status = @status
     and (not s.queued or s.owner_renewed_at > @lapsed_before::timestamptz)
     and task_matches(t, sqlc.narg(search)::text, sqlc.narg(label)::text, sqlc.narg(priority)::int,
-        sqlc.narg(owner_id)::uuid, sqlc.narg(parent_id)::bigint)
+        sqlc.narg(owner_id)::uuid, sqlc.narg(parent_id)::bigint, sqlc.narg(phase_ids)::bigint[])
 order by s.status_changed_at desc, s.id desc limit @max_rows::int;
 
 -- name: TaskCount :many
@@ -32,7 +32,7 @@ select t.status, (t.queued and (t.owner_id is null or s.renewed_at <= @lapsed_be
 from tasks t left join sessions s on s.workspace_id = t.workspace_id and s.id = t.owner_id
 where t.workspace_id = @workspace_id
     and task_matches(t, sqlc.narg(search)::text, sqlc.narg(label)::text, sqlc.narg(priority)::int,
-        sqlc.narg(owner_id)::uuid, sqlc.narg(parent_id)::bigint)
+        sqlc.narg(owner_id)::uuid, sqlc.narg(parent_id)::bigint, sqlc.narg(phase_ids)::bigint[])
 group by 1, 2;
 
 -- name: TaskListByIDs :many
@@ -59,3 +59,8 @@ select t.id,
         where d.workspace_id = t.workspace_id and d.task_id = t.id
             and b.status in ('failed', 'cancelled')) as dead_blockers
 from tasks t where t.workspace_id = @workspace_id and t.id = any (@ids::bigint[]);
+
+-- name: TaskListFlagged :many
+select s.* from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+where t.workspace_id = @workspace_id and t.known_text is not null
+order by t.id limit @max_rows::int;

@@ -18,7 +18,7 @@ select t.status, (t.queued and (t.owner_id is null or s.renewed_at <= $1::timest
 from tasks t left join sessions s on s.workspace_id = t.workspace_id and s.id = t.owner_id
 where t.workspace_id = $2
     and task_matches(t, $3::text, $4::text, $5::int,
-        $6::uuid, $7::bigint)
+        $6::uuid, $7::bigint, $8::bigint[])
 group by 1, 2
 `
 
@@ -30,6 +30,7 @@ type TaskCountParams struct {
 	Priority     *int32
 	OwnerID      *uuid.UUID
 	ParentID     *int64
+	PhaseIDs     []int64
 }
 
 type TaskCountRow struct {
@@ -47,6 +48,7 @@ func (q *Queries) TaskCount(ctx context.Context, arg TaskCountParams) ([]TaskCou
 		arg.Priority,
 		arg.OwnerID,
 		arg.ParentID,
+		arg.PhaseIDs,
 	)
 	if err != nil {
 		return nil, err
@@ -114,12 +116,12 @@ func (q *Queries) TaskCountRelatives(ctx context.Context, workspaceID uuid.UUID,
 }
 
 const taskListByID = `-- name: TaskListByID :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = $1 and s.id > $2
     and ($3::text is null or s.status = $3)
     and task_matches(t, $4::text, $5::text, $6::int,
-        $7::uuid, $8::bigint)
-order by s.id limit $9::int
+        $7::uuid, $8::bigint, $9::bigint[])
+order by s.id limit $10::int
 `
 
 type TaskListByIDParams struct {
@@ -131,6 +133,7 @@ type TaskListByIDParams struct {
 	Priority    *int32
 	OwnerID     *uuid.UUID
 	ParentID    *int64
+	PhaseIDs    []int64
 	MaxRows     int32
 }
 
@@ -144,6 +147,7 @@ func (q *Queries) TaskListByID(ctx context.Context, arg TaskListByIDParams) ([]T
 		arg.Priority,
 		arg.OwnerID,
 		arg.ParentID,
+		arg.PhaseIDs,
 		arg.MaxRows,
 	)
 	if err != nil {
@@ -162,6 +166,9 @@ func (q *Queries) TaskListByID(ctx context.Context, arg TaskListByIDParams) ([]T
 			&i.ParentID,
 			&i.Labels,
 			&i.ExternalID,
+			&i.PhaseID,
+			&i.Key,
+			&i.Flagged,
 			&i.OwnerID,
 			&i.OwnerAlias,
 			&i.OwnerRenewedAt,
@@ -185,7 +192,7 @@ func (q *Queries) TaskListByID(ctx context.Context, arg TaskListByIDParams) ([]T
 }
 
 const taskListByIDs = `-- name: TaskListByIDs :many
-select workspace_id, id, title, status, priority, parent_id, labels, external_id, owner_id, owner_alias, owner_renewed_at, attempt, blocked, queued, revision, created_at, updated_at, status_changed_at, depends_on from task_summaries where workspace_id = $1 and id = any ($2::bigint[]) order by id
+select workspace_id, id, title, status, priority, parent_id, labels, external_id, phase_id, key, flagged, owner_id, owner_alias, owner_renewed_at, attempt, blocked, queued, revision, created_at, updated_at, status_changed_at, depends_on from task_summaries where workspace_id = $1 and id = any ($2::bigint[]) order by id
 `
 
 func (q *Queries) TaskListByIDs(ctx context.Context, workspaceID uuid.UUID, iDs []int64) ([]TaskSummary, error) {
@@ -206,6 +213,9 @@ func (q *Queries) TaskListByIDs(ctx context.Context, workspaceID uuid.UUID, iDs 
 			&i.ParentID,
 			&i.Labels,
 			&i.ExternalID,
+			&i.PhaseID,
+			&i.Key,
+			&i.Flagged,
 			&i.OwnerID,
 			&i.OwnerAlias,
 			&i.OwnerRenewedAt,
@@ -229,7 +239,7 @@ func (q *Queries) TaskListByIDs(ctx context.Context, workspaceID uuid.UUID, iDs 
 }
 
 const taskListChildren = `-- name: TaskListChildren :many
-select workspace_id, id, title, status, priority, parent_id, labels, external_id, owner_id, owner_alias, owner_renewed_at, attempt, blocked, queued, revision, created_at, updated_at, status_changed_at, depends_on from task_summaries
+select workspace_id, id, title, status, priority, parent_id, labels, external_id, phase_id, key, flagged, owner_id, owner_alias, owner_renewed_at, attempt, blocked, queued, revision, created_at, updated_at, status_changed_at, depends_on from task_summaries
 where workspace_id = $1 and parent_id = $2::bigint
 order by task_summaries.id limit $3::int
 `
@@ -252,6 +262,9 @@ func (q *Queries) TaskListChildren(ctx context.Context, workspaceID uuid.UUID, i
 			&i.ParentID,
 			&i.Labels,
 			&i.ExternalID,
+			&i.PhaseID,
+			&i.Key,
+			&i.Flagged,
 			&i.OwnerID,
 			&i.OwnerAlias,
 			&i.OwnerRenewedAt,
@@ -275,7 +288,7 @@ func (q *Queries) TaskListChildren(ctx context.Context, workspaceID uuid.UUID, i
 }
 
 const taskListDependants = `-- name: TaskListDependants :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from dependencies d join task_summaries s on s.workspace_id = d.workspace_id and s.id = d.task_id
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from dependencies d join task_summaries s on s.workspace_id = d.workspace_id and s.id = d.task_id
 where d.workspace_id = $1 and d.depends_on_id = $2
 order by d.task_id limit $3::int
 `
@@ -298,6 +311,58 @@ func (q *Queries) TaskListDependants(ctx context.Context, workspaceID uuid.UUID,
 			&i.ParentID,
 			&i.Labels,
 			&i.ExternalID,
+			&i.PhaseID,
+			&i.Key,
+			&i.Flagged,
+			&i.OwnerID,
+			&i.OwnerAlias,
+			&i.OwnerRenewedAt,
+			&i.Attempt,
+			&i.Blocked,
+			&i.Queued,
+			&i.Revision,
+			&i.CreatedAt,
+			&i.UpdatedAt,
+			&i.StatusChangedAt,
+			&i.DependsOn,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const taskListFlagged = `-- name: TaskListFlagged :many
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+where t.workspace_id = $1 and t.known_text is not null
+order by t.id limit $2::int
+`
+
+func (q *Queries) TaskListFlagged(ctx context.Context, workspaceID uuid.UUID, maxRows int32) ([]TaskSummary, error) {
+	rows, err := q.db.Query(ctx, taskListFlagged, workspaceID, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TaskSummary
+	for rows.Next() {
+		var i TaskSummary
+		if err := rows.Scan(
+			&i.WorkspaceID,
+			&i.ID,
+			&i.Title,
+			&i.Status,
+			&i.Priority,
+			&i.ParentID,
+			&i.Labels,
+			&i.ExternalID,
+			&i.PhaseID,
+			&i.Key,
+			&i.Flagged,
 			&i.OwnerID,
 			&i.OwnerAlias,
 			&i.OwnerRenewedAt,
@@ -321,12 +386,12 @@ func (q *Queries) TaskListDependants(ctx context.Context, workspaceID uuid.UUID,
 }
 
 const taskListNotReady = `-- name: TaskListNotReady :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = $1 and s.status = $2
     and (not s.queued or s.owner_renewed_at > $3::timestamptz)
     and task_matches(t, $4::text, $5::text, $6::int,
-        $7::uuid, $8::bigint)
-order by s.status_changed_at desc, s.id desc limit $9::int
+        $7::uuid, $8::bigint, $9::bigint[])
+order by s.status_changed_at desc, s.id desc limit $10::int
 `
 
 type TaskListNotReadyParams struct {
@@ -338,6 +403,7 @@ type TaskListNotReadyParams struct {
 	Priority     *int32
 	OwnerID      *uuid.UUID
 	ParentID     *int64
+	PhaseIDs     []int64
 	MaxRows      int32
 }
 
@@ -352,6 +418,7 @@ func (q *Queries) TaskListNotReady(ctx context.Context, arg TaskListNotReadyPara
 		arg.Priority,
 		arg.OwnerID,
 		arg.ParentID,
+		arg.PhaseIDs,
 		arg.MaxRows,
 	)
 	if err != nil {
@@ -370,6 +437,9 @@ func (q *Queries) TaskListNotReady(ctx context.Context, arg TaskListNotReadyPara
 			&i.ParentID,
 			&i.Labels,
 			&i.ExternalID,
+			&i.PhaseID,
+			&i.Key,
+			&i.Flagged,
 			&i.OwnerID,
 			&i.OwnerAlias,
 			&i.OwnerRenewedAt,
@@ -393,14 +463,14 @@ func (q *Queries) TaskListNotReady(ctx context.Context, arg TaskListNotReadyPara
 }
 
 const taskListReady = `-- name: TaskListReady :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = $1 and s.queued
     and (s.owner_id is null or s.owner_renewed_at <= $2::timestamptz)
     and (s.priority, s.created_at, s.id) > ($3::int, $4::timestamptz, $5::bigint)
     and ($6::text is null or s.status = $6)
     and task_matches(t, $7::text, $8::text, $9::int,
-        $10::uuid, $11::bigint)
-order by s.priority, s.created_at, s.id limit $12::int
+        $10::uuid, $11::bigint, $12::bigint[])
+order by s.priority, s.created_at, s.id limit $13::int
 `
 
 type TaskListReadyParams struct {
@@ -415,6 +485,7 @@ type TaskListReadyParams struct {
 	Priority       *int32
 	OwnerID        *uuid.UUID
 	ParentID       *int64
+	PhaseIDs       []int64
 	MaxRows        int32
 }
 
@@ -432,6 +503,7 @@ func (q *Queries) TaskListReady(ctx context.Context, arg TaskListReadyParams) ([
 		arg.Priority,
 		arg.OwnerID,
 		arg.ParentID,
+		arg.PhaseIDs,
 		arg.MaxRows,
 	)
 	if err != nil {
@@ -450,6 +522,9 @@ func (q *Queries) TaskListReady(ctx context.Context, arg TaskListReadyParams) ([
 			&i.ParentID,
 			&i.Labels,
 			&i.ExternalID,
+			&i.PhaseID,
+			&i.Key,
+			&i.Flagged,
 			&i.OwnerID,
 			&i.OwnerAlias,
 			&i.OwnerRenewedAt,

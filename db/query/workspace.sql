@@ -17,7 +17,8 @@ order by w.id limit @max_rows::int;
 update workspaces set
     name = coalesce(sqlc.narg(name), name),
     lease_ms = coalesce(sqlc.narg(lease_ms), lease_ms),
-    context_snapshots = coalesce(sqlc.narg(context_snapshots), context_snapshots)
+    context_snapshots = coalesce(sqlc.narg(context_snapshots), context_snapshots),
+    require_design = coalesce(sqlc.narg(require_design), require_design)
 where id = @id
 returning *;
 
@@ -25,3 +26,6 @@ returning *;
 insert into counters (workspace_id, name, value) values (@workspace_id, @name, @steps)
 on conflict (workspace_id, name) do update set value = counters.value + excluded.value
 returning value;
+
+-- name: WorkspaceRequiresDesign :one
+select require_design from workspaces where id = @id;

@@ -26,7 +26,7 @@ func (q *Queries) CounterAdvance(ctx context.Context, workspaceID uuid.UUID, nam
 }
 
 const workspaceCreate = `-- name: WorkspaceCreate :one
-insert into workspaces (id, name, created_at) values ($1, $2, $3) returning id, name, lease_ms, context_snapshots, created_at
+insert into workspaces (id, name, created_at) values ($1, $2, $3) returning id, name, lease_ms, context_snapshots, require_design, created_at
 `
 
 func (q *Queries) WorkspaceCreate(ctx context.Context, iD uuid.UUID, name string, now time.Time) (Workspace, error) {
@@ -37,13 +37,14 @@ func (q *Queries) WorkspaceCreate(ctx context.Context, iD uuid.UUID, name string
 		&i.Name,
 		&i.LeaseMS,
 		&i.ContextSnapshots,
+		&i.RequireDesign,
 		&i.CreatedAt,
 	)
 	return i, err
 }
 
 const workspaceGetForMember = `-- name: WorkspaceGetForMember :one
-select w.id, w.name, w.lease_ms, w.context_snapshots, w.created_at from workspaces w
+select w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.created_at from workspaces w
 join memberships m on m.workspace_id = w.id
 where w.id = $1 and m.user_id = $2
 `
@@ -56,13 +57,14 @@ func (q *Queries) WorkspaceGetForMember(ctx context.Context, iD uuid.UUID, userI
 		&i.Name,
 		&i.LeaseMS,
 		&i.ContextSnapshots,
+		&i.RequireDesign,
 		&i.CreatedAt,
 	)
 	return i, err
 }
 
 const workspaceListForMember = `-- name: WorkspaceListForMember :many
-select w.id, w.name, w.lease_ms, w.context_snapshots, w.created_at from workspaces w
+select w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.created_at from workspaces w
 join memberships m on m.workspace_id = w.id
 where m.user_id = $1 and w.id > $2
     and ($3::uuid is null or w.id = $3)
@@ -95,6 +97,7 @@ func (q *Queries) WorkspaceListForMember(ctx context.Context, arg WorkspaceListF
 			&i.Name,
 			&i.LeaseMS,
 			&i.ContextSnapshots,
+			&i.RequireDesign,
 			&i.CreatedAt,
 		); err != nil {
 			return nil, err
@@ -107,19 +110,32 @@ func (q *Queries) WorkspaceListForMember(ctx context.Context, arg WorkspaceListF
 	return items, nil
 }
 
+const workspaceRequiresDesign = `-- name: WorkspaceRequiresDesign :one
+select require_design from workspaces where id = $1
+`
+
+func (q *Queries) WorkspaceRequiresDesign(ctx context.Context, id uuid.UUID) (bool, error) {
+	row := q.db.QueryRow(ctx, workspaceRequiresDesign, id)
+	var require_design bool
+	err := row.Scan(&require_design)
+	return require_design, err
+}
+
 const workspaceUpdate = `-- name: WorkspaceUpdate :one
 update workspaces set
     name = coalesce($1, name),
     lease_ms = coalesce($2, lease_ms),
-    context_snapshots = coalesce($3, context_snapshots)
-where id = $4
-returning id, name, lease_ms, context_snapshots, created_at
+    context_snapshots = coalesce($3, context_snapshots),
+    require_design = coalesce($4, require_design)
+where id = $5
+returning id, name, lease_ms, context_snapshots, require_design, created_at
 `
 
 type WorkspaceUpdateParams struct {
 	Name             *string
 	LeaseMS          *int64
 	ContextSnapshots *bool
+	RequireDesign    *bool
 	ID               uuid.UUID
 }
 
@@ -128,6 +144,7 @@ func (q *Queries) WorkspaceUpdate(ctx context.Context, arg WorkspaceUpdateParams
 		arg.Name,
 		arg.LeaseMS,
 		arg.ContextSnapshots,
+		arg.RequireDesign,
 		arg.ID,
 	)
 	var i Workspace
@@ -136,6 +153,7 @@ func (q *Queries) WorkspaceUpdate(ctx context.Context, arg WorkspaceUpdateParams
 		&i.Name,
 		&i.LeaseMS,
 		&i.ContextSnapshots,
+		&i.RequireDesign,
 		&i.CreatedAt,
 	)
 	return i, err

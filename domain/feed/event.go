@@ -14,14 +14,16 @@ import (
 
 // Event is a fact in a workspace's feed.
 type Event struct {
-	Seq       int64           `json:"seq" doc:"Its place in the workspace's feed: from 1, with no gaps."`
-	Type      string          `json:"type" doc:"Such as task.claimed. New types may appear."`
-	TaskID    *domain.TaskID  `json:"task_id"`
-	TaskTitle *string         `json:"task_title" doc:"The task's title when the event was read."`
-	Actor     Actor           `json:"actor"`
-	Summary   string          `json:"summary" doc:"What the actor did, in words that the task's id can follow."`
-	Data      json.RawMessage `json:"data" doc:"An object whose fields depend on the type."`
-	At        time.Time       `json:"at"`
+	Seq          int64           `json:"seq" doc:"Its place in the workspace's feed: from 1, with no gaps."`
+	Type         string          `json:"type" doc:"Such as task.claimed. New types may appear."`
+	TaskID       *domain.TaskID  `json:"task_id"`
+	TaskTitle    *string         `json:"task_title" doc:"The task's title when the event was read."`
+	Subject      string          `json:"subject,omitempty" doc:"What it is about, if that is part of the plan: guide, or an id such as PH-1."`
+	SubjectTitle string          `json:"subject_title,omitempty"`
+	Actor        Actor           `json:"actor"`
+	Summary      string          `json:"summary" doc:"What the actor did, in words that the task's id or the subject can follow."`
+	Data         json.RawMessage `json:"data" doc:"An object whose fields depend on the type."`
+	At           time.Time       `json:"at"`
 }
 
 // Actor is who caused an event.
@@ -36,7 +38,9 @@ type Actor struct {
 type Fact struct {
 	Type string
 	// Task is zero for a fact about no task.
-	Task    domain.TaskID
+	Task domain.TaskID
+	// Subject is the id of the part of the plan that it is about, if any.
+	Subject string
 	Summary string
 	// Data, if set, is a struct that is stored as JSON.
 	Data any
@@ -63,6 +67,7 @@ func Record(ctx context.Context, tx *store.Tx, facts ...Fact) error {
 		}
 		params.Types = append(params.Types, fact.Type)
 		params.TaskIDs = append(params.TaskIDs, int64(fact.Task))
+		params.Subjects = append(params.Subjects, fact.Subject)
 		params.Summaries = append(params.Summaries, fact.Summary)
 		params.Data = append(params.Data, data)
 	}
@@ -74,13 +79,15 @@ func eventsOf[Row query.EventListAfterRow | query.EventListBeforeRow](rows []Row
 	for i := range rows {
 		row := query.EventListAfterRow(rows[i])
 		events[i] = Event{
-			Seq:       row.Event.Seq,
-			Type:      row.Event.Type,
-			TaskID:    (*domain.TaskID)(row.Event.TaskID),
-			TaskTitle: row.TaskTitle,
-			Summary:   row.Event.Summary,
-			Data:      row.Event.Data,
-			At:        row.Event.At,
+			Seq:          row.Event.Seq,
+			Type:         row.Event.Type,
+			TaskID:       (*domain.TaskID)(row.Event.TaskID),
+			TaskTitle:    row.TaskTitle,
+			Subject:      domain.ValueOr(row.Event.Subject, ""),
+			SubjectTitle: row.SubjectTitle,
+			Summary:      row.Event.Summary,
+			Data:         row.Event.Data,
+			At:           row.Event.At,
 		}
 		if err := json.Unmarshal(row.Event.Actor, &events[i].Actor); err != nil {
 			return nil, err

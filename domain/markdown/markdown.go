@@ -4,6 +4,7 @@
 package markdown
 
 import (
+	"bytes"
 	"sync"
 
 	"github.com/yuin/goldmark/ast"
@@ -13,9 +14,17 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
+var (
+	forText      = sync.OnceValue(func() parser.Parser { return newParser() })
+	forDocuments = sync.OnceValue(func() parser.Parser {
+		return newParser(util.Prioritized(comments{parser.NewHTMLBlockParser()}, 900))
+	})
+)
+
 // The priorities are goldmark's own.
-var shared = sync.OnceValue(func() parser.Parser {
+func newParser(moreBlocks ...util.PrioritizedValue) parser.Parser {
 	return parser.NewParser(
+		parser.WithBlockParsers(moreBlocks...),
 		parser.WithBlockParsers(
 			util.Prioritized(parser.NewSetextHeadingParser(), 100),
 			util.Prioritized(parser.NewThematicBreakParser(), 200),
@@ -42,9 +51,26 @@ var shared = sync.OnceValue(func() parser.Parser {
 		),
 		parser.WithASTTransformers(util.Prioritized(fewEscapes{extension.NewTableASTTransformer()}, 0)),
 	)
-})
+}
+
+// comments opens the one kind of HTML block that is a comment.
+type comments struct {
+	parser.BlockParser
+}
+
+func (c comments) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	if line, _ := reader.PeekLine(); !bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte("<!--")) {
+		return nil, parser.NoChildren
+	}
+	return c.BlockParser.Open(parent, reader, pc)
+}
 
 // Parse returns the tree of source, with GitHub's tables, task lists, strikethrough and bare links.
 func Parse(source []byte) ast.Node {
-	return shared().Parse(text.NewReader(source))
+	return forText().Parse(text.NewReader(source))
+}
+
+// ParseDocument is [Parse], except that a comment is an [ast.HTMLBlock], whose lines are no headings or lists.
+func ParseDocument(source []byte) ast.Node {
+	return forDocuments().Parse(text.NewReader(source))
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/sinaris/sinaris/domain/access"
 	"github.com/sinaris/sinaris/domain/agent"
 	"github.com/sinaris/sinaris/domain/feed"
+	"github.com/sinaris/sinaris/domain/plan"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
 	"github.com/sinaris/sinaris/domain/workspace"
@@ -19,16 +20,19 @@ type Set struct {
 	Feed       *feed.Service
 	Sessions   *agent.Service
 	Tasks      *task.Service
+	Plans      *plan.Service
 }
 
 // New returns the services.
 func New(store *store.Store, log *slog.Logger) Set {
 	sessions := agent.NewService(store)
+	tasks := task.NewService(store, sessions)
 	return Set{
 		Access:     access.NewService(store),
 		Workspaces: workspace.NewService(store),
 		Feed:       feed.NewService(store, log),
 		Sessions:   sessions,
-		Tasks:      task.NewService(store, sessions),
+		Tasks:      tasks,
+		Plans:      plan.NewService(store, tasks),
 	}
 }

@@ -3,7 +3,9 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -60,6 +62,22 @@ func Read[T any](ctx context.Context, s *Store, actor domain.Actor, work func(*T
 		result, err = work(s.tx(queries, actor))
 		return err
 	})
+	return result, err
+}
+
+// errRehearsed rolls back work that went well.
+var errRehearsed = errors.New("it was only a rehearsal")
+
+// Rehearse runs work as [Write] would, and then undoes it. So it refuses exactly what the real write would.
+func Rehearse[T any](ctx context.Context, s *Store, actor domain.Actor, work func(*Tx) (T, error)) (T, error) {
+	var result T
+	_, err := Write(WithRequest(ctx, Request{}), s, actor, func(tx *Tx) (_ struct{}, err error) {
+		result, err = work(tx)
+		return struct{}{}, cmp.Or(err, errRehearsed)
+	})
+	if errors.Is(err, errRehearsed) {
+		err = nil
+	}
 	return result, err
 }
 

@@ -51,7 +51,7 @@ func attemptOf(row query.AttemptListNewestRow) Attempt {
 }
 
 func outcomeOf(attempt query.Attempt) Outcome {
-	return Outcome(valueOr(attempt.Outcome, ""))
+	return Outcome(domain.ValueOr(attempt.Outcome, ""))
 }
 
 // ownAttempt returns the latest attempt at a task by the actor's session, or the zero value if there is none.

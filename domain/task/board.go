@@ -119,7 +119,7 @@ func (s *Service) Count(ctx context.Context, actor domain.Actor) (Counts, error)
 func count(ctx context.Context, tx *store.Tx, m match) (Counts, error) {
 	rows, err := tx.TaskCount(ctx, query.TaskCountParams{
 		WorkspaceID: tx.Actor.Workspace.ID, LapsedBefore: tx.Actor.Workspace.LapsedBefore(tx.Now),
-		Search: m.search, Label: m.label, Priority: m.priority, OwnerID: m.owner, ParentID: m.parent,
+		Search: m.search, Label: m.label, Priority: m.priority, OwnerID: m.owner, ParentID: m.parent, PhaseIDs: m.phases,
 	})
 	counts := Counts{}
 	for _, row := range rows {
@@ -159,6 +159,6 @@ func listLane(ctx context.Context, tx *store.Tx, lane Lane, m match, size int32)
 	return tx.TaskListNotReady(ctx, query.TaskListNotReadyParams{
 		WorkspaceID: tx.Actor.Workspace.ID, Status: string(status), MaxRows: size,
 		LapsedBefore: tx.Actor.Workspace.LapsedBefore(tx.Now),
-		Search:       m.search, Label: m.label, Priority: m.priority, OwnerID: m.owner, ParentID: m.parent,
+		Search:       m.search, Label: m.label, Priority: m.priority, OwnerID: m.owner, ParentID: m.parent, PhaseIDs: m.phases,
 	})
 }

@@ -21,12 +21,12 @@ const (
 
 // content is what a task says, apart from its status and its edges.
 type content struct {
-	Title    string
-	Body     string
-	Priority int32
-	Criteria []Criterion
-	Paths    []string
-	Labels   []string
+	Title    string      `json:"title"`
+	Body     string      `json:"body"`
+	Priority int32       `json:"priority"`
+	Criteria []Criterion `json:"criteria"`
+	Paths    []string    `json:"paths"`
+	Labels   []string    `json:"labels"`
 }
 
 func contentOf(task Task) content {
@@ -67,7 +67,7 @@ func (c content) check(storedBody string) error {
 			domain.CheckText("check", criterion.Check, domain.MaxLineLength))
 	}
 	for _, glob := range c.Paths {
-		problems = append(problems, checkPath(glob))
+		problems = append(problems, CheckPath(glob))
 	}
 	for _, label := range c.Labels {
 		problems = append(problems, domain.RequireText("label", label, domain.MaxNameLength))
@@ -83,7 +83,8 @@ func checkPriority(priority int32) error {
 	return nil
 }
 
-func checkPath(glob string) error {
+// CheckPath refuses a glob that is malformed, or that leaves the repository.
+func CheckPath(glob string) error {
 	if err := domain.RequireText("path", glob, domain.MaxLineLength); err != nil {
 		return err
 	}

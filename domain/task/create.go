@@ -42,6 +42,9 @@ func (s *Service) Create(ctx context.Context, actor domain.Actor, request Create
 		if err != nil {
 			return Result{}, err
 		}
+		if err := allowUnplanned(ctx, tx); err != nil {
+			return Result{}, err
+		}
 		facts := []feed.Fact{{Type: "task.created", Task: id, Summary: "created"}}
 		if !links.isEmpty() {
 			moved, err := linkNew(ctx, tx, id, links)
@@ -59,7 +62,7 @@ func (s *Service) Create(ctx context.Context, actor domain.Actor, request Create
 
 func (r CreateRequest) content() content {
 	return content{
-		Title: r.Title, Body: r.Body, Priority: valueOr(r.Priority, DefaultPriority),
+		Title: r.Title, Body: r.Body, Priority: domain.ValueOr(r.Priority, DefaultPriority),
 		Criteria: r.Criteria, Paths: r.Paths, Labels: r.Labels,
 	}.tidied()
 }
@@ -84,11 +87,4 @@ func insert(ctx context.Context, tx *store.Tx, c content) (domain.TaskID, error)
 		WorkspaceID: tx.Actor.Workspace.ID, ID: number, Now: tx.Now,
 		Title: c.Title, Body: c.Body, Priority: c.Priority, Criteria: c.criteriaJSON(), Paths: c.Paths, Labels: c.Labels,
 	})
-}
-
-func valueOr[T any](value *T, otherwise T) T {
-	if value == nil {
-		return otherwise
-	}
-	return *value
 }

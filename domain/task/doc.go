@@ -3,7 +3,8 @@
 // # Readiness
 //
 // A task is ready when it is open, every dependency of it and of its ancestors is done, and every child is
-// done or cancelled. The part that depends on other tasks is stored, as "blocked", so a claim reads one index
+// done or cancelled; when its phase, and that of each ancestor, is current; and, if the workspace requires
+// a design, when it has a phase. The part that depends on other tasks is stored, as "blocked", so a claim reads one index
 // entry however large the backlog. A write that can change it locks the affected rows and then recomputes
 // them from statuses and edges; there are no counters to drift.
 //
@@ -12,6 +13,11 @@
 // Each claim is an attempt, and a session has at most one running. When the owner's lease lapses nothing is
 // written: the task stays in_progress and reads as ready. The owner may still finish it. Once another session
 // claims it, the old attempt ends as lapsed, and its owner is told claim_lost.
+//
+// # Designs
+//
+// Package plan saves a design through a [Rework], which matches tasks by key. A task that has begun, and whose
+// text then changes, is flagged: it cannot be completed until its owner has acknowledged the difference.
 //
 // # Authority
 //

@@ -8,8 +8,16 @@ import (
 
 const childFailed = "child_failed"
 
+// gates is what the plan has to say about some tasks.
+type gates struct {
+	requireDesign bool
+	// awaited holds, for each of their phases, the earlier one that has not ended, or 0.
+	awaited map[domain.PhaseID]domain.PhaseID
+}
+
 // explainer walks outward from a blocked task, and gives each edge that holds it up once.
 type explainer struct {
+	gates
 	tasks    map[domain.TaskID]Summary
 	children map[domain.TaskID][]Summary
 	queue    []Summary
@@ -21,8 +29,9 @@ type explainer struct {
 
 // explain returns why a task waits, nearest reason first. around holds its ancestors, and every unfinished
 // task that it waits for, directly or not, with their ancestors.
-func explain(task Summary, around []Summary) []Reason {
+func explain(task Summary, around []Summary, g gates) []Reason {
 	e := explainer{
+		gates:    g,
 		tasks:    map[domain.TaskID]Summary{},
 		children: map[domain.TaskID][]Summary{},
 		queue:    []Summary{task},
@@ -42,8 +51,13 @@ func explain(task Summary, around []Summary) []Reason {
 }
 
 func (e *explainer) visit(task Summary) {
-	for member := task; member.ID != 0 && !e.listed[member.ID]; member = e.tasks[valueOr(member.Parent, 0)] {
+	if e.requireDesign && task.Phase == nil {
+		message := fmt.Sprintf("%s has no phase, and this workspace sets require_design", task.ID)
+		e.reasons = append(e.reasons, Reason{Code: "design_required", Message: message, Hint: howToDesign, Task: task.ID, Root: true})
+	}
+	for member := task; member.ID != 0 && !e.listed[member.ID]; member = e.tasks[domain.ValueOr(member.Parent, 0)] {
 		e.listed[member.ID] = true
+		e.addPhase(task, domain.ValueOr(member.Phase, 0))
 		for _, id := range member.DependsOn {
 			if blocker, known := e.tasks[id]; known && blocker.Status != Done {
 				code, link := dependencyReason(task, member, blocker)
@@ -57,6 +71,25 @@ func (e *explainer) visit(task Summary) {
 			code = childFailed
 		}
 		e.add(task, child, code, "waits for its child")
+	}
+}
+
+// addPhase says once for each phase that it waits for an earlier one.
+func (e *explainer) addPhase(task Summary, phase domain.PhaseID) {
+	if awaited := e.awaited[phase]; awaited != 0 {
+		delete(e.awaited, phase)
+		e.reasons = append(e.reasons, Reason{
+			Code: "earlier_phase", Message: fmt.Sprintf("%s is part of %s, which starts when %s has ended", task.ID, phase, awaited),
+			Hint: "sinaris why " + awaited.String(), Task: task.ID, Phase: awaited, Root: true,
+		})
+	}
+}
+
+// Remaining is the reason that a task gives something larger to wait.
+func Remaining(task Summary) Reason {
+	return Reason{
+		Code: "task_" + string(task.Lane()), Message: fmt.Sprintf("%s %s: %s", task.ID, stateOf(task), task.Title),
+		Hint: nextStepFor(task), Blocker: task.ID, Root: true,
 	}
 }
 
@@ -101,7 +134,7 @@ func stateOf(task Summary) string {
 	case task.Status == InProgress:
 		return "is in progress with no owner"
 	case task.Status == Open:
-		return "is blocked too"
+		return "is blocked"
 	case task.Status == Failed:
 		return "failed"
 	case task.Status == Cancelled:

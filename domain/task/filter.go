@@ -3,23 +3,28 @@ package task
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/google/uuid"
 
+	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/agent"
+	"github.com/sinaris/sinaris/domain/plan/lookup"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
 // Filter narrows a list or the Board. An empty field matches every task.
 type Filter struct {
-	Search   string `query:"q" doc:"Text in the title or body, in any case, or a whole id."`
-	Label    string `query:"label"`
-	Priority string `query:"priority" doc:"From 0 to 4."`
-	Owner    string `query:"owner" doc:"The id or alias of the session that holds them."`
-	Parent   string `query:"parent" doc:"Only this task's children."`
+	Search    string `query:"q" doc:"Text in the title or body, in any case, or a whole id."`
+	Label     string `query:"label"`
+	Priority  string `query:"priority" doc:"From 0 to 4."`
+	Owner     string `query:"owner" doc:"The id or alias of the session that holds them."`
+	Parent    string `query:"parent" doc:"Only this task's children."`
+	Milestone string `query:"milestone" doc:"Only the tasks of this milestone, by id or key."`
+	Phase     string `query:"phase" doc:"Only the tasks of this phase, by id or key."`
 }
 
 // match is a Filter as queries take it.
@@ -28,6 +33,8 @@ type match struct {
 	priority      *int32
 	owner         *uuid.UUID
 	parent        *int64
+	// phases is nil to match any, and empty to match none.
+	phases []int64
 }
 
 func (f Filter) resolve(ctx context.Context, tx *store.Tx) (match, error) {
@@ -53,9 +60,34 @@ func (f Filter) resolve(ctx context.Context, tx *store.Tx) (match, error) {
 		}
 		m.owner = &session.ID
 	}
+	if m.phases, err = f.phases(ctx, tx); err != nil {
+		return match{}, err
+	}
 	parent, err := resolveOptional(ctx, tx, f.Parent)
 	m.parent = domain.Optional(int64(parent))
 	return m, err
+}
+
+func (f Filter) phases(ctx context.Context, tx *store.Tx) (ids []int64, err error) {
+	if f.Milestone != "" {
+		milestone, err := lookup.Milestone(ctx, tx, f.Milestone)
+		if err != nil {
+			return nil, err
+		}
+		phases, err := tx.PhaseListOfMilestone(ctx, tx.Actor.Workspace.ID, milestone.ID)
+		if err != nil {
+			return nil, err
+		}
+		ids = domain.Map(phases, func(phase query.Phase) int64 { return phase.ID })
+	}
+	if f.Phase == "" {
+		return ids, nil
+	}
+	phase, err := lookup.Phase(ctx, tx, f.Phase)
+	if f.Milestone != "" && !slices.Contains(ids, phase.ID) {
+		return []int64{}, err
+	}
+	return []int64{phase.ID}, err
 }
 
 // ParsePriority reads a priority written as 1 or P1.

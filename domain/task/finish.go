@@ -56,6 +56,11 @@ func (s *Service) finish(ctx context.Context, actor domain.Actor, reference stri
 		if err := checkOwner(ctx, tx, task.Summary, end.action, request.Attempt); err != nil {
 			return FinishResult{}, err
 		}
+		if end.action == Complete {
+			if err := checkUnflagged(ctx, tx, task.Task); err != nil {
+				return FinishResult{}, err
+			}
+		}
 		if err := checkEvidence(end.message, actor.Workspace.ContextSnapshots); err != nil {
 			return FinishResult{}, err
 		}

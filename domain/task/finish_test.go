@@ -70,7 +70,7 @@ func TestARepeatedCompletionHappensOnceAndGetsTheSameAnswer(t *testing.T) {
 			for _, answer := range answers {
 				assert.Equal(t, answers[0], answer)
 			}
-			assert.Equal(t, dependant, domain.JoinTaskIDs(answers[0].Unblocked, ","))
+			assert.Equal(t, dependant, domain.JoinIDs(answers[0].Unblocked, ","))
 			assert.Len(t, w.Events("task.completed"), 1)
 
 			_, err := w.Tasks.Complete(t.Context(), session, id, task.FinishRequest{Message: Report + ", said otherwise"})
@@ -138,7 +138,7 @@ func TestReopeningABlockerBlocksWhatWaitsForIt(t *testing.T) {
 	w := New(t)
 	blocker := w.Task()
 	child := w.Child(w.Task(blocker))
-	assert.Equal(t, child, domain.JoinTaskIDs(w.Finish(blocker).Unblocked, ","))
+	assert.Equal(t, child, domain.JoinIDs(w.Finish(blocker).Unblocked, ","))
 
 	_, err := w.Tasks.Reopen(t.Context(), w.Person, blocker)
 

@@ -46,6 +46,9 @@ func (s *Service) Import(ctx context.Context, actor domain.Actor, request Import
 		if err != nil {
 			return ImportResult{}, err
 		}
+		if err := allowUnplanned(ctx, tx); err != nil {
+			return ImportResult{}, err
+		}
 		counts := ImportCounts{Created: len(plan.created), Updated: len(plan.updated), Skipped: plan.skipped}
 		result := ImportResult{ImportCounts: counts, DryRun: request.DryRun, Warnings: plan.warnings}
 		if request.DryRun {

@@ -61,7 +61,7 @@ func (p *importPlan) rewriteUpdated(ctx context.Context, tx *store.Tx) (affected
 	if len(p.updated) == 0 {
 		return nil, nil
 	}
-	if affected, err = clearEdges(ctx, tx, numbers(idsOf(p.updated))); err != nil {
+	if affected, err = clearEdges(ctx, tx, domain.Numbers(idsOf(p.updated))); err != nil {
 		return nil, err
 	}
 	batch := tx.TaskReimport(ctx, domain.Map(p.updated, func(task *plannedTask) query.TaskReimportParams {

@@ -66,7 +66,7 @@ func planImport(records []Record, sources []query.TaskSourceListRow, lastID doma
 			p.updated, p.planned[task.id] = append(p.updated, task), task
 		default:
 			p.skipped++
-			if bytes.Equal(task.digest, source.Digest) && task.UpdatedAt.After(valueOr(source.SourceUpdatedAt, time.Time{})) {
+			if bytes.Equal(task.digest, source.Digest) && task.UpdatedAt.After(domain.ValueOr(source.SourceUpdatedAt, time.Time{})) {
 				p.redated = append(p.redated, task)
 			}
 		}
@@ -186,6 +186,6 @@ func (p *importPlan) contentOf(task *plannedTask) content {
 			return c
 		}
 	}
-	c.Priority = valueOr(source.Priority, DefaultPriority)
+	c.Priority = domain.ValueOr(source.Priority, DefaultPriority)
 	return c
 }

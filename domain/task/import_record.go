@@ -42,7 +42,7 @@ func (r Record) name() string {
 func (r Record) check() error {
 	problems := []error{
 		domain.RequireText("external id", r.ExternalID, domain.MaxTitleLength),
-		checkPriority(valueOr(r.Priority, DefaultPriority)),
+		checkPriority(domain.ValueOr(r.Priority, DefaultPriority)),
 		domain.CheckCount("dependencies", len(r.DependsOn), domain.MaxDependencies),
 	}
 	if !slices.Contains([]Status{Open, Deferred, InProgress, Done, Failed, Cancelled}, r.Status) {
@@ -59,7 +59,7 @@ func (r Record) check() error {
 // what is too long for its field stays whole in the body.
 func (r Record) content() content {
 	c := content{
-		Title: storable(r.Title), Body: storable(r.Body), Priority: valueOr(r.Priority, DefaultPriority),
+		Title: storable(r.Title), Body: storable(r.Body), Priority: domain.ValueOr(r.Priority, DefaultPriority),
 		Labels: domain.Map(r.Labels, storable),
 		Criteria: domain.Map(r.Criteria, func(criterion Criterion) Criterion {
 			return Criterion{Text: storable(criterion.Text), Check: storable(criterion.Check)}

@@ -22,7 +22,7 @@ type links struct {
 }
 
 func linksOf(task Summary) links {
-	return links{parent: valueOr(task.Parent, 0), dependsOn: task.DependsOn}
+	return links{parent: domain.ValueOr(task.Parent, 0), dependsOn: task.DependsOn}
 }
 
 func (l links) isEmpty() bool {
@@ -84,17 +84,28 @@ func checkEdges(ctx context.Context, tx *store.Tx, removed, added []graph.Edge) 
 	if err != nil {
 		return err
 	}
-	_, refused, err := graph.Admit(graph.Strict, without(edgesOf(reached), removed), added)
+	order, err := phaseEdges(ctx, tx, reached)
+	if err != nil {
+		return err
+	}
+	_, refused, err := graph.Admit(graph.Strict, append(without(edgesOf(reached), removed), order...), added)
 	if err != nil || len(refused) == 0 {
 		return err
 	}
 	if cycle := refused[0].Cycle; cycle != nil {
-		return domain.Errorf(domain.DependencyCycle, "that would make a task wait for itself: %s", describeCycle(cycle, domain.TaskID.String)).
-			Next("remove one link of that path; a parent waits for its children, and they wait for its dependencies").
-			With(domain.Details{Path: cycle})
+		return cycleRefusal(cycle)
 	}
 	return domain.Errorf(domain.TooLarge, "that would nest tasks more than %d levels deep", domain.MaxNesting).
 		Next("choose a parent that is nearer the top").With(domain.Details{Field: "parent", Limit: domain.MaxNesting})
+}
+
+func cycleRefusal(cycle []domain.TaskID) error {
+	hint := "remove one link of that path; a parent waits for its children, and they wait for its dependencies"
+	if slices.ContainsFunc(cycle, isPhaseStart) {
+		hint = "a phase starts once the ones before it have ended: move a task to another design, or change a design's order"
+	}
+	return domain.Errorf(domain.DependencyCycle, "that would make a task wait for itself: %s", describeCycle(cycle, nodeName)).
+		Next("%s", hint).With(domain.Details{Path: slices.DeleteFunc(cycle, isPhaseStart)})
 }
 
 // describeCycle writes a cycle as a path, leaving out the middle of a very long one.
@@ -132,7 +143,7 @@ func edgesOf(tasks []Summary) (edges []graph.Edge) {
 // clearEdges removes the edges that belong to some tasks, and returns the tasks whose readiness that may move.
 func clearEdges(ctx context.Context, tx *store.Tx, ids []int64) (affected []int64, err error) {
 	workspace := tx.Actor.Workspace.ID
-	if affected, err = tx.TaskLockAffected(ctx, workspace, ids, true); err != nil {
+	if affected, err = tx.TaskLockAffected(ctx, workspace, ids, ids); err != nil {
 		return nil, err
 	}
 	if err := tx.DependencyClear(ctx, workspace, ids); err != nil {

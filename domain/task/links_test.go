@@ -43,7 +43,7 @@ func TestACycleIsRefusedWithItsPath(t *testing.T) {
 		"T-5 → T-1 → T-5":             created,
 	} {
 		refusal := Refused(t, domain.DependencyCycle, err)
-		assert.Equal(t, path, domain.JoinTaskIDs(refusal.Details.Path, " → "))
+		assert.Equal(t, path, domain.JoinIDs(refusal.Details.Path, " → "))
 		assert.Contains(t, refusal.Message, path)
 	}
 	Refused(t, domain.DependencyCycle, setParent(t, w, parent, child))
@@ -123,8 +123,8 @@ func TestWhyGivesEveryReasonDownToTheRootBlockers(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []string{
 		"dependency: T-6 waits for T-2, which is in progress with busy",
-		"ancestor_dependency: T-6 is part of T-5, which waits for T-4, which is blocked too",
-		"unfinished_child: T-6 waits for its child T-7, which is blocked too",
+		"ancestor_dependency: T-6 is part of T-5, which waits for T-4, which is blocked",
+		"unfinished_child: T-6 waits for its child T-7, which is blocked",
 		"dependency: T-4 waits for T-1, which is ready to claim",
 	}, domain.Map(why.Reasons, func(reason task.Reason) string { return reason.Code + ": " + reason.Message }))
 	assert.Equal(t, "sinaris task claim T-1", why.Reasons[3].Hint)

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/store"
@@ -66,7 +65,7 @@ func (s *Service) List(ctx context.Context, actor domain.Actor, request ListRequ
 func listByID(ctx context.Context, tx *store.Tx, m match, status Status, after position, limit int32) ([]query.TaskSummary, error) {
 	return tx.TaskListByID(ctx, query.TaskListByIDParams{
 		WorkspaceID: tx.Actor.Workspace.ID, Status: domain.Optional(string(status)), AfterID: after.ID, MaxRows: limit,
-		Search: m.search, Label: m.label, Priority: m.priority, OwnerID: m.owner, ParentID: m.parent,
+		Search: m.search, Label: m.label, Priority: m.priority, OwnerID: m.owner, ParentID: m.parent, PhaseIDs: m.phases,
 	})
 }
 
@@ -75,7 +74,7 @@ func listReady(ctx context.Context, tx *store.Tx, m match, status Status, after 
 		WorkspaceID: tx.Actor.Workspace.ID, Status: domain.Optional(string(status)),
 		LapsedBefore:  tx.Actor.Workspace.LapsedBefore(tx.Now),
 		AfterPriority: after.Priority, AfterCreatedAt: after.CreatedAt, AfterID: after.ID, MaxRows: limit,
-		Search: m.search, Label: m.label, Priority: m.priority, OwnerID: m.owner, ParentID: m.parent,
+		Search: m.search, Label: m.label, Priority: m.priority, OwnerID: m.owner, ParentID: m.parent, PhaseIDs: m.phases,
 	})
 }
 
@@ -85,14 +84,8 @@ func (s *Service) Next(ctx context.Context, actor domain.Actor) (Result, error) 
 		return Result{}, err
 	}
 	return store.Read(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
-		if actor.Session != nil {
-			held, err := tx.SessionHeldTask(ctx, actor.Workspace.ID, actor.Session.ID)
-			if err == nil {
-				return resultOf(ctx, tx, domain.TaskID(held))
-			}
-			if !db.IsMissing(err) {
-				return Result{}, err
-			}
+		if held, isHeld, err := heldBy(ctx, tx); isHeld || err != nil {
+			return Result{held}, err
 		}
 		ready, err := listReady(ctx, tx, match{}, "", beforeFirst(), 1)
 		if err != nil {
@@ -100,7 +93,7 @@ func (s *Service) Next(ctx context.Context, actor domain.Actor) (Result, error) 
 		}
 		if len(ready) == 0 {
 			return Result{}, domain.Errorf(domain.NoReadyTask, "no task is ready").
-				Next("see what remains with `sinaris task list --status open`, and what holds a task up with `sinaris why ID`")
+				Next("`sinaris status` says what to do next, and `sinaris why ID` what holds a task up")
 		}
 		return resultOf(ctx, tx, domain.TaskID(ready[0].ID))
 	})

@@ -56,14 +56,15 @@ func refresh(ctx context.Context, tx *store.Tx, ids []int64) (movement, error) {
 // holds says, for some tasks and all their ancestors, what each waits for by itself.
 type holds map[int64]query.TaskListHoldsRow
 
-// block is the rule behind "blocked": a task waits for its own children, and for what it or any ancestor depends on.
+// block is the rule behind "blocked": a task waits for its own children and design, and for the dependencies
+// and earlier phases of itself and of every ancestor.
 func (h holds) block(task query.TaskListHoldsRow) bool {
-	for member := task; member.ID != 0; member = h[valueOr(member.ParentID, 0)] {
-		if member.WaitsForDependency {
+	for member := task; member.ID != 0; member = h[domain.ValueOr(member.ParentID, 0)] {
+		if member.WaitsForDependency || member.WaitsForPhase {
 			return true
 		}
 	}
-	return task.WaitsForChild
+	return task.WaitsForChild || task.LacksDesign
 }
 
 // apartFrom leaves out tasks that had no readiness to move, because they are new.

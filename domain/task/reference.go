@@ -10,7 +10,7 @@ import (
 )
 
 // Current refers to the task that the actor's session claimed last. Any other reference is an id
-// (T-12, t-12 or 12) or an imported task's external id.
+// (T-12, t-12 or 12), an imported task's external id, or a designed task's KEY or PHASE/KEY.
 const Current = "current"
 
 // resolve returns the id that a reference stands for. A well-formed id is not looked up.
@@ -30,12 +30,52 @@ func resolve(ctx context.Context, tx *store.Tx, reference string) (domain.TaskID
 	case err != nil:
 		return 0, err
 	case len(matches) == 0:
-		return 0, noSuchTask(reference)
+		return byKey(ctx, tx, reference)
 	case len(matches) > 1:
-		return 0, domain.Errorf(domain.Invalid, "%s is the external id of both %s", reference, domain.JoinTaskIDs(taskIDs(matches), " and ")).
+		return 0, domain.Errorf(domain.Invalid, "%s is the external id of both %s", reference, domain.JoinIDs(taskIDs(matches), " and ")).
 			Next("name the task by its own id")
 	}
 	return domain.TaskID(matches[0]), nil
+}
+
+// byKey returns the task that PHASE/KEY stands for, or a bare key that only one phase has.
+func byKey(ctx context.Context, tx *store.Tx, reference string) (domain.TaskID, error) {
+	phase, key, hasPhase := strings.Cut(reference, "/")
+	if !hasPhase {
+		phase, key = "", reference
+	}
+	rows, err := tx.TaskFindByKey(ctx, tx.Actor.Workspace.ID, domain.Key(key), domain.Key(phase))
+	switch {
+	case err != nil:
+		return 0, err
+	case len(rows) == 0:
+		return 0, noSuchTask(reference)
+	case len(rows) > 1:
+		return 0, domain.Errorf(domain.Invalid, "both %s and %s have a task %s", rows[0].PhaseKey, rows[1].PhaseKey, key).
+			Next("name its phase too, as in %s/%s", rows[0].PhaseKey, key)
+	}
+	return domain.TaskID(rows[0].ID), nil
+}
+
+// Match is a task that a design refers to.
+type Match struct {
+	Summary
+	// IsDropped says that it came from a design that no longer has it.
+	IsDropped bool
+}
+
+// FindForDesign returns the task that a design's reference stands for. A file means the same to every
+// session and whatever its own tasks are called, so neither [Current] nor a bare number is an id here.
+func FindForDesign(ctx context.Context, tx *store.Tx, reference string) (Match, error) {
+	if _, isID := domain.ParseTaskID(reference); reference == Current || (isID && domain.ParseID[domain.TaskID](reference) == 0) {
+		return Match{}, noSuchTask(reference)
+	}
+	task, err := find(ctx, tx, reference)
+	if err != nil || task.Phase == nil {
+		return Match{Summary: task.Summary}, err
+	}
+	change, err := tx.TaskGetChange(ctx, tx.Actor.Workspace.ID, int64(task.ID))
+	return Match{Summary: task.Summary, IsDropped: !change.IsDesigned}, err
 }
 
 func current(ctx context.Context, tx *store.Tx) (domain.TaskID, error) {
@@ -72,7 +112,7 @@ func resolveExisting(ctx context.Context, tx *store.Tx, references ...string) ([
 			return nil, err
 		}
 	}
-	existing, err := tx.TaskListExisting(ctx, tx.Actor.Workspace.ID, numbers(ids))
+	existing, err := tx.TaskListExisting(ctx, tx.Actor.Workspace.ID, domain.Numbers(ids))
 	if err != nil {
 		return nil, err
 	}

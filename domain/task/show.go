@@ -15,6 +15,7 @@ const ShownRelatives = 50
 // Detail is a task with what surrounds it.
 type Detail struct {
 	Task         Task            `json:"task"`
+	Change       string          `json:"change,omitempty" doc:"While it is flagged: how its design changed, as a unified diff."`
 	Parent       *Summary        `json:"parent,omitempty"`
 	Dependencies []Summary       `json:"dependencies" nullable:"false" doc:"The first 50 tasks that it depends on."`
 	Dependants   []Summary       `json:"dependants" nullable:"false" doc:"The first 50 tasks that depend on it."`
@@ -30,6 +31,9 @@ func (s *Service) Show(ctx context.Context, actor domain.Actor, reference string
 	}
 	return store.Read(ctx, s.store, actor, func(tx *store.Tx) (detail Detail, err error) {
 		if detail.Task, err = find(ctx, tx, reference); err != nil {
+			return Detail{}, err
+		}
+		if detail.Change, err = changeOf(ctx, tx, detail.Task); err != nil {
 			return Detail{}, err
 		}
 		if err := detail.loadRelatives(ctx, tx); err != nil {
@@ -48,7 +52,7 @@ func (d *Detail) loadRelatives(ctx context.Context, tx *store.Tx) error {
 		}
 		d.Parent = &parent.Summary
 	}
-	dependencies, err := tx.TaskListByIDs(ctx, workspace, numbers(d.Task.DependsOn[:min(len(d.Task.DependsOn), ShownRelatives)]))
+	dependencies, err := tx.TaskListByIDs(ctx, workspace, domain.Numbers(d.Task.DependsOn[:min(len(d.Task.DependsOn), ShownRelatives)]))
 	if err != nil {
 		return err
 	}

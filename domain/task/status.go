@@ -32,6 +32,16 @@ func (s Status) IsFinished() bool {
 	return s == Done || s == Cancelled
 }
 
+// HoldsPhase reports whether a task of this status keeps its phase from ending.
+func (s Status) HoldsPhase() bool {
+	return !s.IsFinished() && s != Deferred
+}
+
+// hasBegun reports whether someone has worked, or is working, from what the task says.
+func (s Status) hasBegun() bool {
+	return s == InProgress || s == Waiting || s == InReview || s == Done
+}
+
 // Words returns the status as it reads in a sentence.
 func (s Status) Words() string {
 	return strings.ReplaceAll(string(s), "_", " ")

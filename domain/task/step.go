@@ -3,6 +3,7 @@ package task
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
@@ -37,6 +38,7 @@ type strandedData struct {
 type locked struct {
 	Task
 	affected []int64
+	turn     phaseTurn
 }
 
 // lockForStep takes every row that a step can write in one statement, in id order, so steps never deadlock.
@@ -49,13 +51,17 @@ func lockForStep(ctx context.Context, tx *store.Tx, reference string) (locked, e
 	if err := tx.LockGraphShared(ctx, tx.Actor.Workspace.ID); err != nil {
 		return locked{}, err
 	}
+	turn, err := takePhaseTurn(ctx, tx, id)
+	if err != nil {
+		return locked{}, err
+	}
 	own := []int64{int64(id)}
-	affected, err := tx.TaskLockAffected(ctx, tx.Actor.Workspace.ID, own, false)
+	affected, err := tx.TaskLockAffected(ctx, tx.Actor.Workspace.ID, own, turn.later)
 	if err != nil {
 		return locked{}, err
 	}
 	task, err := load(ctx, tx, id)
-	return locked{Task: task, affected: without(affected, own)}, err
+	return locked{Task: task, affected: without(affected, own), turn: turn}, err
 }
 
 // take makes the step, and returns the task as it then stands and the tasks that became ready.
@@ -75,7 +81,7 @@ func (l locked) take(ctx context.Context, tx *store.Tx, s step) (FinishResult, e
 		data.Outcome = s.outcome
 		err := tx.AttemptEnd(ctx, query.AttemptEndParams{
 			WorkspaceID: workspace, TaskID: id, Now: tx.Now,
-			Outcome: string(s.outcome), Message: s.message, Unblocked: numbers(moved.ready),
+			Outcome: string(s.outcome), Message: s.message, Unblocked: domain.Numbers(moved.ready),
 		})
 		if err != nil {
 			return FinishResult{}, err
@@ -86,8 +92,9 @@ func (l locked) take(ctx context.Context, tx *store.Tx, s step) (FinishResult, e
 	if err != nil {
 		return FinishResult{}, err
 	}
-	facts := append([]feed.Fact{{Type: s.event, Task: l.ID, Summary: s.summary, Data: data}}, moved.facts()...)
-	if err := feed.Record(ctx, tx, append(facts, stranded...)...); err != nil {
+	own := []feed.Fact{{Type: s.event, Task: l.ID, Summary: s.summary, Data: data}}
+	phase := phaseFacts(l.turn.decides, l.Status.HoldsPhase(), to.HoldsPhase())
+	if err := feed.Record(ctx, tx, slices.Concat(own, phase, moved.facts(), stranded)...); err != nil {
 		return FinishResult{}, err
 	}
 	task, err := load(ctx, tx, l.ID)

@@ -21,13 +21,16 @@ type Summary struct {
 	Status         Status          `json:"status" enum:"open,deferred,in_progress,waiting,in_review,done,failed,cancelled"`
 	Priority       int32           `json:"priority" doc:"From 0, which is claimed first, to 4."`
 	Ready          bool            `json:"ready" doc:"Whether a plain claim could take it now."`
-	Blocked        bool            `json:"blocked" doc:"Whether it is unfinished and waits for other tasks."`
+	Blocked        bool            `json:"blocked" doc:"Whether it is unfinished and waits for other tasks, an earlier phase or a design."`
 	Owner          *uuid.UUID      `json:"owner" doc:"The id of the session that holds it."`
 	OwnerAlias     *string         `json:"owner_alias"`
 	LeaseExpiresAt *time.Time      `json:"lease_expires_at" doc:"When others may take it, unless its owner calls first."`
 	Attempt        int32           `json:"attempt" doc:"How many times it has been claimed."`
 	Parent         *domain.TaskID  `json:"parent"`
 	DependsOn      []domain.TaskID `json:"depends_on" nullable:"false"`
+	Phase          *domain.PhaseID `json:"phase" doc:"The phase whose design it comes from."`
+	Key            string          `json:"key,omitempty" doc:"Its key in that design."`
+	Flagged        bool            `json:"flagged" doc:"Whether its design changed after it was claimed, and no one has acknowledged that."`
 	Labels         []string        `json:"labels" nullable:"false"`
 	ExternalID     *string         `json:"external_id" doc:"Its id in the tool that it was imported from."`
 	Revision       int32           `json:"revision" doc:"Grows with every edit and change of status."`
@@ -100,6 +103,9 @@ func summaryOf(tx *store.Tx, row query.TaskSummary) Summary {
 		Attempt:    row.Attempt,
 		Parent:     (*domain.TaskID)(row.ParentID),
 		DependsOn:  taskIDs(row.DependsOn),
+		Phase:      (*domain.PhaseID)(row.PhaseID),
+		Key:        domain.ValueOr(row.Key, ""),
+		Flagged:    row.Flagged,
 		Labels:     row.Labels,
 		ExternalID: row.ExternalID,
 		Revision:   row.Revision,
@@ -129,8 +135,4 @@ func (s Summary) IsOwnedBy(actor domain.Actor) bool {
 
 func taskIDs(numbers []int64) []domain.TaskID {
 	return domain.Map(numbers, func(number int64) domain.TaskID { return domain.TaskID(number) })
-}
-
-func numbers(ids []domain.TaskID) []int64 {
-	return domain.Map(ids, func(id domain.TaskID) int64 { return int64(id) })
 }

@@ -90,17 +90,21 @@ func lock(ctx context.Context, tx *store.Tx, reference string) (Task, error) {
 
 func (r UpdateRequest) content(task Task) (content, error) {
 	dropped := setOf(domain.Map(r.Remove.Criteria, func(criterion Criterion) string { return criterion.Text }))
-	criteria := slices.DeleteFunc(slices.Clone(valueOr(r.Criteria, task.Criteria)),
+	criteria := slices.DeleteFunc(slices.Clone(domain.ValueOr(r.Criteria, task.Criteria)),
 		func(criterion Criterion) bool { return dropped[criterion.Text] })
 
 	edited := content{
-		Title:    valueOr(r.Title, task.Title),
-		Body:     valueOr(r.Body, task.Body),
-		Priority: valueOr(r.Priority, task.Priority),
+		Title:    domain.ValueOr(r.Title, task.Title),
+		Body:     domain.ValueOr(r.Body, task.Body),
+		Priority: domain.ValueOr(r.Priority, task.Priority),
 		Criteria: append(criteria, r.Add.Criteria...),
-		Paths:    append(without(valueOr(r.Paths, task.Paths), r.Remove.Paths), r.Add.Paths...),
-		Labels:   append(without(valueOr(r.Labels, task.Labels), r.Remove.Labels), r.Add.Labels...),
+		Paths:    append(without(domain.ValueOr(r.Paths, task.Paths), r.Remove.Paths), r.Add.Paths...),
+		Labels:   append(without(domain.ValueOr(r.Labels, task.Labels), r.Remove.Labels), r.Add.Labels...),
 	}.tidied()
+	if task.Phase != nil && len(edited.Criteria) == 0 {
+		return content{}, domain.Errorf(domain.GateFailed, "%s comes from the design of %s, so it needs a criterion", task.ID, task.Phase).
+			Next("add another in the same edit").With(domain.Details{Field: "criteria"})
+	}
 	return edited, edited.check(task.Body)
 }
 
@@ -143,8 +147,7 @@ func edit(ctx context.Context, tx *store.Tx, task Task, c content, l links) (Res
 		return Result{}, err
 	}
 
-	summary := "changed the " + strings.ReplaceAll(strings.Join(fields, ", "), "depends_on", "dependencies") + " of"
-	facts := []feed.Fact{{Type: "task.updated", Task: task.ID, Summary: summary, Data: editData{fields}}}
+	facts := []feed.Fact{editFact(task.ID, fields)}
 	if len(changedLinks) > 0 {
 		moved, err := relink(ctx, tx, task.Summary, l)
 		if err != nil {
@@ -156,4 +159,9 @@ func edit(ctx context.Context, tx *store.Tx, task Task, c content, l links) (Res
 		return Result{}, err
 	}
 	return resultOf(ctx, tx, task.ID)
+}
+
+func editFact(id domain.TaskID, fields []string) feed.Fact {
+	summary := "changed the " + strings.ReplaceAll(strings.Join(fields, ", "), "depends_on", "dependencies") + " of"
+	return feed.Fact{Type: "task.updated", Task: id, Summary: summary, Data: editData{fields}}
 }

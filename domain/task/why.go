@@ -12,22 +12,25 @@ import (
 // shownReasons bounds the nearest reasons of an explanation, and again the root blockers beyond them.
 const shownReasons = 100
 
-// Explanation says why a task is not ready.
+// Explanation says why a task is not ready, or what a part of the plan waits for.
 type Explanation struct {
-	Task    domain.TaskID `json:"task_id"`
-	Ready   bool          `json:"ready"`
-	Reasons []Reason      `json:"reasons" nullable:"false" doc:"Nearest first; empty exactly when the task is ready."`
+	ID      string        `json:"id" doc:"What was asked about."`
+	Task    domain.TaskID `json:"task_id,omitempty" doc:"The same, if it is a task."`
+	Ready   bool          `json:"ready" doc:"Whether it, or one of its tasks, can be claimed now."`
+	Summary string        `json:"summary" doc:"Where it stands, in one sentence."`
+	Reasons []Reason      `json:"reasons" nullable:"false" doc:"Nearest first. A task has none when it is ready; anything else, when it is over."`
 	Omitted int           `json:"omitted" doc:"How many reasons were left out of a very long list."`
 }
 
 // Reason is one thing that holds a task up, directly or through others.
 type Reason struct {
-	Code    string        `json:"code" doc:"The kind of reason, such as dependency, unfinished_child or claimed."`
-	Message string        `json:"message"`
-	Hint    string        `json:"hint"`
-	Task    domain.TaskID `json:"task_id" doc:"The task that waits."`
-	Blocker domain.TaskID `json:"blocker,omitempty" doc:"The task that it waits for."`
-	Root    bool          `json:"root" doc:"Whether this is where to act: the blocker is not just waiting for others."`
+	Code    string         `json:"code" doc:"The kind of reason, such as dependency, unfinished_child or claimed."`
+	Message string         `json:"message"`
+	Hint    string         `json:"hint"`
+	Task    domain.TaskID  `json:"task_id,omitempty" doc:"The task that waits."`
+	Blocker domain.TaskID  `json:"blocker,omitempty" doc:"The task that it waits for."`
+	Phase   domain.PhaseID `json:"phase,omitempty" doc:"The phase that it waits for."`
+	Root    bool           `json:"root" doc:"Whether this is where to act: the blocker is not just waiting for others."`
 }
 
 // NeedsDecision reports whether the blocker will never be done unless someone steps in.
@@ -50,10 +53,19 @@ func (s *Service) Why(ctx context.Context, actor domain.Actor, reference string)
 			reasons = append(reasons, own)
 		}
 		waits, err := reasonsFor(ctx, tx, task.Summary)
-		reasons = append(reasons, waits...)
-		shown := bound(reasons)
-		return Explanation{Task: task.ID, Ready: task.Ready, Reasons: shown, Omitted: len(reasons) - len(shown)}, err
+		why := Explanation{ID: task.ID.String(), Task: task.ID, Ready: task.Ready, Summary: task.ID.String() + " is not ready"}
+		if task.Ready {
+			why.Summary = task.ID.String() + " is ready"
+		}
+		return why.Because(append(reasons, waits...)), err
 	})
+}
+
+// Because returns the explanation with as many of the reasons as it may hold.
+func (e Explanation) Because(reasons []Reason) Explanation {
+	e.Reasons = bound(reasons)
+	e.Omitted = len(reasons) - len(e.Reasons)
+	return e
 }
 
 // ownReason says what keeps a task from being ready, other tasks aside.
@@ -72,7 +84,7 @@ func ownReason(task Summary, held bool) (Reason, bool) {
 	return reason, true
 }
 
-// reasonsFor returns the reasons that other tasks give a task to wait.
+// reasonsFor returns the reasons that other tasks and the plan give a task to wait.
 func reasonsFor(ctx context.Context, tx *store.Tx, task Summary) ([]Reason, error) {
 	if !task.Blocked {
 		return nil, nil
@@ -80,7 +92,24 @@ func reasonsFor(ctx context.Context, tx *store.Tx, task Summary) ([]Reason, erro
 	rows, err := tx.TaskListWaits(ctx, query.TaskListWaitsParams{
 		WorkspaceID: tx.Actor.Workspace.ID, Ends: []int64{int64(task.ID)}, UnfinishedOnly: true,
 	})
-	return explain(task, summariesOf(tx, rows)), err
+	if err != nil {
+		return nil, err
+	}
+	around := summariesOf(tx, rows)
+	gates, err := gatesOf(ctx, tx, around)
+	return explain(task, around, gates), err
+}
+
+func gatesOf(ctx context.Context, tx *store.Tx, tasks []Summary) (g gates, err error) {
+	if g.requireDesign, err = tx.WorkspaceRequiresDesign(ctx, tx.Actor.Workspace.ID); err != nil {
+		return gates{}, err
+	}
+	phases, err := tx.PhaseListAwaited(ctx, tx.Actor.Workspace.ID, phasesOf(tasks))
+	g.awaited = map[domain.PhaseID]domain.PhaseID{}
+	for _, phase := range phases {
+		g.awaited[domain.PhaseID(phase.ID)] = domain.PhaseID(phase.AwaitedID)
+	}
+	return g, err
 }
 
 func bound(reasons []Reason) []Reason {

@@ -10,6 +10,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
+	"github.com/sinaris/sinaris/domain/task"
 )
 
 const (
@@ -21,6 +22,7 @@ const (
 type Settings struct {
 	Lease            string `json:"lease" doc:"How long a silent session keeps its task from others."`
 	ContextSnapshots bool   `json:"context_snapshots" doc:"Whether completing or failing needs Criteria: and Risk: lines."`
+	RequireDesign    bool   `json:"require_design" doc:"Whether every task must come from a phase's design."`
 }
 
 // SetRequest changes the settings that it names, and leaves the rest.
@@ -28,6 +30,7 @@ type SetRequest struct {
 	Name             *string `json:"name,omitempty" doc:"What people call the project."`
 	Lease            *string `json:"lease,omitempty" doc:"A duration from 1s, such as 90s, 30m or 2h."`
 	ContextSnapshots *bool   `json:"context_snapshots,omitempty" doc:"Require Criteria: and Risk: lines to complete or fail."`
+	RequireDesign    *bool   `json:"require_design,omitempty" doc:"Refuse new tasks that have no phase, and hold back those that exist."`
 }
 
 // Set changes the workspace's settings. A new lease length applies to running claims too.
@@ -41,13 +44,24 @@ func (s *Service) Set(ctx context.Context, actor domain.Actor, request SetReques
 	}
 	params.ID = actor.Workspace.ID
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
-		row, err := tx.WorkspaceUpdate(ctx, params)
+		row, err := update(ctx, tx, params)
 		if err != nil {
 			return Result{}, err
 		}
 		updated := feed.Fact{Type: "workspace.updated", Summary: "set " + strings.Join(changes, ", "), Data: request}
 		return Result{describe(entered(row))}, feed.Record(ctx, tx, updated)
 	})
+}
+
+func update(ctx context.Context, tx *store.Tx, params query.WorkspaceUpdateParams) (row query.Workspace, err error) {
+	if params.RequireDesign == nil {
+		return tx.WorkspaceUpdate(ctx, params)
+	}
+	err = task.ChangeDesignRule(ctx, tx, func() (err error) {
+		row, err = tx.WorkspaceUpdate(ctx, params)
+		return err
+	})
+	return row, err
 }
 
 // check returns the update, and each change as KEY=VALUE.
@@ -71,6 +85,10 @@ func (r SetRequest) check() (params query.WorkspaceUpdateParams, changes []strin
 	if r.ContextSnapshots != nil {
 		params.ContextSnapshots = r.ContextSnapshots
 		changes = append(changes, fmt.Sprintf("context_snapshots=%t", *r.ContextSnapshots))
+	}
+	if r.RequireDesign != nil {
+		params.RequireDesign = r.RequireDesign
+		changes = append(changes, fmt.Sprintf("require_design=%t", *r.RequireDesign))
 	}
 	if len(changes) == 0 {
 		return params, nil, domain.Errorf(domain.Invalid, "no setting was named").Next("sinaris workspace set lease=30m")

@@ -117,6 +117,7 @@ func entered(row query.Workspace) *domain.Workspace {
 		Name:             row.Name,
 		Lease:            time.Duration(row.LeaseMS) * time.Millisecond,
 		ContextSnapshots: row.ContextSnapshots,
+		RequireDesign:    row.RequireDesign,
 		CreatedAt:        row.CreatedAt,
 	}
 }
@@ -125,7 +126,7 @@ func describe(w *domain.Workspace) Workspace {
 	return Workspace{
 		ID:        w.ID,
 		Name:      w.Name,
-		Settings:  Settings{Lease: formatLease(w.Lease), ContextSnapshots: w.ContextSnapshots},
+		Settings:  Settings{Lease: formatLease(w.Lease), ContextSnapshots: w.ContextSnapshots, RequireDesign: w.RequireDesign},
 		CreatedAt: w.CreatedAt,
 	}
 }

@@ -60,6 +60,7 @@ func Mount(router chi.Router, config Config) {
 	a.workspaceRoutes()
 	a.sessionRoutes()
 	a.taskRoutes()
+	a.planRoutes()
 }
 
 // SchemaName names a type's schema by its package too, since several packages have a Result.

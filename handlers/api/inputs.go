@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/plan"
 )
 
 // The adapters here say where in a request a service method's arguments are. A method that takes a struct
@@ -17,7 +18,7 @@ type bodyInput[T any] struct {
 
 // IDInput is the {id} of a route.
 type IDInput struct {
-	ID string `path:"id" doc:"For a task: its id, its external id, or \"current\". For a session: its id or alias."`
+	ID string `path:"id" doc:"An id or a key. A task also goes by its external id or \"current\", and a session by its alias."`
 }
 
 type idBodyInput[T any] struct {
@@ -28,6 +29,11 @@ type idBodyInput[T any] struct {
 type idPageInput struct {
 	IDInput
 	domain.Page
+}
+
+type idShowInput struct {
+	IDInput
+	plan.ShowRequest
 }
 
 func withNothing[Out any](call func(context.Context, domain.Actor) (Out, error)) method[struct{}, Out] {
@@ -57,6 +63,12 @@ func withIDAndBody[T, Out any](call func(context.Context, domain.Actor, string, 
 func withIDAndPage[Out any](call func(context.Context, domain.Actor, string, domain.Page) (Out, error)) method[idPageInput, Out] {
 	return func(ctx context.Context, actor domain.Actor, in idPageInput) (Out, error) {
 		return call(ctx, actor, in.ID, in.Page)
+	}
+}
+
+func withIDAndShow[Out any](call func(context.Context, domain.Actor, string, plan.ShowRequest) (Out, error)) method[idShowInput, Out] {
+	return func(ctx context.Context, actor domain.Actor, in idShowInput) (Out, error) {
+		return call(ctx, actor, in.ID, in.ShowRequest)
 	}
 }
 

@@ -56,11 +56,45 @@ func (a *api) taskRoutes() {
 	route(a, operation("task.reopen", "POST /tasks/{id}/reopen", "Make a task open again"), withID(tasks.Reopen))
 	route(a, operation("task.note", "POST /tasks/{id}/notes", "Leave a note"), withIDAndBody(tasks.Note))
 	route(a, operation("task.notes", "GET /tasks/{id}/notes", "List notes, newest first"), withIDAndPage(tasks.Notes))
-	route(a, operation("task.why", "GET /why/{id}", "Say why a task is not ready"), withID(tasks.Why))
+	route(a, operation("task.acknowledge", "POST /tasks/{id}/acknowledge", "Accept a change of design"), withIDAndBody(tasks.Acknowledge))
 
 	importing := operation("task.import", "POST /imports", "Import a backlog, all or nothing")
 	importing.MaxBodyBytes, importing.BodyReadTimeout = domain.MaxImportBytes, importBodyTimeout
 	// Validating by schema would decode the whole backlog twice, and the service checks every record.
 	importing.SkipValidateBody = true
 	route(a, importing, withBody(tasks.Import))
+}
+
+func (a *api) planRoutes() {
+	plans := a.Services.Plans
+	route(a, operation("plan.status", "GET /status", "See where the workspace stands"), withNothing(plans.Status))
+	route(a, operation("plan.why", "GET /why/{id}", "Say what a task, phase, milestone or proposal waits for"), withID(plans.Why))
+	route(a, operation("plan.documents", "GET /documents", "List the latest revision of each document"), plans.ListPublished)
+
+	route(a, operation("guide.new", "POST /guide/new", "Get the guide's template"), withBody(plans.NewGuide))
+	route(a, operation("guide.check", "POST /guide/check", "Run the guide's gate"), withBody(plans.CheckGuide))
+	route(a, operation("guide.publish", "POST /guide", "Publish the guide"), withBody(plans.PublishGuide))
+	route(a, operation("guide.show", "GET /guide", "Get the guide"), plans.ShowGuide)
+
+	route(a, operation("proposal.new", "POST /proposals/new", "Reserve a path, and get a proposal's template"), withBody(plans.NewProposal))
+	route(a, operation("proposal.check", "POST /proposals/check", "Run a proposal's gate"), withBody(plans.CheckProposal))
+	route(a, operation("proposal.publish", "POST /proposals", "Publish a proposal"), withBody(plans.PublishProposal))
+	route(a, operation("proposal.list", "GET /proposals", "List proposals, newest first"), plans.ListProposals)
+	route(a, operation("proposal.show", "GET /proposals/{id}", "Get a proposal"), withIDAndShow(plans.ShowProposal))
+	route(a, operation("proposal.reject", "POST /proposals/{id}/reject", "Reject a proposal"), withIDAndBody(plans.RejectProposal))
+
+	route(a, operation("milestone.create", "POST /milestones", "Create a milestone"), withBody(plans.CreateMilestone))
+	route(a, operation("milestone.list", "GET /milestones", "List milestones"), plans.ListMilestones)
+	route(a, operation("milestone.show", "GET /milestones/{id}", "Get a milestone"), withID(plans.ShowMilestone))
+	route(a, operation("milestone.update", "PATCH /milestones/{id}", "Edit a milestone"), withIDAndBody(plans.UpdateMilestone))
+
+	route(a, operation("phase.new", "POST /phases/new", "Reserve a path, and get a design's template"), withBody(plans.NewPhase))
+	route(a, operation("phase.check", "POST /phases/check", "Run a design's gate"), withBody(plans.CheckPhase))
+	route(a, operation("phase.save", "POST /phases", "Save a design, and its tasks with it"), withBody(plans.SavePhase))
+	route(a, operation("phase.list", "GET /phases", "List phases"), plans.ListPhases)
+	route(a, operation("phase.show", "GET /phases/{id}", "Get a phase"), withIDAndShow(plans.ShowPhase))
+
+	route(a, operation("decision.record", "POST /decisions", "Record a decision"), withBody(plans.RecordDecision))
+	route(a, operation("decision.list", "GET /decisions", "List decisions, newest first"), plans.ListDecisions)
+	route(a, operation("decision.show", "GET /decisions/{id}", "Get a decision"), withID(plans.ShowDecision))
 }

@@ -61,7 +61,7 @@ func (f *Failure) GetStatus() int {
 		return http.StatusGone
 	case domain.TooLarge:
 		return http.StatusRequestEntityTooLarge
-	case domain.Invalid, domain.EvidenceRequired:
+	case domain.Invalid, domain.EvidenceRequired, domain.GateFailed:
 		return http.StatusUnprocessableEntity
 	case domain.Internal:
 		return http.StatusInternalServerError

@@ -99,6 +99,8 @@ func (a *app) fail(cmd *cobra.Command, err error) int {
 	if hasMore {
 		printer.Block("  ", rest)
 	}
+	showFindings(printer, refusal.Details.Findings)
+	showDiff(printer, "  ", refusal.Details.Diff)
 	if refusal.Hint != "" {
 		printer.Line("%s %s", printer.In(terminal.Faint, " next:"), refusal.Hint)
 	}
@@ -115,6 +117,12 @@ func showList[T any](whenEmpty string, header []string, row func(*terminal.Print
 		p.Table(header, domain.Map(list.Items, func(item T) terminal.Row { return row(p, item) }))
 		showMore(p, list.NextCursor)
 	}
+}
+
+// showSection prints items as an indented table under a title, unless there are none.
+func showSection[T any](p *terminal.Printer, title string, items []T, row func(*terminal.Printer, T) terminal.Row) {
+	heading(p, title, len(items))
+	p.Table(nil, domain.Map(items, func(item T) terminal.Row { return append(terminal.Row{""}, row(p, item)...) }))
 }
 
 func showMore(p *terminal.Printer, cursor *string) {

@@ -96,6 +96,9 @@ func checkArguments(cmd *cobra.Command, args []string) error {
 		if i >= len(args) && argument.Required {
 			return usage(cmd, "%s is missing", argument.Name)
 		}
+		if i < len(args) && argument.Required && args[i] == "" {
+			return usage(cmd, "%s is empty", argument.Name)
+		}
 		if i < len(args) && argument.Enum != nil {
 			if err := checkChoice(args[i], argument.Enum); err != nil {
 				return usage(cmd, "%s cannot be %q: %s", argument.Name, args[i], err)

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -31,6 +32,8 @@ func eventRow(p *terminal.Printer, event feed.Event) terminal.Row {
 	what := event.Summary
 	if event.TaskID != nil {
 		what = fmt.Sprintf("%s %s: %s", event.Summary, event.TaskID, orDash(event.TaskTitle))
+	} else if event.Subject != "" {
+		what = strings.TrimSuffix(fmt.Sprintf("%s %s: %s", event.Summary, event.Subject, event.SubjectTitle), ": ")
 	}
 	return terminal.Row{event.Seq, p.In(terminal.Faint, localTime(event.At)), event.Actor.Name, what}
 }

@@ -90,5 +90,5 @@ func showInit(p *terminal.Printer, result initResult) {
 	if result.Wrote != "" {
 		rows = append(rows, terminal.Row{"  Commit", result.Wrote})
 	}
-	p.Table(nil, append(rows, terminal.Row{"  Next", "`sinaris task create --title ...`, or `sinaris import beads .`"}))
+	p.Table(nil, append(rows, terminal.Row{"  Next", "`sinaris guide new` to plan, `sinaris task create --title ...` for a quick fix, or `sinaris import beads .`"}))
 }

@@ -97,7 +97,7 @@ func (a *app) schemaOf(cmd *cobra.Command) Schema {
 func optionOf(flag *pflag.Flag, isGlobal bool) Option {
 	_, description := pflag.UnquoteUsage(flag)
 	_, required := flag.Annotations[requiredAnnotation]
-	kind := map[string]string{"bool": "boolean", "int": "integer", "int64": "integer"}[flag.Value.Type()]
+	kind := map[string]string{"bool": "boolean", "int": "integer", "int32": "integer", "int64": "integer"}[flag.Value.Type()]
 	if kind == "" {
 		kind = "string"
 	}

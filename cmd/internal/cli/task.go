@@ -16,7 +16,7 @@ func (a *app) taskCommand() *cobra.Command {
 sinaris task claim
 sinaris task complete -m "Criteria: the tests pass" -m "Risk: none"`,
 		a.taskCreate(), a.taskUpdate(), a.taskShow(), a.taskList(), a.taskNext(),
-		a.taskClaim(), a.taskRelease(), a.taskComplete(), a.taskFail(),
+		a.taskClaim(), a.taskRelease(), a.taskAcknowledge(), a.taskComplete(), a.taskFail(),
 		a.taskDefer(), a.taskCancel(), a.taskReopen(), a.taskNote(), a.taskNotes())
 }
 

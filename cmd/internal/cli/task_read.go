@@ -33,6 +33,8 @@ func (a *app) taskList() *cobra.Command {
 	flags.StringVar(&request.Label, "label", "", "only with this `LABEL`")
 	flags.StringVar(&request.Owner, "owner", "", "only those that this `SESSION` holds")
 	flags.StringVar(&request.Parent, "parent", "", "only the children of this `TASK`")
+	flags.StringVar(&request.Milestone, "milestone", "", "only those of this `MILESTONE`")
+	flags.StringVar(&request.Phase, "phase", "", "only those of this `PHASE`")
 	priorityFlag(cmd, func(priority int32) { request.Priority = strconv.Itoa(int(priority)) }, "only this priority")
 	pageFlags(cmd, &request.Page)
 	return runs(a, cmd, func(ctx context.Context, _ []string) (domain.List[task.Summary], error) {
@@ -40,7 +42,7 @@ func (a *app) taskList() *cobra.Command {
 	}, showList("There are no such tasks. Create one with `sinaris task create --title ...`.",
 		[]string{"ID", "STATE", "PRI", "OWNER", "TITLE"},
 		func(p *terminal.Printer, t task.Summary) terminal.Row {
-			return terminal.Row{t.ID, laneOf(p, t), t.Priority, orDash(t.OwnerAlias), t.Title}
+			return terminal.Row{t.ID, laneOf(p, t), t.Priority, orDash(t.OwnerAlias), titleOf(t)}
 		}))
 }
 
@@ -67,7 +69,9 @@ func (a *app) taskNotes() *cobra.Command {
 }
 
 func (a *app) whyCommand() *cobra.Command {
-	cmd := command("why [ID]", "Give every reason that a task is not ready, down to the root blockers", "sinaris why T-12")
+	cmd := command("why [ID]", `Say what a task, phase, milestone or proposal waits for
+
+For a task it gives every reason that it is not ready, down to the root blockers.`, "sinaris why T-12\nsinaris why PH-2")
 	return onTask(a, cmd, new(TaskRef), mustName, func(ctx context.Context, path string) (task.Explanation, error) {
 		return call[task.Explanation](ctx, a, client.Get("/why"+strings.TrimPrefix(path, "/tasks"), nil))
 	}, showWhy)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
@@ -22,6 +23,14 @@ func laneOf(p *terminal.Printer, t task.Summary) terminal.Styled {
 	return p.In(tone, t.Lane())
 }
 
+// titleOf returns a task's title, with a mark if it is flagged.
+func titleOf(t task.Summary) string {
+	if t.Flagged {
+		return "[design changed] " + t.Title
+	}
+	return t.Title
+}
+
 // showChanged prints one line about a task that a command has changed.
 func showChanged(verb string) func(*terminal.Printer, task.Result) {
 	return func(p *terminal.Printer, result task.Result) {
@@ -32,7 +41,7 @@ func showChanged(verb string) func(*terminal.Printer, task.Result) {
 
 func showTask(p *terminal.Printer, result task.Result) {
 	t := result.Task
-	p.Line("%s  %s", p.In(terminal.Strong, t.ID), p.In(terminal.Strong, t.Title))
+	p.Line("%s  %s", p.In(terminal.Strong, t.ID), p.In(terminal.Strong, titleOf(t.Summary)))
 	rows := []terminal.Row{field(p, "state", laneOf(p, t.Summary)), field(p, "priority", t.Priority)}
 	optional := func(name string, isSet bool, value any) {
 		if isSet {
@@ -42,8 +51,10 @@ func showTask(p *terminal.Printer, result task.Result) {
 	if t.OwnerAlias != nil {
 		rows = append(rows, field(p, "owner", *t.OwnerAlias), field(p, "lease ends", localTime(*t.LeaseExpiresAt)))
 	}
+	optional("phase", t.Phase != nil, orDash(t.Phase))
+	optional("key", t.Key != "", t.Key)
 	optional("parent", t.Parent != nil, orDash(t.Parent))
-	optional("depends on", len(t.DependsOn) > 0, domain.JoinTaskIDs(t.DependsOn, ", "))
+	optional("depends on", len(t.DependsOn) > 0, domain.JoinIDs(t.DependsOn, ", "))
 	optional("labels", len(t.Labels) > 0, strings.Join(t.Labels, ", "))
 	optional("paths", len(t.Paths) > 0, strings.Join(t.Paths, " "))
 	optional("external id", t.ExternalID != nil, orDash(t.ExternalID))
@@ -64,6 +75,11 @@ func showTask(p *terminal.Printer, result task.Result) {
 
 func showDetail(p *terminal.Printer, detail task.Detail) {
 	showTask(p, task.Result{Task: detail.Task})
+	if detail.Change != "" {
+		heading(p, "Its design changed after it was claimed", 1)
+		showDiff(p, "  ", detail.Change)
+		showNext(p, fmt.Sprintf("sinaris task acknowledge %s --revision %d", detail.Task.ID, detail.Task.Revision))
+	}
 	showRelatives(p, "Depends on", detail.Dependencies)
 	showRelatives(p, "Blocks", detail.Dependants)
 	showRelatives(p, "Children", detail.Children)
@@ -91,10 +107,9 @@ func showRelatives(p *terminal.Printer, title string, tasks []task.Summary) {
 	if len(tasks) == task.ShownRelatives {
 		title += " (the first 50)"
 	}
-	heading(p, title, len(tasks))
-	p.Table(nil, domain.Map(tasks, func(t task.Summary) terminal.Row {
-		return terminal.Row{"  " + t.ID.String(), laneOf(p, t), t.Title}
-	}))
+	showSection(p, title, tasks, func(p *terminal.Printer, t task.Summary) terminal.Row {
+		return terminal.Row{t.ID, laneOf(p, t), t.Title}
+	})
 }
 
 func showNotes(p *terminal.Printer, indent string, notes []channel.Entry) {
@@ -105,11 +120,11 @@ func showNotes(p *terminal.Printer, indent string, notes []channel.Entry) {
 }
 
 func showWhy(p *terminal.Printer, why task.Explanation) {
-	if why.Ready {
-		p.Line("%s is %s.", p.In(terminal.Strong, why.Task), p.In(terminal.Ready, "ready"))
+	if len(why.Reasons) == 0 {
+		p.Line("%s.", why.Summary)
 		return
 	}
-	p.Line("%s is not ready:", p.In(terminal.Strong, why.Task))
+	p.Line("%s:", why.Summary)
 	for _, reason := range why.Reasons {
 		p.Line("  - %s", reason.Message)
 		if reason.Root {

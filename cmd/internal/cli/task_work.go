@@ -46,6 +46,29 @@ func (a *app) taskRelease() *cobra.Command {
 	}, showChanged("Released"))
 }
 
+func (a *app) taskAcknowledge() *cobra.Command {
+	var input struct {
+		TaskRef
+		task.AcknowledgeRequest
+	}
+	cmd := command("acknowledge [TASK]", `Accept a change to the design of your task
+
+A task whose design changed after it was claimed cannot be completed until then. Once it is done, only a person may.`,
+		"sinaris task acknowledge\nsinaris task acknowledge T-12 --revision 4")
+	optionalNumber(cmd, &input.Revision, "revision", "act only if the task is still at this revision")
+	a.takesStdin(cmd, &input)
+	return onTask(a, cmd, &input.TaskRef, orCurrent, func(ctx context.Context, path string) (task.AcknowledgeResult, error) {
+		return call[task.AcknowledgeResult](ctx, a, client.Post(path+"/acknowledge", input.AcknowledgeRequest))
+	}, func(p *terminal.Printer, result task.AcknowledgeResult) {
+		if result.Diff == "" {
+			p.Line("%s has no change to acknowledge.", p.In(terminal.Strong, result.Task.ID))
+			return
+		}
+		showChanged("Acknowledged the change to")(p, task.Result{Task: result.Task})
+		showDiff(p, "  ", result.Diff)
+	})
+}
+
 func (a *app) taskComplete() *cobra.Command {
 	return a.finishing(task.Complete, "Completed", command("complete [TASK]", `Mark your task as done
 
@@ -74,7 +97,7 @@ func (a *app) finishing(action task.Action, verb string, cmd *cobra.Command) *co
 	}, func(p *terminal.Printer, result task.FinishResult) {
 		showChanged(verb)(p, task.Result{Task: result.Task})
 		if len(result.Unblocked) > 0 {
-			p.Line("Now ready: %s", p.In(terminal.Ready, domain.JoinTaskIDs(result.Unblocked, ", ")))
+			p.Line("Now ready: %s", p.In(terminal.Ready, domain.JoinIDs(result.Unblocked, ", ")))
 		}
 	})
 }

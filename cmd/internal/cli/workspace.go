@@ -44,9 +44,10 @@ Only a person may. The keys are:
 
   lease              how long a silent session keeps its task: a duration from 1s (30m at first)
   context_snapshots  whether completing or failing needs Criteria: and Risk: lines (true at first)
+  require_design     whether every task must come from a phase's design (false at first)
   name               what people call the project`,
 		"sinaris workspace set lease=10m\nsinaris workspace set context_snapshots=false name=billing")
-	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"lease=", "context_snapshots=", "name="},
+	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"lease=", "context_snapshots=", "require_design=", "name="},
 		cobra.ShellCompDirectiveNoSpace|cobra.ShellCompDirectiveNoFileComp)
 	a.takesStdin(cmd, &request)
 	return runs(a, cmd, func(ctx context.Context, args []string) (workspace.Result, error) {
@@ -62,7 +63,7 @@ Only a person may. The keys are:
 	}, showWorkspace)
 }
 
-func assign(cmd *cobra.Command, request *workspace.SetRequest, assignment string) error {
+func assign(cmd *cobra.Command, request *workspace.SetRequest, assignment string) (err error) {
 	key, value, isAssignment := strings.Cut(assignment, "=")
 	if !isAssignment {
 		return usage(cmd, "%q is not of the form KEY=VALUE", assignment)
@@ -73,15 +74,21 @@ func assign(cmd *cobra.Command, request *workspace.SetRequest, assignment string
 	case "lease":
 		request.Lease = &value
 	case "context_snapshots":
-		on, err := strconv.ParseBool(value)
-		if err != nil {
-			return domain.Errorf(domain.Invalid, "context_snapshots cannot be %q", value).Next("use true or false")
-		}
-		request.ContextSnapshots = &on
+		request.ContextSnapshots, err = parseSwitch(key, value)
+	case "require_design":
+		request.RequireDesign, err = parseSwitch(key, value)
 	default:
-		return domain.Errorf(domain.Invalid, "there is no setting %q", key).Next("use lease, context_snapshots or name")
+		return domain.Errorf(domain.Invalid, "there is no setting %q", key).Next("use lease, context_snapshots, require_design or name")
 	}
-	return nil
+	return err
+}
+
+func parseSwitch(key, value string) (*bool, error) {
+	isOn, err := strconv.ParseBool(value)
+	if err != nil {
+		return nil, domain.Errorf(domain.Invalid, "%s cannot be %q", key, value).Next("use true or false")
+	}
+	return &isOn, nil
 }
 
 func showWorkspace(p *terminal.Printer, result workspace.Result) {
@@ -91,5 +98,6 @@ func showWorkspace(p *terminal.Printer, result workspace.Result) {
 		field(p, "id", w.ID),
 		field(p, "lease", w.Settings.Lease),
 		field(p, "context_snapshots", w.Settings.ContextSnapshots),
+		field(p, "require_design", w.Settings.RequireDesign),
 	})
 }

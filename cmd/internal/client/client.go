@@ -65,17 +65,18 @@ func Call[T any](ctx context.Context, c Client, request Request) (T, error) {
 		wire.Success[T]
 		Error *domain.Error `json:"error"`
 	}
-	var body []byte
+	var body bytes.Buffer
 	if request.Body != nil {
-		var err error
-		if body, err = json.Marshal(request.Body); err != nil {
+		encoder := json.NewEncoder(&body)
+		encoder.SetEscapeHTML(false) // Six bytes for each < would take a document past the limit of a request.
+		if err := encoder.Encode(request.Body); err != nil {
 			return answer.Data, err
 		}
 	}
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(request.Timeout, defaultTimeout))
 	defer cancel()
 
-	response, err := c.exchange(ctx, request, body)
+	response, err := c.exchange(ctx, request, body.Bytes())
 	switch {
 	case err != nil:
 		return answer.Data, err

@@ -16,6 +16,7 @@ import (
 
 	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/domain/domaintest"
+	"github.com/sinaris/sinaris/domain/plan/document"
 	"github.com/sinaris/sinaris/domain/task"
 )
 
@@ -138,4 +139,34 @@ func timeCopy(b *testing.B, p project, file string) time.Duration {
 	_, err = conn.PgConn().CopyFrom(b.Context(), strings.NewReader(string(content)), "copy baseline from stdin")
 	require.NoError(b, err)
 	return time.Since(start)
+}
+
+// BenchmarkSaveDesign times whole `sinaris phase save` processes for a design of 200 tasks, first new and
+// then with every task edited, in turn with a design of one task.
+func BenchmarkSaveDesign(b *testing.B) {
+	const rounds = 15
+	p := newShell(b).startProject()
+	p.must("milestone", "create", "--key", "m", "--title", "A milestone")
+	save := func(file document.File) time.Duration {
+		path := filepath.Join(p.dir, filepath.Base(file.Path))
+		require.NoError(b, os.WriteFile(path, []byte(file.Content), 0o644))
+		elapsed, _ := timed(b, p.command(b.Context(), "phase", "save", path))
+		return elapsed
+	}
+	tasks := []string{"t0", "t1 t0"}
+	for i := len(tasks); i < 200; i++ {
+		tasks = append(tasks, fmt.Sprintf("t%d t%d t%d", i, i-1, i/2-1))
+	}
+
+	var one, fresh, edited []time.Duration
+	for round := range rounds {
+		design := domaintest.Design(fmt.Sprint("large-", round), "milestone: m", tasks...)
+		one = append(one, save(domaintest.Design(fmt.Sprint("small-", round), "milestone: m", "only")))
+		fresh = append(fresh, save(design))
+		edited = append(edited, save(domaintest.Edited(design, "works", "flies")))
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(medianMS(fresh), "new-ms")
+	b.ReportMetric(medianMS(edited), "edited-ms")
+	b.ReportMetric(medianMS(one), "one-task-ms")
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/sinaris/sinaris/db/dbtest"
+	"github.com/sinaris/sinaris/domain/domaintest"
+	"github.com/sinaris/sinaris/domain/plan/document"
 )
 
 // TestTranscripts runs each file of testdata/scripts in a new home, with no Hub running yet.
@@ -35,7 +37,7 @@ func TestTranscripts(t *testing.T) {
 			})
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "capture": capture},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "capture": capture, "sample": sample, "edit": edit},
 	})
 }
 
@@ -57,4 +59,15 @@ func capture(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("no match for %s", args[1])
 	}
 	ts.Setenv(args[0], match[1])
+}
+
+// sample FOLDER makes a copy of the sample project.
+func sample(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.CopyFS(ts.MkAbs(args[0]), domaintest.Sample()))
+}
+
+// edit FILE OLD NEW replaces some text of a file.
+func edit(ts *testscript.TestScript, _ bool, args []string) {
+	edited := domaintest.Edited(document.File{Path: args[0], Content: ts.ReadFile(args[0])}, args[1:]...)
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(edited.Content), 0o644))
 }

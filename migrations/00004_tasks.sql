@@ -44,10 +44,16 @@ create table tasks (
     paths text[] not null,
     labels text[] not null,
     external_id text,
+    phase_id bigint,
+    -- Its key in that phase's design.
+    key text,
+    -- What the task said before a change of design that no one has acknowledged yet.
+    known_text text,
     owner_id uuid,
     -- The number of the latest attempt, or 0.
     attempt integer not null default 0,
-    -- Whether a dependency of the task or of an ancestor is not done, or a child is unfinished.
+    -- Whether the task or an ancestor waits for a dependency or an earlier phase, a child is unfinished,
+    -- or the task lacks a design that the workspace requires.
     -- Every write that can change the answer refreshes it.
     blocked boolean not null default false,
     -- Ready, or ready as soon as its owner's lease lapses.
@@ -60,6 +66,9 @@ create table tasks (
     primary key (workspace_id, id),
     foreign key (workspace_id, parent_id) references tasks,
     foreign key (workspace_id, owner_id) references sessions,
+    foreign key (workspace_id, phase_id) references phases,
+    check ((phase_id is null) = (key is null)),
+    check (known_text is null or status in ('in_progress', 'waiting', 'in_review', 'done')),
     check (owner_id is null or (attempt >= 1 and status in ('in_progress', 'waiting', 'in_review')))
 );
 
@@ -67,6 +76,9 @@ create index tasks_queue on tasks (workspace_id, priority, created_at, id) where
 create index tasks_by_status on tasks (workspace_id, status, status_changed_at, id);
 create index tasks_by_parent on tasks (workspace_id, parent_id, status) where parent_id is not null;
 create index tasks_by_external_id on tasks (workspace_id, external_id) where external_id is not null;
+create index tasks_by_phase on tasks (workspace_id, phase_id, status) where phase_id is not null;
+create index tasks_flagged on tasks (workspace_id, id) where known_text is not null;
+create unique index tasks_by_key on tasks (workspace_id, key, phase_id) where phase_id is not null;
 create unique index tasks_one_per_session on tasks (workspace_id, owner_id)
     where status = 'in_progress' and owner_id is not null;
 
@@ -120,10 +132,21 @@ create table task_sources (
     foreign key (workspace_id, task_id) references tasks
 );
 
+-- What the latest design said of each task, so that the next can tell its own changes from edits made since.
+-- A task that its design has dropped has no row.
+create table task_designs (
+    workspace_id uuid not null,
+    task_id bigint not null,
+    design jsonb not null,
+    primary key (workspace_id, task_id),
+    foreign key (workspace_id, task_id) references tasks
+);
+
 -- A task as lists read it: no long text, and with what its row only refers to.
 create view task_summaries as
 select
     t.workspace_id, t.id, t.title, t.status, t.priority, t.parent_id, t.labels, t.external_id,
+    t.phase_id, t.key, (t.known_text is not null)::bool as flagged,
     t.owner_id, s.alias as owner_alias, s.renewed_at as owner_renewed_at,
     t.attempt, t.blocked, t.queued, t.revision, t.created_at, t.updated_at, t.status_changed_at,
     array(
@@ -134,12 +157,13 @@ from tasks t
 left join sessions s on s.workspace_id = t.workspace_id and s.id = t.owner_id;
 
 -- The filter that every task list shares. A null argument matches all, and search is literal.
-create function task_matches(t tasks, search text, label text, priority integer, owner_id uuid, parent_id bigint)
+create function task_matches(t tasks, search text, label text, priority integer, owner_id uuid, parent_id bigint, phase_ids bigint[])
 returns boolean language sql immutable
 return (label is null or label = any (t.labels))
     and (priority is null or t.priority = priority)
     and (owner_id is null or t.owner_id = owner_id)
     and (parent_id is null or t.parent_id = parent_id)
+    and (phase_ids is null or t.phase_id = any (phase_ids))
     and (search is null
         or lower(search) in ('t-' || t.id::text, t.id::text, lower(t.external_id))
         or strpos(lower(t.title), lower(search)) > 0
@@ -169,13 +193,54 @@ end
 $$;
 -- +goose StatementEnd
 
+-- The tasks that keep their phases from ending.
+create view phase_holders as
+select workspace_id, phase_id, id from tasks
+where phase_id is not null and status in ('open', 'in_progress', 'waiting', 'in_review', 'failed');
+
+-- The current phase of a milestone, if it comes before the given one.
+-- +goose StatementBegin
+create function phase_awaited(workspace uuid, phase bigint) returns bigint language plpgsql stable strict as $$
+begin
+    return (
+        select p.earlier_id from phase_pairs p
+        where p.workspace_id = workspace and p.later_id = phase
+            and exists (select from phase_holders h where h.workspace_id = workspace and h.phase_id = p.earlier_id)
+        order by p.earlier_rank, p.earlier_id limit 1);
+end
+$$;
+-- +goose StatementEnd
+
+create view proposal_summaries as
+select p.*, d.revision, r.paths[1]::text as path, r.created_at as updated_at,
+    case
+        when p.rejected_at is not null then 'rejected'
+        when work.tasks = 0 then 'draft'
+        when work.done > 0 and work.unfinished = 0 then 'applied'
+        else 'designed'
+    end::text as status
+from proposals p
+join documents d on d.workspace_id = p.workspace_id and d.kind = p.kind and d.key = p.key
+join revisions r on r.workspace_id = d.workspace_id and r.kind = d.kind and r.key = d.key and r.number = d.revision
+cross join lateral (
+    select count(*) as tasks, count(*) filter (where t.status = 'done') as done,
+        count(*) filter (where t.status not in ('done', 'cancelled')) as unfinished
+    from phases ph join tasks t on t.workspace_id = ph.workspace_id and t.phase_id = ph.id
+    where ph.workspace_id = p.workspace_id and ph.proposal_id = p.id
+) work;
+
 -- One step through the waits-for graph. A task's end waits for its start and its children's ends;
--- its start waits for its parent's start and its dependencies' ends.
+-- its start waits for its parent's start, its dependencies' ends and its phase's start.
+-- A negative id is the start of that phase, which waits for the tasks of earlier ones.
 -- +goose StatementBegin
 create function task_waits(workspace uuid, task bigint, from_end boolean, unfinished_only boolean)
 returns table (id bigint, is_end boolean) language plpgsql stable rows 2 as $$
 begin
-    if from_end then
+    if task < 0 then
+        return query
+            select t.id, true from phase_pairs p join tasks t on t.workspace_id = workspace and t.phase_id = p.earlier_id
+            where p.workspace_id = workspace and p.later_id = -task;
+    elsif from_end then
         return query
             select task, false
             union all
@@ -186,6 +251,9 @@ begin
         return query
             select t.parent_id, false from tasks t
             where t.workspace_id = workspace and t.id = task and t.parent_id is not null
+            union all
+            select -t.phase_id, true from tasks t
+            where t.workspace_id = workspace and t.id = task and t.phase_id is not null and not unfinished_only
             union all
             select d.depends_on_id, true from dependencies d
             where d.workspace_id = workspace and d.task_id = task

@@ -1,0 +1,88 @@
+-- name: TaskLockOfPhase :many
+select id from tasks where workspace_id = @workspace_id and phase_id = @phase_id::bigint order by id for no key update;
+
+-- name: TaskListOfPhase :many
+select sqlc.embed(s), t.body, t.criteria, t.paths, t.known_text, d.design
+from task_summaries s
+join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+left join task_designs d on d.workspace_id = s.workspace_id and d.task_id = s.id
+where s.workspace_id = @workspace_id and s.phase_id = @phase_id::bigint
+order by s.id;
+
+-- name: TaskSummariesOfPhase :many
+select * from task_summaries where workspace_id = @workspace_id and phase_id = @phase_id::bigint order by id;
+
+-- name: TaskListOfMilestones :many
+select t.id from tasks t join phases p on p.workspace_id = t.workspace_id and p.id = t.phase_id
+where p.workspace_id = @workspace_id and p.milestone_id = any (@milestone_ids::bigint[]);
+
+-- name: TaskFindByKey :many
+-- In any phase, unless one is named by key or id.
+select t.id, p.key as phase_key
+from tasks t join phases p on p.workspace_id = t.workspace_id and p.id = t.phase_id
+where t.workspace_id = @workspace_id and t.key = @key::text and @phase::text in ('', p.key, 'ph-' || p.id::text)
+order by t.id limit 2;
+
+-- name: TaskPlan :copyfrom
+insert into tasks (
+    workspace_id, id, phase_id, key, title, body, status, priority, criteria, paths, labels,
+    created_at, updated_at, status_changed_at
+) values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14);
+
+-- name: TaskRedesign :batchexec
+update tasks set
+    title = @title, body = @body, priority = @priority, criteria = @criteria, paths = @paths, labels = @labels,
+    status_changed_at = case when status = @status then status_changed_at else @now end,
+    status = @status, known_text = @known_text, revision = revision + 1, updated_at = @now
+where workspace_id = @workspace_id and id = @id;
+
+-- name: TaskDesignClear :exec
+delete from task_designs where workspace_id = @workspace_id and task_id = any (@task_ids::bigint[]);
+
+-- name: TaskDesignAdd :copyfrom
+insert into task_designs (workspace_id, task_id, design) values ($1, $2, $3);
+
+-- name: TaskGetChange :one
+select coalesce(t.known_text, '')::text as known_text,
+    exists (select from task_designs d where d.workspace_id = t.workspace_id and d.task_id = t.id) as is_designed
+from tasks t where t.workspace_id = @workspace_id and t.id = @id;
+
+-- name: TaskAcknowledge :exec
+update tasks set known_text = null where workspace_id = @workspace_id and id = @id;
+
+-- name: TaskLockWithoutPhase :many
+select id from tasks where workspace_id = @workspace_id and phase_id is null order by id for no key update;
+
+-- name: MilestoneLockOfTask :one
+-- Returns the task's phase.
+select p.id from tasks t
+join phases p on p.workspace_id = t.workspace_id and p.id = t.phase_id
+join milestones m on m.workspace_id = p.workspace_id and m.id = p.milestone_id
+where t.workspace_id = @workspace_id and t.id = @id
+for no key update of m;
+
+-- name: PhaseIsHeldByOthers :one
+select exists (select from phase_holders where workspace_id = @workspace_id and phase_id = @phase_id::bigint and id <> @task_id);
+
+-- name: TaskListAfterPhase :many
+select t.id from phase_pairs p join tasks t on t.workspace_id = p.workspace_id and t.phase_id = p.later_id
+where p.workspace_id = @workspace_id and p.earlier_id = @phase_id;
+
+-- name: PhaseListAwaited :many
+select p.id, coalesce(phase_awaited(p.workspace_id, p.id), 0)::bigint as awaited_id
+from phases p where p.workspace_id = @workspace_id and p.id = any (@ids::bigint[]);
+
+-- name: PhaseListBeside :many
+-- The phases of every milestone that has one of the given, in the order that they run.
+select p.id, p.milestone_id from phases p
+where p.workspace_id = @workspace_id and p.milestone_id in
+    (select o.milestone_id from phases o where o.workspace_id = @workspace_id and o.id = any (@ids::bigint[]))
+order by p.milestone_id, p.rank, p.id;
+
+-- name: TaskCountByPhase :many
+select t.phase_id::bigint as phase_id, t.status,
+    (t.queued and (t.owner_id is null or s.renewed_at <= @lapsed_before::timestamptz))::bool as ready,
+    count(*) as tasks, count(t.known_text) as flagged
+from tasks t left join sessions s on s.workspace_id = t.workspace_id and s.id = t.owner_id
+where t.workspace_id = @workspace_id and t.phase_id = any (@phase_ids::bigint[])
+group by 1, 2, 3;

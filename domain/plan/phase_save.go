@@ -1,0 +1,67 @@
+package plan
+
+import (
+	"context"
+
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/plan/document"
+	"github.com/sinaris/sinaris/domain/store"
+	"github.com/sinaris/sinaris/domain/task"
+)
+
+// PhaseResult is the answer to saving a design.
+type PhaseResult struct {
+	Phase   Phase `json:"phase"`
+	Changed bool  `json:"changed" doc:"Whether a revision was stored."`
+	task.Changes
+	Tasks []task.Summary `json:"tasks" nullable:"false" doc:"All the phase's tasks, as they now stand."`
+}
+
+// TaskCounts is [task.Changes] before any task has its id.
+type TaskCounts struct {
+	Created   int `json:"created"`
+	Updated   int `json:"updated"`
+	Cancelled int `json:"cancelled"`
+	Flagged   int `json:"flagged"`
+}
+
+// SavePhase stores a design that passes its gate, and brings its phase's tasks into line with it.
+func (s *Service) SavePhase(ctx context.Context, actor domain.Actor, request PublishRequest) (PhaseResult, error) {
+	return s.savePhase(ctx, actor, request, store.Write)
+}
+
+// CheckPhase answers as [Service.SavePhase] would, and changes nothing.
+func (s *Service) CheckPhase(ctx context.Context, actor domain.Actor, request PublishRequest) (Verdict, error) {
+	result, err := s.savePhase(ctx, actor, request, store.Rehearse)
+	counts := TaskCounts{Created: len(result.Created), Updated: len(result.Updated), Cancelled: len(result.Cancelled), Flagged: len(result.Flagged)}
+	return Verdict{Passed: err == nil, Changed: result.Changed, Tasks: &counts}, err
+}
+
+func (s *Service) savePhase(ctx context.Context, actor domain.Actor, request PublishRequest, how run[PhaseResult]) (PhaseResult, error) {
+	p, err := newPublication(actor, document.PhaseKind, document.Files{request.File}, request.Revision)
+	if err != nil {
+		return PhaseResult{}, err
+	}
+	gate := designGate{Design: document.ReadDesign(p.files[0], &p.findings), Findings: &p.findings}
+	return change(ctx, s, actor, how, func(tx *store.Tx) (result PhaseResult, err error) {
+		if err := p.open(ctx, tx); err != nil {
+			return result, err
+		}
+		rework, err := gate.pass(ctx, tx)
+		if err != nil {
+			return result, err
+		}
+		if err := p.store(ctx, tx, gate.phase.String(), gate.Title); err != nil {
+			return result, err
+		}
+		if err := rework.Apply(ctx, tx); err != nil {
+			return result, err
+		}
+		result = PhaseResult{Changed: p.isChanged(), Changes: rework.Changes()}
+		if result.Phase, err = findPhase(ctx, tx, p.key); err != nil {
+			return result, err
+		}
+		result.Tasks, err = task.OfPhase(ctx, tx, gate.phase)
+		return result, err
+	})
+}

@@ -1,0 +1,82 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/sinaris/sinaris/db/query"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/feed"
+	"github.com/sinaris/sinaris/domain/store"
+	"github.com/sinaris/sinaris/domain/task"
+)
+
+// RejectRequest turns a proposal down.
+type RejectRequest struct {
+	Reason string `json:"reason,omitempty" doc:"Why, for whoever thinks of it next."`
+}
+
+// RejectResult is a rejected proposal, and what became of its tasks.
+type RejectResult struct {
+	Proposal  Proposal        `json:"proposal"`
+	Cancelled []domain.TaskID `json:"cancelled" nullable:"false" doc:"Its tasks that no one had begun."`
+	Flagged   []domain.TaskID `json:"flagged" nullable:"false" doc:"Those in progress, whose owners are told that they were dropped."`
+}
+
+// RejectProposal ends a proposal for good. Its designs drop their tasks, so once it has any, only a person may.
+func (s *Service) RejectProposal(ctx context.Context, actor domain.Actor, reference string, request RejectRequest) (RejectResult, error) {
+	return change(ctx, s, actor, store.Write, func(tx *store.Tx) (RejectResult, error) {
+		proposal, err := findProposal(ctx, tx, reference)
+		if err != nil {
+			return RejectResult{}, err
+		}
+		if err := cmp.Or(proposal.mayBeRejected(actor), domain.CheckText("reason", request.Reason, domain.MaxLineLength)); err != nil {
+			return RejectResult{}, err
+		}
+		reason := domain.Prose(request.Reason)
+		if err := tx.ProposalReject(ctx, query.ProposalRejectParams{WorkspaceID: actor.Workspace.ID, ID: int64(proposal.ID), Rejection: reason, Now: tx.Now}); err != nil {
+			return RejectResult{}, err
+		}
+		if err := feed.Record(ctx, tx, feed.Fact{Type: "proposal.rejected", Subject: proposal.ID.String(), Summary: "rejected", Data: request}); err != nil {
+			return RejectResult{}, err
+		}
+		result, err := dropTasks(ctx, tx, proposal)
+		if err != nil {
+			return RejectResult{}, err
+		}
+		result.Proposal, err = findProposal(ctx, tx, reference)
+		return result, err
+	})
+}
+
+func (p Proposal) mayBeRejected(actor domain.Actor) error {
+	switch p.Status {
+	case Drafted:
+		return nil
+	case Designed:
+		return actor.Require(domain.DropWork)
+	case Applied:
+		return domain.Errorf(domain.InvalidTransition, "cannot reject %s, because it is applied", p.ID).Next("propose undoing it with `sinaris proposal new`")
+	default:
+		return domain.Errorf(domain.InvalidTransition, "%s is rejected already", p.ID).Next("there is nothing to do")
+	}
+}
+
+func dropTasks(ctx context.Context, tx *store.Tx, proposal Proposal) (RejectResult, error) {
+	result := RejectResult{Cancelled: []domain.TaskID{}, Flagged: []domain.TaskID{}}
+	phases, err := proposal.phases(ctx, tx)
+	// The last goes first, so that no task becomes ready just before it is cancelled.
+	for _, phase := range slices.Backward(phases) {
+		rework, err := task.PlanRework(ctx, tx, phase.ID, nil, phase.Milestone)
+		if err != nil {
+			return result, err
+		}
+		if err := rework.Apply(ctx, tx); err != nil {
+			return result, err
+		}
+		changes := rework.Changes()
+		result.Cancelled, result.Flagged = append(changes.Cancelled, result.Cancelled...), append(changes.Flagged, result.Flagged...)
+	}
+	return result, err
+}

@@ -1,0 +1,109 @@
+package task
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/feed"
+	"github.com/sinaris/sinaris/domain/store"
+)
+
+// AcknowledgeRequest accepts a change of design.
+type AcknowledgeRequest struct {
+	Revision *int32 `json:"revision,omitempty" doc:"The task's revision when the change was read. It is refused if the task has moved on."`
+}
+
+// AcknowledgeResult is a task that is no longer flagged.
+type AcknowledgeResult struct {
+	Task Task   `json:"task"`
+	Diff string `json:"diff" doc:"The change that was acknowledged; empty if there was none."`
+}
+
+type flagData struct {
+	Diff string `json:"diff"`
+}
+
+// Acknowledge clears a task's flag. That falls to its owner, or, once it is done, to a person.
+func (s *Service) Acknowledge(ctx context.Context, actor domain.Actor, reference string, request AcknowledgeRequest) (AcknowledgeResult, error) {
+	if err := actor.Require(domain.Work); err != nil {
+		return AcknowledgeResult{}, err
+	}
+	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (AcknowledgeResult, error) {
+		task, err := lock(ctx, tx, reference)
+		if err != nil || !task.Flagged {
+			return AcknowledgeResult{Task: task}, err
+		}
+		if err := mayAcknowledge(ctx, tx, task.Summary); err != nil {
+			return AcknowledgeResult{}, err
+		}
+		if request.Revision != nil && *request.Revision != task.Revision {
+			return AcknowledgeResult{}, checkUnflagged(ctx, tx, task)
+		}
+		diff, err := changeOf(ctx, tx, task)
+		if err != nil {
+			return AcknowledgeResult{}, err
+		}
+		if err := tx.TaskAcknowledge(ctx, actor.Workspace.ID, int64(task.ID)); err != nil {
+			return AcknowledgeResult{}, err
+		}
+		task.Flagged = false
+		acknowledged := feed.Fact{Type: "task.acknowledged", Task: task.ID, Summary: "acknowledged the change to", Data: flagData{diff}}
+		return AcknowledgeResult{Task: task, Diff: diff}, feed.Record(ctx, tx, acknowledged)
+	})
+}
+
+func mayAcknowledge(ctx context.Context, tx *store.Tx, task Summary) error {
+	if task.Status == Done {
+		return tx.Actor.Require(domain.SignOff)
+	}
+	return checkOwner(ctx, tx, task, "acknowledge the change to", nil)
+}
+
+// checkUnflagged refuses to go on with a task whose owner has not seen what it now says.
+func checkUnflagged(ctx context.Context, tx *store.Tx, task Task) error {
+	diff, err := changeOf(ctx, tx, task)
+	if err != nil || !task.Flagged {
+		return err
+	}
+	return domain.Errorf(domain.RevisionConflict, "the design of %s changed after it was claimed", task.ID).
+		Next("read the difference and adapt the work, then run `sinaris task acknowledge %s --revision %d`", task.ID, task.Revision).
+		With(domain.Details{Revision: task.Revision, Diff: diff})
+}
+
+// changeOf returns the difference that a task is flagged with, or "".
+func changeOf(ctx context.Context, tx *store.Tx, task Task) (string, error) {
+	if !task.Flagged {
+		return "", nil
+	}
+	change, err := tx.TaskGetChange(ctx, tx.Actor.Workspace.ID, int64(task.ID))
+	return diffOf(change.KnownText, contentOf(task).text(task.Status, change.IsDesigned)), err
+}
+
+func diffOf(known, present string) string {
+	return udiff.Unified("as claimed", "as designed now", known, present)
+}
+
+// text writes out the part of a task that its owner works from. A change to it raises a flag.
+func (c content) text(status Status, isDesigned bool) string {
+	lines := []string{"Title: " + c.Title}
+	if c.Body != "" {
+		lines = append(lines, c.Body)
+	}
+	if len(c.Paths) > 0 {
+		lines = append(lines, "Paths: "+strings.Join(c.Paths, ", "))
+	}
+	for _, criterion := range c.Criteria {
+		lines = append(lines, "Criterion: "+criterion.Text)
+		if criterion.Check != "" {
+			lines = append(lines, "  Check: "+criterion.Check)
+		}
+	}
+	if !isDesigned && status != Done {
+		lines = append(lines, "This task has been dropped from the design.")
+	}
+	return fmt.Sprintln(strings.Join(lines, "\n"))
+}
