@@ -205,7 +205,7 @@ begin
     return (
         select p.earlier_id from phase_pairs p
         where p.workspace_id = workspace and p.later_id = phase
-            and exists (select from phase_holders h where h.workspace_id = workspace and h.phase_id = p.earlier_id)
+            and (select true from phase_holders h where h.workspace_id = workspace and h.phase_id = p.earlier_id limit 1)
         order by p.earlier_rank, p.earlier_id limit 1);
 end
 $$;
@@ -231,15 +231,21 @@ cross join lateral (
 
 -- One step through the waits-for graph. A task's end waits for its start and its children's ends;
 -- its start waits for its parent's start, its dependencies' ends and its phase's start.
--- A negative id is the start of that phase, which waits for the tasks of earlier ones.
+-- A negative id is the start of that phase, which waits for the start and the tasks of the one before.
 -- +goose StatementBegin
 create function task_waits(workspace uuid, task bigint, from_end boolean, unfinished_only boolean)
 returns table (id bigint, is_end boolean) language plpgsql stable rows 2 as $$
+declare
+    parent bigint;
+    phase bigint;
 begin
     if task < 0 then
+        select p.earlier_id into phase from phase_pairs p where p.workspace_id = workspace and p.later_id = -task
+        order by p.earlier_rank desc, p.earlier_id desc limit 1;
         return query
-            select t.id, true from phase_pairs p join tasks t on t.workspace_id = workspace and t.phase_id = p.earlier_id
-            where p.workspace_id = workspace and p.later_id = -task;
+            select -phase, true where phase is not null
+            union all
+            select t.id, true from tasks t where t.workspace_id = workspace and t.phase_id = phase;
     elsif from_end then
         return query
             select task, false
@@ -248,12 +254,11 @@ begin
             where c.workspace_id = workspace and c.parent_id = task
                 and not (unfinished_only and c.status in ('done', 'cancelled'));
     else
+        select t.parent_id, t.phase_id into parent, phase from tasks t where t.workspace_id = workspace and t.id = task;
         return query
-            select t.parent_id, false from tasks t
-            where t.workspace_id = workspace and t.id = task and t.parent_id is not null
+            select parent, false where parent is not null
             union all
-            select -t.phase_id, true from tasks t
-            where t.workspace_id = workspace and t.id = task and t.phase_id is not null and not unfinished_only
+            select -phase, true where phase is not null and not unfinished_only
             union all
             select d.depends_on_id, true from dependencies d
             where d.workspace_id = workspace and d.task_id = task

@@ -20,7 +20,7 @@ func ParseView(query url.Values) task.BoardRequest {
 	return task.BoardRequest{
 		Filter: task.Filter{
 			Search: query.Get("q"), Label: query.Get("label"), Priority: query.Get("priority"),
-			Owner: query.Get("owner"), Parent: query.Get("parent"),
+			Owner: query.Get("owner"), Parent: query.Get("parent"), Milestone: query.Get("milestone"), Phase: query.Get("phase"),
 		},
 		Expand: task.Lane(query.Get("expand")),
 	}
@@ -34,7 +34,8 @@ func (l Links) query() url.Values {
 	values := url.Values{}
 	for name, value := range map[string]string{
 		"q": l.View.Search, "label": l.View.Label, "priority": l.View.Priority,
-		"owner": l.View.Owner, "parent": l.View.Parent, "expand": string(l.View.Expand),
+		"owner": l.View.Owner, "parent": l.View.Parent, "milestone": l.View.Milestone, "phase": l.View.Phase,
+		"expand": string(l.View.Expand),
 	} {
 		if value != "" {
 			values.Set(name, value)

@@ -1,7 +1,9 @@
 package web
 
 import (
+	"bytes"
 	"context"
+	"fmt"
 	"io"
 	"sync"
 
@@ -22,30 +24,72 @@ const (
 	maxLinkGrowth = 20
 )
 
-// toHTML empties links with a dangerous scheme.
-var toHTML = sync.OnceValue(func() renderer.Renderer {
+// A line end in a message is meant. One in a document is only where its editor wrapped.
+var (
+	textToHTML     = sync.OnceValue(func() renderer.Renderer { return newRenderer(html.WithHardWraps()) })
+	documentToHTML = sync.OnceValue(func() renderer.Renderer { return newRenderer() })
+)
+
+// newRenderer returns one that empties links with a dangerous scheme.
+func newRenderer(options ...html.Option) renderer.Renderer {
 	// Aligning by a style attribute would break the content security policy.
 	tables := extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))
 	return renderer.NewRenderer(renderer.WithNodeRenderers(
-		util.Prioritized(html.NewRenderer(html.WithHardWraps()), 1000),
+		util.Prioritized(html.NewRenderer(options...), 1000),
+		util.Prioritized(commentRenderer{}, 500),
 		util.Prioritized(tables, 500),
 		util.Prioritized(extension.NewStrikethroughHTMLRenderer(), 500),
 		util.Prioritized(extension.NewTaskCheckBoxHTMLRenderer(), 500),
 	))
-})
+}
+
+// commentRenderer shows a document's comments, so that a person reads all that an agent will.
+type commentRenderer struct{}
+
+func (commentRenderer) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer) {
+	registry.Register(ast.KindHTMLBlock, func(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
+		comment, isComment := node.(*ast.HTMLBlock)
+		if !entering || !isComment {
+			return ast.WalkContinue, nil
+		}
+		text := comment.Lines().Value(source)
+		if comment.HasClosure() {
+			text = append(text, comment.ClosureLine.Value(source)...)
+		}
+		_, err := fmt.Fprintf(w, `<p class="comment">%s</p>`, util.EscapeHTML(bytes.TrimSpace(text)))
+		return ast.WalkContinue, err
+	})
+}
 
 // Markdown renders someone's text so that nothing in it can run. Text that would swamp the page shows as it was typed.
 func Markdown(text string) templ.Component {
+	return rendered(text, markdown.Parse, textToHTML())
+}
+
+// documentMarkdown is [Markdown] for a file of the plan. Its title is left out if the page shows that.
+func documentMarkdown(text string, withoutTitle bool) templ.Component {
+	return rendered(text, func(source []byte) ast.Node {
+		tree := markdown.ParseDocument(source)
+		if title, isHeading := tree.FirstChild().(*ast.Heading); withoutTitle && isHeading && title.Level == 1 {
+			if _, headsText := title.NextSibling().(*ast.Paragraph); !headsText {
+				tree.RemoveChild(tree, title)
+			}
+		}
+		return tree
+	}, documentToHTML())
+}
+
+func rendered(text string, parse func([]byte) ast.Node, toHTML renderer.Renderer) templ.Component {
 	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
 		if len(text) > maxRenderedBytes {
 			return verbatim(text).Render(ctx, w)
 		}
 		source := []byte(text)
-		tree := markdown.Parse(source)
+		tree := parse(source)
 		if linkBytes(tree) > maxLinkGrowth*len(source) {
 			return verbatim(text).Render(ctx, w)
 		}
-		return toHTML().Render(w, source, tree)
+		return toHTML.Render(w, source, tree)
 	})
 }
 

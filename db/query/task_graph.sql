@@ -22,13 +22,20 @@ with recursive line (id) as (
     select unnest(@ids::bigint[])
     union
     select (select p.parent_id from tasks p where p.workspace_id = @workspace_id and p.id = l.id) from line l
+), found as materialized (
+    select f.workspace_id, f.id, f.parent_id, f.phase_id, f.status, f.blocked
+    from tasks f where f.workspace_id = @workspace_id and f.id = any (array(select line.id from line))
+), waiting as (
+    -- The aggregate makes it one call for each phase, and not for each task.
+    select found.phase_id from found group by found.phase_id
+    having phase_awaited(@workspace_id, min(found.phase_id)) is not null
 )
 select t.id, t.parent_id, t.status, t.blocked,
+    coalesce(t.phase_id in (select waiting.phase_id from waiting), false)::bool as waits_for_phase,
     task_waits_for_dependency(t.workspace_id, t.id) as waits_for_dependency,
-    (phase_awaited(t.workspace_id, t.phase_id) is not null)::bool as waits_for_phase,
     (t.phase_id is null and (select w.require_design from workspaces w where w.id = @workspace_id))::bool as lacks_design,
     task_waits_for_child(t.workspace_id, t.id) as waits_for_child
-from tasks t where t.workspace_id = @workspace_id and t.id = any (array(select line.id from line));
+from found t;
 
 -- name: TaskFlipBlocked :exec
 update tasks set blocked = not blocked where workspace_id = @workspace_id and id = any (@ids::bigint[]);

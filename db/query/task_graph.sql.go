@@ -44,13 +44,20 @@ with recursive line (id) as (
     select unnest($2::bigint[])
     union
     select (select p.parent_id from tasks p where p.workspace_id = $1 and p.id = l.id) from line l
+), found as materialized (
+    select f.workspace_id, f.id, f.parent_id, f.phase_id, f.status, f.blocked
+    from tasks f where f.workspace_id = $1 and f.id = any (array(select line.id from line))
+), waiting as (
+    -- The aggregate makes it one call for each phase, and not for each task.
+    select found.phase_id from found group by found.phase_id
+    having phase_awaited($1, min(found.phase_id)) is not null
 )
 select t.id, t.parent_id, t.status, t.blocked,
+    coalesce(t.phase_id in (select waiting.phase_id from waiting), false)::bool as waits_for_phase,
     task_waits_for_dependency(t.workspace_id, t.id) as waits_for_dependency,
-    (phase_awaited(t.workspace_id, t.phase_id) is not null)::bool as waits_for_phase,
     (t.phase_id is null and (select w.require_design from workspaces w where w.id = $1))::bool as lacks_design,
     task_waits_for_child(t.workspace_id, t.id) as waits_for_child
-from tasks t where t.workspace_id = $1 and t.id = any (array(select line.id from line))
+from found t
 `
 
 type TaskListHoldsRow struct {
@@ -58,8 +65,8 @@ type TaskListHoldsRow struct {
 	ParentID           *int64
 	Status             string
 	Blocked            bool
-	WaitsForDependency bool
 	WaitsForPhase      bool
+	WaitsForDependency bool
 	LacksDesign        bool
 	WaitsForChild      bool
 }
@@ -79,8 +86,8 @@ func (q *Queries) TaskListHolds(ctx context.Context, workspaceID uuid.UUID, iDs 
 			&i.ParentID,
 			&i.Status,
 			&i.Blocked,
-			&i.WaitsForDependency,
 			&i.WaitsForPhase,
+			&i.WaitsForDependency,
 			&i.LacksDesign,
 			&i.WaitsForChild,
 		); err != nil {

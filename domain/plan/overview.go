@@ -24,6 +24,11 @@ type Overview struct {
 	Decisions domain.List[Decision]
 }
 
+// IsEmpty reports whether nothing at all has been planned.
+func (o Overview) IsEmpty() bool {
+	return len(o.Guide.Files)+len(o.Milestones.Items)+len(o.Proposals)+len(o.Decisions.Items) == 0
+}
+
 // ProposalGroup is the newest proposals of one status.
 type ProposalGroup struct {
 	Status ProposalStatus

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/sinaris/sinaris/domain"
@@ -31,6 +32,10 @@ func (p Progress) Remaining() int64 {
 type Share struct {
 	Name  string
 	Tasks int64
+}
+
+func (s Share) String() string {
+	return fmt.Sprintf("%d %s", s.Tasks, s.Name)
 }
 
 // Rest returns the states of the tasks that are not done, leaving out those that no task is in.

@@ -33,7 +33,7 @@ func (p *Pages) renderBoard(v *visit, frame web.Frame, title string, panel templ
 	if !columns.nextLapse.IsZero() {
 		frame.RefreshIn = min(frame.RefreshIn, max(columns.nextLapse.Sub(frame.Now), 0)+boardLifetime)
 	}
-	return v.render(web.BoardPage(frame, title+" · "+v.actor.Workspace.Name, templ.Raw(columns.html), panel))
+	return v.render(web.BoardPage(frame, title+" · "+v.actor.Workspace.Name, columns.phases, templ.Raw(columns.html), panel))
 }
 
 func (p *Pages) renderColumns(v *visit) (renderedBoard, error) {
@@ -44,9 +44,13 @@ func (p *Pages) renderColumns(v *visit) (renderedBoard, error) {
 	if err != nil {
 		return renderedBoard{}, err
 	}
+	phases, err := p.services.Plans.Names(ctx, v.actor)
+	if err != nil {
+		return renderedBoard{}, err
+	}
 	var html strings.Builder
 	err = web.Columns(v.links, board).Render(ctx, &html)
-	return renderedBoard{html: html.String(), nextLapse: nextLapse(board)}, err
+	return renderedBoard{html: html.String(), phases: phases, nextLapse: nextLapse(board)}, err
 }
 
 // nextLapse returns when a card will move to Ready with no event to say so, or the zero time.

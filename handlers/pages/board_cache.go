@@ -4,6 +4,8 @@ import (
 	"maps"
 	"sync"
 	"time"
+
+	"github.com/sinaris/sinaris/domain/plan"
 )
 
 // boardLifetime is short because a lease can lapse with no event.
@@ -11,6 +13,7 @@ const boardLifetime = time.Second
 
 type renderedBoard struct {
 	html      string
+	phases    []plan.Name
 	nextLapse time.Time
 }
 

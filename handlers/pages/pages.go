@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"log/slog"
 	"net/http"
+	"strconv"
 	"time"
 
 	"github.com/a-h/templ"
@@ -26,6 +27,7 @@ const (
 	longestRefresh   = 30 * time.Second
 	formTimeout      = 30 * time.Second
 	compressionLevel = 3
+	rowsOnPage       = 100
 )
 
 // Pages is every page of the Hub.
@@ -46,7 +48,7 @@ func New(services services.Set, gate *gate.Gate, log *slog.Logger) (*Pages, erro
 // Mount adds the pages' routes to router.
 func (p *Pages) Mount(router chi.Router) {
 	const workspace = "/workspaces/{" + gate.WorkspaceParam + "}"
-	const task = workspace + "/tasks/{id}"
+	const task, plans = workspace + "/tasks/{id}", workspace + "/plans"
 
 	r := router.With(middleware.Compress(compressionLevel))
 	r.Get(staticRoute, p.static.ServeHTTP)
@@ -57,7 +59,7 @@ func (p *Pages) Mount(router chi.Router) {
 	r.Get(workspace, p.page(p.workspace))
 	r.Get(workspace+"/", p.page(p.workspace))
 	r.Get(workspace+"/board", p.page(p.board))
-	r.Get(workspace+"/activity", p.page(p.activity))
+	r.Get(workspace+"/activity", p.page(p.framed(p.activity)))
 	r.Get(workspace+"/tasks/new", p.page(p.newTask))
 	r.Post(workspace+"/tasks/new", p.page(p.createTask))
 	r.Get(task, p.page(p.task))
@@ -67,6 +69,16 @@ func (p *Pages) Mount(router chi.Router) {
 	r.Get(task+"/{action:complete|fail}", p.page(p.askForReport))
 	r.Post(task+"/{action:complete|fail}", p.page(p.report))
 	r.Post(task+"/{action:claim|release|defer|cancel|reopen}", p.page(p.move))
+	r.Post(task+"/acknowledge", p.page(p.acknowledge))
+
+	r.Get(plans, p.page(p.framed(p.plans)))
+	r.Get(plans+"/proposals", p.page(p.framed(p.proposals)))
+	r.Get(plans+"/decisions", p.page(p.framed(p.decisions)))
+	r.Get(plans+"/{id}", p.page(p.framed(p.planPart)))
+	p.mountForm(r, plans+"/milestones/new", planForm{newMilestone, p.createMilestone})
+	p.mountForm(r, plans+"/decisions/new", planForm{newDecision, p.recordDecision})
+	p.mountForm(r, plans+"/{id}/edit", planForm{p.editMilestone, p.updateMilestone})
+	p.mountForm(r, plans+"/{id}/reject", planForm{p.askToReject, p.rejectProposal})
 }
 
 // visit is one request by a signed-in person.
@@ -79,6 +91,17 @@ type visit struct {
 	status int
 	url    string
 	notice *domain.Error
+}
+
+// reference is the path's {id}.
+func (v *visit) reference() string {
+	return chi.URLParam(v.Request, "id")
+}
+
+// postedRevision is the revision that a form was made from. Without one it is 0, which conflicts.
+func (v *visit) postedRevision() *int32 {
+	revision, _ := strconv.ParseInt(v.PostFormValue("revision"), 10, 32)
+	return new(int32(revision))
 }
 
 func (p *Pages) page(serve func(*visit) error) http.HandlerFunc {
@@ -152,6 +175,21 @@ func (p *Pages) frame(v *visit) (web.Frame, error) {
 		frame.Seq, err = p.services.Feed.Head(v.Context(), v.actor)
 	}
 	return frame, err
+}
+
+// framed returns the handler of a page that compose makes from what it reads.
+func (p *Pages) framed(compose func(*visit, web.Frame) (templ.Component, error)) func(*visit) error {
+	return func(v *visit) error {
+		frame, err := p.frame(v)
+		if err != nil {
+			return err
+		}
+		page, err := compose(v, frame)
+		if err != nil {
+			return err
+		}
+		return v.render(page)
+	}
 }
 
 func (v *visit) render(page templ.Component) error {

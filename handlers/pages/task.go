@@ -3,8 +3,6 @@ package pages
 import (
 	"net/http"
 
-	"github.com/go-chi/chi/v5"
-
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/task"
@@ -13,17 +11,13 @@ import (
 
 const eventsInPanel = 20
 
-func (v *visit) taskReference() string {
-	return chi.URLParam(v.Request, "id")
-}
-
 func (p *Pages) task(v *visit) error {
 	frame, err := p.frame(v)
 	if err != nil {
 		return err
 	}
 	view := web.TaskView{Draft: v.PostFormValue("body")}
-	if view.Detail, err = p.services.Tasks.Show(v.Context(), v.actor, v.taskReference()); err != nil {
+	if view.Detail, err = p.services.Tasks.Show(v.Context(), v.actor, v.reference()); err != nil {
 		return err
 	}
 	id := view.Task.ID
@@ -50,7 +44,18 @@ func (p *Pages) taskWithNotice(v *visit, err error) error {
 
 func (p *Pages) addNote(v *visit) error {
 	request := task.NoteRequest{Body: v.PostFormValue("body")}
-	result, err := p.services.Tasks.Note(v.Context(), v.actor, v.taskReference(), request)
+	result, err := p.services.Tasks.Note(v.Context(), v.actor, v.reference(), request)
+	if err != nil {
+		return p.taskWithNotice(v, err)
+	}
+	return v.redirect(v.links.Task(result.Task.ID))
+}
+
+func (p *Pages) acknowledge(v *visit) error {
+	result, err := p.services.Tasks.Acknowledge(v.Context(), v.actor, v.reference(), task.AcknowledgeRequest{Revision: v.postedRevision()})
+	if domain.CodeOf(err) == domain.RevisionConflict {
+		err = domain.Errorf(domain.RevisionConflict, "its design has changed again").Next("read the difference, and acknowledge that")
+	}
 	if err != nil {
 		return p.taskWithNotice(v, err)
 	}

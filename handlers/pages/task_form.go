@@ -23,7 +23,7 @@ func (p *Pages) createTask(v *visit) error {
 }
 
 func (p *Pages) editTask(v *visit) error {
-	detail, err := p.services.Tasks.Show(v.Context(), v.actor, v.taskReference())
+	detail, err := p.services.Tasks.Show(v.Context(), v.actor, v.reference())
 	if err != nil {
 		return err
 	}
@@ -31,7 +31,7 @@ func (p *Pages) editTask(v *visit) error {
 }
 
 func (p *Pages) updateTask(v *visit) error {
-	id, ok := domain.ParseTaskID(v.taskReference())
+	id, ok := domain.ParseTaskID(v.reference())
 	if !ok {
 		return domain.Errorf(domain.NotFound, "there is no such task")
 	}

@@ -30,7 +30,7 @@ func (p *Pages) move(v *visit) error {
 }
 
 func (p *Pages) act(v *visit) (task.Result, error) {
-	ctx, tasks, reference := v.Context(), p.services.Tasks, v.taskReference()
+	ctx, tasks, reference := v.Context(), p.services.Tasks, v.reference()
 	switch v.action() {
 	case task.Claim:
 		return tasks.Claim(ctx, v.actor, task.ClaimRequest{Task: reference})
@@ -67,7 +67,7 @@ func (p *Pages) report(v *visit) error {
 		finish = p.services.Tasks.Fail
 	}
 	request := task.FinishRequest{Message: v.PostFormValue("message")}
-	result, err := finish(v.Context(), v.actor, v.taskReference(), request)
+	result, err := finish(v.Context(), v.actor, v.reference(), request)
 	switch dragged := v.PostForm.Has("dragged"); {
 	case err == nil:
 		return v.redirect(v.links.Task(result.Task.ID))
@@ -88,7 +88,7 @@ func (p *Pages) renderReport(v *visit, form web.ReportForm) error {
 	if err != nil {
 		return err
 	}
-	detail, err := p.services.Tasks.Show(v.Context(), v.actor, v.taskReference())
+	detail, err := p.services.Tasks.Show(v.Context(), v.actor, v.reference())
 	if err != nil {
 		return err
 	}

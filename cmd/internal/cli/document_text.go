@@ -70,11 +70,8 @@ func progressText(progress plan.Progress) string {
 	if progress.Total == 0 {
 		return "no tasks"
 	}
-	text := fmt.Sprintf("%d/%d done", progress.Done, progress.Total)
-	for _, part := range progress.Rest() {
-		text += fmt.Sprintf(", %d %s", part.Tasks, part.Name)
-	}
-	return text
+	done := fmt.Sprintf("%d/%d done", progress.Done, progress.Total)
+	return strings.Join(append([]string{done}, domain.Map(progress.Rest(), plan.Share.String)...), ", ")
 }
 
 // stageOf colours the status of a proposal, milestone or phase.

@@ -142,7 +142,7 @@ func timeCopy(b *testing.B, p project, file string) time.Duration {
 }
 
 // BenchmarkSaveDesign times whole `sinaris phase save` processes for a design of 200 tasks, first new and
-// then with every task edited, in turn with a design of one task.
+// then with every task edited, in turn with a design of one task. All join one milestone, which grows to 3,000 tasks.
 func BenchmarkSaveDesign(b *testing.B) {
 	const rounds = 15
 	p := newShell(b).startProject()

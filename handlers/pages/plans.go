@@ -1,0 +1,54 @@
+package pages
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/a-h/templ"
+
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/plan"
+	"github.com/sinaris/sinaris/web"
+)
+
+func (p *Pages) plans(v *visit, frame web.Frame) (templ.Component, error) {
+	overview, err := p.services.Plans.Overview(v.Context(), v.actor, domain.Page{Cursor: v.FormValue("cursor")})
+	return web.PlansPage(frame, overview), err
+}
+
+func (p *Pages) proposals(v *visit, frame web.Frame) (templ.Component, error) {
+	request := plan.ProposalListRequest{Page: domain.Page{Limit: rowsOnPage, Cursor: v.FormValue("cursor")}, Status: plan.ProposalStatus(v.FormValue("status"))}
+	list, err := p.services.Plans.ListProposals(v.Context(), v.actor, request)
+	return web.ProposalsPage(frame, request.Status, list), err
+}
+
+func (p *Pages) decisions(v *visit, frame web.Frame) (templ.Component, error) {
+	list, err := p.services.Plans.ListDecisions(v.Context(), v.actor, domain.Page{Limit: rowsOnPage, Cursor: v.FormValue("cursor")})
+	return web.DecisionsPage(frame, list), err
+}
+
+// planPart shows whichever part of the plan the path's id is of.
+func (p *Pages) planPart(v *visit, frame web.Frame) (templ.Component, error) {
+	ctx, plans, id := v.Context(), p.services.Plans, v.reference()
+	revision, err := strconv.ParseInt(cmp.Or(v.FormValue("revision"), "0"), 10, 32)
+	view := plan.ShowRequest{Revision: int32(revision), Diff: v.FormValue("diff") == "true"}
+	switch {
+	case err != nil:
+		return nil, domain.Errorf(domain.NotFound, "there is no such revision")
+	case id == plan.GuideID:
+		detail, err := plans.ShowGuide(ctx, v.actor, view)
+		return web.GuidePage(frame, detail, view), err
+	case domain.ParseID[domain.ProposalID](id) != 0:
+		detail, err := plans.ShowProposal(ctx, v.actor, id, view)
+		return web.ProposalPage(frame, detail, view), err
+	case domain.ParseID[domain.PhaseID](id) != 0:
+		detail, err := plans.ShowPhase(ctx, v.actor, id, view)
+		return web.PhasePage(frame, detail, view), err
+	case domain.ParseID[domain.DecisionID](id) != 0:
+		result, err := plans.ShowDecision(ctx, v.actor, id)
+		return web.DecisionPage(frame, result.Decision), err
+	default:
+		result, err := plans.ShowMilestone(ctx, v.actor, id)
+		return web.MilestonePage(frame, result.Milestone), err
+	}
+}

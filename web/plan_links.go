@@ -1,0 +1,45 @@
+package web
+
+import (
+	"net/url"
+	"strconv"
+
+	"github.com/sinaris/sinaris/domain/plan"
+	"github.com/sinaris/sinaris/domain/task"
+)
+
+// Plans is the overview of the plan.
+func (l Links) Plans() string {
+	return l.root() + "/plans"
+}
+
+// Plan is the page of the guide, or of a proposal, milestone, phase or decision.
+func (l Links) Plan(id string) string {
+	return l.Plans() + "/" + url.PathEscape(id)
+}
+
+// planWith is a page below Plans, with those of some names and values that have a value.
+func (l Links) planWith(path string, namesAndValues ...string) string {
+	query := url.Values{}
+	for i := 0; i < len(namesAndValues); i += 2 {
+		if value := namesAndValues[i+1]; value != "" {
+			query.Set(namesAndValues[i], value)
+		}
+	}
+	return withQuery(l.Plans()+path, query)
+}
+
+func (l Links) revision(id string, view plan.ShowRequest) string {
+	query := url.Values{}
+	if view.Revision != 0 {
+		query.Set("revision", strconv.Itoa(int(view.Revision)))
+	}
+	if view.Diff {
+		query.Set("diff", "true")
+	}
+	return withQuery(l.Plan(id), query)
+}
+
+func (l Links) boardOf(filter task.Filter) string {
+	return l.with(func(view *task.BoardRequest) { *view = task.BoardRequest{Filter: filter} })
+}
