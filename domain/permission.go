@@ -14,7 +14,7 @@ const (
 	Read             Permission = "read a workspace"
 	Work             Permission = "work in a workspace"
 	OverrideClaim    Permission = "take a task from the session that holds it"
-	SignOff          Permission = "accept finished work whose design has changed"
+	SignOff          Permission = "accept finished work whose design has changed" //nolint:gosec // No credential.
 	DropWork         Permission = "reject a proposal that has been designed, which cancels its tasks"
 	AdministerPolicy Permission = "change a workspace's settings"
 )

@@ -57,7 +57,7 @@ func layOut(phase plan.PhaseDetail) taskGraph {
 	for i, node := range loose {
 		g.put(node, i%across, top+i/across)
 	}
-	g.nodes = append(linked, loose...)
+	g.nodes = slices.Concat(linked, loose)
 	return g
 }
 

@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/url"
+	"slices"
 	"strconv"
 
 	"github.com/sinaris/sinaris/domain/plan"
@@ -21,9 +22,9 @@ func (l Links) Plan(id string) string {
 // planWith is a page below Plans, with those of some names and values that have a value.
 func (l Links) planWith(path string, namesAndValues ...string) string {
 	query := url.Values{}
-	for i := 0; i < len(namesAndValues); i += 2 {
-		if value := namesAndValues[i+1]; value != "" {
-			query.Set(namesAndValues[i], value)
+	for pair := range slices.Chunk(namesAndValues, 2) {
+		if name, value := pair[0], pair[1]; value != "" {
+			query.Set(name, value)
 		}
 	}
 	return withQuery(l.Plans()+path, query)

@@ -81,7 +81,9 @@ func TestADesignEditedInMidApplyKeepsProgress(t *testing.T) {
 	saved := w.Save(Edited(Design("d", inM, "new", "open", "untouched", "held", "done"),
 		"done works", "done flies", "held works", "held flies", "open works", "open flies"))
 
-	assert.Equal(t, task.Changes{Created: []domain.TaskID{7}, Updated: []domain.TaskID{1, 2, 4}, Cancelled: []domain.TaskID{5}, Flagged: []domain.TaskID{1, 2, 6}}, saved.Changes)
+	assert.Equal(t, task.Changes{
+		Created: []domain.TaskID{7}, Updated: []domain.TaskID{1, 2, 4}, Cancelled: []domain.TaskID{5}, Flagged: []domain.TaskID{1, 2, 6},
+	}, saved.Changes)
 	assert.Equal(t, []task.Status{task.Done, task.InProgress, task.InProgress, task.Open, task.Cancelled, task.InProgress, task.Open},
 		domain.Map(saved.Tasks, func(t task.Summary) task.Status { return t.Status }))
 	assert.Contains(t, w.Show("T-6").Change, "+This task has been dropped")

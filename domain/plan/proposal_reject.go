@@ -34,8 +34,8 @@ func (s *Service) RejectProposal(ctx context.Context, actor domain.Actor, refere
 		if err := cmp.Or(proposal.mayBeRejected(actor), domain.CheckText("reason", request.Reason, domain.MaxLineLength)); err != nil {
 			return RejectResult{}, err
 		}
-		reason := domain.Prose(request.Reason)
-		if err := tx.ProposalReject(ctx, query.ProposalRejectParams{WorkspaceID: actor.Workspace.ID, ID: int64(proposal.ID), Rejection: reason, Now: tx.Now}); err != nil {
+		rejection := query.ProposalRejectParams{WorkspaceID: actor.Workspace.ID, ID: int64(proposal.ID), Rejection: domain.Prose(request.Reason), Now: tx.Now}
+		if err := tx.ProposalReject(ctx, rejection); err != nil {
 			return RejectResult{}, err
 		}
 		if err := feed.Record(ctx, tx, feed.Fact{Type: "proposal.rejected", Subject: proposal.ID.String(), Summary: "rejected", Data: request}); err != nil {

@@ -56,7 +56,9 @@ func (r ShowRequest) load(ctx context.Context, tx *store.Tx, kind document.Kind,
 		WorkspaceID: tx.Actor.Workspace.ID, Kind: string(kind), Key: key, Before: max(row.Number+shownHistory/2, shownHistory+1), MaxRows: shownHistory,
 	})
 	for _, other := range history {
-		revision := Revision{Number: other.Number, Title: other.Title, Author: other.Author, AuthorKind: domain.ActorKind(other.AuthorKind), CreatedAt: other.CreatedAt}
+		revision := Revision{
+			Number: other.Number, Title: other.Title, Author: other.Author, AuthorKind: domain.ActorKind(other.AuthorKind), CreatedAt: other.CreatedAt,
+		}
 		if shown.History = append(shown.History, revision); other.Number == row.Number {
 			shown.Revision = revision
 		}

@@ -108,8 +108,8 @@ func (d Design) resolved(byKey map[string]domain.TaskID) *designed {
 }
 
 // under is the rule for saving a design: it returns the task as it stands under the next one, which is nil if that lacks it.
-func (before taskState) under(next *designed) taskState {
-	after := before
+func (s taskState) under(next *designed) taskState {
+	before, after := s, s
 	after.design = next
 	switch wasDesigned := before.design != nil; {
 	case next != nil && wasDesigned:

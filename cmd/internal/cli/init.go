@@ -90,5 +90,6 @@ func showInit(p *terminal.Printer, result initResult) {
 	if result.Wrote != "" {
 		rows = append(rows, terminal.Row{"  Commit", result.Wrote})
 	}
-	p.Table(nil, append(rows, terminal.Row{"  Next", "`sinaris guide new` to plan, `sinaris task create --title ...` for a quick fix, or `sinaris import beads .`"}))
+	next := "`sinaris guide new` to plan, `sinaris task create --title ...` for a quick fix, or `sinaris import beads .`"
+	p.Table(nil, append(rows, terminal.Row{"  Next", next}))
 }

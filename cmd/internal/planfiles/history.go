@@ -44,7 +44,7 @@ func (c Checkout) isInHistory(ctx context.Context, revision Revision) bool {
 }
 
 func (c Checkout) git(ctx context.Context, arguments ...string) *exec.Cmd {
-	return exec.CommandContext(ctx, "git", append([]string{"-C", string(c), "--literal-pathspecs"}, arguments...)...) //nolint:gosec // Paths follow "--".
+	return exec.CommandContext(ctx, "git", append([]string{"-C", string(c), "--literal-pathspecs"}, arguments...)...)
 }
 
 // holds reads one commit's files after another, until they are the revision.

@@ -97,6 +97,7 @@ func (p *page) readTasks(chapters []chapter) (read []Task) {
 // taskHeadings returns the headings below a group that are tasks. A heading with tasks below it is a group too.
 func (p *page) taskHeadings(group *section) (headings []*section) {
 	for s := range everyOf(group.statements) {
+		p.checkNotBrokenHeading(s)
 		if label, _ := s.label(); label == criterionLabel && len(group.children) > 0 {
 			p.Add(p.at(s.first), "misplaced_task", "this criterion belongs to no task: its heading has tasks below it", taskFix+"; tasks do not nest")
 		}
@@ -140,7 +141,8 @@ func (p *page) checkStrayTasks(parent *section) {
 	}
 }
 
-// isBrokenHeading reports whether a line was meant as a heading, and lacks the space after its marks.
-func (s statement) isBrokenHeading() bool {
-	return s.kind == prose && strings.HasPrefix(s.text, "##")
+func (p *page) checkNotBrokenHeading(s statement) {
+	if s.kind == prose && strings.HasPrefix(s.text, "##") {
+		p.Add(p.at(s.first), "misplaced_task", quote(s.text)+" is not a heading", "put a space after the # marks")
+	}
 }

@@ -84,7 +84,10 @@ func TestAProposalNeedsItsSummaryAndAnAction(t *testing.T) {
 
 func TestMultipleTakesAListOfActions(t *testing.T) {
 	t.Parallel()
-	for _, front := range []string{"context_action: [update_project, record_decision]", "context_action: multiple\ncontext_actions:\n- update-project\n- Record decision"} {
+	for _, front := range []string{
+		"context_action: [update_project, record_decision]",
+		"context_action: multiple\ncontext_actions:\n- update-project\n- Record decision",
+	} {
 		proposal, findings := readProposal(t, Proposal("p", front))
 		assert.Empty(t, findings)
 		assert.Equal(t, document.Multiple, proposal.Action)

@@ -22,6 +22,8 @@ type frontMatter struct {
 // SplitFrontMatter returns a file's front matter and the rest. Each keeps the line numbers of the whole, by blank lines.
 // Blank lines and a title may stand above the front matter.
 func SplitFrontMatter(content string) (front, body string) {
+	// A no-break space looks like any other, and would keep a heading or a bullet from being one.
+	content = strings.ReplaceAll(content, "\u00a0", " ")
 	lines := strings.SplitAfter(content, "\n")
 	opening, hasTitle := -1, false
 	for i, line := range lines {

@@ -95,7 +95,7 @@ func (p *page) readTitle() {
 
 // all returns the statements of a section and of those below it, whose headings stand among them.
 func (s *section) all() []statement {
-	statements := s.statements[:len(s.statements):len(s.statements)]
+	statements := slices.Clip(s.statements)
 	for _, child := range s.children {
 		statements = append(append(statements, child.heading), child.all()...)
 	}

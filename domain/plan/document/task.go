@@ -62,9 +62,7 @@ func (r *taskReader) read(statements []statement) {
 		s := statements[i]
 		label, text := s.label()
 		if label == noLabel || label == blockingLabel {
-			if s.isBrokenHeading() {
-				r.Add(r.at(s.first), "misplaced_task", quote(s.text)+" is not a heading", "put a space after the # marks")
-			}
+			r.checkNotBrokenHeading(s)
 			r.read(s.below)
 			continue
 		}
