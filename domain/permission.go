@@ -14,8 +14,8 @@ const (
 	Read             Permission = "read a workspace"
 	Work             Permission = "work in a workspace"
 	OverrideClaim    Permission = "take a task from the session that holds it"
-	SignOff          Permission = "accept finished work whose design has changed" //nolint:gosec // No credential.
-	DropWork         Permission = "reject a proposal that has been designed, which cancels its tasks"
+	SignOff          Permission = "accept finished work whose design has changed"
+	CancelPlan       Permission = "reject a proposal that has been designed, which cancels its tasks"
 	AdministerPolicy Permission = "change a workspace's settings"
 )
 
@@ -39,7 +39,7 @@ func (p Permission) rule() (kinds []ActorKind, where reach) {
 		return []ActorKind{Person}, wholeHub
 	case Read, Work:
 		return []ActorKind{Person, Agent}, inWorkspace
-	case OverrideClaim, SignOff, DropWork, AdministerPolicy:
+	case OverrideClaim, SignOff, CancelPlan, AdministerPolicy:
 		return []ActorKind{Person}, inWorkspace
 	}
 	return nil, anywhere

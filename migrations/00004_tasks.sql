@@ -53,7 +53,7 @@ create table tasks (
     -- The number of the latest attempt, or 0.
     attempt integer not null default 0,
     -- Whether the task or an ancestor waits for a dependency or an earlier phase, a child is unfinished,
-    -- or the task lacks a design that the workspace requires.
+    -- or the task lacks a design: its own has dropped it, or the workspace requires one.
     -- Every write that can change the answer refreshes it.
     blocked boolean not null default false,
     -- Ready, or ready as soon as its owner's lease lapses.
@@ -142,11 +142,15 @@ create table task_designs (
     foreign key (workspace_id, task_id) references tasks
 );
 
+create function task_is_dropped(workspace uuid, task bigint) returns boolean language sql stable
+return (select true from task_designs d where d.workspace_id = workspace and d.task_id = task) is null;
+
 -- A task as lists read it: no long text, and with what its row only refers to.
 create view task_summaries as
 select
     t.workspace_id, t.id, t.title, t.status, t.priority, t.parent_id, t.labels, t.external_id,
     t.phase_id, t.key, (t.known_text is not null)::bool as flagged,
+    (t.phase_id is not null and task_is_dropped(t.workspace_id, t.id))::bool as dropped,
     t.owner_id, s.alias as owner_alias, s.renewed_at as owner_renewed_at,
     t.attempt, t.blocked, t.queued, t.revision, t.created_at, t.updated_at, t.status_changed_at,
     array(

@@ -12,7 +12,11 @@ select coalesce(max(revision), 0)::int from documents where workspace_id = @work
 
 -- name: DocumentListPublished :many
 select r.kind, r.key, r.number, r.paths, r.digest, coalesce(pr.id, ph.id, 0)::bigint as id,
-    (pr.rejected_at is not null)::bool as is_rejected
+    (pr.rejected_at is not null)::bool as is_rejected,
+    array(
+        select e.digest from revisions e
+        where e.workspace_id = d.workspace_id and e.kind = d.kind and e.key = d.key and e.number between d.revision - 20 and d.revision - 1
+    )::text[] as earlier
 from documents d
 join revisions r on r.workspace_id = d.workspace_id and r.kind = d.kind and r.key = d.key and r.number = d.revision
 left join proposals pr on pr.workspace_id = d.workspace_id and pr.kind = d.kind and pr.key = d.key

@@ -52,7 +52,11 @@ func (q *Queries) DocumentListKeys(ctx context.Context, workspaceID uuid.UUID, k
 
 const documentListPublished = `-- name: DocumentListPublished :many
 select r.kind, r.key, r.number, r.paths, r.digest, coalesce(pr.id, ph.id, 0)::bigint as id,
-    (pr.rejected_at is not null)::bool as is_rejected
+    (pr.rejected_at is not null)::bool as is_rejected,
+    array(
+        select e.digest from revisions e
+        where e.workspace_id = d.workspace_id and e.kind = d.kind and e.key = d.key and e.number between d.revision - 20 and d.revision - 1
+    )::text[] as earlier
 from documents d
 join revisions r on r.workspace_id = d.workspace_id and r.kind = d.kind and r.key = d.key and r.number = d.revision
 left join proposals pr on pr.workspace_id = d.workspace_id and pr.kind = d.kind and pr.key = d.key
@@ -76,6 +80,7 @@ type DocumentListPublishedRow struct {
 	Digest     string
 	ID         int64
 	IsRejected bool
+	Earlier    []string
 }
 
 func (q *Queries) DocumentListPublished(ctx context.Context, arg DocumentListPublishedParams) ([]DocumentListPublishedRow, error) {
@@ -100,6 +105,7 @@ func (q *Queries) DocumentListPublished(ctx context.Context, arg DocumentListPub
 			&i.Digest,
 			&i.ID,
 			&i.IsRejected,
+			&i.Earlier,
 		); err != nil {
 			return nil, err
 		}

@@ -140,6 +140,7 @@ type TaskSummary struct {
 	PhaseID         *int64
 	Key             *string
 	Flagged         bool
+	Dropped         bool
 	OwnerID         *uuid.UUID
 	OwnerAlias      *string
 	OwnerRenewedAt  *time.Time

@@ -212,7 +212,7 @@ func (q *Queries) TaskFindByExternalID(ctx context.Context, workspaceID uuid.UUI
 }
 
 const taskGet = `-- name: TaskGet :one
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, t.body, t.criteria, t.paths
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, t.body, t.criteria, t.paths
 from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = $1 and s.id = $2
 `
@@ -239,6 +239,7 @@ func (q *Queries) TaskGet(ctx context.Context, workspaceID uuid.UUID, iD int64) 
 		&i.TaskSummary.PhaseID,
 		&i.TaskSummary.Key,
 		&i.TaskSummary.Flagged,
+		&i.TaskSummary.Dropped,
 		&i.TaskSummary.OwnerID,
 		&i.TaskSummary.OwnerAlias,
 		&i.TaskSummary.OwnerRenewedAt,

@@ -42,10 +42,8 @@ delete from task_designs where workspace_id = @workspace_id and task_id = any (@
 -- name: TaskDesignAdd :copyfrom
 insert into task_designs (workspace_id, task_id, design) values ($1, $2, $3);
 
--- name: TaskGetChange :one
-select coalesce(t.known_text, '')::text as known_text,
-    exists (select from task_designs d where d.workspace_id = t.workspace_id and d.task_id = t.id) as is_designed
-from tasks t where t.workspace_id = @workspace_id and t.id = @id;
+-- name: TaskGetKnownText :one
+select coalesce(known_text, '')::text from tasks where workspace_id = @workspace_id and id = @id;
 
 -- name: TaskAcknowledge :exec
 update tasks set known_text = null where workspace_id = @workspace_id and id = @id;

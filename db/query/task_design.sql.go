@@ -202,22 +202,15 @@ func (q *Queries) TaskFindByKey(ctx context.Context, workspaceID uuid.UUID, key 
 	return items, nil
 }
 
-const taskGetChange = `-- name: TaskGetChange :one
-select coalesce(t.known_text, '')::text as known_text,
-    exists (select from task_designs d where d.workspace_id = t.workspace_id and d.task_id = t.id) as is_designed
-from tasks t where t.workspace_id = $1 and t.id = $2
+const taskGetKnownText = `-- name: TaskGetKnownText :one
+select coalesce(known_text, '')::text from tasks where workspace_id = $1 and id = $2
 `
 
-type TaskGetChangeRow struct {
-	KnownText  string
-	IsDesigned bool
-}
-
-func (q *Queries) TaskGetChange(ctx context.Context, workspaceID uuid.UUID, iD int64) (TaskGetChangeRow, error) {
-	row := q.db.QueryRow(ctx, taskGetChange, workspaceID, iD)
-	var i TaskGetChangeRow
-	err := row.Scan(&i.KnownText, &i.IsDesigned)
-	return i, err
+func (q *Queries) TaskGetKnownText(ctx context.Context, workspaceID uuid.UUID, iD int64) (string, error) {
+	row := q.db.QueryRow(ctx, taskGetKnownText, workspaceID, iD)
+	var column_1 string
+	err := row.Scan(&column_1)
+	return column_1, err
 }
 
 const taskListAfterPhase = `-- name: TaskListAfterPhase :many
@@ -271,7 +264,7 @@ func (q *Queries) TaskListOfMilestones(ctx context.Context, workspaceID uuid.UUI
 }
 
 const taskListOfPhase = `-- name: TaskListOfPhase :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, t.body, t.criteria, t.paths, t.known_text, d.design
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, t.body, t.criteria, t.paths, t.known_text, d.design
 from task_summaries s
 join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 left join task_designs d on d.workspace_id = s.workspace_id and d.task_id = s.id
@@ -309,6 +302,7 @@ func (q *Queries) TaskListOfPhase(ctx context.Context, workspaceID uuid.UUID, ph
 			&i.TaskSummary.PhaseID,
 			&i.TaskSummary.Key,
 			&i.TaskSummary.Flagged,
+			&i.TaskSummary.Dropped,
 			&i.TaskSummary.OwnerID,
 			&i.TaskSummary.OwnerAlias,
 			&i.TaskSummary.OwnerRenewedAt,
@@ -402,7 +396,7 @@ type TaskPlanParams struct {
 }
 
 const taskSummariesOfPhase = `-- name: TaskSummariesOfPhase :many
-select workspace_id, id, title, status, priority, parent_id, labels, external_id, phase_id, key, flagged, owner_id, owner_alias, owner_renewed_at, attempt, blocked, queued, revision, created_at, updated_at, status_changed_at, depends_on from task_summaries where workspace_id = $1 and phase_id = $2::bigint order by id
+select workspace_id, id, title, status, priority, parent_id, labels, external_id, phase_id, key, flagged, dropped, owner_id, owner_alias, owner_renewed_at, attempt, blocked, queued, revision, created_at, updated_at, status_changed_at, depends_on from task_summaries where workspace_id = $1 and phase_id = $2::bigint order by id
 `
 
 func (q *Queries) TaskSummariesOfPhase(ctx context.Context, workspaceID uuid.UUID, phaseID int64) ([]TaskSummary, error) {
@@ -426,6 +420,7 @@ func (q *Queries) TaskSummariesOfPhase(ctx context.Context, workspaceID uuid.UUI
 			&i.PhaseID,
 			&i.Key,
 			&i.Flagged,
+			&i.Dropped,
 			&i.OwnerID,
 			&i.OwnerAlias,
 			&i.OwnerRenewedAt,

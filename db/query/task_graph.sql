@@ -33,7 +33,8 @@ with recursive line (id) as (
 select t.id, t.parent_id, t.status, t.blocked,
     coalesce(t.phase_id in (select waiting.phase_id from waiting), false)::bool as waits_for_phase,
     task_waits_for_dependency(t.workspace_id, t.id) as waits_for_dependency,
-    (t.phase_id is null and (select w.require_design from workspaces w where w.id = @workspace_id))::bool as lacks_design,
+    case when t.phase_id is null then (select w.require_design from workspaces w where w.id = @workspace_id)
+        else task_is_dropped(t.workspace_id, t.id) end::bool as lacks_design,
     task_waits_for_child(t.workspace_id, t.id) as waits_for_child
 from found t;
 

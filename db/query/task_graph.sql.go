@@ -55,7 +55,8 @@ with recursive line (id) as (
 select t.id, t.parent_id, t.status, t.blocked,
     coalesce(t.phase_id in (select waiting.phase_id from waiting), false)::bool as waits_for_phase,
     task_waits_for_dependency(t.workspace_id, t.id) as waits_for_dependency,
-    (t.phase_id is null and (select w.require_design from workspaces w where w.id = $1))::bool as lacks_design,
+    case when t.phase_id is null then (select w.require_design from workspaces w where w.id = $1)
+        else task_is_dropped(t.workspace_id, t.id) end::bool as lacks_design,
     task_waits_for_child(t.workspace_id, t.id) as waits_for_child
 from found t
 `
@@ -138,7 +139,7 @@ with recursive reached (id, is_end) as (
     union
     select n.id, n.is_end from reached r, task_waits($1::uuid, r.id, r.is_end, $4::bool) n
 )
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s
 where s.workspace_id = $1 and s.id = any (array(select distinct reached.id from reached))
 order by s.id
 `
@@ -178,6 +179,7 @@ func (q *Queries) TaskListWaits(ctx context.Context, arg TaskListWaitsParams) ([
 			&i.PhaseID,
 			&i.Key,
 			&i.Flagged,
+			&i.Dropped,
 			&i.OwnerID,
 			&i.OwnerAlias,
 			&i.OwnerRenewedAt,

@@ -116,7 +116,7 @@ func (q *Queries) TaskCountRelatives(ctx context.Context, workspaceID uuid.UUID,
 }
 
 const taskListByID = `-- name: TaskListByID :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = $1 and s.id > $2
     and ($3::text is null or s.status = $3)
     and task_matches(t, $4::text, $5::text, $6::int,
@@ -169,6 +169,7 @@ func (q *Queries) TaskListByID(ctx context.Context, arg TaskListByIDParams) ([]T
 			&i.PhaseID,
 			&i.Key,
 			&i.Flagged,
+			&i.Dropped,
 			&i.OwnerID,
 			&i.OwnerAlias,
 			&i.OwnerRenewedAt,
@@ -192,7 +193,7 @@ func (q *Queries) TaskListByID(ctx context.Context, arg TaskListByIDParams) ([]T
 }
 
 const taskListByIDs = `-- name: TaskListByIDs :many
-select workspace_id, id, title, status, priority, parent_id, labels, external_id, phase_id, key, flagged, owner_id, owner_alias, owner_renewed_at, attempt, blocked, queued, revision, created_at, updated_at, status_changed_at, depends_on from task_summaries where workspace_id = $1 and id = any ($2::bigint[]) order by id
+select workspace_id, id, title, status, priority, parent_id, labels, external_id, phase_id, key, flagged, dropped, owner_id, owner_alias, owner_renewed_at, attempt, blocked, queued, revision, created_at, updated_at, status_changed_at, depends_on from task_summaries where workspace_id = $1 and id = any ($2::bigint[]) order by id
 `
 
 func (q *Queries) TaskListByIDs(ctx context.Context, workspaceID uuid.UUID, iDs []int64) ([]TaskSummary, error) {
@@ -216,6 +217,7 @@ func (q *Queries) TaskListByIDs(ctx context.Context, workspaceID uuid.UUID, iDs 
 			&i.PhaseID,
 			&i.Key,
 			&i.Flagged,
+			&i.Dropped,
 			&i.OwnerID,
 			&i.OwnerAlias,
 			&i.OwnerRenewedAt,
@@ -239,7 +241,7 @@ func (q *Queries) TaskListByIDs(ctx context.Context, workspaceID uuid.UUID, iDs 
 }
 
 const taskListChildren = `-- name: TaskListChildren :many
-select workspace_id, id, title, status, priority, parent_id, labels, external_id, phase_id, key, flagged, owner_id, owner_alias, owner_renewed_at, attempt, blocked, queued, revision, created_at, updated_at, status_changed_at, depends_on from task_summaries
+select workspace_id, id, title, status, priority, parent_id, labels, external_id, phase_id, key, flagged, dropped, owner_id, owner_alias, owner_renewed_at, attempt, blocked, queued, revision, created_at, updated_at, status_changed_at, depends_on from task_summaries
 where workspace_id = $1 and parent_id = $2::bigint
 order by task_summaries.id limit $3::int
 `
@@ -265,6 +267,7 @@ func (q *Queries) TaskListChildren(ctx context.Context, workspaceID uuid.UUID, i
 			&i.PhaseID,
 			&i.Key,
 			&i.Flagged,
+			&i.Dropped,
 			&i.OwnerID,
 			&i.OwnerAlias,
 			&i.OwnerRenewedAt,
@@ -288,7 +291,7 @@ func (q *Queries) TaskListChildren(ctx context.Context, workspaceID uuid.UUID, i
 }
 
 const taskListDependants = `-- name: TaskListDependants :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from dependencies d join task_summaries s on s.workspace_id = d.workspace_id and s.id = d.task_id
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from dependencies d join task_summaries s on s.workspace_id = d.workspace_id and s.id = d.task_id
 where d.workspace_id = $1 and d.depends_on_id = $2
 order by d.task_id limit $3::int
 `
@@ -314,6 +317,7 @@ func (q *Queries) TaskListDependants(ctx context.Context, workspaceID uuid.UUID,
 			&i.PhaseID,
 			&i.Key,
 			&i.Flagged,
+			&i.Dropped,
 			&i.OwnerID,
 			&i.OwnerAlias,
 			&i.OwnerRenewedAt,
@@ -337,7 +341,7 @@ func (q *Queries) TaskListDependants(ctx context.Context, workspaceID uuid.UUID,
 }
 
 const taskListFlagged = `-- name: TaskListFlagged :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where t.workspace_id = $1 and t.known_text is not null
 order by t.id limit $2::int
 `
@@ -363,6 +367,7 @@ func (q *Queries) TaskListFlagged(ctx context.Context, workspaceID uuid.UUID, ma
 			&i.PhaseID,
 			&i.Key,
 			&i.Flagged,
+			&i.Dropped,
 			&i.OwnerID,
 			&i.OwnerAlias,
 			&i.OwnerRenewedAt,
@@ -386,7 +391,7 @@ func (q *Queries) TaskListFlagged(ctx context.Context, workspaceID uuid.UUID, ma
 }
 
 const taskListNotReady = `-- name: TaskListNotReady :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = $1 and s.status = $2
     and (not s.queued or s.owner_renewed_at > $3::timestamptz)
     and task_matches(t, $4::text, $5::text, $6::int,
@@ -440,6 +445,7 @@ func (q *Queries) TaskListNotReady(ctx context.Context, arg TaskListNotReadyPara
 			&i.PhaseID,
 			&i.Key,
 			&i.Flagged,
+			&i.Dropped,
 			&i.OwnerID,
 			&i.OwnerAlias,
 			&i.OwnerRenewedAt,
@@ -463,7 +469,7 @@ func (q *Queries) TaskListNotReady(ctx context.Context, arg TaskListNotReadyPara
 }
 
 const taskListReady = `-- name: TaskListReady :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = $1 and s.queued
     and (s.owner_id is null or s.owner_renewed_at <= $2::timestamptz)
     and (s.priority, s.created_at, s.id) > ($3::int, $4::timestamptz, $5::bigint)
@@ -525,6 +531,7 @@ func (q *Queries) TaskListReady(ctx context.Context, arg TaskListReadyParams) ([
 			&i.PhaseID,
 			&i.Key,
 			&i.Flagged,
+			&i.Dropped,
 			&i.OwnerID,
 			&i.OwnerAlias,
 			&i.OwnerRenewedAt,

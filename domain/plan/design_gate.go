@@ -98,6 +98,10 @@ func (g *designGate) place(ctx context.Context, tx *store.Tx, milestone query.Mi
 	if err != nil || milestone.ID == 0 {
 		return err
 	}
+	if was := domain.ProposalID(domain.ValueOr(phase.ProposalID, 0)); was != 0 && was != proposal && tx.Actor.Require(domain.CancelPlan) != nil {
+		g.Add(g.Proposal.Place, "wrong_proposal", fmt.Sprintf("%s is the design of %s, and only a person may change that", g.phase, was),
+			"write `proposal: "+was.String()+"`, or ask your user to save it")
+	}
 	if !exists {
 		if phase.ID, err = nextNumber(ctx, tx, "phase"); err != nil {
 			return err

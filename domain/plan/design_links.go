@@ -52,12 +52,15 @@ func (g *designGate) resolve(ctx context.Context, tx *store.Tx, reference string
 	if isOwn {
 		key = domain.Key(rest)
 	}
-	if g.has(key) && (isOwn || !hasPhase) {
+	unknown := domain.Errorf(domain.NotFound, "there is no task %.100q to depend on", reference).Next(dependencyFix)
+	switch {
+	case g.has(key) && (isOwn || !hasPhase):
 		return task.Blocker{Key: key}, nil
+	case readsAsID(key) && slices.ContainsFunc(g.Tasks, func(t document.Task) bool { return readsAsID(t.Key) }):
+		return task.Blocker{}, unknown.Next("this design's own keys read as ids, so name a task of another as phase-key/task-key")
 	}
 
 	match, err := task.FindForDesign(ctx, tx, reference)
-	unknown := domain.Errorf(domain.NotFound, "there is no task %.100q to depend on", reference).Next(dependencyFix)
 	switch {
 	case domain.CodeOf(err) == domain.NotFound:
 		return task.Blocker{}, unknown
@@ -66,11 +69,15 @@ func (g *designGate) resolve(ctx context.Context, tx *store.Tx, reference string
 	case match.Phase == nil:
 	case *match.Phase == g.phase && g.has(match.Key):
 		return task.Blocker{Key: match.Key}, nil
-	case *match.Phase == g.phase || (match.IsDropped && match.Status != task.Done):
+	case *match.Phase == g.phase || (match.Dropped && match.Status != task.Done):
 		unknown.Message = fmt.Sprintf("the task %.100q has been dropped from its design", reference)
 		return task.Blocker{}, unknown.Next("remove the dependency, or bring that task back")
 	}
 	return task.Blocker{Task: match.ID}, nil
+}
+
+func readsAsID(key string) bool {
+	return domain.ParseID[domain.TaskID](key) != 0
 }
 
 func (g *designGate) has(key string) bool {

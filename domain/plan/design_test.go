@@ -3,6 +3,7 @@ package plan_test
 import (
 	"regexp"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -149,6 +150,25 @@ func TestADroppedTaskComesBackUnderItsID(t *testing.T) {
 
 	assert.Empty(t, saved.Created)
 	assert.Equal(t, []string{"a", "b"}, ready(w))
+}
+
+func TestADroppedTaskNeverReturnsToTheQueue(t *testing.T) {
+	w := newWorld(t)
+	w.Save(Design("d", inM, "a", "b", "kept"))
+	releaser, sleeper := w.Agent("releaser"), w.Agent("sleeper")
+	w.Claim(releaser, "T-1")
+	w.Claim(sleeper, "T-2")
+	w.Save(Design("d", inM, "kept"))
+
+	released, err := w.Tasks.Release(t.Context(), releaser, task.Current, task.ReleaseRequest{})
+	require.NoError(t, err)
+	w.Advance(time.Hour)
+
+	assert.Equal(t, task.Cancelled, released.Task.Status)
+	assert.Equal(t, []string{"kept"}, ready(w))
+	assert.Contains(t, why(t, w, "T-2"), "dropped")
+	_, err = w.Tasks.Reopen(t.Context(), w.Person, "T-1")
+	Refused(t, domain.GateFailed, err)
 }
 
 func TestRevisionsAreStoredOnceAndNeverOverwrittenUnseen(t *testing.T) {

@@ -28,7 +28,7 @@ type MilestoneUpdateRequest struct {
 	Proposal    string  `json:"proposal,omitempty" doc:"The proposal whose update_milestone this carries out."`
 }
 
-// CreateMilestone adds a milestone. A proposal takes over one of that key that no proposal made,
+// CreateMilestone adds a milestone. A proposal that asks for it takes over one of that key that no proposal made,
 // so that having left it out the first time is no dead end.
 func (s *Service) CreateMilestone(ctx context.Context, actor domain.Actor, request MilestoneRequest) (MilestoneResult, error) {
 	entry := document.Milestone{Key: domain.Key(request.Key), Title: domain.OneLine(request.Title), Description: domain.Prose(request.Description)}
@@ -57,7 +57,7 @@ func createMilestone(ctx context.Context, tx *store.Tx, entry document.Milestone
 		return insertMilestone(ctx, tx, entry, fromCommand, nil)
 	case err != nil:
 		return row, err
-	case from.exists() && row.ProposalID == nil:
+	case from.milestoneAction() == document.CreateMilestone && row.ProposalID == nil:
 		taken := row
 		taken.Title, taken.Description = entry.Title, cmp.Or(entry.Description, row.Description)
 		taken.Source, taken.ProposalID = fromProposal, &from.ID

@@ -171,7 +171,7 @@ func requireReadinessAsStated(ctx context.Context, t require.TestingT, w *World)
 	}
 	for _, each := range tasks {
 		hasBlocker := slices.ContainsFunc(each.DependsOn, func(id domain.TaskID) bool { return tasks[id-1].Status != task.Done })
-		isReady := each.Status == task.Open && !waits[*each.Phase] && !hasBlocker
+		isReady := each.Status == task.Open && !each.Dropped && !waits[*each.Phase] && !hasBlocker
 		require.Equal(t, isReady, each.Ready, "readiness of %s", each.ID)
 		explanation, err := w.Plans.Why(ctx, w.Person, each.ID.String())
 		require.NoError(t, err)

@@ -45,7 +45,7 @@ func (s *Service) publishProposal(ctx context.Context, actor domain.Actor, reque
 			return ProposalResult{}, err
 		}
 		milestone, err := milestoneKeyOf(ctx, tx, id, proposal, &p.findings)
-		if err := cmp.Or(err, p.findings.Err("proposal")); err != nil {
+		if err := cmp.Or(err, checkStillDesigned(ctx, tx, p, proposal, milestone), p.findings.Err("proposal")); err != nil {
 			return ProposalResult{}, err
 		}
 		if err := saveProposal(ctx, tx, id, proposal, milestone); err != nil {
@@ -93,6 +93,20 @@ func milestoneKeyOf(ctx context.Context, tx *store.Tx, id domain.ProposalID, pro
 		findings.Add(named.Place, "unknown_milestone", err.Error(), "name one from `sinaris milestone list`, or make the action create_milestone")
 		return "", nil
 	}
+}
+
+// checkStillDesigned keeps a proposal from changing what its designs were held to.
+func checkStillDesigned(ctx context.Context, tx *store.Tx, p *publication, next document.Proposal, milestone string) error {
+	if p.previous.Number == 0 {
+		return nil
+	}
+	was, err := findProposal(ctx, tx, p.key)
+	isSame := slices.Equal(slices.Sorted(slices.Values(was.Actions)), slices.Sorted(slices.Values(next.Actions))) && domain.ValueOr(was.Milestone, "") == milestone
+	if err == nil && was.Status != Drafted && !isSame {
+		p.findings.Add(next.Milestone.Place, "proposal_designed", was.ID.String()+" has a design, so its actions and its milestone are settled",
+			"put them back, and propose the rest with `sinaris proposal new`")
+	}
+	return err
 }
 
 func saveProposal(ctx context.Context, tx *store.Tx, id domain.ProposalID, proposal document.Proposal, milestone string) error {

@@ -55,7 +55,7 @@ func (p Proposal) mayBeRejected(actor domain.Actor) error {
 	case Drafted:
 		return nil
 	case Designed:
-		return actor.Require(domain.DropWork)
+		return actor.Require(domain.CancelPlan)
 	case Applied:
 		return domain.Errorf(domain.InvalidTransition, "cannot reject %s, because it is applied", p.ID).Next("propose undoing it with `sinaris proposal new`")
 	default:

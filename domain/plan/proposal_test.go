@@ -109,6 +109,19 @@ func TestAnActionCountsOnlyForWhatTheProposalAsks(t *testing.T) {
 	assert.Equal(t, []string{"wrong_milestone", "action_owed"}, codes(refusedDesign(t, w, Design("d", "milestone: other\nproposal: p", "a"))))
 }
 
+func TestADesignAndItsProposalStayTied(t *testing.T) {
+	w := newWorld(t)
+	w.Propose(Proposal("p", "context_action: record_decision"))
+	recordDecision(t, w, w.Person)
+	w.Save(Design("d", forP, "a"))
+	builder := w.Agent("builder")
+
+	_, err := w.Plans.SavePhase(t.Context(), builder, w.Over(Design("d", inM, "a")))
+	assert.Equal(t, []string{"wrong_proposal"}, codes(Refused(t, domain.GateFailed, err).Details.Findings))
+	_, err = w.Plans.PublishProposal(t.Context(), builder, plan.PublishRequest{File: Proposal("p", "context_action: update_project"), Revision: 1})
+	assert.Equal(t, []string{"proposal_designed"}, codes(Refused(t, domain.GateFailed, err).Details.Findings))
+}
+
 func TestRejectingADesignedProposalTakesAPersonAndDropsItsTasks(t *testing.T) {
 	w := newWorld(t)
 	file := Proposal("p", "context_action: record_decision")

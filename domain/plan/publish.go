@@ -74,7 +74,7 @@ func (p *publication) open(ctx context.Context, tx *store.Tx) error {
 		name = "the guide"
 	}
 	return domain.Errorf(domain.RevisionConflict, "%s is at revision %d, by %s, and this text was not made from that revision", name, latest, p.previous.Author).
-		Next("pull that revision, or merge the difference by hand and add `--revision %d`; a document of its own needs another file name", latest).
+		Next("pull, or merge the difference and name that revision, as in `--revision %d`; a document of its own needs another file name", latest).
 		With(domain.Details{
 			Revision: latest, Digest: p.previous.Digest, Files: p.previous.Paths,
 			Diff: filesOf(p.previous).Diff(p.files, revisionLabel(latest), "yours"),

@@ -74,6 +74,7 @@ type Published struct {
 	Revision int32         `json:"revision"`
 	Paths    []string      `json:"paths" nullable:"false"`
 	Digest   string        `json:"digest" doc:"The SHA-256 of each file's stored content and a NUL byte, in order of path."`
+	Earlier  []string      `json:"earlier" nullable:"false" doc:"The digests of the 20 revisions before."`
 	Rejected bool          `json:"rejected"`
 }
 
@@ -102,5 +103,5 @@ func publishedOf(row query.DocumentListPublishedRow) Published {
 		document.ProposalKind: domain.ProposalID(row.ID).String(),
 		document.PhaseKind:    domain.PhaseID(row.ID).String(),
 	}[kind]
-	return Published{ID: id, Kind: kind, Key: row.Key, Revision: row.Number, Paths: row.Paths, Digest: row.Digest, Rejected: row.IsRejected}
+	return Published{ID: id, Kind: kind, Key: row.Key, Revision: row.Number, Paths: row.Paths, Digest: row.Digest, Earlier: row.Earlier, Rejected: row.IsRejected}
 }

@@ -95,9 +95,19 @@ func (s source) credit(ctx context.Context, tx *store.Tx, change query.ContextCh
 	})
 }
 
+// milestoneAction returns what the proposal asks to have done to the milestone that it names, or "".
+func (s source) milestoneAction() document.Action {
+	for _, action := range []document.Action{document.CreateMilestone, document.UpdateMilestone} {
+		if slices.Contains(s.Actions, string(action)) {
+			return action
+		}
+	}
+	return ""
+}
+
 // creditMilestone is [source.credit] for a milestone, which must be the one that the proposal asks that of.
 func (s source) creditMilestone(ctx context.Context, tx *store.Tx, action document.Action, milestone query.Milestone) error {
-	if named := domain.ValueOr(s.MilestoneKey, milestone.Key); document.Action(s.ContextAction) == action && named != milestone.Key {
+	if named := domain.ValueOr(s.MilestoneKey, milestone.Key); s.milestoneAction() == action && named != milestone.Key {
 		return domain.Errorf(domain.GateFailed, "%s is about the milestone %s, and not %s", s.id(), named, milestone.Key).
 			Next("%s", commandFor(action, s.id(), named))
 	}
@@ -142,7 +152,7 @@ func (p Proposal) owed() []Owed {
 		owed = append(owed, Owed{
 			Action:  document.Multiple,
 			Message: fmt.Sprintf("%s lists no actions beside multiple, so it still owes any %d of %s", p.ID, leastOfMultiple-len(done), names),
-			Command: commandFor(rest[0], p.ID, milestone),
+			Command: commandFor(rest[len(rest)-1], p.ID, milestone),
 		})
 	}
 	return owed

@@ -120,7 +120,7 @@ func (s Status) next() Step {
 	case s.Blocked != 0:
 		return Step{"sinaris why " + s.Blocked.String(), "every task that is left is blocked"}
 	case s.Guide == nil:
-		return Step{"sinaris guide new", "the project has no guide; a small fix needs none, and starts with `sinaris task create`"}
+		return Step{"sinaris guide new", "the project has no guide, which a plan starts from"}
 	default:
 		return Step{"sinaris proposal new --title TITLE", "all planned work has ended"}
 	}

@@ -55,6 +55,10 @@ func (e *explainer) visit(task Summary) {
 		message := fmt.Sprintf("%s has no phase, and this workspace sets require_design", task.ID)
 		e.reasons = append(e.reasons, Reason{Code: "design_required", Message: message, Hint: howToDesign, Task: task.ID, Root: true})
 	}
+	if task.Dropped {
+		message := fmt.Sprintf("%s has been dropped from its design", task.ID)
+		e.reasons = append(e.reasons, Reason{Code: "dropped", Message: message, Hint: howToBringBack(task), Task: task.ID, Root: true})
+	}
 	for member := task; member.ID != 0 && !e.listed[member.ID]; member = e.tasks[domain.ValueOr(member.Parent, 0)] {
 		e.listed[member.ID] = true
 		e.addPhase(task, domain.ValueOr(member.Phase, 0))
@@ -151,6 +155,8 @@ func nextStepFor(task Summary) string {
 		return "sinaris task claim " + task.ID.String()
 	case task.Owner != nil:
 		return "wait for it; if it is stuck, " + howToForce(task.ID)
+	case task.Dropped:
+		return howToBringBack(task) + "; or else remove the dependency on it"
 	case task.Status == Failed, task.Status == Cancelled:
 		return fmt.Sprintf("a person should decide: `sinaris task reopen %[1]s`, or have what waits for it go on without it: "+
 			"`sinaris task update ID --remove-depends-on %[1]s`", task.ID)

@@ -79,8 +79,8 @@ func changeOf(ctx context.Context, tx *store.Tx, task Task) (string, error) {
 	if !task.Flagged {
 		return "", nil
 	}
-	change, err := tx.TaskGetChange(ctx, tx.Actor.Workspace.ID, int64(task.ID))
-	return diffOf(change.KnownText, contentOf(task).text(task.Status, change.IsDesigned)), err
+	known, err := tx.TaskGetKnownText(ctx, tx.Actor.Workspace.ID, int64(task.ID))
+	return diffOf(known, contentOf(task).text(task.Status, !task.Dropped)), err
 }
 
 func diffOf(known, present string) string {
@@ -106,4 +106,8 @@ func (c content) text(status Status, isDesigned bool) string {
 		lines = append(lines, "This task has been dropped from the design.")
 	}
 	return fmt.Sprintln(strings.Join(lines, "\n"))
+}
+
+func howToBringBack(task Summary) string {
+	return fmt.Sprintf("if it is still wanted, put %s back into the design of %s, and save that", task.Key, task.Phase)
 }

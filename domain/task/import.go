@@ -117,5 +117,9 @@ func (r ImportRequest) plan(ctx context.Context, tx *store.Tx) (*importPlan, err
 	if err != nil {
 		return nil, err
 	}
-	return plan, plan.admit(stored, proposed)
+	phaseOrder, err := phaseEdges(ctx, tx, stored)
+	if err != nil {
+		return nil, err
+	}
+	return plan, plan.admit(stored, phaseOrder, proposed)
 }

@@ -127,9 +127,9 @@ func (p *importPlan) proposedEdges(records []Record) []graph.Edge {
 }
 
 // admit keeps the proposed edges that are sound beside the stored ones, and warns of the rest.
-func (p *importPlan) admit(stored []Summary, proposed []graph.Edge) error {
+func (p *importPlan) admit(stored []Summary, phaseOrder, proposed []graph.Edge) error {
 	staying := slices.DeleteFunc(stored, func(task Summary) bool { return p.planned[task.ID] != nil })
-	accepted, refused, err := graph.Admit(graph.Plain, edgesOf(staying), proposed)
+	accepted, refused, err := graph.Admit(graph.Plain, append(edgesOf(staying), phaseOrder...), proposed)
 	if err != nil {
 		return err
 	}
@@ -173,7 +173,7 @@ func (p *importPlan) warnOfDeadlocks(staying []Summary) error {
 }
 
 func (p *importPlan) nameOf(id domain.TaskID) string {
-	return cmp.Or(p.names[id], id.String())
+	return cmp.Or(p.names[id], nodeName(id))
 }
 
 // contentOf gives a task with no priority of its own that of its nearest ancestor with one.

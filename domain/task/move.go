@@ -14,7 +14,7 @@ type ReleaseRequest struct {
 	Attempt *int32 `json:"attempt,omitempty" doc:"The attempt to end. It is refused if another is running."`
 }
 
-// Release makes a task in progress open again.
+// Release makes a task in progress open again, or cancels it if its design has dropped it.
 func (s *Service) Release(ctx context.Context, actor domain.Actor, reference string, request ReleaseRequest) (Result, error) {
 	permission := domain.Work
 	if request.Force {
@@ -30,6 +30,9 @@ func (s *Service) Release(ctx context.Context, actor domain.Actor, reference str
 		release := step{
 			action: Release, event: "task.released", summary: "released",
 			outcome: Released, message: domain.Prose(request.Message),
+		}
+		if task.Dropped && task.Status.Allows(Release) {
+			release.action, release.event = Cancel, "task.cancelled"
 		}
 		switch {
 		case task.Status == InProgress && task.Owner == nil:
@@ -62,7 +65,10 @@ func (s *Service) Defer(ctx context.Context, actor domain.Actor, reference strin
 
 // Reopen makes a task that is done, failed, cancelled or deferred open again. What waits for it is blocked again.
 func (s *Service) Reopen(ctx context.Context, actor domain.Actor, reference string) (Result, error) {
-	return s.move(ctx, actor, reference, func(*store.Tx, Summary) (step, error) {
+	return s.move(ctx, actor, reference, func(_ *store.Tx, task Summary) (step, error) {
+		if task.Dropped {
+			return step{}, domain.Errorf(domain.GateFailed, "%s has been dropped from its design", task.ID).Next("%s", howToBringBack(task))
+		}
 		return step{action: Reopen, event: "task.reopened", summary: "reopened"}, nil
 	})
 }

@@ -57,25 +57,14 @@ func byKey(ctx context.Context, tx *store.Tx, reference string) (domain.TaskID, 
 	return domain.TaskID(rows[0].ID), nil
 }
 
-// Match is a task that a design refers to.
-type Match struct {
-	Summary
-	// IsDropped says that it came from a design that no longer has it.
-	IsDropped bool
-}
-
 // FindForDesign returns the task that a design's reference stands for. A file means the same to every
 // session and whatever its own tasks are called, so neither [Current] nor a bare number is an id here.
-func FindForDesign(ctx context.Context, tx *store.Tx, reference string) (Match, error) {
+func FindForDesign(ctx context.Context, tx *store.Tx, reference string) (Summary, error) {
 	if _, isID := domain.ParseTaskID(reference); reference == Current || (isID && domain.ParseID[domain.TaskID](reference) == 0) {
-		return Match{}, noSuchTask(reference)
+		return Summary{}, noSuchTask(reference)
 	}
 	task, err := find(ctx, tx, reference)
-	if err != nil || task.Phase == nil {
-		return Match{Summary: task.Summary}, err
-	}
-	change, err := tx.TaskGetChange(ctx, tx.Actor.Workspace.ID, int64(task.ID))
-	return Match{Summary: task.Summary, IsDropped: !change.IsDesigned}, err
+	return task.Summary, err
 }
 
 func current(ctx context.Context, tx *store.Tx) (domain.TaskID, error) {

@@ -120,8 +120,8 @@ func (s taskState) under(next *designed) taskState {
 		if before.status == Cancelled {
 			after.status = Open
 		}
-	case wasDesigned && !before.status.hasBegun():
-		after.status = Cancelled
+	case !before.status.hasBegun():
+		after.status, after.DependsOn = Cancelled, nil
 	}
 	if before.status.hasBegun() {
 		after.knownText = new(domain.ValueOr(before.knownText, before.text()))

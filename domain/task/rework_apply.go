@@ -40,7 +40,7 @@ func (r *Rework) idsWhere(is func(*reworked) bool) []domain.TaskID {
 }
 
 func (t *reworked) editedFields() []string {
-	if t.isNew {
+	if t.isNew || t.after.design == nil {
 		return nil
 	}
 	return t.after.changedFrom(t.before.designed)

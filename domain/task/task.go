@@ -31,6 +31,7 @@ type Summary struct {
 	Phase          *domain.PhaseID `json:"phase" doc:"The phase whose design it comes from."`
 	Key            string          `json:"key,omitempty" doc:"Its key in that design."`
 	Flagged        bool            `json:"flagged" doc:"Whether its design changed after it was claimed, and no one has acknowledged that."`
+	Dropped        bool            `json:"dropped,omitempty" doc:"Whether its design no longer has it. No one can then claim or reopen it."`
 	Labels         []string        `json:"labels" nullable:"false"`
 	ExternalID     *string         `json:"external_id" doc:"Its id in the tool that it was imported from."`
 	Revision       int32           `json:"revision" doc:"Grows with every edit and change of status."`
@@ -106,6 +107,7 @@ func summaryOf(tx *store.Tx, row query.TaskSummary) Summary {
 		Phase:      (*domain.PhaseID)(row.PhaseID),
 		Key:        domain.ValueOr(row.Key, ""),
 		Flagged:    row.Flagged,
+		Dropped:    row.Dropped,
 		Labels:     row.Labels,
 		ExternalID: row.ExternalID,
 		Revision:   row.Revision,

@@ -52,6 +52,10 @@ func (s *Service) Why(ctx context.Context, actor domain.Actor, reference string)
 		if own, ok := ownReason(task.Summary, task.isHeldAt(tx.Now)); ok {
 			reasons = append(reasons, own)
 		}
+		if task.Flagged && !task.Ready {
+			message := fmt.Sprintf("the design of %s has changed, and no one has acknowledged that", task.ID)
+			reasons = append(reasons, Reason{Code: "design_changed", Message: message, Hint: "sinaris task show " + task.ID.String(), Task: task.ID, Root: true})
+		}
 		waits, err := reasonsFor(ctx, tx, task.Summary)
 		why := Explanation{ID: task.ID.String(), Task: task.ID, Ready: task.Ready, Summary: task.ID.String() + " is not ready"}
 		if task.Ready {

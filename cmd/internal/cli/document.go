@@ -54,22 +54,32 @@ func publish[T any](ctx context.Context, a *app, s submission) (T, error) {
 	return data, nil
 }
 
-func revisionFlag(cmd *cobra.Command) *int32 {
-	return cmd.Flags().Int32("revision", 0, "replace this published revision, which you have merged by hand")
+func revisionFlag(cmd *cobra.Command, target *int32) {
+	cmd.Flags().Int32Var(target, "revision", 0, "replace this published revision, which you have merged by hand")
 }
 
 // onFile is [runs] for a command that sends the proposal or design in its argument to path.
 func onFile[T any](a *app, cmd *cobra.Command, kind document.Kind, path string,
 	send func(context.Context, *app, submission) (T, error), show func(*terminal.Printer, T),
 ) *cobra.Command {
-	revision := revisionFlag(cmd)
+	var input plan.PublishRequest
+	revisionFlag(cmd, &input.Revision)
+	a.takesStdin(cmd, &input)
 	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"md"}, cobra.ShellCompDirectiveFilterFileExt)
 	return runs(a, cmd, func(ctx context.Context, args []string) (data T, err error) {
-		files, err := a.planFiles().ReadNamed(kind, args[0])
+		files := document.Files{input.File}
+		switch {
+		case len(args) > 0:
+			files, err = a.planFiles().ReadNamed(kind, args[0])
+		case input.Path == "":
+			err = usage(cmd, "FILE is missing")
+		default:
+			files, err = files.Clean()
+		}
 		if err != nil {
 			return data, err
 		}
-		return send(ctx, a, submission{kind: kind, files: files, revision: *revision, request: func(revision int32) client.Request {
+		return send(ctx, a, submission{kind: kind, files: files, revision: input.Revision, request: func(revision int32) client.Request {
 			return client.Post(path, plan.PublishRequest{File: files[0], Revision: revision})
 		}})
 	}, show)

@@ -53,7 +53,8 @@ It needs goals, users, value and scope, and no open question that starts with "B
 func onGuide[T any](a *app, cmd *cobra.Command, path string,
 	send func(context.Context, *app, submission) (T, error), show func(*terminal.Printer, T),
 ) *cobra.Command {
-	revision := revisionFlag(cmd)
+	revision := new(int32)
+	revisionFlag(cmd, revision)
 	proposal := cmd.Flags().String("proposal", "", "the `PROPOSAL` whose update_project this carries out")
 	return runs(a, cmd, func(ctx context.Context, _ []string) (data T, err error) {
 		files, err := a.planFiles().ReadGuide()

@@ -32,12 +32,12 @@ func (a *app) phaseNew() *cobra.Command {
 }
 
 func (a *app) phaseCheck() *cobra.Command {
-	cmd := command("check FILE", "Run a design's gate, and store nothing", "sinaris phase check .sinaris/phases/count-words.md")
+	cmd := command("check [FILE]", "Run a design's gate, and store nothing", "sinaris phase check .sinaris/phases/count-words.md")
 	return onFile(a, cmd, document.PhaseKind, "/phases/check", submit[plan.Verdict], showVerdict)
 }
 
 func (a *app) phaseSave() *cobra.Command {
-	cmd := command("save FILE", `Save a design, and bring its phase's tasks into line with it
+	cmd := command("save [FILE]", `Save a design, and bring its phase's tasks into line with it
 
 Tasks are matched by key: progress stays, new ones are created, and dropped ones that no one has begun are cancelled.
 A task that changes after it was claimed is flagged, until its owner acknowledges the difference.`,

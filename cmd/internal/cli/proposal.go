@@ -28,12 +28,12 @@ func (a *app) proposalNew() *cobra.Command {
 }
 
 func (a *app) proposalCheck() *cobra.Command {
-	cmd := command("check FILE", "Run a proposal's gate, and store nothing", "sinaris proposal check .sinaris/proposals/json-output.md")
+	cmd := command("check [FILE]", "Run a proposal's gate, and store nothing", "sinaris proposal check .sinaris/proposals/json-output.md")
 	return onFile(a, cmd, document.ProposalKind, "/proposals/check", submit[plan.Verdict], showVerdict)
 }
 
 func (a *app) proposalPublish() *cobra.Command {
-	cmd := command("publish FILE", `Publish a proposal
+	cmd := command("publish [FILE]", `Publish a proposal
 
 It needs a context_action, a final summary, and no open question that starts with "Blocking:".`,
 		"sinaris proposal publish .sinaris/proposals/json-output.md")

@@ -59,6 +59,7 @@ func stateText(file planfiles.Difference) string {
 		planfiles.Unpublished: "is not published",
 		planfiles.Changed:     "has changed since " + revision,
 		planfiles.Behind:      "was not made from " + revision + ": pull",
+		planfiles.Renamed:     "is published under another name: publishing it would make a second copy",
 		planfiles.Missing:     "is not in this checkout: pull " + revision,
 		planfiles.Unreadable:  "cannot be read: `" + file.Kind.Command(file.Path) + "` says why",
 	}[file.State]

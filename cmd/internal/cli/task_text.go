@@ -76,7 +76,7 @@ func showTask(p *terminal.Printer, result task.Result) {
 func showDetail(p *terminal.Printer, detail task.Detail) {
 	showTask(p, task.Result{Task: detail.Task})
 	if detail.Change != "" {
-		heading(p, "Its design changed after it was claimed", 1)
+		heading(p, "Its design changed after it was claimed, which its owner must acknowledge; or a person, once it is done", 1)
 		showDiff(p, "  ", detail.Change)
 		showNext(p, fmt.Sprintf("sinaris task acknowledge %s --revision %d", detail.Task.ID, detail.Task.Revision))
 	}

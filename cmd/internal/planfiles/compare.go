@@ -17,8 +17,10 @@ type State string
 const (
 	Unpublished State = "unpublished"
 	// Changed is an edit of the published revision, and Behind a text that was not made from it.
-	Changed    State = "changed"
-	Behind     State = "behind"
+	Changed State = "changed"
+	Behind  State = "behind"
+	// Renamed is the text of a document with another key.
+	Renamed    State = "renamed"
 	Missing    State = "missing"
 	Unreadable State = "unreadable"
 )
@@ -47,7 +49,7 @@ func (c Checkout) Compare(ctx context.Context, published []plan.Published) ([]Di
 			return nil, err
 		}
 		for _, pair := range pairs {
-			if state := c.stateOf(ctx, kind, pair); state != "" {
+			if state := c.stateOf(ctx, kind, pair, published); state != "" {
 				differences = append(differences, Difference{Kind: kind, Path: pair.path(kind), State: state, ID: pair.ID, Revision: pair.Revision})
 			}
 		}
@@ -104,12 +106,10 @@ func (c Checkout) has(file string) bool {
 	return filepath.IsLocal(file) && err == nil && info.Mode().IsRegular()
 }
 
-func (c Checkout) stateOf(ctx context.Context, kind document.Kind, p pair) State {
+func (c Checkout) stateOf(ctx context.Context, kind document.Kind, p pair, published []plan.Published) State {
 	switch {
 	case p.Rejected:
 		return ""
-	case p.Revision == 0:
-		return Unpublished
 	case len(p.local) == 0:
 		return Missing
 	}
@@ -119,7 +119,11 @@ func (c Checkout) stateOf(ctx context.Context, kind document.Kind, p pair) State
 		return Unreadable
 	case files.Digest() == p.Digest:
 		return ""
-	case c.HasHeld(ctx, kind, files, Revision{Digest: p.Digest, Paths: p.Paths}):
+	case p.Revision == 0 && slices.ContainsFunc(published, func(other plan.Published) bool { return other.Digest == files.Digest() }):
+		return Renamed
+	case p.Revision == 0:
+		return Unpublished
+	case !slices.Contains(p.Earlier, files.Digest()) && c.HasHeld(ctx, kind, files, Revision{Digest: p.Digest, Paths: p.Paths}):
 		return Changed
 	default:
 		return Behind

@@ -34,14 +34,14 @@ func (c Checkout) ReadNamed(kind document.Kind, name string) (document.Files, er
 	if _, err := os.Stat(location); err != nil && filepath.IsLocal(name) {
 		location = c.locate(name)
 	}
+	if _, err := os.Stat(location); errors.Is(err, fs.ErrNotExist) {
+		return nil, domain.Errorf(domain.NotFound, "there is no file %s", name).Next("look in %s, or start one with `sinaris %s new`", kind.Folder(), kind)
+	}
 	file, err := filepath.Rel(string(c), location)
 	if err != nil || !filepath.IsLocal(file) {
 		file = filepath.Base(location)
 	}
-	content, err := readFile(location, file)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, domain.Errorf(domain.NotFound, "there is no file %s", name).Next("look in %s, or start one with `sinaris %s new`", kind.Folder(), kind)
-	}
+	content, err := readFile(os.Open, location, file)
 	if err != nil {
 		return nil, err
 	}
@@ -61,9 +61,15 @@ func (c Checkout) read(paths []string) (document.Files, error) {
 	if err := domain.CheckCount("files", len(paths), domain.MaxGuideFiles); err != nil {
 		return nil, err
 	}
+	// No one has named these files, so a link among them must not lead out of the checkout.
+	root, err := os.OpenRoot(string(c))
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
 	files := make(document.Files, len(paths))
 	for i, file := range paths {
-		content, err := readFile(c.locate(file), file)
+		content, err := readFile(root.Open, file, file)
 		if err != nil {
 			return nil, err
 		}
@@ -87,16 +93,15 @@ func (c Checkout) List(kind document.Kind) (paths []string, err error) {
 	return paths, err
 }
 
-func readFile(location, name string) (string, error) {
-	file, err := os.Open(location)
-	if err != nil {
-		return "", err
+func readFile(open func(string) (*os.File, error), location, name string) (content string, err error) {
+	file, err := open(location)
+	if err == nil {
+		defer file.Close()
+		content, err = decode(file)
 	}
-	defer file.Close()
-	content, err := decode(file)
 	switch {
 	case err != nil:
-		return "", domain.Errorf(domain.Invalid, "%s cannot be read: %s", name, err).Next("name one Markdown file")
+		return "", domain.Errorf(domain.Invalid, "%s cannot be read: %s", name, err).Next("put a Markdown file there, and no folder or link to elsewhere")
 	case len(content) > domain.MaxDocumentBytes:
 		return "", document.TooLarge(name)
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/google/renameio/v2"
 
@@ -38,6 +39,9 @@ func (c Checkout) Hold(kind document.Kind, files document.Files) error {
 
 // HasHeld reports whether a revision of the files' document was this checkout's own last save, or is in its git history.
 func (c Checkout) HasHeld(ctx context.Context, kind document.Kind, files document.Files, revision Revision) bool {
+	if kind != document.GuideKind && !slices.Equal(revision.Paths, files.Paths()) && slices.ContainsFunc(revision.Paths, c.has) {
+		return false // It is another document, whose file merely has the same name.
+	}
 	if own, err := os.ReadFile(c.heldFile(kind, files)); err == nil && string(own) == revision.Digest {
 		return true
 	}

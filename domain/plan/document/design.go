@@ -76,14 +76,21 @@ func (p *page) readTasks(chapters []chapter) (read []Task) {
 		return nil
 	}
 
-	seen, references := map[string]bool{}, 0
+	seen, references, size := map[string]bool{}, 0, 0
 	for _, heading := range headings {
 		task := p.readTask(heading)
 		if references += len(task.References); references > domain.MaxDependencies {
 			p.check(task.Place, "too_many", domain.CheckCount("dependencies", references, domain.MaxDependencies))
 			return nil
 		}
+		// Each further check repeats its criterion, so a short file can stand for a great deal of text.
+		for _, criterion := range task.Criteria {
+			size += len(criterion.Text)
+		}
 		switch {
+		case size > domain.MaxDocumentBytes:
+			p.Add(task.Place, "too_long", "with one for each check, the criteria are longer than a document may be", "split the design into several phases")
+			return nil
 		case task.Key == "":
 		case seen[task.Key]:
 			p.Add(task.Place, "duplicate_key", "two tasks have the key "+quote(task.Key), "give each a key of its own")

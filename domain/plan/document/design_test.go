@@ -96,7 +96,7 @@ func TestADesignAsPeopleWriteItGivesTheSameTasks(t *testing.T) {
 		"a check beside":          {"  - Check", "- Check"},
 		"a check in a fence":      {"Check: `sh checks/count.sh`", "Check:\n    ```sh\n    sh checks/count.sh\n    ```"},
 		"keys in code":            {"### count:", "### `count`:", "on: count", "on: `count`"},
-		"extra sections":          {"## Ownership", "## Risks\n\nTODO\n\n### Detail\n\n## Ownership", "missing-file.sh`\n", "missing-file.sh`\n\n## Notes\n\nMore.\n"},
+		"extra sections":          {"## Ownership", "## Risks\n\nTODO\n\n### Detail\n\n## Ownership", "missing-file.sh`\n", "missing-file.sh`\n## Notes\nMore."},
 		"headings inside a fence": {"Adds `tally.sh`.", "```md\n## Tasks\n### fake: A task\n- Criterion: no\n```\n\nAdds `tally.sh`."},
 		"headings in a comment":   {"## Tasks\n", "## Tasks\n\n<!--\n### fake: A task\n- Criterion: no\n-->\n"},
 		"tasks in groups":         {"### ", "#### ", "#### count", "### First things\n\n#### count"},
@@ -133,7 +133,8 @@ func TestEachSectionOfADesignMustSaySomething(t *testing.T) {
 			"## " + heading + "\n### More\n":         "empty_section",
 			"## " + heading + "\nTODO: later\n":      "placeholder",
 			"## " + heading + "\n- **TBD**\n- ...\n": "placeholder",
-			"## " + heading + "\n<describe it>\n":    "placeholder",
+			"## " + heading + "\nTODO describe it\n\n- **Pros:** TBD\n\n| A | B |\n|-|-|\n| TBD | TBD |\n": "placeholder",
+			"## " + heading + "\n<describe it>\n": "placeholder",
 		} {
 			_, findings := readDesign(t, Edited(countWords, section, replacement+"\n## "))
 
@@ -170,17 +171,30 @@ func TestFindingsComeAllAtOnceWithTheirLines(t *testing.T) {
 	}
 }
 
-func TestNoTaskIsLostInSilence(t *testing.T) {
+func TestNothingOfATaskIsLostInSilence(t *testing.T) {
 	t.Parallel()
 	for code, edits := range map[string][]string{
-		"misplaced_task": {"### missing-file", "## missing-file"},
-		"missing_key":    {"### missing-file: ", "### "},
-		"unclosed_block": {"### missing-file", "```\n### missing-file"},
-		"no_tasks":       {"## Tasks", "## Tasks\n\nLater.\n\n## Ideas", "- Criterion", "- Idea"},
+		"misplaced_task":  {"### missing-file", "## missing-file"},
+		"misplaced_field": {"- Depends on: count", "| Field | Value |\n|-|-|\n| Depends on | count |\n"},
+		"bad_check":       {"`sh checks/missing-file.sh`", "`sh tally.sh nowhere` exits 1"},
+		"missing_key":     {"### missing-file: ", "### "},
+		"unclosed_block":  {"### missing-file", "```\n### missing-file"},
+		"no_tasks":        {"## Tasks", "## Tasks\n\nLater.\n\n## Ideas", "- Criterion", "- Idea"},
 	} {
 		_, findings := readDesign(t, Edited(countWords, edits...))
 		assert.Equal(t, []string{code}, domain.Map(findings, func(f domain.Finding) string { return f.Code }))
 	}
+}
+
+func TestTextThatOnlyLooksLikeAFieldStaysInTheBody(t *testing.T) {
+	t.Parallel()
+	const body = "Files: they are read lazily, one at a time.\n\n| Column | Type |\n|---|---|\n| path | text |\n\n- ~~Depends on: other~~"
+	tasks, findings := readDesign(t, Edited(countWords,
+		"Read the file named by the first argument and print its count alone on a line.", body, "`tally.sh`\n- Crit", "`a.go` (new), Makefile and `b.go`\n- Crit"))
+
+	assert.Empty(t, findings)
+	assert.Equal(t, body, tasks[0].Body)
+	assert.Equal(t, []string{"a.go", "Makefile", "b.go"}, tasks[0].Paths)
 }
 
 func TestADesignHasALimitedNumberOfTasks(t *testing.T) {

@@ -50,6 +50,7 @@ func TestABlockingQuestionStopsEveryKindOfDocument(t *testing.T) {
 	for question, blocks := range map[string]bool{
 		"- Blocking: which shell?": true, "* **Blocking:** which shell?": true, "- [ ] blocking: which shell?": true,
 		"1. BLOCKING：哪个？": true, "Blocking: which shell?": true, "- [Blocking] which shell?": true, "### Blocking\n\n- Which shell?": true,
+		"- Q1: Blocking: which?": true, "- Blocking (security): which?": true, "- ~~Blocking: which?~~ This one.": false,
 		"- Non-blocking: which shell?": false, "- Is blocking I/O enough?": false, "```\nBlocking: x\n```": false,
 		"<!-- Blocking: x -->": false, "- Blocking: none": false,
 	} {

@@ -18,19 +18,21 @@ func namesIn(text string) (names []string) {
 	return names
 }
 
-// globsIn reads a list of paths. Beside code spans, other words count only if they look like a path.
+// globsIn reads a list of paths. Beside code spans, other words count if they have a slash, or stand alone in the list.
 // With no code span the text is taken as it was typed, since Markdown would read a glob's stars as emphasis.
 func globsIn(text string) (globs []string) {
 	if !strings.Contains(text, "`") {
 		return slices.DeleteFunc(splitGlobs(text), func(glob string) bool { return isNone(glob) && !strings.Contains(glob, "*") })
 	}
-	for _, s := range spansOf(text) {
+	for i, s := range spansOf(text) {
 		if s.isCode {
 			globs = append(globs, splitGlobs(s.text)...)
 			continue
 		}
-		for _, glob := range splitGlobs(withoutRemarks(s.text)) {
-			if !strings.Contains(glob, " ") && strings.ContainsAny(strings.Trim(glob, "."), "./") {
+		words := strings.TrimSpace(strings.ReplaceAll(withoutRemarks(s.text), " and ", ","))
+		for n, glob := range splitGlobs(words) {
+			isListed := i == 0 || n > 0 || strings.HasPrefix(words, ",")
+			if glob = strings.TrimRight(glob, "."); glob != "" && (strings.Contains(glob, "/") || isListed && !strings.Contains(glob, " ")) {
 				globs = append(globs, glob)
 			}
 		}
@@ -69,6 +71,20 @@ func commandsIn(text string) (commands []string) {
 		return commands
 	}
 	return []string{text}
+}
+
+// hasExpectation reports whether a check says more around its code span than that it should pass.
+func hasExpectation(text string) bool {
+	spans := spansOf(text)
+	var words strings.Builder
+	for _, s := range spans {
+		if !s.isCode {
+			words.WriteString(" " + s.text)
+		}
+	}
+	idle := []string{"run", "it", "must", "should", "pass", "passes", "succeed", "succeeds", "exit", "exits", "with", "0", "is", "green"}
+	said := strings.FieldsFunc(strings.ToLower(withoutRemarks(words.String())), func(r rune) bool { return !isLetterOrDigit(r) })
+	return len(spans) > 1 && slices.ContainsFunc(said, func(word string) bool { return !slices.Contains(idle, word) })
 }
 
 // cutTrailingCheck splits a criterion that has its check on the same line: "It builds. Check: `make`".

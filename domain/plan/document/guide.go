@@ -85,7 +85,7 @@ type milestoneEntry struct {
 	description string
 }
 
-// milestoneEntries returns the section's list items, and its headings of the form "key: title".
+// milestoneEntries returns the section's list items and table rows, and its headings of the form "key: title".
 // Any other heading only groups them.
 func (ch chapter) milestoneEntries() []milestoneEntry {
 	entries := ch.page.entriesIn(ch.section)
@@ -102,7 +102,7 @@ func (ch chapter) milestoneEntries() []milestoneEntry {
 
 func (p *page) entriesIn(s *section) (entries []milestoneEntry) {
 	for _, listed := range s.statements {
-		if listed.kind == item && !isNone(listed.text) {
+		if (listed.kind == item || listed.kind == tableRow) && !isNone(listed.text) {
 			entries = append(entries, milestoneEntry{listed, dedent(p.textOf(listed.below, nil))})
 		}
 	}

@@ -1,6 +1,9 @@
 package document
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // label is what a statement says it is, before its colon.
 type label int
@@ -20,7 +23,7 @@ const longestLabel = 40
 
 func labelNamed(name string) label {
 	switch name {
-	case "dependson", "depends", "dependency", "dependencies", "blockedby":
+	case "dependson", "dependsupon", "depends", "dependency", "dependencies", "blockedby":
 		return dependsOnLabel
 	case "paths", "path", "files":
 		return pathsLabel
@@ -57,7 +60,7 @@ func labelOf(line string) (label, string) {
 
 // label is [labelOf] for a statement. A list item may leave the colon out of "Depends on".
 func (s statement) label() (label, string) {
-	if s.kind == code || s.kind == aside {
+	if s.kind == code || s.kind == aside || s.kind == tableRow || s.isStruckOut() {
 		return noLabel, ""
 	}
 	const dependsOn = "depends on "
@@ -65,5 +68,16 @@ func (s statement) label() (label, string) {
 	if found == noLabel && s.kind == item && strings.HasPrefix(strings.ToLower(s.text), dependsOn) {
 		return dependsOnLabel, s.text[len(dependsOn):]
 	}
+	if found == pathsLabel && !strings.Contains(value, "`") && slices.ContainsFunc(splitGlobs(value), isSentence) {
+		return noLabel, ""
+	}
 	return found, value
+}
+
+func isSentence(text string) bool {
+	return strings.Count(text, " ") > 1 && !strings.Contains(text, "/")
+}
+
+func (s statement) isStruckOut() bool {
+	return strings.HasPrefix(s.text, "~~")
 }

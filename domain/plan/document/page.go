@@ -90,7 +90,10 @@ func (p *page) readTitle() {
 		p.title, at = plain(tops[0].heading.text, "`"), p.at(tops[0].heading.first)
 	}
 	p.title = cmp.Or(p.title, p.front.value("title").Text)
-	p.check(at, "too_long", domain.CheckText("title", p.title, domain.MaxTitleLength))
+	if err := domain.CheckText("title", p.title, domain.MaxTitleLength); err != nil {
+		p.title = ""
+		p.check(at, "bad_title", err)
+	}
 }
 
 // all returns the statements of a section and of those below it, whose headings stand among them.

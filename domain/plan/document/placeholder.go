@@ -18,6 +18,9 @@ func isPlaceholder(line string) bool {
 			return true
 		}
 	}
+	if first, _, _ := strings.Cut(strings.ReplaceAll(plain(line, "`"), ".", " "), " "); first == "TBD" || first == "FIXME" || isShortTodo(first, text) {
+		return true
+	}
 	opening := strings.TrimLeft(text, "([")
 	if end := strings.IndexAny(opening, ":：(—–"); end > 0 {
 		opening = opening[:end]
@@ -27,6 +30,17 @@ func isPlaceholder(line string) bool {
 		"todo", "tbd", "tba", "tbc", "fixme", "xxx", "wip", "placeholder",
 		"fillin", "fillthisin", "fillmein", "tobedone", "tobedecided", "tobedetermined", "tobedefined", "tobewritten",
 	}, nameOf(opening))
+}
+
+// isShortTodo tells "TODO describe this" from a sentence about a list of things to do, by its length.
+func isShortTodo(firstWord, text string) bool {
+	return firstWord == "TODO" && len(strings.Fields(text)) <= 5
+}
+
+// holdsPlace is [isPlaceholder] for a line that may have a label, as in "Owner: TBD".
+func holdsPlace(line string) bool {
+	_, value, _ := cutColon(plain(line, "`"))
+	return isPlaceholder(line) || (strings.ContainsFunc(value, isLetterOrDigit) && !strings.ContainsAny(value[:1], "<[{") && isPlaceholder(value))
 }
 
 // isNone reports whether a line says that there is nothing to list.
@@ -49,7 +63,7 @@ func fillOf(statements []statement) fill {
 	for s := range everyOf(statements) {
 		switch {
 		case s.kind == aside, s.kind == subheading, strings.TrimSpace(s.text) == "":
-		case s.kind != code && isPlaceholder(s.text):
+		case s.kind != code && holdsPlace(s.text):
 			most = placeholder
 		default:
 			return filled

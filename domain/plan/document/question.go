@@ -1,16 +1,30 @@
 package document
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // checkQuestions reports every open question that is marked as blocking, under any heading that speaks of questions.
 func (p *page) checkQuestions(s *section) {
-	if !strings.Contains(nameOf(s.heading.text), "question") || (s.level == 1 && len(s.children) > 0 && !isTopic(s)) {
+	if !s.heading.headsQuestions() || (s.level == 1 && len(s.children) > 0 && !isTopic(s)) {
+		if i := slices.IndexFunc(s.statements, func(s statement) bool { return strings.HasPrefix(s.text, "**") && s.headsQuestions() }); i >= 0 {
+			p.checkEachQuestion(s.statements[i:])
+		}
 		for _, child := range s.children {
 			p.checkQuestions(child)
 		}
 		return
 	}
-	statements := append([]statement{s.heading}, s.all()...)
+	p.checkEachQuestion(append([]statement{s.heading}, s.all()...))
+}
+
+func (s statement) headsQuestions() bool {
+	name := nameOf(s.text)
+	return strings.Contains(name, "question") || strings.Contains(name, "openissue")
+}
+
+func (p *page) checkEachQuestion(statements []statement) {
 	for i := range statements {
 		p.checkQuestion(statements[i], statements[i+1:])
 	}
@@ -35,13 +49,17 @@ func (p *page) checkQuestion(s statement, following []statement) {
 	}
 }
 
-// blocking reads "Blocking: …", and also "[Blocking] …", "(Blocking) …" and "Blocking - …".
+// blocking reads "Blocking: …", and also "[Blocking] …", "(Blocking) …", "Q1: Blocking (security): …" and "Blocking - …".
 func (s statement) blocking() (question string, isBlocking bool) {
 	const separators = ":：])—–"
 	text := strings.Replace(withoutNumber(plain(s.text, "")), " - ", ": ", 1)
+	if number, rest, _ := strings.Cut(text, " "); nameOf(number) == "q" {
+		text = rest
+	}
 	end := strings.IndexAny(text, separators)
 	if end < 0 {
 		end = len(text)
 	}
-	return strings.TrimLeft(text[end:], separators+" "), s.kind != code && labelNamed(nameOf(text[:end])) == blockingLabel
+	word, _, _ := strings.Cut(text[:end], " (")
+	return strings.TrimLeft(text[end:], separators+" "), s.kind != code && !s.isStruckOut() && labelNamed(nameOf(word)) == blockingLabel
 }

@@ -28,9 +28,9 @@ var (
 	scopeImpact   = topic{"Scope impact", "scopeimpact impactonscope"}
 	ownership     = topic{"Ownership", "ownership codeownership"}
 	dataFlow      = topic{"State and data flow", "statedataflow statedataflows dataflowstate"}
-	tradeOffs     = topic{"Trade-offs", "tradeoffs tradeoff"}
+	tradeOffs     = topic{"Trade-offs", "tradeoffs tradeoff riskstradeoffs tradeoffsrisks"}
 	testStrategy  = topic{"Testing strategy", "testingstrategy teststrategy testplan testingplan testing"}
-	tasks         = topic{"Tasks", "tasks tasklist taskbreakdown"}
+	tasks         = topic{"Tasks", "tasks tasklist taskbreakdown implementationtasks"}
 )
 
 func (t topic) goesBy(names []string) bool {

@@ -19,6 +19,8 @@ const (
 	item
 	code
 	subheading
+	// tableRow reads as its cells, with a colon after the first.
+	tableRow
 	// aside is a comment or a rule, which says nothing.
 	aside
 )
@@ -59,8 +61,13 @@ func everyOf(statements []statement) iter.Seq[statement] {
 
 func (p *page) statementsOf(node ast.Node) []statement {
 	switch node := node.(type) {
-	case *ast.Paragraph, *ast.TextBlock, *tables.TableCell:
+	case *ast.Paragraph, *ast.TextBlock:
 		return p.paragraph(node)
+	case *tables.TableHeader:
+		line := p.lineAt(node.Pos())
+		return []statement{{kind: subheading, first: line, last: line + 1}}
+	case *tables.TableRow:
+		return []statement{p.row(node)}
 	case *ast.Heading:
 		return []statement{{kind: subheading, first: p.lineAt(node.Pos()), last: p.lastLine(node), text: p.lineOf(node)}}
 	case *ast.FencedCodeBlock:
@@ -83,6 +90,15 @@ func (p *page) statementsIn(node ast.Node) (statements []statement) {
 		statements = append(statements, p.statementsOf(child)...)
 	}
 	return statements
+}
+
+func (p *page) row(node *tables.TableRow) statement {
+	var cells []string
+	for cell := node.FirstChild(); cell != nil; cell = cell.NextSibling() {
+		cells = append(cells, p.lineOf(cell))
+	}
+	line := p.lineAt(node.Pos())
+	return statement{kind: tableRow, first: line, last: line, text: strings.TrimRight(cells[0]+": "+strings.Join(cells[1:], " "), ": ")}
 }
 
 // asItem nests the rest of a list item under its first statement.

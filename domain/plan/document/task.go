@@ -46,6 +46,8 @@ func (p *page) readTask(s *section) Task {
 func (r *taskReader) readHeading(heading string) {
 	key, title := keyed(heading)
 	switch at := r.task.Place; {
+	case strings.HasPrefix(heading, "~~"):
+		r.Add(at, "misplaced_task", "the task "+quote(key)+" is struck out", "delete it to drop it")
 	case key == "":
 		r.Add(at, "missing_key", "the task "+quote(title)+" has no key", "write its heading as `key: title`; a later save finds the task by that key")
 	case isPlaceholder(title):
@@ -63,6 +65,7 @@ func (r *taskReader) read(statements []statement) {
 		label, text := s.label()
 		if label == noLabel || label == blockingLabel {
 			r.checkNotBrokenHeading(s)
+			r.checkNotDisguised(s, statements[i+1:])
 			r.read(s.below)
 			continue
 		}
@@ -72,6 +75,21 @@ func (r *taskReader) read(statements []statement) {
 		}
 		r.fields = append(r.fields, s)
 		r.readField(label, text, s)
+	}
+}
+
+// checkNotDisguised catches a field or a task that is written in a way which would leave it in the body.
+func (r *taskReader) checkNotDisguised(s statement, following []statement) {
+	if own, _ := labelOf(s.text); s.kind == tableRow && (own == dependsOnLabel || own == criterionLabel) {
+		r.Add(r.at(s.first), "misplaced_field", "a task's fields are not read from a table", "write it as a bullet, such as `- Depends on: other-key`")
+	}
+	if s.kind != prose || !r.hasCriterion || !strings.HasPrefix(s.text, "**") || !strings.HasSuffix(s.text, "**") {
+		return
+	}
+	if key, title := keyed(s.text); key != "" && title != "" && len(following) > 0 && following[0].kind == item {
+		if next, _ := following[0].label(); next != noLabel {
+			r.Add(r.at(s.first), "misplaced_task", quote(s.text)+" reads as a task, but is not a heading", "start it with ###")
+		}
 	}
 }
 
@@ -179,6 +197,9 @@ func (r *taskReader) addCheck(v Value, isCode bool) {
 		r.Add(v.Place, "bad_check", "this check stands under no criterion", "nest it under the `- Criterion:` that it tests")
 	case len(commands) > 1:
 		r.Add(v.Place, "bad_check", "this check has several code spans, so its command is unclear", checkFix)
+	case !isCode && hasExpectation(v.Text):
+		r.Add(v.Place, "bad_check", "this check has words beside its command, and only the command's exit status would count",
+			"put the whole test between backticks, so that it exits 0 when the criterion holds")
 	case strings.ContainsFunc(commands[0], isLetterOrDigit) && isPlaceholder(commands[0]) && !strings.ContainsAny(commands[0][:1], "[{"):
 		r.Add(v.Place, "placeholder", "this check is still a placeholder", checkFix)
 	default:
