@@ -55,7 +55,7 @@ test-backlogs: ## Import and drain the real backlogs in the folder BACKLOGS
 	$(call go-test,-tags backlogs -run RealBacklog ./cmd/internal/e2e -args -backlogs "$(abspath $(BACKLOGS))")
 
 bench: ## Run the benchmarks, each beside its baseline
-	$(call go-test,-run '^$$' -bench . -benchtime 1x -timeout 30m ./cmd/internal/e2e ./domain/plan/document ./web)
+	$(call go-test,-run '^$$' -bench . -benchtime 1x -timeout 30m -p 1 ./cmd/internal/e2e ./cmd/internal/repo ./domain/plan/document ./web)
 
 check: lint lint-js check-generated ## Run what CI runs, apart from the real backlogs
 	$(MAKE) test TESTFLAGS=-race

@@ -7,12 +7,14 @@
 //
 //  1. the workspace's graph lock: exclusive to change edges, parents or the plan; shared to change a status
 //  2. the workspace's session-names lock, to register a session
-//  3. the acting session's row
-//  4. one of the workspace's counters
+//  3. the acting session's row, or those of the sessions that work comes back to
+//  4. one of the workspace's counters, other than that of decisions
 //  5. a milestone's row, to change the status of one of its tasks
 //  6. task rows, by ascending id
-//  7. a channel's row
-//  8. the request's receipt
+//  7. the workspace's paths lock, to claim a task that has paths
+//  8. the counter of decisions, and decision rows
+//  9. a channel's row
+//  10. the request's receipt
 //
 // Under the exclusive graph lock, counters, milestones and task rows may be taken in any order, because whoever
 // else holds one of them waits for no other. The sequencer's lock is taken alone.

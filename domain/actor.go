@@ -38,8 +38,21 @@ type Workspace struct {
 	Lease            time.Duration
 	ContextSnapshots bool
 	RequireDesign    bool
-	CreatedAt        time.Time
+	Review           ReviewPolicy
+	// For both limits, 0 stands for none.
+	ReviewLimit, AttemptLimit int32
+	CreatedAt                 time.Time
 }
+
+// ReviewPolicy says who must approve a completed task before it is done.
+type ReviewPolicy string
+
+// The policies. Under either of the last two, a person may approve.
+const (
+	NoReview     ReviewPolicy = "none"
+	AgentReview  ReviewPolicy = "agent"
+	PersonReview ReviewPolicy = "person"
+)
 
 // Session names the session that an actor acts as.
 type Session struct {

@@ -20,6 +20,11 @@ const (
 	MaxGuideMilestones  = 200
 	MaxFindings         = 1_000
 
+	MaxOptions      = 20      // Of one question.
+	MaxOutputBytes  = 8 << 10 // The tail that is kept of a check's output.
+	MaxDiffBytes    = 256 << 10
+	MaxChangedFiles = 1_000
+
 	DefaultPageSize = 50
 	MaxPageSize     = 500
 

@@ -16,6 +16,10 @@ const (
 	OverrideClaim    Permission = "take a task from the session that holds it"
 	SignOff          Permission = "accept finished work whose design has changed"
 	CancelPlan       Permission = "reject a proposal that has been designed, which cancels its tasks"
+	Waive            Permission = "waive a check"
+	TrustChecks      Permission = "trust a check that is only on the Hub"
+	ReviewAny        Permission = "review this workspace's tasks"
+	Consent          Permission = "allow or refuse this"
 	AdministerPolicy Permission = "change a workspace's settings"
 )
 
@@ -39,7 +43,7 @@ func (p Permission) rule() (kinds []ActorKind, where reach) {
 		return []ActorKind{Person}, wholeHub
 	case Read, Work:
 		return []ActorKind{Person, Agent}, inWorkspace
-	case OverrideClaim, SignOff, CancelPlan, AdministerPolicy:
+	case OverrideClaim, SignOff, CancelPlan, Waive, TrustChecks, ReviewAny, Consent, AdministerPolicy:
 		return []ActorKind{Person}, inWorkspace
 	}
 	return nil, anywhere

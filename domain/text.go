@@ -48,6 +48,21 @@ func OneLine(text string) string {
 	return strings.Join(strings.Fields(text), " ")
 }
 
+// Storable returns what a program printed as text that Postgres can store.
+func Storable(output string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(output, "\uFFFD"), "\x00", "\uFFFD")
+}
+
+// Head returns the first characters of text that fit in size bytes.
+func Head(text string, size int) string {
+	return strings.ToValidUTF8(text[:min(len(text), size)], "")
+}
+
+// Tail returns the last characters of text that fit in size bytes.
+func Tail(text string, size int) string {
+	return strings.ToValidUTF8(text[max(len(text)-size, 0):], "")
+}
+
 // Optional returns nil for the zero value, which is how JSON and SQL say that there is none.
 func Optional[T comparable](value T) *T {
 	var zero T

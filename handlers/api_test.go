@@ -24,9 +24,17 @@ func TestAnAgentDoesTheWholeJobOverHTTP(t *testing.T) {
 	assert.Contains(t, created.body, `{"ok":true,"data":{"task":{"id":"T-1"`)
 	assert.Contains(t, agent.do("POST", h.api+"/tasks/claim", "").body, `"status":"in_progress"`)
 	assert.Equal(t, domain.EvidenceRequired, agent.do("POST", h.api+"/tasks/T-1/complete", `{"message": "done"}`).code(t))
-	assert.Contains(t, agent.do("POST", h.api+"/tasks/T-1/complete", `{"message": "Criteria: a\nRisk: b"}`).body, `"unblocked":[]`)
+	complete := func(fingerprint string) reply {
+		return agent.do("POST", h.api+"/tasks/T-1/complete", `{"message": "Criteria: a\nRisk: b", "fingerprint": "`+fingerprint+`"}`)
+	}
+	assert.Equal(t, domain.ProofRequired, complete("v1").code(t))
+	assert.Contains(t, agent.do("GET", h.api+"/tasks/current/context", "").body, `"checks":[{"command":"true","proof":null}]`)
+	agent.do("POST", h.api+"/tasks/T-1/proofs", `{"fingerprint": "v1", "runs": [{"command": "true", "exit_status": 0}]}`)
+	assert.Equal(t, domain.ProofRequired, complete("").code(t))
+	assert.Equal(t, domain.ProofRequired, complete("v2").code(t))
+	assert.Regexp(t, `"proof":"proved".*"unblocked":\[\]`, complete("v1").body)
 	assert.Equal(t, domain.NoReadyTask, agent.do("POST", h.api+"/tasks/claim", "{}").code(t))
-	assert.Regexp(t, `"seq":5,"type":"task.completed","task_id":"T-1".*"at":"[\d-]+T[\d:.]+Z"`, agent.do("GET", h.api+"/events?after=4", "").body)
+	assert.Regexp(t, `"seq":6,"type":"task.completed","task_id":"T-1".*"at":"[\d-]+T[\d:.]+Z"`, agent.do("GET", h.api+"/events?after=4", "").body)
 }
 
 func TestEveryOperationNeedsAToken(t *testing.T) {

@@ -73,7 +73,7 @@ func TestAPersonWorksATaskWithFormsAlone(t *testing.T) {
 	browser.submit("/tasks/T-2/claim", nil)
 	assert.Contains(t, browser.submit("/tasks/T-1/claim", nil).body, "already holds T-2")
 	assert.Contains(t, browser.submit("/tasks/T-2/complete", url.Values{"message": {"too little"}}).body, ">too little</textarea>")
-	browser.submit("/tasks/T-2/complete", url.Values{"message": {"Criteria: yes\r\nRisk: no"}})
+	browser.submit("/tasks/T-2/complete", url.Values{"message": {"Criteria: yes\r\nRisk: no"}, "waive": {"Run by hand"}})
 
 	done := h.Show("T-2").Task
 	assert.Equal(t, task.Done, done.Status)

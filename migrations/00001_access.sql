@@ -15,6 +15,10 @@ create table workspaces (
     lease_ms bigint not null default 1800000 check (lease_ms >= 1000),
     context_snapshots boolean not null default true,
     require_design boolean not null default false,
+    review text not null default 'none' check (review in ('none', 'agent', 'person')),
+    -- For both limits, 0 stands for none.
+    review_limit integer not null default 0 check (review_limit >= 0),
+    attempt_limit integer not null default 3 check (attempt_limit >= 0),
     created_at timestamptz not null
 );
 

@@ -49,14 +49,21 @@ create table tasks (
     key text,
     -- What the task said before a change of design that no one has acknowledged yet.
     known_text text,
+    -- The session that holds it; or, while it waits or is in review, that it will come back to.
     owner_id uuid,
+    -- The session that may claim it first, or that is reviewing it.
+    reserved_for uuid check (reserved_for is null or status in ('open', 'in_review')),
+    -- For one lease from here it is kept for that session or its owner, however silent they are.
+    reserved_at timestamptz,
+    -- The done task whose checks it is to make pass again.
+    mends_id bigint,
     -- The number of the latest attempt, or 0.
     attempt integer not null default 0,
     -- Whether the task or an ancestor waits for a dependency or an earlier phase, a child is unfinished,
     -- or the task lacks a design: its own has dropped it, or the workspace requires one.
     -- Every write that can change the answer refreshes it.
     blocked boolean not null default false,
-    -- Ready, or ready as soon as its owner's lease lapses.
+    -- Ready, or ready as soon as its owner's lease and any reservation lapse.
     queued boolean not null generated always as
         (not blocked and (status = 'open' or (status = 'in_progress' and owner_id is not null))) stored,
     revision integer not null default 1,
@@ -66,6 +73,8 @@ create table tasks (
     primary key (workspace_id, id),
     foreign key (workspace_id, parent_id) references tasks,
     foreign key (workspace_id, owner_id) references sessions,
+    foreign key (workspace_id, reserved_for) references sessions,
+    foreign key (workspace_id, mends_id) references tasks,
     foreign key (workspace_id, phase_id) references phases,
     check ((phase_id is null) = (key is null)),
     check (known_text is null or status in ('in_progress', 'waiting', 'in_review', 'done')),
@@ -78,6 +87,8 @@ create index tasks_by_parent on tasks (workspace_id, parent_id, status) where pa
 create index tasks_by_external_id on tasks (workspace_id, external_id) where external_id is not null;
 create index tasks_by_phase on tasks (workspace_id, phase_id, status) where phase_id is not null;
 create index tasks_flagged on tasks (workspace_id, id) where known_text is not null;
+create index tasks_reserved on tasks (workspace_id, reserved_for) where reserved_for is not null;
+create index tasks_by_mended on tasks (workspace_id, mends_id) where mends_id is not null;
 create unique index tasks_by_key on tasks (workspace_id, key, phase_id) where phase_id is not null;
 create unique index tasks_one_per_session on tasks (workspace_id, owner_id)
     where status = 'in_progress' and owner_id is not null;
@@ -105,10 +116,18 @@ create table attempts (
     session_id uuid not null,
     started_at timestamptz not null,
     ended_at timestamptz,
-    outcome text check (outcome in ('completed', 'failed', 'released', 'lapsed', 'forced', 'cancelled')),
+    outcome text check (outcome in ('completed', 'failed', 'released', 'asked', 'lapsed', 'forced', 'cancelled')),
     message text not null default '',
     -- The tasks that its completion made ready, kept so that a repeated call gets the same answer.
     unblocked bigint[] not null default '{}',
+    -- The revisions that it works from, or 0 for a document that there is none of.
+    guide_revision integer not null,
+    proposal_revision integer not null,
+    design_revision integer not null,
+    -- Its latest checkpoint, what it changed, and what its reviewer said.
+    checkpoint jsonb,
+    change jsonb,
+    review jsonb,
     primary key (workspace_id, task_id, number),
     foreign key (workspace_id, task_id) references tasks,
     foreign key (workspace_id, session_id) references sessions,
@@ -142,133 +161,45 @@ create table task_designs (
     foreign key (workspace_id, task_id) references tasks
 );
 
-create function task_is_dropped(workspace uuid, task bigint) returns boolean language sql stable
-return (select true from task_designs d where d.workspace_id = workspace and d.task_id = task) is null;
+-- Apart from its attempt, because few readers want it.
+create table attempt_diffs (
+    workspace_id uuid not null,
+    task_id bigint not null,
+    attempt integer not null,
+    diff text not null,
+    primary key (workspace_id, task_id, attempt),
+    foreign key (workspace_id, task_id, attempt) references attempts
+);
 
--- A task as lists read it: no long text, and with what its row only refers to.
-create view task_summaries as
-select
-    t.workspace_id, t.id, t.title, t.status, t.priority, t.parent_id, t.labels, t.external_id,
-    t.phase_id, t.key, (t.known_text is not null)::bool as flagged,
-    (t.phase_id is not null and task_is_dropped(t.workspace_id, t.id))::bool as dropped,
-    t.owner_id, s.alias as owner_alias, s.renewed_at as owner_renewed_at,
-    t.attempt, t.blocked, t.queued, t.revision, t.created_at, t.updated_at, t.status_changed_at,
-    array(
-        select d.depends_on_id from dependencies d
-        where d.workspace_id = t.workspace_id and d.task_id = t.id order by d.depends_on_id
-    )::bigint[] as depends_on
-from tasks t
-left join sessions s on s.workspace_id = t.workspace_id and s.id = t.owner_id;
+-- One run of a check, or a person's waiver of it.
+create table proofs (
+    workspace_id uuid not null,
+    id bigint generated always as identity,
+    task_id bigint not null,
+    command text not null check (command <> ''),
+    purpose text not null check (purpose in ('verify', 'recheck', 'land', 'waiver')),
+    waiver text not null check ((waiver <> '') = (purpose = 'waiver')),
+    exit_status integer not null,
+    timed_out boolean not null,
+    duration_ms bigint not null check (duration_ms >= 0),
+    output text not null,
+    commit text not null,
+    fingerprint text not null check ((fingerprint = '') = (purpose = 'waiver')),
+    author text not null,
+    -- Whether it is the one that counts for its check.
+    is_current boolean not null,
+    created_at timestamptz not null,
+    primary key (workspace_id, id),
+    foreign key (workspace_id, task_id) references tasks
+);
 
--- The filter that every task list shares. A null argument matches all, and search is literal.
-create function task_matches(t tasks, search text, label text, priority integer, owner_id uuid, parent_id bigint, phase_ids bigint[])
-returns boolean language sql immutable
-return (label is null or label = any (t.labels))
-    and (priority is null or t.priority = priority)
-    and (owner_id is null or t.owner_id = owner_id)
-    and (parent_id is null or t.parent_id = parent_id)
-    and (phase_ids is null or t.phase_id = any (phase_ids))
-    and (search is null
-        or lower(search) in ('t-' || t.id::text, t.id::text, lower(t.external_id))
-        or strpos(lower(t.title), lower(search)) > 0
-        or strpos(lower(t.body), lower(search)) > 0);
+create unique index proofs_current on proofs (workspace_id, task_id, md5(command)) where is_current;
 
--- The functions below take one task at a time and look rows up by key, so their cost follows the task's own edges.
-
--- +goose StatementBegin
-create function task_waits_for_dependency(workspace uuid, task bigint) returns boolean language plpgsql stable as $$
-begin
-    return exists (
-        select from dependencies d
-        where d.workspace_id = workspace and d.task_id = task
-            and (select b.status from tasks b where b.workspace_id = workspace and b.id = d.depends_on_id) <> 'done');
-end
-$$;
--- +goose StatementEnd
-
--- +goose StatementBegin
-create function task_waits_for_child(workspace uuid, task bigint) returns boolean language plpgsql stable as $$
-begin
-    return exists (
-        select from tasks c
-        where c.workspace_id = workspace and c.parent_id = task
-            and c.status in ('open', 'deferred', 'in_progress', 'waiting', 'in_review', 'failed'));
-end
-$$;
--- +goose StatementEnd
-
--- The tasks that keep their phases from ending.
-create view phase_holders as
-select workspace_id, phase_id, id from tasks
-where phase_id is not null and status in ('open', 'in_progress', 'waiting', 'in_review', 'failed');
-
--- The current phase of a milestone, if it comes before the given one.
--- +goose StatementBegin
-create function phase_awaited(workspace uuid, phase bigint) returns bigint language plpgsql stable strict as $$
-begin
-    return (
-        select p.earlier_id from phase_pairs p
-        where p.workspace_id = workspace and p.later_id = phase
-            and (select true from phase_holders h where h.workspace_id = workspace and h.phase_id = p.earlier_id limit 1)
-        order by p.earlier_rank, p.earlier_id limit 1);
-end
-$$;
--- +goose StatementEnd
-
-create view proposal_summaries as
-select p.*, d.revision, r.paths[1]::text as path, r.created_at as updated_at,
-    case
-        when p.rejected_at is not null then 'rejected'
-        when work.tasks = 0 then 'draft'
-        when work.done > 0 and work.unfinished = 0 then 'applied'
-        else 'designed'
-    end::text as status
-from proposals p
-join documents d on d.workspace_id = p.workspace_id and d.kind = p.kind and d.key = p.key
-join revisions r on r.workspace_id = d.workspace_id and r.kind = d.kind and r.key = d.key and r.number = d.revision
-cross join lateral (
-    select count(*) as tasks, count(*) filter (where t.status = 'done') as done,
-        count(*) filter (where t.status not in ('done', 'cancelled')) as unfinished
-    from phases ph join tasks t on t.workspace_id = ph.workspace_id and t.phase_id = ph.id
-    where ph.workspace_id = p.workspace_id and ph.proposal_id = p.id
-) work;
-
--- One step through the waits-for graph. A task's end waits for its start and its children's ends;
--- its start waits for its parent's start, its dependencies' ends and its phase's start.
--- A negative id is the start of that phase, which waits for the start and the tasks of the one before.
--- +goose StatementBegin
-create function task_waits(workspace uuid, task bigint, from_end boolean, unfinished_only boolean)
-returns table (id bigint, is_end boolean) language plpgsql stable rows 2 as $$
-declare
-    parent bigint;
-    phase bigint;
-begin
-    if task < 0 then
-        select p.earlier_id into phase from phase_pairs p where p.workspace_id = workspace and p.later_id = -task
-        order by p.earlier_rank desc, p.earlier_id desc limit 1;
-        return query
-            select -phase, true where phase is not null
-            union all
-            select t.id, true from tasks t where t.workspace_id = workspace and t.phase_id = phase;
-    elsif from_end then
-        return query
-            select task, false
-            union all
-            select c.id, true from tasks c
-            where c.workspace_id = workspace and c.parent_id = task
-                and not (unfinished_only and c.status in ('done', 'cancelled'));
-    else
-        select t.parent_id, t.phase_id into parent, phase from tasks t where t.workspace_id = workspace and t.id = task;
-        return query
-            select parent, false where parent is not null
-            union all
-            select -phase, true where phase is not null and not unfinished_only
-            union all
-            select d.depends_on_id, true from dependencies d
-            where d.workspace_id = workspace and d.task_id = task
-                and not (unfinished_only
-                    and (select b.status from tasks b where b.workspace_id = workspace and b.id = d.depends_on_id) = 'done');
-    end if;
-end
-$$;
--- +goose StatementEnd
+-- A workspace's turn to land, which lapses unless it is renewed.
+create table landings (
+    workspace_id uuid primary key references workspaces,
+    task_id bigint not null,
+    turn uuid not null,
+    expires_at timestamptz not null,
+    foreign key (workspace_id, task_id) references tasks
+);

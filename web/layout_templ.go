@@ -91,7 +91,7 @@ func htmlDocument(static, title string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, sheet := range []string{"base", "shell", "board", "panel", "plans"} {
+		for _, sheet := range []string{"base", "shell", "board", "panel", "plans", "proof"} {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<link rel=\"stylesheet\" href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -22,6 +22,7 @@ const taskRedesign = `-- name: TaskRedesign :batchexec
 update tasks set
     title = $1, body = $2, priority = $3, criteria = $4, paths = $5, labels = $6,
     status_changed_at = case when status = $7 then status_changed_at else $8 end,
+    reserved_for = case when status = $7 then reserved_for end, reserved_at = case when status = $7 then reserved_at end,
     status = $7, known_text = $9, revision = revision + 1, updated_at = $8
 where workspace_id = $10 and id = $11
 `

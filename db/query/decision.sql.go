@@ -12,50 +12,124 @@ import (
 	"github.com/google/uuid"
 )
 
+const decisionAnswer = `-- name: DecisionAnswer :one
+update decisions set status = 'answered', answer = $1, allowed = $2, answered_by = $3, relayed = $4, answered_at = $5::timestamptz
+where workspace_id = $6 and id = $7 and status = 'open'
+returning workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, asked_by, answer, allowed, answered_by, relayed, act, created_at, answered_at
+`
+
+type DecisionAnswerParams struct {
+	Answer      string
+	Allowed     *bool
+	AnsweredBy  string
+	Relayed     bool
+	Now         time.Time
+	WorkspaceID uuid.UUID
+	ID          int64
+}
+
+func (q *Queries) DecisionAnswer(ctx context.Context, arg DecisionAnswerParams) (Decision, error) {
+	row := q.db.QueryRow(ctx, decisionAnswer,
+		arg.Answer,
+		arg.Allowed,
+		arg.AnsweredBy,
+		arg.Relayed,
+		arg.Now,
+		arg.WorkspaceID,
+		arg.ID,
+	)
+	var i Decision
+	err := row.Scan(
+		&i.WorkspaceID,
+		&i.ID,
+		&i.Kind,
+		&i.Status,
+		&i.Question,
+		&i.Options,
+		&i.Recommendation,
+		&i.Stage,
+		&i.TaskID,
+		&i.PhaseID,
+		&i.ProposalID,
+		&i.AskedBy,
+		&i.Answer,
+		&i.Allowed,
+		&i.AnsweredBy,
+		&i.Relayed,
+		&i.Act,
+		&i.CreatedAt,
+		&i.AnsweredAt,
+	)
+	return i, err
+}
+
 const decisionCreate = `-- name: DecisionCreate :one
-insert into decisions (workspace_id, id, question, answer, answered_by, relayed, proposal_id, created_at)
-values ($1, $2, $3, $4, $5, $6, $7, $8)
-returning workspace_id, id, question, answer, answered_by, relayed, proposal_id, created_at
+insert into decisions (
+    workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, asked_by, act, created_at
+) values (
+    $1, $2, $3, 'open', $4, $5, $6, $7, $8, $9, $10, $11, $12, $13
+) returning workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, asked_by, answer, allowed, answered_by, relayed, act, created_at, answered_at
 `
 
 type DecisionCreateParams struct {
-	WorkspaceID uuid.UUID
-	ID          int64
-	Question    string
-	Answer      string
-	AnsweredBy  string
-	Relayed     bool
-	ProposalID  *int64
-	Now         time.Time
+	WorkspaceID    uuid.UUID
+	ID             int64
+	Kind           string
+	Question       string
+	Options        []string
+	Recommendation string
+	Stage          *string
+	TaskID         *int64
+	PhaseID        *int64
+	ProposalID     *int64
+	AskedBy        string
+	Act            *string
+	Now            time.Time
 }
 
 func (q *Queries) DecisionCreate(ctx context.Context, arg DecisionCreateParams) (Decision, error) {
 	row := q.db.QueryRow(ctx, decisionCreate,
 		arg.WorkspaceID,
 		arg.ID,
+		arg.Kind,
 		arg.Question,
-		arg.Answer,
-		arg.AnsweredBy,
-		arg.Relayed,
+		arg.Options,
+		arg.Recommendation,
+		arg.Stage,
+		arg.TaskID,
+		arg.PhaseID,
 		arg.ProposalID,
+		arg.AskedBy,
+		arg.Act,
 		arg.Now,
 	)
 	var i Decision
 	err := row.Scan(
 		&i.WorkspaceID,
 		&i.ID,
+		&i.Kind,
+		&i.Status,
 		&i.Question,
+		&i.Options,
+		&i.Recommendation,
+		&i.Stage,
+		&i.TaskID,
+		&i.PhaseID,
+		&i.ProposalID,
+		&i.AskedBy,
 		&i.Answer,
+		&i.Allowed,
 		&i.AnsweredBy,
 		&i.Relayed,
-		&i.ProposalID,
+		&i.Act,
 		&i.CreatedAt,
+		&i.AnsweredAt,
 	)
 	return i, err
 }
 
 const decisionGet = `-- name: DecisionGet :one
-select workspace_id, id, question, answer, answered_by, relayed, proposal_id, created_at from decisions where workspace_id = $1 and id = $2
+select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, asked_by, answer, allowed, answered_by, relayed, act, created_at, answered_at from decisions where workspace_id = $1 and id = $2
 `
 
 func (q *Queries) DecisionGet(ctx context.Context, workspaceID uuid.UUID, iD int64) (Decision, error) {
@@ -64,22 +138,83 @@ func (q *Queries) DecisionGet(ctx context.Context, workspaceID uuid.UUID, iD int
 	err := row.Scan(
 		&i.WorkspaceID,
 		&i.ID,
+		&i.Kind,
+		&i.Status,
 		&i.Question,
+		&i.Options,
+		&i.Recommendation,
+		&i.Stage,
+		&i.TaskID,
+		&i.PhaseID,
+		&i.ProposalID,
+		&i.AskedBy,
 		&i.Answer,
+		&i.Allowed,
 		&i.AnsweredBy,
 		&i.Relayed,
-		&i.ProposalID,
+		&i.Act,
 		&i.CreatedAt,
+		&i.AnsweredAt,
 	)
 	return i, err
 }
 
-const decisionListNewest = `-- name: DecisionListNewest :many
-select workspace_id, id, question, answer, answered_by, relayed, proposal_id, created_at from decisions where workspace_id = $1 and id < $2 order by id desc limit $3::int
+const decisionGetHolding = `-- name: DecisionGetHolding :one
+select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, asked_by, answer, allowed, answered_by, relayed, act, created_at, answered_at from decisions where workspace_id = $1 and task_id = $2::bigint and status = 'open' and kind <> 'consent'
 `
 
-func (q *Queries) DecisionListNewest(ctx context.Context, workspaceID uuid.UUID, before int64, maxRows int32) ([]Decision, error) {
-	rows, err := q.db.Query(ctx, decisionListNewest, workspaceID, before, maxRows)
+func (q *Queries) DecisionGetHolding(ctx context.Context, workspaceID uuid.UUID, taskID int64) (Decision, error) {
+	row := q.db.QueryRow(ctx, decisionGetHolding, workspaceID, taskID)
+	var i Decision
+	err := row.Scan(
+		&i.WorkspaceID,
+		&i.ID,
+		&i.Kind,
+		&i.Status,
+		&i.Question,
+		&i.Options,
+		&i.Recommendation,
+		&i.Stage,
+		&i.TaskID,
+		&i.PhaseID,
+		&i.ProposalID,
+		&i.AskedBy,
+		&i.Answer,
+		&i.Allowed,
+		&i.AnsweredBy,
+		&i.Relayed,
+		&i.Act,
+		&i.CreatedAt,
+		&i.AnsweredAt,
+	)
+	return i, err
+}
+
+const decisionListApplying = `-- name: DecisionListApplying :many
+select d.workspace_id, d.id, d.kind, d.status, d.question, d.options, d.recommendation, d.stage, d.task_id, d.phase_id, d.proposal_id, d.asked_by, d.answer, d.allowed, d.answered_by, d.relayed, d.act, d.created_at, d.answered_at from decisions d
+where d.workspace_id = $1 and d.status = 'answered' and d.kind <> 'consent'
+    and (d.task_id = any ($2::bigint || $3::bigint[]) or d.phase_id = $4::bigint or d.kind = 'recorded')
+order by d.task_id is not distinct from $2::bigint desc, coalesce(d.task_id = any ($3::bigint[]), false) desc, d.kind = 'recorded', d.id desc
+limit $5::int
+`
+
+type DecisionListApplyingParams struct {
+	WorkspaceID uuid.UUID
+	TaskID      int64
+	Related     []int64
+	PhaseID     int64
+	MaxRows     int32
+}
+
+// The task's own first, then those of the related tasks, of its phase, and of the whole project.
+func (q *Queries) DecisionListApplying(ctx context.Context, arg DecisionListApplyingParams) ([]Decision, error) {
+	rows, err := q.db.Query(ctx, decisionListApplying,
+		arg.WorkspaceID,
+		arg.TaskID,
+		arg.Related,
+		arg.PhaseID,
+		arg.MaxRows,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -90,12 +225,307 @@ func (q *Queries) DecisionListNewest(ctx context.Context, workspaceID uuid.UUID,
 		if err := rows.Scan(
 			&i.WorkspaceID,
 			&i.ID,
+			&i.Kind,
+			&i.Status,
 			&i.Question,
+			&i.Options,
+			&i.Recommendation,
+			&i.Stage,
+			&i.TaskID,
+			&i.PhaseID,
+			&i.ProposalID,
+			&i.AskedBy,
 			&i.Answer,
+			&i.Allowed,
 			&i.AnsweredBy,
 			&i.Relayed,
-			&i.ProposalID,
+			&i.Act,
 			&i.CreatedAt,
+			&i.AnsweredAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const decisionListDesignGaps = `-- name: DecisionListDesignGaps :many
+select d.id, t.id as task_id, t.owner_id::uuid as owner_id
+from decisions d join tasks t on t.workspace_id = d.workspace_id and t.id = d.task_id
+where d.workspace_id = $1 and d.phase_id = $2::bigint and d.status = 'open' and d.stage = 'design'
+order by t.owner_id
+`
+
+type DecisionListDesignGapsRow struct {
+	ID      int64
+	TaskID  int64
+	OwnerID uuid.UUID
+}
+
+func (q *Queries) DecisionListDesignGaps(ctx context.Context, workspaceID uuid.UUID, phaseID int64) ([]DecisionListDesignGapsRow, error) {
+	rows, err := q.db.Query(ctx, decisionListDesignGaps, workspaceID, phaseID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []DecisionListDesignGapsRow
+	for rows.Next() {
+		var i DecisionListDesignGapsRow
+		if err := rows.Scan(&i.ID, &i.TaskID, &i.OwnerID); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const decisionListNewest = `-- name: DecisionListNewest :many
+select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, asked_by, answer, allowed, answered_by, relayed, act, created_at, answered_at from decisions
+where workspace_id = $1 and id < $2
+    and ($3::text = '' or status = $3)
+    and ($4::text = '' or strpos(lower(question || ' ' || answer), lower($4)) > 0)
+order by id desc limit $5::int
+`
+
+type DecisionListNewestParams struct {
+	WorkspaceID uuid.UUID
+	Before      int64
+	Status      string
+	Search      string
+	MaxRows     int32
+}
+
+func (q *Queries) DecisionListNewest(ctx context.Context, arg DecisionListNewestParams) ([]Decision, error) {
+	rows, err := q.db.Query(ctx, decisionListNewest,
+		arg.WorkspaceID,
+		arg.Before,
+		arg.Status,
+		arg.Search,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Decision
+	for rows.Next() {
+		var i Decision
+		if err := rows.Scan(
+			&i.WorkspaceID,
+			&i.ID,
+			&i.Kind,
+			&i.Status,
+			&i.Question,
+			&i.Options,
+			&i.Recommendation,
+			&i.Stage,
+			&i.TaskID,
+			&i.PhaseID,
+			&i.ProposalID,
+			&i.AskedBy,
+			&i.Answer,
+			&i.Allowed,
+			&i.AnsweredBy,
+			&i.Relayed,
+			&i.Act,
+			&i.CreatedAt,
+			&i.AnsweredAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const decisionListOfTask = `-- name: DecisionListOfTask :many
+select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, asked_by, answer, allowed, answered_by, relayed, act, created_at, answered_at from decisions where workspace_id = $1 and task_id = $2::bigint order by id desc limit $3::int
+`
+
+func (q *Queries) DecisionListOfTask(ctx context.Context, workspaceID uuid.UUID, taskID int64, maxRows int32) ([]Decision, error) {
+	rows, err := q.db.Query(ctx, decisionListOfTask, workspaceID, taskID, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Decision
+	for rows.Next() {
+		var i Decision
+		if err := rows.Scan(
+			&i.WorkspaceID,
+			&i.ID,
+			&i.Kind,
+			&i.Status,
+			&i.Question,
+			&i.Options,
+			&i.Recommendation,
+			&i.Stage,
+			&i.TaskID,
+			&i.PhaseID,
+			&i.ProposalID,
+			&i.AskedBy,
+			&i.Answer,
+			&i.Allowed,
+			&i.AnsweredBy,
+			&i.Relayed,
+			&i.Act,
+			&i.CreatedAt,
+			&i.AnsweredAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const decisionListOpen = `-- name: DecisionListOpen :many
+select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, asked_by, answer, allowed, answered_by, relayed, act, created_at, answered_at from decisions where workspace_id = $1 and status = 'open' order by id limit $2::int
+`
+
+func (q *Queries) DecisionListOpen(ctx context.Context, workspaceID uuid.UUID, maxRows int32) ([]Decision, error) {
+	rows, err := q.db.Query(ctx, decisionListOpen, workspaceID, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Decision
+	for rows.Next() {
+		var i Decision
+		if err := rows.Scan(
+			&i.WorkspaceID,
+			&i.ID,
+			&i.Kind,
+			&i.Status,
+			&i.Question,
+			&i.Options,
+			&i.Recommendation,
+			&i.Stage,
+			&i.TaskID,
+			&i.PhaseID,
+			&i.ProposalID,
+			&i.AskedBy,
+			&i.Answer,
+			&i.Allowed,
+			&i.AnsweredBy,
+			&i.Relayed,
+			&i.Act,
+			&i.CreatedAt,
+			&i.AnsweredAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const decisionLockOfAct = `-- name: DecisionLockOfAct :one
+select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, asked_by, answer, allowed, answered_by, relayed, act, created_at, answered_at from decisions where workspace_id = $1 and act = $2::text for no key update
+`
+
+func (q *Queries) DecisionLockOfAct(ctx context.Context, workspaceID uuid.UUID, act string) (Decision, error) {
+	row := q.db.QueryRow(ctx, decisionLockOfAct, workspaceID, act)
+	var i Decision
+	err := row.Scan(
+		&i.WorkspaceID,
+		&i.ID,
+		&i.Kind,
+		&i.Status,
+		&i.Question,
+		&i.Options,
+		&i.Recommendation,
+		&i.Stage,
+		&i.TaskID,
+		&i.PhaseID,
+		&i.ProposalID,
+		&i.AskedBy,
+		&i.Answer,
+		&i.Allowed,
+		&i.AnsweredBy,
+		&i.Relayed,
+		&i.Act,
+		&i.CreatedAt,
+		&i.AnsweredAt,
+	)
+	return i, err
+}
+
+const decisionSpend = `-- name: DecisionSpend :exec
+update decisions set act = null where workspace_id = $1 and id = $2
+`
+
+func (q *Queries) DecisionSpend(ctx context.Context, workspaceID uuid.UUID, iD int64) error {
+	_, err := q.db.Exec(ctx, decisionSpend, workspaceID, iD)
+	return err
+}
+
+const decisionWithdraw = `-- name: DecisionWithdraw :many
+update decisions set status = 'withdrawn', act = null
+where workspace_id = $1 and status = 'open' and (
+    (task_id = any ($2::bigint[]) and (kind <> 'consent' or $3::bool))
+    or (task_id is null and phase_id = $4::bigint))
+returning workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, asked_by, answer, allowed, answered_by, relayed, act, created_at, answered_at
+`
+
+type DecisionWithdrawParams struct {
+	WorkspaceID uuid.UUID
+	TaskIDs     []int64
+	WithConsent bool
+	PhaseID     int64
+}
+
+// Of some tasks: those that hold them up, or all. Of a phase: the requests for consent to save its design.
+func (q *Queries) DecisionWithdraw(ctx context.Context, arg DecisionWithdrawParams) ([]Decision, error) {
+	rows, err := q.db.Query(ctx, decisionWithdraw,
+		arg.WorkspaceID,
+		arg.TaskIDs,
+		arg.WithConsent,
+		arg.PhaseID,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Decision
+	for rows.Next() {
+		var i Decision
+		if err := rows.Scan(
+			&i.WorkspaceID,
+			&i.ID,
+			&i.Kind,
+			&i.Status,
+			&i.Question,
+			&i.Options,
+			&i.Recommendation,
+			&i.Stage,
+			&i.TaskID,
+			&i.PhaseID,
+			&i.ProposalID,
+			&i.AskedBy,
+			&i.Answer,
+			&i.Allowed,
+			&i.AnsweredBy,
+			&i.Relayed,
+			&i.Act,
+			&i.CreatedAt,
+			&i.AnsweredAt,
 		); err != nil {
 			return nil, err
 		}

@@ -29,13 +29,22 @@ func (q *Queries) LockGraphShared(ctx context.Context, workspaceID uuid.UUID) er
 	return err
 }
 
+const lockPaths = `-- name: LockPaths :exec
+select pg_advisory_xact_lock(5, hashtext($1::uuid::text))
+`
+
+func (q *Queries) LockPaths(ctx context.Context, workspaceID uuid.UUID) error {
+	_, err := q.db.Exec(ctx, lockPaths, workspaceID)
+	return err
+}
+
 const lockSchema = `-- name: LockSchema :exec
 
 select pg_advisory_lock(1, 0)
 `
 
 // The first key of an advisory lock says what it guards: 1 the schema, 2 the feed's numbering,
-// 3 a workspace's graph and 4 a workspace's session names.
+// 3 a workspace's graph, 4 its session names and 5 the paths that are being worked on.
 func (q *Queries) LockSchema(ctx context.Context) error {
 	_, err := q.db.Exec(ctx, lockSchema)
 	return err

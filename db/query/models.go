@@ -11,15 +11,21 @@ import (
 )
 
 type Attempt struct {
-	WorkspaceID uuid.UUID
-	TaskID      int64
-	Number      int32
-	SessionID   uuid.UUID
-	StartedAt   time.Time
-	EndedAt     *time.Time
-	Outcome     *string
-	Message     string
-	Unblocked   []int64
+	WorkspaceID      uuid.UUID
+	TaskID           int64
+	Number           int32
+	SessionID        uuid.UUID
+	StartedAt        time.Time
+	EndedAt          *time.Time
+	Outcome          *string
+	Message          string
+	Unblocked        []int64
+	GuideRevision    int32
+	ProposalRevision int32
+	DesignRevision   int32
+	Checkpoint       []byte
+	Change           []byte
+	Review           []byte
 }
 
 type ContextChange struct {
@@ -33,14 +39,25 @@ type ContextChange struct {
 }
 
 type Decision struct {
-	WorkspaceID uuid.UUID
-	ID          int64
-	Question    string
-	Answer      string
-	AnsweredBy  string
-	Relayed     bool
-	ProposalID  *int64
-	CreatedAt   time.Time
+	WorkspaceID    uuid.UUID
+	ID             int64
+	Kind           string
+	Status         string
+	Question       string
+	Options        []string
+	Recommendation string
+	Stage          *string
+	TaskID         *int64
+	PhaseID        *int64
+	ProposalID     *int64
+	AskedBy        string
+	Answer         string
+	Allowed        *bool
+	AnsweredBy     string
+	Relayed        bool
+	Act            *string
+	CreatedAt      time.Time
+	AnsweredAt     *time.Time
 }
 
 type Event struct {
@@ -53,6 +70,13 @@ type Event struct {
 	Summary     string
 	Data        []byte
 	At          time.Time
+}
+
+type Landing struct {
+	WorkspaceID uuid.UUID
+	TaskID      int64
+	Turn        uuid.UUID
+	ExpiresAt   time.Time
 }
 
 type Milestone struct {
@@ -78,6 +102,24 @@ type Phase struct {
 	Position    int32
 	Pinned      bool
 	Rank        int32
+	CreatedAt   time.Time
+}
+
+type Proof struct {
+	WorkspaceID uuid.UUID
+	ID          int64
+	TaskID      int64
+	Command     string
+	Purpose     string
+	Waiver      string
+	ExitStatus  int32
+	TimedOut    bool
+	DurationMS  int64
+	Output      string
+	Commit      string
+	Fingerprint string
+	Author      string
+	IsCurrent   bool
 	CreatedAt   time.Time
 }
 
@@ -128,6 +170,16 @@ type Session struct {
 	CreatedAt      time.Time
 }
 
+type TaskRevision struct {
+	WorkspaceID      uuid.UUID
+	ID               int64
+	PhaseKey         string
+	ProposalKey      string
+	GuideRevision    int32
+	ProposalRevision int32
+	DesignRevision   int32
+}
+
 type TaskSummary struct {
 	WorkspaceID     uuid.UUID
 	ID              int64
@@ -144,6 +196,10 @@ type TaskSummary struct {
 	OwnerID         *uuid.UUID
 	OwnerAlias      *string
 	OwnerRenewedAt  *time.Time
+	ReservedFor     *uuid.UUID
+	ReservedAt      *time.Time
+	ReservedAlias   string
+	Assurance       string
 	Attempt         int32
 	Blocked         bool
 	Queued          bool
@@ -178,5 +234,8 @@ type Workspace struct {
 	LeaseMS          int64
 	ContextSnapshots bool
 	RequireDesign    bool
+	Review           string
+	ReviewLimit      int32
+	AttemptLimit     int32
 	CreatedAt        time.Time
 }

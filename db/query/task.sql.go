@@ -12,114 +12,6 @@ import (
 	"github.com/google/uuid"
 )
 
-const attemptEnd = `-- name: AttemptEnd :exec
-update attempts set
-    ended_at = $1::timestamptz, outcome = $2::text, message = $3,
-    unblocked = coalesce($4::bigint[], '{}')
-where workspace_id = $5 and task_id = $6 and ended_at is null
-`
-
-type AttemptEndParams struct {
-	Now         time.Time
-	Outcome     string
-	Message     string
-	Unblocked   []int64
-	WorkspaceID uuid.UUID
-	TaskID      int64
-}
-
-func (q *Queries) AttemptEnd(ctx context.Context, arg AttemptEndParams) error {
-	_, err := q.db.Exec(ctx, attemptEnd,
-		arg.Now,
-		arg.Outcome,
-		arg.Message,
-		arg.Unblocked,
-		arg.WorkspaceID,
-		arg.TaskID,
-	)
-	return err
-}
-
-const attemptGetLatestOfSession = `-- name: AttemptGetLatestOfSession :one
-select workspace_id, task_id, number, session_id, started_at, ended_at, outcome, message, unblocked from attempts
-where workspace_id = $1 and task_id = $2 and session_id = $3
-order by number desc limit 1
-`
-
-func (q *Queries) AttemptGetLatestOfSession(ctx context.Context, workspaceID uuid.UUID, taskID int64, sessionID uuid.UUID) (Attempt, error) {
-	row := q.db.QueryRow(ctx, attemptGetLatestOfSession, workspaceID, taskID, sessionID)
-	var i Attempt
-	err := row.Scan(
-		&i.WorkspaceID,
-		&i.TaskID,
-		&i.Number,
-		&i.SessionID,
-		&i.StartedAt,
-		&i.EndedAt,
-		&i.Outcome,
-		&i.Message,
-		&i.Unblocked,
-	)
-	return i, err
-}
-
-const attemptLatestTask = `-- name: AttemptLatestTask :one
-select task_id from attempts
-where workspace_id = $1 and session_id = $2
-order by ended_at desc nulls first limit 1
-`
-
-// The running attempt comes first, whatever the clock has done.
-func (q *Queries) AttemptLatestTask(ctx context.Context, workspaceID uuid.UUID, sessionID uuid.UUID) (int64, error) {
-	row := q.db.QueryRow(ctx, attemptLatestTask, workspaceID, sessionID)
-	var task_id int64
-	err := row.Scan(&task_id)
-	return task_id, err
-}
-
-const attemptListNewest = `-- name: AttemptListNewest :many
-select a.workspace_id, a.task_id, a.number, a.session_id, a.started_at, a.ended_at, a.outcome, a.message, a.unblocked, s.alias
-from attempts a join sessions s on s.workspace_id = a.workspace_id and s.id = a.session_id
-where a.workspace_id = $1 and a.task_id = $2
-order by a.number desc limit $3::int
-`
-
-type AttemptListNewestRow struct {
-	Attempt Attempt
-	Alias   string
-}
-
-func (q *Queries) AttemptListNewest(ctx context.Context, workspaceID uuid.UUID, taskID int64, maxRows int32) ([]AttemptListNewestRow, error) {
-	rows, err := q.db.Query(ctx, attemptListNewest, workspaceID, taskID, maxRows)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []AttemptListNewestRow
-	for rows.Next() {
-		var i AttemptListNewestRow
-		if err := rows.Scan(
-			&i.Attempt.WorkspaceID,
-			&i.Attempt.TaskID,
-			&i.Attempt.Number,
-			&i.Attempt.SessionID,
-			&i.Attempt.StartedAt,
-			&i.Attempt.EndedAt,
-			&i.Attempt.Outcome,
-			&i.Attempt.Message,
-			&i.Attempt.Unblocked,
-			&i.Alias,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const taskCreate = `-- name: TaskCreate :exec
 insert into tasks (
     workspace_id, id, title, body, status, priority, criteria, paths, labels, created_at, updated_at, status_changed_at
@@ -211,8 +103,19 @@ func (q *Queries) TaskFindByExternalID(ctx context.Context, workspaceID uuid.UUI
 	return items, nil
 }
 
+const taskFindRepair = `-- name: TaskFindRepair :one
+select id from tasks where workspace_id = $1 and mends_id = $2::bigint and status not in ('done', 'cancelled') limit 1
+`
+
+func (q *Queries) TaskFindRepair(ctx context.Context, workspaceID uuid.UUID, mendsID int64) (int64, error) {
+	row := q.db.QueryRow(ctx, taskFindRepair, workspaceID, mendsID)
+	var id int64
+	err := row.Scan(&id)
+	return id, err
+}
+
 const taskGet = `-- name: TaskGet :one
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, t.body, t.criteria, t.paths
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, t.body, t.criteria, t.paths
 from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = $1 and s.id = $2
 `
@@ -243,6 +146,10 @@ func (q *Queries) TaskGet(ctx context.Context, workspaceID uuid.UUID, iD int64) 
 		&i.TaskSummary.OwnerID,
 		&i.TaskSummary.OwnerAlias,
 		&i.TaskSummary.OwnerRenewedAt,
+		&i.TaskSummary.ReservedFor,
+		&i.TaskSummary.ReservedAt,
+		&i.TaskSummary.ReservedAlias,
+		&i.TaskSummary.Assurance,
 		&i.TaskSummary.Attempt,
 		&i.TaskSummary.Blocked,
 		&i.TaskSummary.Queued,
@@ -291,67 +198,39 @@ func (q *Queries) TaskLock(ctx context.Context, workspaceID uuid.UUID, iD int64)
 	return err
 }
 
-const taskLockNext = `-- name: TaskLockNext :one
-select t.id from tasks t
-where t.workspace_id = $1 and t.queued
-    and (t.owner_id is null or $2::timestamptz >=
-        (select s.renewed_at from sessions s where s.workspace_id = t.workspace_id and s.id = t.owner_id))
-order by t.priority, t.created_at, t.id
-limit 1 for no key update of t skip locked
+const taskSetMended = `-- name: TaskSetMended :exec
+update tasks set mends_id = $1::bigint where workspace_id = $2 and id = $3
 `
 
-// Plain FOR UPDATE would also skip a task that an uncommitted row merely refers to.
-func (q *Queries) TaskLockNext(ctx context.Context, workspaceID uuid.UUID, lapsedBefore time.Time) (int64, error) {
-	row := q.db.QueryRow(ctx, taskLockNext, workspaceID, lapsedBefore)
-	var id int64
-	err := row.Scan(&id)
-	return id, err
+func (q *Queries) TaskSetMended(ctx context.Context, mendsID int64, workspaceID uuid.UUID, iD int64) error {
+	_, err := q.db.Exec(ctx, taskSetMended, mendsID, workspaceID, iD)
+	return err
 }
 
 const taskSetStatus = `-- name: TaskSetStatus :exec
 update tasks set
-    status = $1, owner_id = null, known_text = null, revision = revision + 1, updated_at = $2, status_changed_at = $2
-where workspace_id = $3 and id = $4
+    status = $1, reserved_for = $2, reserved_at = $3,
+    owner_id = case when $1 in ('waiting', 'in_review') then owner_id end,
+    known_text = case when $1 in ('waiting', 'in_review') then known_text end,
+    revision = revision + 1, updated_at = $4, status_changed_at = $4
+where workspace_id = $5 and id = $6
 `
 
 type TaskSetStatusParams struct {
 	Status      string
+	ReservedFor *uuid.UUID
+	ReservedAt  *time.Time
 	Now         time.Time
 	WorkspaceID uuid.UUID
 	ID          int64
 }
 
+// A task that is to wait or be reviewed keeps its owner and its flag.
 func (q *Queries) TaskSetStatus(ctx context.Context, arg TaskSetStatusParams) error {
 	_, err := q.db.Exec(ctx, taskSetStatus,
 		arg.Status,
-		arg.Now,
-		arg.WorkspaceID,
-		arg.ID,
-	)
-	return err
-}
-
-const taskStartAttempt = `-- name: TaskStartAttempt :exec
-with claimed as (
-    update tasks set
-        status = 'in_progress', owner_id = $1::uuid, attempt = attempt + 1, known_text = null,
-        revision = revision + 1, updated_at = $2, status_changed_at = $2
-    where tasks.workspace_id = $3 and tasks.id = $4
-    returning tasks.workspace_id, tasks.id, tasks.attempt, tasks.owner_id, tasks.updated_at
-)
-insert into attempts (workspace_id, task_id, number, session_id, started_at) select workspace_id, id, attempt, owner_id, updated_at from claimed
-`
-
-type TaskStartAttemptParams struct {
-	SessionID   uuid.UUID
-	Now         time.Time
-	WorkspaceID uuid.UUID
-	ID          int64
-}
-
-func (q *Queries) TaskStartAttempt(ctx context.Context, arg TaskStartAttemptParams) error {
-	_, err := q.db.Exec(ctx, taskStartAttempt,
-		arg.SessionID,
+		arg.ReservedFor,
+		arg.ReservedAt,
 		arg.Now,
 		arg.WorkspaceID,
 		arg.ID,

@@ -33,6 +33,7 @@ insert into tasks (
 update tasks set
     title = @title, body = @body, priority = @priority, criteria = @criteria, paths = @paths, labels = @labels,
     status_changed_at = case when status = @status then status_changed_at else @now end,
+    reserved_for = case when status = @status then reserved_for end, reserved_at = case when status = @status then reserved_at end,
     status = @status, known_text = @known_text, revision = revision + 1, updated_at = @now
 where workspace_id = @workspace_id and id = @id;
 
@@ -47,6 +48,12 @@ select coalesce(known_text, '')::text from tasks where workspace_id = @workspace
 
 -- name: TaskAcknowledge :exec
 update tasks set known_text = null where workspace_id = @workspace_id and id = @id;
+
+-- name: AttemptCatchUp :exec
+-- The running attempt now works from the latest revisions.
+update attempts a set (guide_revision, proposal_revision, design_revision) = (
+    select r.guide_revision, r.proposal_revision, r.design_revision from task_revisions r where r.workspace_id = a.workspace_id and r.id = a.task_id)
+where a.workspace_id = @workspace_id and a.task_id = @task_id and a.ended_at is null;
 
 -- name: TaskLockWithoutPhase :many
 select id from tasks where workspace_id = @workspace_id and phase_id is null order by id for no key update;
@@ -79,7 +86,7 @@ order by p.milestone_id, p.rank, p.id;
 
 -- name: TaskCountByPhase :many
 select t.phase_id::bigint as phase_id, t.status,
-    (t.queued and (t.owner_id is null or s.renewed_at <= @lapsed_before::timestamptz))::bool as ready,
+    (t.queued and coalesce(greatest(s.renewed_at, t.reserved_at) <= @lapsed_before::timestamptz, true))::bool as ready,
     count(*) as tasks, count(t.known_text) as flagged
 from tasks t left join sessions s on s.workspace_id = t.workspace_id and s.id = t.owner_id
 where t.workspace_id = @workspace_id and t.phase_id = any (@phase_ids::bigint[])

@@ -12,6 +12,18 @@ import (
 	"github.com/google/uuid"
 )
 
+const attemptCatchUp = `-- name: AttemptCatchUp :exec
+update attempts a set (guide_revision, proposal_revision, design_revision) = (
+    select r.guide_revision, r.proposal_revision, r.design_revision from task_revisions r where r.workspace_id = a.workspace_id and r.id = a.task_id)
+where a.workspace_id = $1 and a.task_id = $2 and a.ended_at is null
+`
+
+// The running attempt now works from the latest revisions.
+func (q *Queries) AttemptCatchUp(ctx context.Context, workspaceID uuid.UUID, taskID int64) error {
+	_, err := q.db.Exec(ctx, attemptCatchUp, workspaceID, taskID)
+	return err
+}
+
 const milestoneLockOfTask = `-- name: MilestoneLockOfTask :one
 select p.id from tasks t
 join phases p on p.workspace_id = t.workspace_id and p.id = t.phase_id
@@ -113,7 +125,7 @@ func (q *Queries) TaskAcknowledge(ctx context.Context, workspaceID uuid.UUID, iD
 
 const taskCountByPhase = `-- name: TaskCountByPhase :many
 select t.phase_id::bigint as phase_id, t.status,
-    (t.queued and (t.owner_id is null or s.renewed_at <= $1::timestamptz))::bool as ready,
+    (t.queued and coalesce(greatest(s.renewed_at, t.reserved_at) <= $1::timestamptz, true))::bool as ready,
     count(*) as tasks, count(t.known_text) as flagged
 from tasks t left join sessions s on s.workspace_id = t.workspace_id and s.id = t.owner_id
 where t.workspace_id = $2 and t.phase_id = any ($3::bigint[])
@@ -264,7 +276,7 @@ func (q *Queries) TaskListOfMilestones(ctx context.Context, workspaceID uuid.UUI
 }
 
 const taskListOfPhase = `-- name: TaskListOfPhase :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, t.body, t.criteria, t.paths, t.known_text, d.design
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, t.body, t.criteria, t.paths, t.known_text, d.design
 from task_summaries s
 join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 left join task_designs d on d.workspace_id = s.workspace_id and d.task_id = s.id
@@ -306,6 +318,10 @@ func (q *Queries) TaskListOfPhase(ctx context.Context, workspaceID uuid.UUID, ph
 			&i.TaskSummary.OwnerID,
 			&i.TaskSummary.OwnerAlias,
 			&i.TaskSummary.OwnerRenewedAt,
+			&i.TaskSummary.ReservedFor,
+			&i.TaskSummary.ReservedAt,
+			&i.TaskSummary.ReservedAlias,
+			&i.TaskSummary.Assurance,
 			&i.TaskSummary.Attempt,
 			&i.TaskSummary.Blocked,
 			&i.TaskSummary.Queued,
@@ -396,7 +412,7 @@ type TaskPlanParams struct {
 }
 
 const taskSummariesOfPhase = `-- name: TaskSummariesOfPhase :many
-select workspace_id, id, title, status, priority, parent_id, labels, external_id, phase_id, key, flagged, dropped, owner_id, owner_alias, owner_renewed_at, attempt, blocked, queued, revision, created_at, updated_at, status_changed_at, depends_on from task_summaries where workspace_id = $1 and phase_id = $2::bigint order by id
+select workspace_id, id, title, status, priority, parent_id, labels, external_id, phase_id, key, flagged, dropped, owner_id, owner_alias, owner_renewed_at, reserved_for, reserved_at, reserved_alias, assurance, attempt, blocked, queued, revision, created_at, updated_at, status_changed_at, depends_on from task_summaries where workspace_id = $1 and phase_id = $2::bigint order by id
 `
 
 func (q *Queries) TaskSummariesOfPhase(ctx context.Context, workspaceID uuid.UUID, phaseID int64) ([]TaskSummary, error) {
@@ -424,6 +440,10 @@ func (q *Queries) TaskSummariesOfPhase(ctx context.Context, workspaceID uuid.UUI
 			&i.OwnerID,
 			&i.OwnerAlias,
 			&i.OwnerRenewedAt,
+			&i.ReservedFor,
+			&i.ReservedAt,
+			&i.ReservedAlias,
+			&i.Assurance,
 			&i.Attempt,
 			&i.Blocked,
 			&i.Queued,

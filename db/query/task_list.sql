@@ -10,7 +10,7 @@ order by s.id limit @max_rows::int;
 -- In the order that claims take them.
 select s.* from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = @workspace_id and s.queued
-    and (s.owner_id is null or s.owner_renewed_at <= @lapsed_before::timestamptz)
+    and coalesce(greatest(s.owner_renewed_at, s.reserved_at) <= @lapsed_before::timestamptz, true)
     and (s.priority, s.created_at, s.id) > (@after_priority::int, @after_created_at::timestamptz, @after_id::bigint)
     and (sqlc.narg(status)::text is null or s.status = sqlc.narg(status))
     and task_matches(t, sqlc.narg(search)::text, sqlc.narg(label)::text, sqlc.narg(priority)::int,
@@ -21,13 +21,13 @@ order by s.priority, s.created_at, s.id limit @max_rows::int;
 -- The tasks of one status that are not ready, the latest to arrive first.
 select s.* from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = @workspace_id and s.status = @status
-    and (not s.queued or s.owner_renewed_at > @lapsed_before::timestamptz)
+    and (not s.queued or greatest(s.owner_renewed_at, s.reserved_at) > @lapsed_before::timestamptz)
     and task_matches(t, sqlc.narg(search)::text, sqlc.narg(label)::text, sqlc.narg(priority)::int,
         sqlc.narg(owner_id)::uuid, sqlc.narg(parent_id)::bigint, sqlc.narg(phase_ids)::bigint[])
 order by s.status_changed_at desc, s.id desc limit @max_rows::int;
 
 -- name: TaskCount :many
-select t.status, (t.queued and (t.owner_id is null or s.renewed_at <= @lapsed_before::timestamptz))::bool as ready,
+select t.status, (t.queued and coalesce(greatest(s.renewed_at, t.reserved_at) <= @lapsed_before::timestamptz, true))::bool as ready,
     count(*) as tasks
 from tasks t left join sessions s on s.workspace_id = t.workspace_id and s.id = t.owner_id
 where t.workspace_id = @workspace_id
@@ -57,7 +57,8 @@ select t.id,
         and c.status = 'failed') as failed_children,
     (select count(*) from dependencies d join tasks b on b.workspace_id = d.workspace_id and b.id = d.depends_on_id
         where d.workspace_id = t.workspace_id and d.task_id = t.id
-            and b.status in ('failed', 'cancelled')) as dead_blockers
+            and b.status in ('failed', 'cancelled')) as dead_blockers,
+    (select count(*) from decisions q where q.workspace_id = t.workspace_id and q.task_id = t.id and q.status = 'open') as open_decisions
 from tasks t where t.workspace_id = @workspace_id and t.id = any (@ids::bigint[]);
 
 -- name: TaskListFlagged :many

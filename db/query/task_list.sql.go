@@ -13,7 +13,7 @@ import (
 )
 
 const taskCount = `-- name: TaskCount :many
-select t.status, (t.queued and (t.owner_id is null or s.renewed_at <= $1::timestamptz))::bool as ready,
+select t.status, (t.queued and coalesce(greatest(s.renewed_at, t.reserved_at) <= $1::timestamptz, true))::bool as ready,
     count(*) as tasks
 from tasks t left join sessions s on s.workspace_id = t.workspace_id and s.id = t.owner_id
 where t.workspace_id = $2
@@ -77,7 +77,8 @@ select t.id,
         and c.status = 'failed') as failed_children,
     (select count(*) from dependencies d join tasks b on b.workspace_id = d.workspace_id and b.id = d.depends_on_id
         where d.workspace_id = t.workspace_id and d.task_id = t.id
-            and b.status in ('failed', 'cancelled')) as dead_blockers
+            and b.status in ('failed', 'cancelled')) as dead_blockers,
+    (select count(*) from decisions q where q.workspace_id = t.workspace_id and q.task_id = t.id and q.status = 'open') as open_decisions
 from tasks t where t.workspace_id = $1 and t.id = any ($2::bigint[])
 `
 
@@ -87,6 +88,7 @@ type TaskCountRelativesRow struct {
 	FinishedChildren int64
 	FailedChildren   int64
 	DeadBlockers     int64
+	OpenDecisions    int64
 }
 
 func (q *Queries) TaskCountRelatives(ctx context.Context, workspaceID uuid.UUID, iDs []int64) ([]TaskCountRelativesRow, error) {
@@ -104,6 +106,7 @@ func (q *Queries) TaskCountRelatives(ctx context.Context, workspaceID uuid.UUID,
 			&i.FinishedChildren,
 			&i.FailedChildren,
 			&i.DeadBlockers,
+			&i.OpenDecisions,
 		); err != nil {
 			return nil, err
 		}
@@ -116,7 +119,7 @@ func (q *Queries) TaskCountRelatives(ctx context.Context, workspaceID uuid.UUID,
 }
 
 const taskListByID = `-- name: TaskListByID :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = $1 and s.id > $2
     and ($3::text is null or s.status = $3)
     and task_matches(t, $4::text, $5::text, $6::int,
@@ -173,6 +176,10 @@ func (q *Queries) TaskListByID(ctx context.Context, arg TaskListByIDParams) ([]T
 			&i.OwnerID,
 			&i.OwnerAlias,
 			&i.OwnerRenewedAt,
+			&i.ReservedFor,
+			&i.ReservedAt,
+			&i.ReservedAlias,
+			&i.Assurance,
 			&i.Attempt,
 			&i.Blocked,
 			&i.Queued,
@@ -193,7 +200,7 @@ func (q *Queries) TaskListByID(ctx context.Context, arg TaskListByIDParams) ([]T
 }
 
 const taskListByIDs = `-- name: TaskListByIDs :many
-select workspace_id, id, title, status, priority, parent_id, labels, external_id, phase_id, key, flagged, dropped, owner_id, owner_alias, owner_renewed_at, attempt, blocked, queued, revision, created_at, updated_at, status_changed_at, depends_on from task_summaries where workspace_id = $1 and id = any ($2::bigint[]) order by id
+select workspace_id, id, title, status, priority, parent_id, labels, external_id, phase_id, key, flagged, dropped, owner_id, owner_alias, owner_renewed_at, reserved_for, reserved_at, reserved_alias, assurance, attempt, blocked, queued, revision, created_at, updated_at, status_changed_at, depends_on from task_summaries where workspace_id = $1 and id = any ($2::bigint[]) order by id
 `
 
 func (q *Queries) TaskListByIDs(ctx context.Context, workspaceID uuid.UUID, iDs []int64) ([]TaskSummary, error) {
@@ -221,6 +228,10 @@ func (q *Queries) TaskListByIDs(ctx context.Context, workspaceID uuid.UUID, iDs 
 			&i.OwnerID,
 			&i.OwnerAlias,
 			&i.OwnerRenewedAt,
+			&i.ReservedFor,
+			&i.ReservedAt,
+			&i.ReservedAlias,
+			&i.Assurance,
 			&i.Attempt,
 			&i.Blocked,
 			&i.Queued,
@@ -241,7 +252,7 @@ func (q *Queries) TaskListByIDs(ctx context.Context, workspaceID uuid.UUID, iDs 
 }
 
 const taskListChildren = `-- name: TaskListChildren :many
-select workspace_id, id, title, status, priority, parent_id, labels, external_id, phase_id, key, flagged, dropped, owner_id, owner_alias, owner_renewed_at, attempt, blocked, queued, revision, created_at, updated_at, status_changed_at, depends_on from task_summaries
+select workspace_id, id, title, status, priority, parent_id, labels, external_id, phase_id, key, flagged, dropped, owner_id, owner_alias, owner_renewed_at, reserved_for, reserved_at, reserved_alias, assurance, attempt, blocked, queued, revision, created_at, updated_at, status_changed_at, depends_on from task_summaries
 where workspace_id = $1 and parent_id = $2::bigint
 order by task_summaries.id limit $3::int
 `
@@ -271,6 +282,10 @@ func (q *Queries) TaskListChildren(ctx context.Context, workspaceID uuid.UUID, i
 			&i.OwnerID,
 			&i.OwnerAlias,
 			&i.OwnerRenewedAt,
+			&i.ReservedFor,
+			&i.ReservedAt,
+			&i.ReservedAlias,
+			&i.Assurance,
 			&i.Attempt,
 			&i.Blocked,
 			&i.Queued,
@@ -291,7 +306,7 @@ func (q *Queries) TaskListChildren(ctx context.Context, workspaceID uuid.UUID, i
 }
 
 const taskListDependants = `-- name: TaskListDependants :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from dependencies d join task_summaries s on s.workspace_id = d.workspace_id and s.id = d.task_id
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from dependencies d join task_summaries s on s.workspace_id = d.workspace_id and s.id = d.task_id
 where d.workspace_id = $1 and d.depends_on_id = $2
 order by d.task_id limit $3::int
 `
@@ -321,6 +336,10 @@ func (q *Queries) TaskListDependants(ctx context.Context, workspaceID uuid.UUID,
 			&i.OwnerID,
 			&i.OwnerAlias,
 			&i.OwnerRenewedAt,
+			&i.ReservedFor,
+			&i.ReservedAt,
+			&i.ReservedAlias,
+			&i.Assurance,
 			&i.Attempt,
 			&i.Blocked,
 			&i.Queued,
@@ -341,7 +360,7 @@ func (q *Queries) TaskListDependants(ctx context.Context, workspaceID uuid.UUID,
 }
 
 const taskListFlagged = `-- name: TaskListFlagged :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where t.workspace_id = $1 and t.known_text is not null
 order by t.id limit $2::int
 `
@@ -371,6 +390,10 @@ func (q *Queries) TaskListFlagged(ctx context.Context, workspaceID uuid.UUID, ma
 			&i.OwnerID,
 			&i.OwnerAlias,
 			&i.OwnerRenewedAt,
+			&i.ReservedFor,
+			&i.ReservedAt,
+			&i.ReservedAlias,
+			&i.Assurance,
 			&i.Attempt,
 			&i.Blocked,
 			&i.Queued,
@@ -391,9 +414,9 @@ func (q *Queries) TaskListFlagged(ctx context.Context, workspaceID uuid.UUID, ma
 }
 
 const taskListNotReady = `-- name: TaskListNotReady :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = $1 and s.status = $2
-    and (not s.queued or s.owner_renewed_at > $3::timestamptz)
+    and (not s.queued or greatest(s.owner_renewed_at, s.reserved_at) > $3::timestamptz)
     and task_matches(t, $4::text, $5::text, $6::int,
         $7::uuid, $8::bigint, $9::bigint[])
 order by s.status_changed_at desc, s.id desc limit $10::int
@@ -449,6 +472,10 @@ func (q *Queries) TaskListNotReady(ctx context.Context, arg TaskListNotReadyPara
 			&i.OwnerID,
 			&i.OwnerAlias,
 			&i.OwnerRenewedAt,
+			&i.ReservedFor,
+			&i.ReservedAt,
+			&i.ReservedAlias,
+			&i.Assurance,
 			&i.Attempt,
 			&i.Blocked,
 			&i.Queued,
@@ -469,9 +496,9 @@ func (q *Queries) TaskListNotReady(ctx context.Context, arg TaskListNotReadyPara
 }
 
 const taskListReady = `-- name: TaskListReady :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = $1 and s.queued
-    and (s.owner_id is null or s.owner_renewed_at <= $2::timestamptz)
+    and coalesce(greatest(s.owner_renewed_at, s.reserved_at) <= $2::timestamptz, true)
     and (s.priority, s.created_at, s.id) > ($3::int, $4::timestamptz, $5::bigint)
     and ($6::text is null or s.status = $6)
     and task_matches(t, $7::text, $8::text, $9::int,
@@ -535,6 +562,10 @@ func (q *Queries) TaskListReady(ctx context.Context, arg TaskListReadyParams) ([
 			&i.OwnerID,
 			&i.OwnerAlias,
 			&i.OwnerRenewedAt,
+			&i.ReservedFor,
+			&i.ReservedAt,
+			&i.ReservedAlias,
+			&i.Assurance,
 			&i.Attempt,
 			&i.Blocked,
 			&i.Queued,

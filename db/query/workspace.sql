@@ -18,7 +18,10 @@ update workspaces set
     name = coalesce(sqlc.narg(name), name),
     lease_ms = coalesce(sqlc.narg(lease_ms), lease_ms),
     context_snapshots = coalesce(sqlc.narg(context_snapshots), context_snapshots),
-    require_design = coalesce(sqlc.narg(require_design), require_design)
+    require_design = coalesce(sqlc.narg(require_design), require_design),
+    review = coalesce(sqlc.narg(review), review),
+    review_limit = coalesce(sqlc.narg(review_limit), review_limit),
+    attempt_limit = coalesce(sqlc.narg(attempt_limit), attempt_limit)
 where id = @id
 returning *;
 

@@ -26,7 +26,7 @@ func (q *Queries) CounterAdvance(ctx context.Context, workspaceID uuid.UUID, nam
 }
 
 const workspaceCreate = `-- name: WorkspaceCreate :one
-insert into workspaces (id, name, created_at) values ($1, $2, $3) returning id, name, lease_ms, context_snapshots, require_design, created_at
+insert into workspaces (id, name, created_at) values ($1, $2, $3) returning id, name, lease_ms, context_snapshots, require_design, review, review_limit, attempt_limit, created_at
 `
 
 func (q *Queries) WorkspaceCreate(ctx context.Context, iD uuid.UUID, name string, now time.Time) (Workspace, error) {
@@ -38,13 +38,16 @@ func (q *Queries) WorkspaceCreate(ctx context.Context, iD uuid.UUID, name string
 		&i.LeaseMS,
 		&i.ContextSnapshots,
 		&i.RequireDesign,
+		&i.Review,
+		&i.ReviewLimit,
+		&i.AttemptLimit,
 		&i.CreatedAt,
 	)
 	return i, err
 }
 
 const workspaceGetForMember = `-- name: WorkspaceGetForMember :one
-select w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.created_at from workspaces w
+select w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.review, w.review_limit, w.attempt_limit, w.created_at from workspaces w
 join memberships m on m.workspace_id = w.id
 where w.id = $1 and m.user_id = $2
 `
@@ -58,13 +61,16 @@ func (q *Queries) WorkspaceGetForMember(ctx context.Context, iD uuid.UUID, userI
 		&i.LeaseMS,
 		&i.ContextSnapshots,
 		&i.RequireDesign,
+		&i.Review,
+		&i.ReviewLimit,
+		&i.AttemptLimit,
 		&i.CreatedAt,
 	)
 	return i, err
 }
 
 const workspaceListForMember = `-- name: WorkspaceListForMember :many
-select w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.created_at from workspaces w
+select w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.review, w.review_limit, w.attempt_limit, w.created_at from workspaces w
 join memberships m on m.workspace_id = w.id
 where m.user_id = $1 and w.id > $2
     and ($3::uuid is null or w.id = $3)
@@ -98,6 +104,9 @@ func (q *Queries) WorkspaceListForMember(ctx context.Context, arg WorkspaceListF
 			&i.LeaseMS,
 			&i.ContextSnapshots,
 			&i.RequireDesign,
+			&i.Review,
+			&i.ReviewLimit,
+			&i.AttemptLimit,
 			&i.CreatedAt,
 		); err != nil {
 			return nil, err
@@ -126,9 +135,12 @@ update workspaces set
     name = coalesce($1, name),
     lease_ms = coalesce($2, lease_ms),
     context_snapshots = coalesce($3, context_snapshots),
-    require_design = coalesce($4, require_design)
-where id = $5
-returning id, name, lease_ms, context_snapshots, require_design, created_at
+    require_design = coalesce($4, require_design),
+    review = coalesce($5, review),
+    review_limit = coalesce($6, review_limit),
+    attempt_limit = coalesce($7, attempt_limit)
+where id = $8
+returning id, name, lease_ms, context_snapshots, require_design, review, review_limit, attempt_limit, created_at
 `
 
 type WorkspaceUpdateParams struct {
@@ -136,6 +148,9 @@ type WorkspaceUpdateParams struct {
 	LeaseMS          *int64
 	ContextSnapshots *bool
 	RequireDesign    *bool
+	Review           *string
+	ReviewLimit      *int32
+	AttemptLimit     *int32
 	ID               uuid.UUID
 }
 
@@ -145,6 +160,9 @@ func (q *Queries) WorkspaceUpdate(ctx context.Context, arg WorkspaceUpdateParams
 		arg.LeaseMS,
 		arg.ContextSnapshots,
 		arg.RequireDesign,
+		arg.Review,
+		arg.ReviewLimit,
+		arg.AttemptLimit,
 		arg.ID,
 	)
 	var i Workspace
@@ -154,6 +172,9 @@ func (q *Queries) WorkspaceUpdate(ctx context.Context, arg WorkspaceUpdateParams
 		&i.LeaseMS,
 		&i.ContextSnapshots,
 		&i.RequireDesign,
+		&i.Review,
+		&i.ReviewLimit,
+		&i.AttemptLimit,
 		&i.CreatedAt,
 	)
 	return i, err

@@ -144,9 +144,7 @@ func (w *World) Finish(id string) task.FinishResult {
 	w.tb.Helper()
 	finisher := w.Agent("finisher")
 	w.Claim(finisher, id)
-	result, err := w.Tasks.Complete(w.tb.Context(), finisher, id, task.FinishRequest{Message: Report})
-	require.NoError(w.tb, err)
-	return result
+	return w.Complete(finisher, id)
 }
 
 // AllTasks returns every task that a request selects, across pages.

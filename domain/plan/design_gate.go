@@ -22,6 +22,8 @@ type designGate struct {
 	*document.Findings
 	// phase is 0 for a new one that has no milestone to go in.
 	phase domain.PhaseID
+	// newRevision is 0 if the design has not changed.
+	newRevision int32
 	// milestones holds the phase's present milestone and its next.
 	milestones []domain.MilestoneID
 	// places says where each dependency is written.
@@ -48,6 +50,11 @@ func (g *designGate) pass(ctx context.Context, tx *store.Tx) (*task.Rework, erro
 		return nil, err
 	}
 
+	if g.newRevision != 0 {
+		if err := task.SettleGaps(ctx, tx, g.phase, g.newRevision); err != nil {
+			return nil, err
+		}
+	}
 	designs, err := g.resolveDependencies(ctx, tx)
 	if err != nil {
 		return nil, err
@@ -60,7 +67,10 @@ func (g *designGate) pass(ctx context.Context, tx *store.Tx) (*task.Rework, erro
 	for _, obstacle := range obstacles {
 		g.addObstacle(obstacle)
 	}
-	return rework, cmp.Or(err, g.Err("design"))
+	if err := cmp.Or(err, g.Err("design")); err != nil {
+		return nil, err
+	}
+	return rework, rework.NeedConsent(ctx, tx)
 }
 
 // checkProposal holds a design to its proposal's gate, and returns that proposal, or the zero value if there is none.

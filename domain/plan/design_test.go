@@ -12,6 +12,7 @@ import (
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/plan"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/workspace"
 )
 
 func TestRemovingAnySectionNamesItAndCreatesNothing(t *testing.T) {
@@ -87,7 +88,7 @@ func TestADesignEditedInMidApplyKeepsProgress(t *testing.T) {
 	}, saved.Changes)
 	assert.Equal(t, []task.Status{task.Done, task.InProgress, task.InProgress, task.Open, task.Cancelled, task.InProgress, task.Open},
 		domain.Map(saved.Tasks, func(t task.Summary) task.Status { return t.Status }))
-	assert.Contains(t, w.Show("T-6").Change, "+This task has been dropped")
+	assert.Contains(t, w.Show("T-6").DesignChange, "+This task has been dropped")
 	assert.Len(t, w.Events("task.flagged"), 3)
 
 	_, err := w.Tasks.Complete(t.Context(), bystander, task.Current, report)
@@ -206,7 +207,7 @@ func TestRequireDesignHoldsBackWorkThatHasNone(t *testing.T) {
 	quick := w.Task()
 	w.Save(Design("d", inM, "a"))
 
-	setRequireDesign(t, w, true)
+	w.Configure(workspace.SetRequest{RequireDesign: new(true)})
 
 	_, err := w.Tasks.Create(t.Context(), w.Person, task.CreateRequest{Title: "another"})
 	Refused(t, domain.GateFailed, err)
@@ -217,6 +218,6 @@ func TestRequireDesignHoldsBackWorkThatHasNone(t *testing.T) {
 	assert.Equal(t, []string{"a"}, ready(w))
 	assert.Len(t, why(t, w, quick), 1)
 
-	setRequireDesign(t, w, false)
+	w.Configure(workspace.SetRequest{RequireDesign: new(false)})
 	w.Finish(quick)
 }

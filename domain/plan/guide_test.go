@@ -10,7 +10,6 @@ import (
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/plan"
 	"github.com/sinaris/sinaris/domain/plan/document"
-	"github.com/sinaris/sinaris/domain/task"
 )
 
 const firstRelease = "- first-release: Count words from the terminal"
@@ -83,9 +82,8 @@ func TestStatusLeadsFromNothingToTheEnd(t *testing.T) {
 	for _, id := range []string{"T-1", "T-2", "T-3"} {
 		assertNext("task claim")
 		w.Claim(builder, "")
-		assertNext("task complete " + id + " --message MESSAGE")
-		_, err := w.Tasks.Complete(t.Context(), builder, task.Current, report)
-		require.NoError(t, err)
+		assertNext("task complete " + id + " --verify --message MESSAGE")
+		w.Complete(builder, id)
 	}
 	assertNext("proposal new --title TITLE")
 }

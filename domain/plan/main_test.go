@@ -13,7 +13,6 @@ import (
 	"github.com/sinaris/sinaris/domain/plan"
 	"github.com/sinaris/sinaris/domain/plan/document"
 	"github.com/sinaris/sinaris/domain/task"
-	"github.com/sinaris/sinaris/domain/workspace"
 )
 
 func TestMain(m *testing.M) {
@@ -83,10 +82,4 @@ func why(t *testing.T, w *World, reference string) []string {
 	explanation, err := w.Plans.Why(t.Context(), w.Person, reference)
 	require.NoError(t, err)
 	return domain.Map(explanation.Reasons, func(reason task.Reason) string { return reason.Code })
-}
-
-func setRequireDesign(t *testing.T, w *World, isRequired bool) {
-	t.Helper()
-	_, err := w.Workspaces.Set(t.Context(), w.Person, workspace.SetRequest{RequireDesign: &isRequired})
-	require.NoError(t, err)
 }

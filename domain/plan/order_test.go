@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/decision"
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/plan"
 	"github.com/sinaris/sinaris/domain/task"
@@ -122,13 +123,13 @@ func TestTheLastTasksOfAPhaseFinishTogether(t *testing.T) {
 func operate(ctx context.Context, w *World, actor domain.Actor, choose func(n int) int) error {
 	anyTask := func() string { return fmt.Sprint("T-", 1+choose(10)) }
 	var err error
-	switch choose(12) {
+	switch choose(16) {
 	case 0, 1, 2:
 		front := fmt.Sprintf("milestone: %s\n%s", []string{"m", "m", "n"}[choose(3)], []string{"", "", "order: 1", "order: 3"}[choose(4)])
 		tasks := []string{"a", "b", "c a", "d " + anyTask()}
 		request := w.Over(Design(fmt.Sprint("design-", choose(4)), front, tasks[choose(2):2+choose(3)]...))
-		_, checked := w.Plans.CheckPhase(ctx, actor, request)
-		_, err = w.Plans.SavePhase(ctx, actor, request)
+		_, checked := w.Plans.CheckPhase(ctx, w.Person, request)
+		_, err = w.Plans.SavePhase(ctx, w.Person, request)
 		if ctx.Value(isAlone{}) != nil && !assert.ObjectsAreEqual(checked, err) {
 			return fmt.Errorf("check and save disagree: %w", errors.Join(checked, err))
 		}
@@ -145,6 +146,14 @@ func operate(ctx context.Context, w *World, actor domain.Actor, choose func(n in
 		_, err = w.Tasks.Defer(ctx, w.Person, anyTask())
 	case 9, 10:
 		_, err = w.Tasks.Reopen(ctx, w.Person, anyTask())
+	case 12:
+		_, err = w.Tasks.SendBack(ctx, actor, task.Current, task.SendBackRequest{To: decision.DesignStage, Message: "A gap"})
+	case 13:
+		_, err = w.Tasks.Resume(ctx, w.Person, anyTask(), task.AnswerRequest{Answer: "Go on"})
+	case 14:
+		_, err = w.Tasks.Release(ctx, w.Person, anyTask(), task.ReleaseRequest{Force: true})
+	case 15:
+		_, err = w.Tasks.Claim(ctx, actor, task.ClaimRequest{Task: anyTask()})
 	case 11:
 		_, err = w.Tasks.Update(ctx, w.Person, anyTask(), task.UpdateRequest{Add: task.Items{DependsOn: []string{anyTask()}}})
 	}
@@ -171,7 +180,7 @@ func requireReadinessAsStated(ctx context.Context, t require.TestingT, w *World)
 	}
 	for _, each := range tasks {
 		hasBlocker := slices.ContainsFunc(each.DependsOn, func(id domain.TaskID) bool { return tasks[id-1].Status != task.Done })
-		isReady := each.Status == task.Open && !each.Dropped && !waits[*each.Phase] && !hasBlocker
+		isReady := each.Status == task.Open && !each.Dropped && each.ReservedFor == "" && !waits[*each.Phase] && !hasBlocker
 		require.Equal(t, isReady, each.Ready, "readiness of %s", each.ID)
 		explanation, err := w.Plans.Why(ctx, w.Person, each.ID.String())
 		require.NoError(t, err)

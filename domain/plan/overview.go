@@ -6,6 +6,7 @@ import (
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/plan/document"
 	"github.com/sinaris/sinaris/domain/plan/lookup"
 	"github.com/sinaris/sinaris/domain/store"
@@ -21,7 +22,7 @@ type Overview struct {
 	Milestones domain.List[Milestone]
 	// Proposals has a group for each status that any proposal has.
 	Proposals []ProposalGroup
-	Decisions domain.List[Decision]
+	Decisions domain.List[decision.Decision]
 }
 
 // IsEmpty reports whether nothing at all has been planned.
@@ -49,7 +50,7 @@ func (s *Service) Overview(ctx context.Context, actor domain.Actor, milestones d
 		if overview.Proposals, err = groupProposals(ctx, tx); err != nil {
 			return overview, err
 		}
-		overview.Decisions, err = listDecisions(ctx, tx, domain.Page{Limit: shownInOverview})
+		overview.Decisions, err = decision.ListRequest{Page: domain.Page{Limit: shownInOverview}}.Find(ctx, tx)
 		return overview, err
 	})
 }

@@ -3,7 +3,9 @@ package plan
 import (
 	"context"
 
+	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/plan/document"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
@@ -27,7 +29,8 @@ type TaskCounts struct {
 
 // SavePhase stores a design that passes its gate, and brings its phase's tasks into line with it.
 func (s *Service) SavePhase(ctx context.Context, actor domain.Actor, request PublishRequest) (PhaseResult, error) {
-	return s.savePhase(ctx, actor, request, store.Write)
+	result, err := s.savePhase(ctx, actor, request, store.Write)
+	return result, decision.AskConsent(ctx, s.store, actor, err)
 }
 
 // CheckPhase answers as [Service.SavePhase] would, and changes nothing.
@@ -47,6 +50,9 @@ func (s *Service) savePhase(ctx context.Context, actor domain.Actor, request Pub
 		if err := p.open(ctx, tx); err != nil {
 			return result, err
 		}
+		if p.isChanged() {
+			gate.newRevision = p.number()
+		}
 		rework, err := gate.pass(ctx, tx)
 		if err != nil {
 			return result, err
@@ -56,6 +62,12 @@ func (s *Service) savePhase(ctx context.Context, actor domain.Actor, request Pub
 		}
 		if err := rework.Apply(ctx, tx); err != nil {
 			return result, err
+		}
+		// Consent that was asked for on an earlier revision is about a design that has gone.
+		if p.isChanged() {
+			if err := decision.Withdraw(ctx, tx, query.DecisionWithdrawParams{PhaseID: int64(gate.phase)}); err != nil {
+				return result, err
+			}
 		}
 		result = PhaseResult{Changed: p.isChanged(), Changes: rework.Changes()}
 		if result.Phase, err = findPhase(ctx, tx, p.key); err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/decision"
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/plan"
 	"github.com/sinaris/sinaris/domain/plan/document"
@@ -16,7 +17,7 @@ import (
 
 const forP = inM + "\nproposal: p"
 
-func recordDecision(t *testing.T, w *World, actor domain.Actor) plan.Decision {
+func recordDecision(t *testing.T, w *World, actor domain.Actor) decision.Decision {
 	t.Helper()
 	result, err := w.Plans.RecordDecision(t.Context(), actor, plan.DecisionRequest{Question: "Which?", Answer: "This.", Proposal: "p"})
 	require.NoError(t, err)

@@ -132,11 +132,7 @@ func revisionOf(ctx context.Context, tx *store.Tx, kind document.Kind, key strin
 }
 
 func filesOf(revision query.Revision) document.Files {
-	files := make(document.Files, len(revision.Paths))
-	for i, path := range revision.Paths {
-		files[i] = document.File{Path: path, Content: revision.Contents[i]}
-	}
-	return files
+	return document.FilesOf(revision.Paths, revision.Contents)
 }
 
 func revisionLabel(number int32) string {

@@ -102,9 +102,13 @@ func (s Status) next() Step {
 	case s.Held != nil && s.Held.Flagged:
 		return Step{"sinaris task show " + s.Held.ID.String(), "the design of your task has changed: read the difference, then acknowledge it"}
 	case s.Held != nil:
-		return Step{"sinaris task complete " + s.Held.ID.String() + " --message MESSAGE", "you hold this task; complete it when its criteria are met"}
-	case s.Counts[task.ReadyLane] > 0:
+		return Step{"sinaris task complete " + s.Held.ID.String() + " --verify --message MESSAGE", "you hold this task; complete it when its criteria are met"}
+	case s.CanClaim:
 		return Step{"sinaris task claim", "there is work ready"}
+	case len(s.Decisions) > 0:
+		return Step{"sinaris decision show " + s.Decisions[0].ID.String(), "it waits for a person"}
+	case s.Counts[task.Lane(task.InReview)] > 0:
+		return Step{"sinaris task list --status in_review", "completed work waits for a reviewer"}
 	case doubted >= 0:
 		return Step{"sinaris task show " + s.Flagged[doubted].ID.String(), "its design changed after it was done: reopen it, or have a person acknowledge that"}
 	case isOwed:

@@ -6,7 +6,9 @@ import (
 
 	"github.com/sinaris/sinaris/domain/access"
 	"github.com/sinaris/sinaris/domain/agent"
+	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/feed"
+	"github.com/sinaris/sinaris/domain/packet"
 	"github.com/sinaris/sinaris/domain/plan"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
@@ -21,6 +23,8 @@ type Set struct {
 	Sessions   *agent.Service
 	Tasks      *task.Service
 	Plans      *plan.Service
+	Decisions  *decision.Service
+	Packets    *packet.Service
 }
 
 // New returns the services.
@@ -34,5 +38,7 @@ func New(store *store.Store, log *slog.Logger) Set {
 		Sessions:   sessions,
 		Tasks:      tasks,
 		Plans:      plan.NewService(store, tasks),
+		Decisions:  decision.NewService(store),
+		Packets:    packet.NewService(store),
 	}
 }

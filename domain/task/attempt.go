@@ -1,7 +1,9 @@
 package task
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"time"
 
@@ -21,6 +23,7 @@ const (
 	Completed Outcome = "completed"
 	GaveUp    Outcome = "failed"
 	Released  Outcome = "released"
+	Asked     Outcome = "asked"
 
 	Lapsed    Outcome = "lapsed"
 	Forced    Outcome = "forced"
@@ -29,25 +32,72 @@ const (
 
 // Attempt is one claim of a task, from its start to its end.
 type Attempt struct {
-	Number    int32      `json:"number"`
-	Session   uuid.UUID  `json:"session"`
-	Alias     string     `json:"alias"`
-	StartedAt time.Time  `json:"started_at"`
-	EndedAt   *time.Time `json:"ended_at"`
-	Outcome   Outcome    `json:"outcome,omitempty" enum:"completed,failed,released,lapsed,forced,cancelled" doc:"Absent while it runs."`
-	Message   string     `json:"message" doc:"What was reported when it ended, as Markdown."`
+	Number     int32       `json:"number"`
+	Session    uuid.UUID   `json:"session"`
+	Alias      string      `json:"alias"`
+	StartedAt  time.Time   `json:"started_at"`
+	EndedAt    *time.Time  `json:"ended_at"`
+	Outcome    Outcome     `json:"outcome,omitempty" enum:"completed,failed,released,asked,lapsed,forced,cancelled" doc:"Absent while it runs."`
+	Message    string      `json:"message" doc:"What was reported when it ended, as Markdown."`
+	Checkpoint *Checkpoint `json:"checkpoint,omitempty"`
+	Change     *Change     `json:"change,omitempty" doc:"Absent unless it was completed by a client that reported one."`
+	Review     *Review     `json:"review,omitempty"`
+	Sources    Sources     `json:"sources"`
 }
 
-func attemptOf(row query.AttemptListNewestRow) Attempt {
-	return Attempt{
-		Number:    row.Attempt.Number,
-		Session:   row.Attempt.SessionID,
-		Alias:     row.Alias,
-		StartedAt: row.Attempt.StartedAt,
-		EndedAt:   row.Attempt.EndedAt,
-		Outcome:   outcomeOf(row.Attempt),
-		Message:   row.Attempt.Message,
+// Sources is the revision of each document that an attempt works from, or 0 if there is no such document.
+type Sources struct {
+	Guide    int32 `json:"guide"`
+	Proposal int32 `json:"proposal"`
+	Design   int32 `json:"design"`
+}
+
+// AttemptsOf returns a task's last attempts, oldest first.
+func AttemptsOf(ctx context.Context, tx *store.Tx, id domain.TaskID, limit int32) ([]Attempt, error) {
+	rows, err := tx.AttemptListNewest(ctx, tx.Actor.Workspace.ID, int64(id), limit)
+	attempts := make([]Attempt, len(rows))
+	for i, row := range rows {
+		a, attempt := row.Attempt, &attempts[len(rows)-1-i]
+		*attempt = Attempt{
+			Number: a.Number, Session: a.SessionID, Alias: row.Alias, StartedAt: a.StartedAt, EndedAt: a.EndedAt, Outcome: outcomeOf(a), Message: a.Message,
+			Sources: Sources{Guide: a.GuideRevision, Proposal: a.ProposalRevision, Design: a.DesignRevision},
+		}
+		err = cmp.Or(err, decode(a.Checkpoint, &attempt.Checkpoint), decode(a.Change, &attempt.Change), decode(a.Review, &attempt.Review))
 	}
+	return attempts, err
+}
+
+// annotation is what is added to a task's latest attempt, while it runs or afterwards.
+type annotation struct {
+	Checkpoint *Checkpoint
+	Review     *Review
+	Landed     *Landed
+}
+
+func annotate(ctx context.Context, tx *store.Tx, task Summary, a annotation) error {
+	params := query.AttemptAnnotateParams{
+		WorkspaceID: tx.Actor.Workspace.ID, TaskID: int64(task.ID), Number: task.Attempt, Checkpoint: encode(a.Checkpoint), Review: encode(a.Review),
+	}
+	if a.Landed != nil {
+		params.Change = encode(&Change{Landed: a.Landed})
+	}
+	return tx.AttemptAnnotate(ctx, params)
+}
+
+// encode returns the JSON of one of our own structs, or SQL's null for none.
+func encode[T any](value *T) []byte {
+	if value == nil {
+		return nil
+	}
+	encoded, _ := json.Marshal(value) //nolint:errchkjson // They hold only text, numbers and times.
+	return encoded
+}
+
+func decode[T any](stored []byte, target **T) error {
+	if stored == nil {
+		return nil
+	}
+	return json.Unmarshal(stored, target)
 }
 
 func outcomeOf(attempt query.Attempt) Outcome {
@@ -68,8 +118,11 @@ func ownAttempt(ctx context.Context, tx *store.Tx, id domain.TaskID) (query.Atte
 
 // checkOwner refuses an act unless the actor's session holds the task, in the attempt that it names, if it names one.
 func checkOwner(ctx context.Context, tx *store.Tx, task Summary, action Action, attempt *int32) error {
-	if task.IsOwnedBy(tx.Actor) {
+	switch {
+	case task.IsHeldBy(tx.Actor), task.IsOwnedBy(tx.Actor) && task.Status.Allows(action):
 		return checkAttempt(task, attempt)
+	case task.IsOwnedBy(tx.Actor):
+		return checkTransition(task, action)
 	}
 	own, err := ownAttempt(ctx, tx, task.ID)
 	if err != nil {
@@ -98,7 +151,7 @@ func notTheOwner(task Summary, action Action, own Outcome) error {
 	case loss != "":
 		return domain.Errorf(domain.ClaimLost, "this session has lost %s: %s", task.ID, loss).
 			Next("stop work on it, leave what you learned with `sinaris task note %s`, and claim another", task.ID)
-	case task.Owner != nil:
+	case task.Owner != nil && task.Status != InReview:
 		return domain.Errorf(domain.NotOwner, "only its owner, %s, may %s %s", *task.OwnerAlias, action, task.ID).
 			Next("if it is stuck, %s", howToForce(task.ID)).With(domain.Details{Owner: task.Owner.String()})
 	case task.Status.Allows(Claim) && action != Release:

@@ -67,6 +67,8 @@ type Card struct {
 	Children, FinishedChildren int64
 	// Stranded says that it waits for a task that failed or was cancelled, so someone must decide.
 	Stranded bool
+	// NeedsPerson says that a decision about it is open.
+	NeedsPerson bool
 }
 
 // BoardRequest selects what the Board shows.
@@ -143,7 +145,7 @@ func cardsIn(ctx context.Context, tx *store.Tx, lane Lane, m match, size int32) 
 		summary, own := summaryOf(tx, row), relatives[row.ID]
 		return Card{
 			Summary: summary, Children: own.Children, FinishedChildren: own.FinishedChildren,
-			Stranded: summary.Blocked && own.DeadBlockers+own.FailedChildren > 0,
+			Stranded: summary.Blocked && own.DeadBlockers+own.FailedChildren > 0, NeedsPerson: own.OpenDecisions > 0,
 		}
 	}), err
 }

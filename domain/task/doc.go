@@ -14,6 +14,14 @@
 // written: the task stays in_progress and reads as ready. The owner may still finish it. Once another session
 // claims it, the old attempt ends as lapsed, and its owner is told claim_lost.
 //
+// An attempt also ends when its owner asks for a decision or a review. The task then comes back to that session
+// in a new attempt, at once if it is free and otherwise at its next claim, and is kept for it for one lease.
+//
+// # Proof
+//
+// Completing needs each check to be waived, or to have last passed on the fingerprint that the completion names.
+// An agent that would drop a claimed task's check, or cancel a planned task, waits for a person's consent.
+//
 // # Designs
 //
 // Package plan saves a design through a [Rework], which matches tasks by key. A task that has begun, and whose

@@ -133,6 +133,12 @@ func stateOf(task Summary) string {
 	switch {
 	case task.Ready:
 		return "is ready to claim"
+	case task.Status == Waiting:
+		return "waits for a decision"
+	case task.Status == InReview:
+		return "is in review"
+	case task.ReservedFor != "":
+		return "is reserved for " + task.ReservedFor
 	case task.Owner != nil:
 		return "is in progress with " + *task.OwnerAlias
 	case task.Status == InProgress:
@@ -153,6 +159,12 @@ func nextStepFor(task Summary) string {
 	switch {
 	case task.Ready, task.Status == InProgress && task.Owner == nil:
 		return "sinaris task claim " + task.ID.String()
+	case task.Status == Waiting:
+		return fmt.Sprintf("a person answers in the Hub, or with `sinaris task decision-resume %s --answer ANSWER`", task.ID)
+	case task.Status == InReview:
+		return fmt.Sprintf("a reviewer runs `sinaris task approve %[1]s` or `sinaris task request-changes %[1]s`", task.ID)
+	case task.ReservedFor != "":
+		return "wait for that session's next claim, or for the reservation to lapse"
 	case task.Owner != nil:
 		return "wait for it; if it is stuck, " + howToForce(task.ID)
 	case task.Dropped:

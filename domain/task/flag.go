@@ -27,7 +27,7 @@ type flagData struct {
 	Diff string `json:"diff"`
 }
 
-// Acknowledge clears a task's flag. That falls to its owner, or, once it is done, to a person.
+// Acknowledge clears a task's flag. That falls to its owner, or, once it is done or in review, to a person.
 func (s *Service) Acknowledge(ctx context.Context, actor domain.Actor, reference string, request AcknowledgeRequest) (AcknowledgeResult, error) {
 	if err := actor.Require(domain.Work); err != nil {
 		return AcknowledgeResult{}, err
@@ -50,6 +50,9 @@ func (s *Service) Acknowledge(ctx context.Context, actor domain.Actor, reference
 		if err := tx.TaskAcknowledge(ctx, actor.Workspace.ID, int64(task.ID)); err != nil {
 			return AcknowledgeResult{}, err
 		}
+		if err := tx.AttemptCatchUp(ctx, actor.Workspace.ID, int64(task.ID)); err != nil {
+			return AcknowledgeResult{}, err
+		}
 		task.Flagged = false
 		acknowledged := feed.Fact{Type: "task.acknowledged", Task: task.ID, Summary: "acknowledged the change to", Data: flagData{diff}}
 		return AcknowledgeResult{Task: task, Diff: diff}, feed.Record(ctx, tx, acknowledged)
@@ -57,8 +60,11 @@ func (s *Service) Acknowledge(ctx context.Context, actor domain.Actor, reference
 }
 
 func mayAcknowledge(ctx context.Context, tx *store.Tx, task Summary) error {
-	if task.Status == Done {
+	switch {
+	case task.Status == Done, task.Status == InReview:
 		return tx.Actor.Require(domain.SignOff)
+	case task.IsOwnedBy(tx.Actor):
+		return nil
 	}
 	return checkOwner(ctx, tx, task, "acknowledge the change to", nil)
 }

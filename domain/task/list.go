@@ -77,24 +77,3 @@ func listReady(ctx context.Context, tx *store.Tx, m match, status Status, after 
 		Search: m.search, Label: m.label, Priority: m.priority, OwnerID: m.owner, ParentID: m.parent, PhaseIDs: m.phases,
 	})
 }
-
-// Next returns the task that a plain claim by the actor would give, and changes nothing.
-func (s *Service) Next(ctx context.Context, actor domain.Actor) (Result, error) {
-	if err := actor.Require(domain.Read); err != nil {
-		return Result{}, err
-	}
-	return store.Read(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
-		if held, isHeld, err := heldBy(ctx, tx); isHeld || err != nil {
-			return Result{held}, err
-		}
-		ready, err := listReady(ctx, tx, match{}, "", beforeFirst(), 1)
-		if err != nil {
-			return Result{}, err
-		}
-		if len(ready) == 0 {
-			return Result{}, domain.Errorf(domain.NoReadyTask, "no task is ready").
-				Next("`sinaris status` says what to do next, and `sinaris why ID` what holds a task up")
-		}
-		return resultOf(ctx, tx, domain.TaskID(ready[0].ID))
-	})
-}

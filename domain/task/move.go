@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -14,7 +15,7 @@ type ReleaseRequest struct {
 	Attempt *int32 `json:"attempt,omitempty" doc:"The attempt to end. It is refused if another is running."`
 }
 
-// Release makes a task in progress open again, or cancels it if its design has dropped it.
+// Release makes a task that is in progress or waiting open again, or cancels it if its design has dropped it.
 func (s *Service) Release(ctx context.Context, actor domain.Actor, reference string, request ReleaseRequest) (Result, error) {
 	permission := domain.Work
 	if request.Force {
@@ -45,15 +46,19 @@ func (s *Service) Release(ctx context.Context, actor domain.Actor, reference str
 	})
 }
 
-// Cancel gives a task up. Only a person may cancel one that another session holds.
+// Cancel gives a task up. Only a person may cancel one that another session holds, and a planned one takes a person's consent.
 func (s *Service) Cancel(ctx context.Context, actor domain.Actor, reference string) (Result, error) {
-	return s.move(ctx, actor, reference, func(_ *store.Tx, task Summary) (step, error) {
+	result, err := s.move(ctx, actor, reference, func(tx *store.Tx, task Summary) (step, error) {
 		cancellation := step{action: Cancel, event: "task.cancelled", summary: "cancelled", outcome: Withdrawn}
 		if task.Owner != nil && !task.IsOwnedBy(actor) {
 			return cancellation, actor.Require(domain.OverrideClaim)
 		}
+		if task.Phase != nil && !task.Dropped && task.Status.Allows(Cancel) {
+			return cancellation, needConsent(ctx, tx, task, cancelling(task.ID, task.Title))
+		}
 		return cancellation, nil
 	})
+	return result, decision.AskConsent(ctx, s.store, actor, err)
 }
 
 // Defer puts a task aside: it is never ready until it is reopened.
@@ -65,13 +70,15 @@ func (s *Service) Defer(ctx context.Context, actor domain.Actor, reference strin
 
 // Reopen makes a task that is done, failed, cancelled or deferred open again. What waits for it is blocked again.
 func (s *Service) Reopen(ctx context.Context, actor domain.Actor, reference string) (Result, error) {
-	return s.move(ctx, actor, reference, func(_ *store.Tx, task Summary) (step, error) {
+	return s.move(ctx, actor, reference, func(tx *store.Tx, task Summary) (step, error) {
 		if task.Dropped {
 			return step{}, domain.Errorf(domain.GateFailed, "%s has been dropped from its design", task.ID).Next("%s", howToBringBack(task))
 		}
-		return step{action: Reopen, event: "task.reopened", summary: "reopened"}, nil
+		return reopening, mayTryAgain(ctx, tx, task)
 	})
 }
+
+var reopening = step{action: Reopen, event: "task.reopened", summary: "reopened"}
 
 // move takes the step that decide chooses for the task as it stands under lock.
 func (s *Service) move(ctx context.Context, actor domain.Actor, reference string, decide func(*store.Tx, Summary) (step, error)) (Result, error) {

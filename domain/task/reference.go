@@ -9,7 +9,8 @@ import (
 	"github.com/sinaris/sinaris/domain/store"
 )
 
-// Current refers to the task that the actor's session claimed last. Any other reference is an id
+// Current refers to the task that the actor's session holds or is reviewing, or else claimed last.
+// Any other reference is an id
 // (T-12, t-12 or 12), an imported task's external id, or a designed task's KEY or PHASE/KEY.
 const Current = "current"
 
@@ -72,6 +73,9 @@ func current(ctx context.Context, tx *store.Tx) (domain.TaskID, error) {
 		Next("name one, such as T-12, or run `sinaris task claim`")
 	if tx.Actor.Session == nil {
 		return 0, none
+	}
+	if own, err := tx.SessionOwnTask(ctx, tx.Actor.Workspace.ID, tx.Actor.Session.ID); !db.IsMissing(err) && Status(own.Status) != Open {
+		return domain.TaskID(own.ID), err
 	}
 	id, err := tx.AttemptLatestTask(ctx, tx.Actor.Workspace.ID, tx.Actor.Session.ID)
 	if db.IsMissing(err) {

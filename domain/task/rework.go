@@ -24,11 +24,12 @@ type Rework struct {
 
 // reworked is one task before and after.
 type reworked struct {
-	id     domain.TaskID
-	key    string
-	isNew  bool
-	before taskState
-	after  taskState
+	id       domain.TaskID
+	key      string
+	isNew    bool
+	attempts int32
+	before   taskState
+	after    taskState
 }
 
 type taskState struct {
@@ -78,7 +79,7 @@ func (r *Rework) loadTasks(ctx context.Context, tx *store.Tx) error {
 				return err
 			}
 		}
-		r.tasks = append(r.tasks, &reworked{id: task.ID, key: task.Key, before: state})
+		r.tasks = append(r.tasks, &reworked{id: task.ID, key: task.Key, attempts: task.Attempt, before: state})
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task/graph"
@@ -66,6 +67,9 @@ func (r *Rework) Apply(ctx context.Context, tx *store.Tx) error {
 		}
 	}
 	changes := r.Changes()
+	if err := decision.Withdraw(ctx, tx, query.DecisionWithdrawParams{TaskIDs: domain.Numbers(changes.Cancelled), WithConsent: true}); err != nil {
+		return err
+	}
 	rewritten := domain.Numbers(r.idsWhere((*reworked).isRewritten))
 	affected, err := tx.TaskLockAffected(ctx, tx.Actor.Workspace.ID, rewritten, append(domain.Numbers(changes.Created), r.around...))
 	if err != nil {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/channel"
+	"github.com/sinaris/sinaris/domain/decision"
+	"github.com/sinaris/sinaris/domain/proof"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -14,14 +16,16 @@ const ShownRelatives = 50
 
 // Detail is a task with what surrounds it.
 type Detail struct {
-	Task         Task            `json:"task"`
-	Change       string          `json:"change,omitempty" doc:"While it is flagged: how its design changed, as a unified diff."`
-	Parent       *Summary        `json:"parent,omitempty"`
-	Dependencies []Summary       `json:"dependencies" nullable:"false" doc:"The first 50 tasks that it depends on."`
-	Dependants   []Summary       `json:"dependants" nullable:"false" doc:"The first 50 tasks that depend on it."`
-	Children     []Summary       `json:"children" nullable:"false" doc:"Its first 50 children."`
-	Attempts     []Attempt       `json:"attempts" nullable:"false" doc:"Its last 50 attempts, oldest first."`
-	Notes        []channel.Entry `json:"notes" nullable:"false" doc:"Its last 50 notes, oldest first."`
+	Task         Task                `json:"task"`
+	Checks       proof.Checks        `json:"checks" nullable:"false" doc:"Each check, with the proof that counts for it."`
+	Decisions    []decision.Decision `json:"decisions" nullable:"false" doc:"Its last 50 decisions, newest first."`
+	DesignChange string              `json:"design_change,omitempty" doc:"While it is flagged: how its design changed, as a unified diff."`
+	Parent       *Summary            `json:"parent,omitempty"`
+	Dependencies []Summary           `json:"dependencies" nullable:"false" doc:"The first 50 tasks that it depends on."`
+	Dependants   []Summary           `json:"dependants" nullable:"false" doc:"The first 50 tasks that depend on it."`
+	Children     []Summary           `json:"children" nullable:"false" doc:"Its first 50 children."`
+	Attempts     []Attempt           `json:"attempts" nullable:"false" doc:"Its last 50 attempts, oldest first."`
+	Notes        []channel.Entry     `json:"notes" nullable:"false" doc:"Its last 50 notes, oldest first."`
 }
 
 // Show returns a task with its relatives, attempts and notes.
@@ -29,18 +33,24 @@ func (s *Service) Show(ctx context.Context, actor domain.Actor, reference string
 	if err := actor.Require(domain.Read); err != nil {
 		return Detail{}, err
 	}
-	return store.Read(ctx, s.store, actor, func(tx *store.Tx) (detail Detail, err error) {
-		if detail.Task, err = find(ctx, tx, reference); err != nil {
-			return Detail{}, err
-		}
-		if detail.Change, err = changeOf(ctx, tx, detail.Task); err != nil {
-			return Detail{}, err
-		}
-		if err := detail.loadRelatives(ctx, tx); err != nil {
-			return Detail{}, err
-		}
-		return detail, detail.loadHistory(ctx, tx)
-	})
+	return store.Read(ctx, s.store, actor, func(tx *store.Tx) (Detail, error) { return DetailOf(ctx, tx, reference) })
+}
+
+// DetailOf is [Service.Show] within a transaction.
+func DetailOf(ctx context.Context, tx *store.Tx, reference string) (detail Detail, err error) {
+	if detail.Task, err = find(ctx, tx, reference); err != nil {
+		return Detail{}, err
+	}
+	if detail.DesignChange, err = changeOf(ctx, tx, detail.Task); err != nil {
+		return Detail{}, err
+	}
+	if detail.Checks, err = checksOf(ctx, tx, detail.Task); err != nil {
+		return Detail{}, err
+	}
+	if err := detail.loadRelatives(ctx, tx); err != nil {
+		return Detail{}, err
+	}
+	return detail, detail.loadHistory(ctx, tx)
 }
 
 func (d *Detail) loadRelatives(ctx context.Context, tx *store.Tx) error {
@@ -65,14 +75,16 @@ func (d *Detail) loadRelatives(ctx context.Context, tx *store.Tx) error {
 	return err
 }
 
-func (d *Detail) loadHistory(ctx context.Context, tx *store.Tx) error {
-	attempts, err := tx.AttemptListNewest(ctx, tx.Actor.Workspace.ID, int64(d.Task.ID), ShownRelatives)
+func (d *Detail) loadHistory(ctx context.Context, tx *store.Tx) (err error) {
+	if d.Attempts, err = AttemptsOf(ctx, tx, d.Task.ID, ShownRelatives); err != nil {
+		return err
+	}
+	decisions, err := tx.DecisionListOfTask(ctx, tx.Actor.Workspace.ID, int64(d.Task.ID), ShownRelatives)
 	if err != nil {
 		return err
 	}
 	notes, err := channel.Newest(ctx, tx, subjectOf(d.Task.ID), noteType, domain.Page{Limit: ShownRelatives})
-	d.Attempts, d.Notes = domain.Map(attempts, attemptOf), notes.Items
-	slices.Reverse(d.Attempts)
+	d.Decisions, d.Notes = domain.Map(decisions, decision.Of), notes.Items
 	slices.Reverse(d.Notes)
 	return err
 }

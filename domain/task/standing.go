@@ -3,8 +3,8 @@ package task
 import (
 	"context"
 
-	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -12,9 +12,11 @@ const shownFlagged = 20
 
 // Standing is how a workspace's tasks stand, as one session sees them.
 type Standing struct {
-	Counts  Counts    `json:"tasks" doc:"How many are ready, blocked, and of each status but open."`
-	Held    *Summary  `json:"held" doc:"The task that this session holds."`
-	Flagged []Summary `json:"flagged" nullable:"false" doc:"The first 20 whose change of design is not yet acknowledged."`
+	Counts    Counts              `json:"tasks" doc:"How many are ready, blocked, and of each status but open."`
+	Held      *Summary            `json:"held" doc:"The task that this session holds."`
+	Flagged   []Summary           `json:"flagged" nullable:"false" doc:"The first 20 whose change of design is not yet acknowledged."`
+	Decisions []decision.Decision `json:"decisions" nullable:"false" doc:"The first 20 that are open."`
+	CanClaim  bool                `json:"can_claim" doc:"Whether a plain claim would give this session new work or a review."`
 	// Blocked is one of the blocked tasks, if there are any.
 	Blocked domain.TaskID `json:"-"`
 }
@@ -36,25 +38,19 @@ func StandingOf(ctx context.Context, tx *store.Tx) (standing Standing, err error
 	if len(blocked) > 0 {
 		standing.Blocked = domain.TaskID(blocked[0].ID)
 	}
-	held, isHeld, err := heldBy(ctx, tx)
-	if isHeld {
-		standing.Held = &held.Summary
-	}
-	return standing, err
-}
-
-// heldBy returns the task that the actor's session holds.
-func heldBy(ctx context.Context, tx *store.Tx) (task Task, isHeld bool, err error) {
-	if tx.Actor.Session == nil {
-		return Task{}, false, nil
-	}
-	id, err := tx.SessionHeldTask(ctx, tx.Actor.Workspace.ID, tx.Actor.Session.ID)
-	if db.IsMissing(err) {
-		return Task{}, false, nil
-	}
+	open, err := tx.DecisionListOpen(ctx, tx.Actor.Workspace.ID, shownFlagged)
 	if err != nil {
-		return Task{}, false, err
+		return Standing{}, err
 	}
-	task, err = load(ctx, tx, domain.TaskID(id))
-	return task, true, err
+	standing.Decisions = domain.Map(open, decision.Of)
+	switch offer, err := next(ctx, tx); {
+	case domain.CodeOf(err) == domain.NoReadyTask:
+	case err != nil:
+		return Standing{}, err
+	case offer.Task.IsHeldBy(tx.Actor):
+		standing.Held = &offer.Task.Summary
+	default:
+		standing.CanClaim = true
+	}
+	return standing, nil
 }

@@ -59,6 +59,14 @@ const (
 	Defer    Action = "defer"
 	Cancel   Action = "cancel"
 	Reopen   Action = "reopen"
+	Approve  Action = "approve"
+)
+
+// The actions that a command takes on the way, each named as it reads in a sentence.
+const (
+	Pause  Action = "ask about"
+	Submit Action = "submit"
+	Return Action = "ask for changes to"
 )
 
 // transition is the state machine.
@@ -67,7 +75,15 @@ func (a Action) transition() (from []Status, to Status) {
 	case Claim:
 		return []Status{Open, InProgress}, InProgress
 	case Release:
-		return []Status{InProgress}, Open
+		return []Status{InProgress, Waiting}, Open
+	case Pause:
+		return []Status{InProgress}, Waiting
+	case Submit:
+		return []Status{InProgress}, InReview
+	case Approve:
+		return []Status{InReview}, Done
+	case Return:
+		return []Status{InReview}, InProgress
 	case Complete:
 		return []Status{InProgress}, Done
 	case Fail:
@@ -96,6 +112,8 @@ func checkTransition(task Summary, action Action) error {
 	switch _, to := action.transition(); {
 	case task.Status == to:
 		return refusal.Next("there is nothing to do")
+	case task.Status == Waiting, task.Status == InReview:
+		return refusal.Next("%s", nextStepFor(task))
 	case task.Status.Allows(Reopen):
 		return refusal.Next("sinaris task reopen %s", task.ID)
 	case task.Status.Allows(Release):

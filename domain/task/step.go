@@ -7,7 +7,9 @@ import (
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/feed"
+	"github.com/sinaris/sinaris/domain/proof"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -20,6 +22,7 @@ type step struct {
 	outcome     Outcome
 	message     string
 	fingerprint string
+	change      *Change
 }
 
 type stepData struct {
@@ -77,17 +80,20 @@ func (l locked) take(ctx context.Context, tx *store.Tx, s step) (FinishResult, e
 	}
 
 	data := stepData{From: l.Status, To: to, Fingerprint: s.fingerprint}
-	if l.Owner != nil {
+	if l.Owner != nil && l.Status == InProgress {
 		data.Outcome = s.outcome
 		err := tx.AttemptEnd(ctx, query.AttemptEndParams{
 			WorkspaceID: workspace, TaskID: id, Now: tx.Now,
-			Outcome: string(s.outcome), Message: s.message, Unblocked: domain.Numbers(moved.ready),
+			Outcome: string(s.outcome), Message: s.message, Change: encode(s.change), Unblocked: domain.Numbers(moved.ready),
 		})
 		if err != nil {
 			return FinishResult{}, err
 		}
 	}
 
+	if err := l.tidyUp(ctx, tx, to); err != nil {
+		return FinishResult{}, err
+	}
 	stranded, err := strandedBy(ctx, tx, l.ID, to)
 	if err != nil {
 		return FinishResult{}, err
@@ -99,6 +105,17 @@ func (l locked) take(ctx context.Context, tx *store.Tx, s step) (FinishResult, e
 	}
 	task, err := load(ctx, tx, l.ID)
 	return FinishResult{Task: task, Unblocked: append([]domain.TaskID{}, moved.ready...)}, err
+}
+
+// tidyUp ends what belonged to the status that the task leaves: the proofs of one that was done, and open decisions.
+func (l locked) tidyUp(ctx context.Context, tx *store.Tx, to Status) error {
+	switch {
+	case l.Status == Done:
+		return proof.Retire(ctx, tx, l.ID)
+	case l.Status == Waiting, to.IsFinished():
+		return decision.Withdraw(ctx, tx, query.DecisionWithdrawParams{TaskIDs: []int64{int64(l.ID)}, WithConsent: to.IsFinished()})
+	}
+	return nil
 }
 
 // strandedBy tells what waits for a task that failed or was cancelled that it now needs a decision.

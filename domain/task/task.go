@@ -3,6 +3,7 @@ package task
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -22,9 +23,11 @@ type Summary struct {
 	Priority       int32           `json:"priority" doc:"From 0, which is claimed first, to 4."`
 	Ready          bool            `json:"ready" doc:"Whether a plain claim could take it now."`
 	Blocked        bool            `json:"blocked" doc:"Whether it is unfinished and waits for other tasks, an earlier phase or a design."`
-	Owner          *uuid.UUID      `json:"owner" doc:"The id of the session that holds it."`
+	Owner          *uuid.UUID      `json:"owner" doc:"The id of the session that holds it, or that it will come back to."`
 	OwnerAlias     *string         `json:"owner_alias"`
 	LeaseExpiresAt *time.Time      `json:"lease_expires_at" doc:"When others may take it, unless its owner calls first."`
+	ReservedFor    string          `json:"reserved_for,omitempty" doc:"The alias of the session that may claim it first, or that is reviewing it."`
+	Proof          Assurance       `json:"proof,omitempty" enum:"proved,waived,unproved,broken" doc:"Set once it is done or in review."`
 	Attempt        int32           `json:"attempt" doc:"How many times it has been claimed."`
 	Parent         *domain.TaskID  `json:"parent"`
 	DependsOn      []domain.TaskID `json:"depends_on" nullable:"false"`
@@ -37,6 +40,9 @@ type Summary struct {
 	Revision       int32           `json:"revision" doc:"Grows with every edit and change of status."`
 	CreatedAt      time.Time       `json:"created_at"`
 	UpdatedAt      time.Time       `json:"updated_at"`
+
+	// reservedFor is set even after the reservation has lapsed.
+	reservedFor *uuid.UUID
 }
 
 // Task is one piece of work, for one session at a time.
@@ -97,7 +103,6 @@ func summaryOf(tx *store.Tx, row query.TaskSummary) Summary {
 		Title:      row.Title,
 		Status:     Status(row.Status),
 		Priority:   row.Priority,
-		Ready:      row.Queued,
 		Blocked:    row.Blocked && !Status(row.Status).IsFinished(),
 		Owner:      row.OwnerID,
 		OwnerAlias: row.OwnerAlias,
@@ -113,11 +118,20 @@ func summaryOf(tx *store.Tx, row query.TaskSummary) Summary {
 		Revision:   row.Revision,
 		CreatedAt:  row.CreatedAt,
 		UpdatedAt:  row.UpdatedAt,
+		Proof:      Assurance(row.Assurance),
+
+		reservedFor: row.ReservedFor,
 	}
-	if row.OwnerRenewedAt != nil {
-		summary.LeaseExpiresAt = new(row.OwnerRenewedAt.Add(tx.Actor.Workspace.Lease))
-		summary.Ready = row.Queued && !summary.isHeldAt(tx.Now)
+	lease := tx.Actor.Workspace.Lease
+	keptUntil := domain.ValueOr(row.ReservedAt, time.Time{}).Add(lease)
+	if keptUntil.After(tx.Now) {
+		summary.ReservedFor = row.ReservedAlias
 	}
+	if summary.Status == InProgress && row.OwnerRenewedAt != nil {
+		keptUntil = slices.MaxFunc([]time.Time{keptUntil, row.OwnerRenewedAt.Add(lease)}, time.Time.Compare)
+		summary.LeaseExpiresAt = &keptUntil
+	}
+	summary.Ready = row.Queued && !keptUntil.After(tx.Now)
 	return summary
 }
 
@@ -130,7 +144,12 @@ func (s Summary) isHeldAt(now time.Time) bool {
 	return s.LeaseExpiresAt != nil && s.LeaseExpiresAt.After(now)
 }
 
-// IsOwnedBy reports whether the actor's session holds the task.
+// IsHeldBy reports whether the actor's session has the task in progress.
+func (s Summary) IsHeldBy(actor domain.Actor) bool {
+	return s.Status == InProgress && s.IsOwnedBy(actor)
+}
+
+// IsOwnedBy reports whether the actor's session holds the task, or will have it back.
 func (s Summary) IsOwnedBy(actor domain.Actor) bool {
 	return s.Owner != nil && actor.Session != nil && *s.Owner == actor.Session.ID
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 )
@@ -43,7 +44,7 @@ func (s *Service) Update(ctx context.Context, actor domain.Actor, reference stri
 	if err := actor.Require(domain.Work); err != nil {
 		return Result{}, err
 	}
-	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
+	result, err := store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
 		task, err := request.lock(ctx, tx, reference)
 		if err != nil {
 			return Result{}, err
@@ -56,8 +57,12 @@ func (s *Service) Update(ctx context.Context, actor domain.Actor, reference stri
 		if err != nil {
 			return Result{}, err
 		}
+		if err := needConsent(ctx, tx, task.Summary, weakening(task.ID, task.Attempt, task.Criteria, content.Criteria)); err != nil {
+			return Result{}, err
+		}
 		return edit(ctx, tx, task, content, links)
 	})
+	return result, decision.AskConsent(ctx, s.store, actor, err)
 }
 
 func (r UpdateRequest) lock(ctx context.Context, tx *store.Tx, reference string) (Task, error) {

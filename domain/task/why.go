@@ -1,7 +1,9 @@
 package task
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/sinaris/sinaris/db/query"
@@ -18,7 +20,7 @@ type Explanation struct {
 	Task    domain.TaskID `json:"task_id,omitempty" doc:"The same, if it is a task."`
 	Ready   bool          `json:"ready" doc:"Whether it, or one of its tasks, can be claimed now."`
 	Summary string        `json:"summary" doc:"Where it stands, in one sentence."`
-	Reasons []Reason      `json:"reasons" nullable:"false" doc:"Nearest first. A task has none when it is ready; anything else, when it is over."`
+	Reasons []Reason      `json:"reasons" nullable:"false" doc:"Nearest first. None if a plain claim could take it, or if it is a finished part of the plan."`
 	Omitted int           `json:"omitted" doc:"How many reasons were left out of a very long list."`
 }
 
@@ -57,6 +59,9 @@ func (s *Service) Why(ctx context.Context, actor domain.Actor, reference string)
 			reasons = append(reasons, Reason{Code: "design_changed", Message: message, Hint: "sinaris task show " + task.ID.String(), Task: task.ID, Root: true})
 		}
 		waits, err := reasonsFor(ctx, tx, task.Summary)
+		if task.Ready {
+			waits, err = passedOver(ctx, tx, task)
+		}
 		why := Explanation{ID: task.ID.String(), Task: task.ID, Ready: task.Ready, Summary: task.ID.String() + " is not ready"}
 		if task.Ready {
 			why.Summary = task.ID.String() + " is ready"
@@ -72,13 +77,27 @@ func (e Explanation) Because(reasons []Reason) Explanation {
 	return e
 }
 
+// passedOver says why a plain claim would not take a task that is ready.
+func passedOver(ctx context.Context, tx *store.Tx, task Task) ([]Reason, error) {
+	err := checkReviewLimit(ctx, tx, true)
+	if refusal, isRefusal := errors.AsType[*domain.Error](err); isRefusal {
+		return []Reason{{Code: "review_limit", Message: refusal.Message, Hint: refusal.Hint, Task: task.ID, Root: true}}, nil
+	}
+	overlaps, failure := overlapsOf(ctx, tx, task)
+	return overlaps, cmp.Or(err, failure)
+}
+
 // ownReason says what keeps a task from being ready, other tasks aside.
 func ownReason(task Summary, held bool) (Reason, bool) {
 	reason := Reason{Task: task.ID, Root: true, Hint: nextStepFor(task)}
 	switch {
 	case held:
 		reason.Code, reason.Message = "claimed", fmt.Sprintf("%s holds %s", *task.OwnerAlias, task.ID)
-	case task.Status == Open, task.Owner != nil:
+	case task.Status == Open && task.ReservedFor != "":
+		reason.Code, reason.Message = "reserved", fmt.Sprintf("%s %s", task.ID, stateOf(task))
+	case task.Status == Waiting:
+		reason.Code, reason.Message = string(Waiting), fmt.Sprintf("%s %s", task.ID, stateOf(task))
+	case task.Status == Open, task.Status == InProgress && task.Owner != nil:
 		return Reason{}, false
 	case task.Status == InProgress:
 		reason.Code, reason.Message = "unowned", fmt.Sprintf("%s was imported in progress, and has no owner here", task.ID)

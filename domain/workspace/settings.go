@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,17 +21,23 @@ const (
 
 // Settings are a workspace's rules of work.
 type Settings struct {
-	Lease            string `json:"lease" doc:"How long a silent session keeps its task from others."`
-	ContextSnapshots bool   `json:"context_snapshots" doc:"Whether completing or failing needs Criteria: and Risk: lines."`
-	RequireDesign    bool   `json:"require_design" doc:"Whether every task must come from a phase's design."`
+	Lease            string              `json:"lease" doc:"How long a silent session keeps its task from others."`
+	ContextSnapshots bool                `json:"context_snapshots" doc:"Whether completing or failing needs Criteria: and Risk: lines."`
+	RequireDesign    bool                `json:"require_design" doc:"Whether every task must come from a phase's design."`
+	Review           domain.ReviewPolicy `json:"review" enum:"none,agent,person" doc:"Who must approve a completed task."`
+	ReviewLimit      int32               `json:"review_limit" doc:"With this many tasks in review, new claims are refused. 0 is no limit."`
+	AttemptLimit     int32               `json:"attempt_limit" doc:"After this many failed attempts at a task, a person is asked. 0 is no limit."`
 }
 
 // SetRequest changes the settings that it names, and leaves the rest.
 type SetRequest struct {
-	Name             *string `json:"name,omitempty" doc:"What people call the project."`
-	Lease            *string `json:"lease,omitempty" doc:"A duration from 1s, such as 90s, 30m or 2h."`
-	ContextSnapshots *bool   `json:"context_snapshots,omitempty" doc:"Require Criteria: and Risk: lines to complete or fail."`
-	RequireDesign    *bool   `json:"require_design,omitempty" doc:"Refuse new tasks that have no phase, and hold back those that exist."`
+	Name             *string              `json:"name,omitempty" doc:"What people call the project."`
+	Lease            *string              `json:"lease,omitempty" doc:"A duration from 1s, such as 90s, 30m or 2h."`
+	ContextSnapshots *bool                `json:"context_snapshots,omitempty" doc:"Require Criteria: and Risk: lines to complete or fail."`
+	RequireDesign    *bool                `json:"require_design,omitempty" doc:"Refuse new tasks that have no phase, and hold back those that exist."`
+	Review           *domain.ReviewPolicy `json:"review,omitempty" doc:"none, agent or person."`
+	ReviewLimit      *int32               `json:"review_limit,omitempty" doc:"0 is no limit."`
+	AttemptLimit     *int32               `json:"attempt_limit,omitempty" doc:"0 is no limit."`
 }
 
 // Set changes the workspace's settings. A new lease length applies to running claims too.
@@ -82,18 +89,35 @@ func (r SetRequest) check() (params query.WorkspaceUpdateParams, changes []strin
 		params.LeaseMS = new(lease.Milliseconds())
 		changes = append(changes, "lease="+formatLease(lease))
 	}
-	if r.ContextSnapshots != nil {
-		params.ContextSnapshots = r.ContextSnapshots
-		changes = append(changes, fmt.Sprintf("context_snapshots=%t", *r.ContextSnapshots))
+	if err := r.checkReview(); err != nil {
+		return params, nil, err
 	}
-	if r.RequireDesign != nil {
-		params.RequireDesign = r.RequireDesign
-		changes = append(changes, fmt.Sprintf("require_design=%t", *r.RequireDesign))
-	}
+	params.ContextSnapshots, params.RequireDesign = r.ContextSnapshots, r.RequireDesign
+	params.Review, params.ReviewLimit, params.AttemptLimit = (*string)(r.Review), r.ReviewLimit, r.AttemptLimit
+	changes = slices.Concat(changes, assigned("context_snapshots", r.ContextSnapshots), assigned("require_design", r.RequireDesign),
+		assigned("review", r.Review), assigned("review_limit", r.ReviewLimit), assigned("attempt_limit", r.AttemptLimit))
 	if len(changes) == 0 {
 		return params, nil, domain.Errorf(domain.Invalid, "no setting was named").Next("sinaris workspace set lease=30m")
 	}
 	return params, changes, nil
+}
+
+func (r SetRequest) checkReview() error {
+	if r.Review != nil && !slices.Contains([]domain.ReviewPolicy{domain.NoReview, domain.AgentReview, domain.PersonReview}, *r.Review) {
+		return domain.Errorf(domain.Invalid, "review cannot be %.100q", *r.Review).Next("use none, agent or person").With(domain.Details{Field: "review"})
+	}
+	if min(domain.ValueOr(r.ReviewLimit, 0), domain.ValueOr(r.AttemptLimit, 0)) < 0 {
+		return domain.Errorf(domain.Invalid, "a limit cannot be below 0").Next("use 0 for no limit")
+	}
+	return nil
+}
+
+// assigned returns KEY=VALUE, or nothing for a setting that was not named.
+func assigned[T any](key string, value *T) []string {
+	if value == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s=%v", key, *value)}
 }
 
 // formatLease writes a duration as people do: 30m, not 30m0s.

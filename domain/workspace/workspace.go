@@ -118,15 +118,21 @@ func entered(row query.Workspace) *domain.Workspace {
 		Lease:            time.Duration(row.LeaseMS) * time.Millisecond,
 		ContextSnapshots: row.ContextSnapshots,
 		RequireDesign:    row.RequireDesign,
+		Review:           domain.ReviewPolicy(row.Review),
+		ReviewLimit:      row.ReviewLimit,
+		AttemptLimit:     row.AttemptLimit,
 		CreatedAt:        row.CreatedAt,
 	}
 }
 
 func describe(w *domain.Workspace) Workspace {
 	return Workspace{
-		ID:        w.ID,
-		Name:      w.Name,
-		Settings:  Settings{Lease: formatLease(w.Lease), ContextSnapshots: w.ContextSnapshots, RequireDesign: w.RequireDesign},
+		ID:   w.ID,
+		Name: w.Name,
+		Settings: Settings{
+			Lease: formatLease(w.Lease), ContextSnapshots: w.ContextSnapshots, RequireDesign: w.RequireDesign,
+			Review: w.Review, ReviewLimit: w.ReviewLimit, AttemptLimit: w.AttemptLimit,
+		},
 		CreatedAt: w.CreatedAt,
 	}
 }

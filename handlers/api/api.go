@@ -60,6 +60,7 @@ func Mount(router chi.Router, config Config) {
 	a.workspaceRoutes()
 	a.sessionRoutes()
 	a.taskRoutes()
+	a.applyRoutes()
 	a.planRoutes()
 }
 

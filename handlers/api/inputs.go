@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/packet"
 	"github.com/sinaris/sinaris/domain/plan"
 )
 
@@ -34,6 +35,11 @@ type idPageInput struct {
 type idShowInput struct {
 	IDInput
 	plan.ShowRequest
+}
+
+type idBudgetInput struct {
+	IDInput
+	packet.Request
 }
 
 func withNothing[Out any](call func(context.Context, domain.Actor) (Out, error)) method[struct{}, Out] {
@@ -69,6 +75,12 @@ func withIDAndPage[Out any](call func(context.Context, domain.Actor, string, dom
 func withIDAndShow[Out any](call func(context.Context, domain.Actor, string, plan.ShowRequest) (Out, error)) method[idShowInput, Out] {
 	return func(ctx context.Context, actor domain.Actor, in idShowInput) (Out, error) {
 		return call(ctx, actor, in.ID, in.ShowRequest)
+	}
+}
+
+func withIDAndBudget[Out any](call func(context.Context, domain.Actor, string, packet.Request) (Out, error)) method[idBudgetInput, Out] {
+	return func(ctx context.Context, actor domain.Actor, in idBudgetInput) (Out, error) {
+		return call(ctx, actor, in.ID, in.Request)
 	}
 }
 

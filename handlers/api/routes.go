@@ -65,6 +65,26 @@ func (a *api) taskRoutes() {
 	route(a, importing, withBody(tasks.Import))
 }
 
+func (a *api) applyRoutes() {
+	tasks := a.Services.Tasks
+	route(a, operation("task.context", "GET /tasks/{id}/context", "Get a task's work packet"), withIDAndBudget(a.Services.Packets.Show))
+	route(a, operation("task.checks", "GET /tasks/{id}/checks", "Get a task's checks and their proofs"), withID(tasks.Checklist))
+	route(a, operation("task.verify", "POST /tasks/{id}/proofs", "Record runs of a task's checks"), withIDAndBody(tasks.Verify))
+	route(a, operation("task.waive", "POST /tasks/{id}/waive", "Waive checks"), withIDAndBody(tasks.Waive))
+	route(a, operation("task.trust", "POST /trusted-checks", "Put on record that your machine may run some checks"), withBody(tasks.Trust))
+	route(a, operation("task.checked", "GET /checked-tasks", "List done tasks that have checks"), tasks.ListChecked)
+	route(a, operation("task.mend", "POST /tasks/{id}/mend", "Open a task for a done one whose checks broke"), withID(tasks.Mend))
+	route(a, operation("task.checkpoint", "POST /tasks/{id}/checkpoint", "Save where your attempt stands"), withIDAndBody(tasks.Checkpoint))
+	route(a, operation("task.diff", "GET /tasks/{id}/diff", "Get what a task changed"), withID(tasks.ShowChange))
+	route(a, operation("task.decision-request", "POST /tasks/{id}/decision-request", "Ask a person"), withIDAndBody(tasks.Ask))
+	route(a, operation("task.decision-resume", "POST /tasks/{id}/decision-resume", "Answer what a task waits for"), withIDAndBody(tasks.Resume))
+	route(a, operation("task.send-back", "POST /tasks/{id}/send-back", "Report a gap in the plan"), withIDAndBody(tasks.SendBack))
+	route(a, operation("task.approve", "POST /tasks/{id}/approve", "Approve a task in review"), withIDAndBody(tasks.Approve))
+	route(a, operation("task.request-changes", "POST /tasks/{id}/request-changes", "Return it with comments"), withIDAndBody(tasks.RequestChanges))
+	route(a, operation("task.take-turn", "POST /tasks/{id}/landing", "Take or renew the turn to land"), withIDAndBody(tasks.TakeTurn))
+	route(a, operation("task.end-turn", "POST /tasks/{id}/landing/end", "End the turn to land"), withIDAndBody(tasks.EndTurn))
+}
+
 func (a *api) planRoutes() {
 	plans := a.Services.Plans
 	route(a, operation("plan.status", "GET /status", "See where the workspace stands"), withNothing(plans.Status))
@@ -95,6 +115,7 @@ func (a *api) planRoutes() {
 	route(a, operation("phase.show", "GET /phases/{id}", "Get a phase"), withIDAndShow(plans.ShowPhase))
 
 	route(a, operation("decision.record", "POST /decisions", "Record a decision"), withBody(plans.RecordDecision))
-	route(a, operation("decision.list", "GET /decisions", "List decisions, newest first"), plans.ListDecisions)
-	route(a, operation("decision.show", "GET /decisions/{id}", "Get a decision"), withID(plans.ShowDecision))
+	route(a, operation("decision.list", "GET /decisions", "List decisions, newest first"), a.Services.Decisions.List)
+	route(a, operation("decision.show", "GET /decisions/{id}", "Get a decision"), withID(a.Services.Decisions.Show))
+	route(a, operation("decision.answer", "POST /decisions/{id}/answer", "Answer, allow or refuse"), withIDAndBody(a.Services.Tasks.Answer))
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/plan"
 	"github.com/sinaris/sinaris/web"
 )
@@ -23,8 +24,9 @@ func (p *Pages) proposals(v *visit, frame web.Frame) (templ.Component, error) {
 }
 
 func (p *Pages) decisions(v *visit, frame web.Frame) (templ.Component, error) {
-	list, err := p.services.Plans.ListDecisions(v.Context(), v.actor, domain.Page{Limit: rowsOnPage, Cursor: v.FormValue("cursor")})
-	return web.DecisionsPage(frame, list), err
+	request := decision.ListRequest{Page: domain.Page{Limit: rowsOnPage, Cursor: v.FormValue("cursor")}, Search: v.FormValue("q")}
+	list, err := p.services.Decisions.List(v.Context(), v.actor, request)
+	return web.DecisionsPage(frame, request.Search, list), err
 }
 
 // planPart shows whichever part of the plan the path's id is of.
@@ -45,8 +47,8 @@ func (p *Pages) planPart(v *visit, frame web.Frame) (templ.Component, error) {
 		detail, err := plans.ShowPhase(ctx, v.actor, id, view)
 		return web.PhasePage(frame, detail, view), err
 	case domain.ParseID[domain.DecisionID](id) != 0:
-		result, err := plans.ShowDecision(ctx, v.actor, id)
-		return web.DecisionPage(frame, result.Decision), err
+		result, err := p.services.Decisions.Show(ctx, v.actor, id)
+		return web.DecisionPage(frame, result.Decision, v.PostFormValue("answer")), err
 	default:
 		result, err := plans.ShowMilestone(ctx, v.actor, id)
 		return web.MilestonePage(frame, result.Milestone), err

@@ -2,6 +2,9 @@ package pages
 
 import (
 	"net/http"
+	"slices"
+
+	"github.com/a-h/templ"
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/feed"
@@ -16,7 +19,7 @@ func (p *Pages) task(v *visit) error {
 	if err != nil {
 		return err
 	}
-	view := web.TaskView{Draft: v.PostFormValue("body")}
+	view := web.TaskView{Typed: v.PostForm}
 	if view.Detail, err = p.services.Tasks.Show(v.Context(), v.actor, v.reference()); err != nil {
 		return err
 	}
@@ -26,6 +29,13 @@ func (p *Pages) task(v *visit) error {
 			return err
 		}
 	}
+	if slices.ContainsFunc(view.Attempts, func(attempt task.Attempt) bool { return attempt.Change != nil }) {
+		change, err := p.services.Tasks.ShowChange(v.Context(), v.actor, id.String())
+		if err != nil {
+			return err
+		}
+		view.Change = &change
+	}
 	history := feed.ListRequest{Page: domain.Page{Limit: eventsInPanel}, Task: id.String(), Newest: true}
 	if view.History, err = p.services.Feed.List(v.Context(), v.actor, history); err != nil {
 		return err
@@ -34,6 +44,19 @@ func (p *Pages) task(v *visit) error {
 		frame.URL = v.links.Task(id)
 	}
 	return p.renderBoard(v, frame, id.String()+" "+view.Task.Title, web.TaskPanel(frame, view))
+}
+
+// withTask shows the Board beside a panel about the path's task.
+func (p *Pages) withTask(v *visit, panel func(web.Frame, task.Detail) templ.Component) error {
+	frame, err := p.frame(v)
+	if err != nil {
+		return err
+	}
+	detail, err := p.services.Tasks.Show(v.Context(), v.actor, v.reference())
+	if err != nil {
+		return err
+	}
+	return p.renderBoard(v, frame, detail.Task.ID.String()+" "+detail.Task.Title, panel(frame, detail))
 }
 
 // taskWithNotice answers a refused act with the task as it now stands, where the way out usually is.

@@ -3,6 +3,7 @@ package pages
 import (
 	"strconv"
 
+	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
 	"github.com/sinaris/sinaris/domain"
@@ -14,6 +15,15 @@ const reportOutline = "Criteria: \nRisk: "
 
 func (v *visit) action() task.Action {
 	return task.Action(chi.URLParam(v.Request, "action"))
+}
+
+// postedAttempt is the attempt that a form is about, or nil if it names none.
+func (v *visit) postedAttempt() *int32 {
+	attempt, err := strconv.ParseInt(v.PostFormValue("attempt"), 10, 32)
+	if err != nil {
+		return nil
+	}
+	return new(int32(attempt))
 }
 
 // move takes the actions that need no message. A dragged card leaves the panel closed.
@@ -33,13 +43,10 @@ func (p *Pages) act(v *visit) (task.Result, error) {
 	ctx, tasks, reference := v.Context(), p.services.Tasks, v.reference()
 	switch v.action() {
 	case task.Claim:
-		return tasks.Claim(ctx, v.actor, task.ClaimRequest{Task: reference})
+		claimed, err := tasks.Claim(ctx, v.actor, task.ClaimRequest{Task: reference})
+		return task.Result{Task: claimed.Task}, err
 	case task.Release:
-		request := task.ReleaseRequest{Force: v.PostForm.Has("force")}
-		if attempt, err := strconv.ParseInt(v.PostFormValue("attempt"), 10, 32); err == nil {
-			request.Attempt = new(int32(attempt))
-		}
-		return tasks.Release(ctx, v.actor, reference, request)
+		return tasks.Release(ctx, v.actor, reference, task.ReleaseRequest{Force: v.PostForm.Has("force"), Attempt: v.postedAttempt()})
 	case task.Defer:
 		return tasks.Defer(ctx, v.actor, reference)
 	case task.Cancel:
@@ -66,7 +73,7 @@ func (p *Pages) report(v *visit) error {
 	if v.action() == task.Fail {
 		finish = p.services.Tasks.Fail
 	}
-	request := task.FinishRequest{Message: v.PostFormValue("message")}
+	request := task.FinishRequest{Message: v.PostFormValue("message"), Waive: v.PostFormValue("waive")}
 	result, err := finish(v.Context(), v.actor, v.reference(), request)
 	switch dragged := v.PostForm.Has("dragged"); {
 	case err == nil:
@@ -74,24 +81,31 @@ func (p *Pages) report(v *visit) error {
 	case dragged && domain.CodeOf(err) == domain.EvidenceRequired:
 		return v.redirect(v.url)
 	case dragged:
-		return p.taskWithNotice(v, err)
+		return p.refusedDrop(v, err)
 	}
 	problem := *p.refusal(v, err)
 	if problem.Code == domain.EvidenceRequired {
 		problem.Hint = "say what you checked, and what could still go wrong"
 	}
-	return p.renderReport(v, web.ReportForm{Message: request.Message, Problem: &problem})
+	return p.renderReport(v, web.ReportForm{Message: request.Message, Waiver: request.Waive, Problem: &problem})
+}
+
+// refusedDrop offers what a person can do towards done with a task that is not theirs: review it, or waive its checks.
+func (p *Pages) refusedDrop(v *visit, refusal error) error {
+	list, err := p.services.Tasks.Checklist(v.Context(), v.actor, v.reference())
+	switch {
+	case err != nil || v.action() != task.Complete:
+	case list.Task.Status == task.InReview:
+		return v.redirect(v.links.Task(list.Task.ID))
+	case domain.CodeOf(refusal) == domain.NotOwner && len(list.Checks.Unwaived()) > 0:
+		return v.redirect(v.links.Act(list.Task.ID, "waive"))
+	}
+	return p.taskWithNotice(v, refusal)
 }
 
 func (p *Pages) renderReport(v *visit, form web.ReportForm) error {
-	frame, err := p.frame(v)
-	if err != nil {
-		return err
-	}
-	detail, err := p.services.Tasks.Show(v.Context(), v.actor, v.reference())
-	if err != nil {
-		return err
-	}
-	form.Task, form.Action = detail.Task, v.action()
-	return p.renderBoard(v, frame, detail.Task.ID.String()+" "+detail.Task.Title, web.ReportPanel(v.links, form))
+	return p.withTask(v, func(frame web.Frame, detail task.Detail) templ.Component {
+		form.Detail, form.Action = detail, v.action()
+		return web.ReportPanel(frame, form)
+	})
 }

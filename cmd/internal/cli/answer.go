@@ -79,6 +79,16 @@ func (a *app) wantsJSON() bool {
 	return cmp.Or(*format, os.Getenv("SINARIS_FORMAT")) == jsonFormat
 }
 
+// partial is the failure of a command that has an answer all the same, such as the proofs of checks that failed.
+type partial struct {
+	refusal *domain.Error
+	data    any
+	show    func(*terminal.Printer)
+}
+
+func (p partial) Error() string { return p.refusal.Error() }
+func (p partial) Unwrap() error { return p.refusal }
+
 // fail reports err, and returns the exit status that goes with it.
 func (a *app) fail(cmd *cobra.Command, err error) int {
 	refusal, isRefusal := errors.AsType[*domain.Error](err)
@@ -90,8 +100,16 @@ func (a *app) fail(cmd *cobra.Command, err error) int {
 		refusal = usage(cmd, "%s", err)
 	}
 
-	if a.wantsJSON() && !a.answered && a.writeJSON(wire.Failure{Refusal: refusal}) == nil {
+	some, _ := errors.AsType[partial](err)
+	envelope := struct {
+		wire.Failure
+		Data any `json:"data,omitempty"`
+	}{wire.Failure{Refusal: refusal}, some.data}
+	if a.wantsJSON() && !a.answered && a.writeJSON(envelope) == nil {
 		return exitStatus(refusal.Code)
+	}
+	if some.show != nil {
+		some.show(terminal.New(a.Out))
 	}
 	printer := terminal.New(a.Err)
 	first, rest, hasMore := strings.Cut(refusal.Message, "\n")
@@ -123,6 +141,12 @@ func showList[T any](whenEmpty string, header []string, row func(*terminal.Print
 func showSection[T any](p *terminal.Printer, title string, items []T, row func(*terminal.Printer, T) terminal.Row) {
 	heading(p, title, len(items))
 	p.Table(nil, domain.Map(items, func(item T) terminal.Row { return append(terminal.Row{""}, row(p, item)...) }))
+}
+
+func showWarnings(p *terminal.Printer, warnings ...string) {
+	for _, warning := range warnings {
+		p.Line("%s %s", p.In(terminal.Working, "warning:"), warning)
+	}
 }
 
 func showMore(p *terminal.Printer, cursor *string) {

@@ -64,7 +64,7 @@ sinaris init
 sinaris task create --title "Write the first test"
 sinaris task claim`,
 		a.hubCommand(), a.initCommand(), a.importCommand(), a.statusCommand(), a.taskCommand(), a.whyCommand(), a.agentCommand(),
-		a.guideCommand(), a.proposalCommand(), a.milestoneCommand(), a.phaseCommand(), a.decisionCommand(),
+		a.guideCommand(), a.proposalCommand(), a.milestoneCommand(), a.phaseCommand(), a.decisionCommand(), a.recheckCommand(), a.worktreeCommand(),
 		a.eventCommand(), a.workspaceCommand(), a.tokenCommand(), a.metaCommand(), completionCommand())
 	a.versionFlag(root)
 	root.SilenceErrors, root.SilenceUsage = true, true

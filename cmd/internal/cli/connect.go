@@ -48,6 +48,18 @@ func call[T any](ctx context.Context, a *app, request client.Request) (data T, e
 	return data, err
 }
 
+// everyPage reads a whole list of the command's workspace.
+func everyPage[T any](ctx context.Context, a *app, path string) (items []T, err error) {
+	for cursor := new(""); cursor != nil; {
+		page, err := call[domain.List[T]](ctx, a, client.Get(path, domain.Page{Limit: domain.MaxPageSize, Cursor: *cursor}))
+		if err != nil {
+			return nil, err
+		}
+		items, cursor = append(items, page.Items...), page.NextCursor
+	}
+	return items, nil
+}
+
 func (a *app) isAgent() bool {
 	return a.settings.Session != "" || a.shell.Host != ""
 }

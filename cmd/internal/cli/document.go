@@ -48,8 +48,10 @@ func publish[T any](ctx context.Context, a *app, s submission) (T, error) {
 		return data, err
 	}
 	if err := a.planFiles().Hold(s.kind, s.files); err != nil {
-		printer := terminal.New(a.Err)
-		printer.Line("%s it is published, but until you commit it the next save will conflict: %s", printer.In(terminal.Working, "warning:"), err)
+		showWarnings(terminal.New(a.Err), "it is published, but until you commit it the next save will conflict: "+err.Error())
+	}
+	if s.kind == document.PhaseKind {
+		a.trustTyped(ctx, planfiles.ChecksOf(s.files[0]))
 	}
 	return data, nil
 }

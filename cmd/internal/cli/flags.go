@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -104,6 +105,15 @@ func optionalNumber(cmd *cobra.Command, target **int32, name, about string) {
 			return errors.New("give a whole number")
 		}
 		*target = new(int32(number))
+		return nil
+	}}, name, about)
+}
+
+func durationFlag(cmd *cobra.Command, target *time.Duration, name, about string) {
+	cmd.Flags().Var(&flagValue{kind: "duration", set: func(text string) (err error) {
+		if *target, err = time.ParseDuration(text); err != nil || *target <= 0 {
+			return errors.New("give a time with its unit, such as 90s or 10m")
+		}
 		return nil
 	}}, name, about)
 }

@@ -49,9 +49,7 @@ Importing again creates nothing twice, and never changes a task that has been wo
 }
 
 func showImport(p *terminal.Printer, result task.ImportResult) {
-	for _, warning := range result.Warnings[:min(len(result.Warnings), shownWarnings)] {
-		p.Line("%s %s", p.In(terminal.Working, "warning:"), warning)
-	}
+	showWarnings(p, result.Warnings[:min(len(result.Warnings), shownWarnings)]...)
 	if more := len(result.Warnings) - shownWarnings; more > 0 {
 		p.Line("%s", p.In(terminal.Faint, fmt.Sprintf("and %d more warnings; --format json lists them all", more)))
 	}

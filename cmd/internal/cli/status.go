@@ -11,7 +11,6 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/cmd/internal/planfiles"
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
-	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/plan"
 	"github.com/sinaris/sinaris/domain/task"
 )
@@ -29,7 +28,7 @@ func (a *app) statusCommand() *cobra.Command {
 		if result.Status, err = call[plan.Status](ctx, a, client.Get("/status", nil)); err != nil {
 			return result, err
 		}
-		published, err := a.published(ctx)
+		published, err := everyPage[plan.Published](ctx, a, "/documents")
 		if err != nil {
 			return result, err
 		}
@@ -40,17 +39,6 @@ func (a *app) statusCommand() *cobra.Command {
 		}
 		return result, err
 	}, showStatus)
-}
-
-func (a *app) published(ctx context.Context) (all []plan.Published, err error) {
-	for cursor := new(""); cursor != nil; {
-		list, err := call[domain.List[plan.Published]](ctx, a, client.Get("/documents", domain.Page{Limit: domain.MaxPageSize, Cursor: *cursor}))
-		if err != nil {
-			return nil, err
-		}
-		all, cursor = append(all, list.Items...), list.NextCursor
-	}
-	return all, nil
 }
 
 func stateText(file planfiles.Difference) string {
@@ -85,6 +73,7 @@ func showStatus(p *terminal.Printer, status statusResult) {
 	showSection(p, "Proposals with no design", status.Drafts, func(_ *terminal.Printer, proposal plan.Proposal) terminal.Row {
 		return terminal.Row{proposal.ID, proposal.Title}
 	})
+	showSection(p, "Waiting for a person", status.Decisions, decisionRow)
 	showRelatives(p, "Design changed", status.Flagged)
 	showSection(p, "Files", status.Files[:min(len(status.Files), shownDifferences)], func(p *terminal.Printer, file planfiles.Difference) terminal.Row {
 		return terminal.Row{file.Path, p.In(terminal.Working, stateText(file))}

@@ -14,9 +14,11 @@ func (a *app) taskCommand() *cobra.Command {
 	return group("task", "Create, claim and finish tasks",
 		`sinaris task create --title "Count the words of a file"
 sinaris task claim
-sinaris task complete -m "Criteria: the tests pass" -m "Risk: none"`,
+sinaris task complete --verify -m "Criteria: the tests pass" -m "Risk: none"`,
 		a.taskCreate(), a.taskUpdate(), a.taskShow(), a.taskList(), a.taskNext(),
-		a.taskClaim(), a.taskRelease(), a.taskAcknowledge(), a.taskComplete(), a.taskFail(),
+		a.taskClaim(), a.taskContext(), a.taskCheckpoint(), a.taskRelease(), a.taskAcknowledge(),
+		a.taskDecisionRequest(), a.taskDecisionResume(), a.taskSendBack(), a.taskVerify(), a.taskWaive(), a.taskComplete(), a.taskFail(),
+		a.taskDiff(), a.taskApprove(), a.taskRequestChanges(), a.taskLand(),
 		a.taskDefer(), a.taskCancel(), a.taskReopen(), a.taskNote(), a.taskNotes())
 }
 

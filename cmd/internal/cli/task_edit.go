@@ -8,6 +8,7 @@ import (
 
 	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
+	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/task"
 )
 
@@ -30,7 +31,11 @@ echo '{"title": "Print JSON", "labels": ["output"]}' | sinaris task create --std
 	requires(cmd, "title")
 	a.takesStdin(cmd, &request)
 	return runs(a, cmd, func(ctx context.Context, _ []string) (task.Result, error) {
-		return call[task.Result](ctx, a, client.Post("/tasks", request))
+		result, err := call[task.Result](ctx, a, client.Post("/tasks", request))
+		if err == nil {
+			a.trustTyped(ctx, task.Commands(request.Criteria))
+		}
+		return result, err
 	}, showChanged("Created"))
 }
 
@@ -64,7 +69,11 @@ sinaris task update T-12 --title "A better title" --revision 3`)
 	})
 	a.takesStdin(cmd, &input)
 	return onTask(a, cmd, &input.TaskRef, mustName, func(ctx context.Context, path string) (task.Result, error) {
-		return call[task.Result](ctx, a, client.Request{Method: http.MethodPatch, Path: path, Body: input.UpdateRequest})
+		result, err := call[task.Result](ctx, a, client.Request{Method: http.MethodPatch, Path: path, Body: input.UpdateRequest})
+		if err == nil {
+			a.trustTyped(ctx, task.Commands(append(domain.ValueOr(input.Criteria, nil), input.Add.Criteria...)))
+		}
+		return result, err
 	}, showChanged("Saved"))
 }
 

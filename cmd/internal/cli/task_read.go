@@ -48,9 +48,9 @@ func (a *app) taskList() *cobra.Command {
 
 func (a *app) taskNext() *cobra.Command {
 	cmd := command("next", "Show the task that claim would take, without taking it", "sinaris task next")
-	return runs(a, cmd, func(ctx context.Context, _ []string) (task.Result, error) {
-		return call[task.Result](ctx, a, client.Get("/tasks/next", nil))
-	}, showTask)
+	return runs(a, cmd, func(ctx context.Context, _ []string) (claimResult, error) {
+		return call[claimResult](ctx, a, client.Get("/tasks/next", nil))
+	}, showClaim)
 }
 
 func (a *app) taskNotes() *cobra.Command {

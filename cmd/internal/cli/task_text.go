@@ -3,11 +3,13 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/channel"
+	"github.com/sinaris/sinaris/domain/proof"
 	"github.com/sinaris/sinaris/domain/task"
 )
 
@@ -20,7 +22,14 @@ func laneOf(p *terminal.Printer, t task.Summary) terminal.Styled {
 		task.Lane(task.Deferred):   terminal.Faint,
 		task.Lane(task.Cancelled):  terminal.Faint,
 	}[t.Lane()]
-	return p.In(tone, t.Lane())
+	switch {
+	case t.Proof != "":
+		return p.In(cmp.Or(map[task.Assurance]terminal.Tone{task.Broken: terminal.Bad}[t.Proof], tone), string(t.Status)+", "+string(t.Proof))
+	case t.ReservedFor != "" && !t.Blocked:
+		return p.In(terminal.Working, "reserved for "+t.ReservedFor)
+	default:
+		return p.In(tone, t.Lane())
+	}
 }
 
 // titleOf returns a task's title, with a mark if it is flagged.
@@ -48,9 +57,9 @@ func showTask(p *terminal.Printer, result task.Result) {
 			rows = append(rows, field(p, name, value))
 		}
 	}
-	if t.OwnerAlias != nil {
-		rows = append(rows, field(p, "owner", *t.OwnerAlias), field(p, "lease ends", localTime(*t.LeaseExpiresAt)))
-	}
+	optional("owner", t.OwnerAlias != nil, orDash(t.OwnerAlias))
+	optional("lease ends", t.LeaseExpiresAt != nil, localTime(domain.ValueOr(t.LeaseExpiresAt, t.UpdatedAt)))
+	optional("reviewer", t.Status == task.InReview && t.ReservedFor != "", t.ReservedFor)
 	optional("phase", t.Phase != nil, orDash(t.Phase))
 	optional("key", t.Key != "", t.Key)
 	optional("parent", t.Parent != nil, orDash(t.Parent))
@@ -75,24 +84,48 @@ func showTask(p *terminal.Printer, result task.Result) {
 
 func showDetail(p *terminal.Printer, detail task.Detail) {
 	showTask(p, task.Result{Task: detail.Task})
-	if detail.Change != "" {
+	if detail.DesignChange != "" {
 		heading(p, "Its design changed after it was claimed, which its owner must acknowledge; or a person, once it is done", 1)
-		showDiff(p, "  ", detail.Change)
+		showDiff(p, "  ", detail.DesignChange)
 		showNext(p, fmt.Sprintf("sinaris task acknowledge %s --revision %d", detail.Task.ID, detail.Task.Revision))
 	}
+	ran := slices.DeleteFunc(detail.Checks, func(check proof.Check) bool { return check.Proof == nil })
+	heading(p, "Proofs", len(ran))
+	for _, check := range ran {
+		showProof(p, "  ", *check.Proof)
+	}
+	showSection(p, "Decisions", detail.Decisions, decisionRow)
 	showRelatives(p, "Depends on", detail.Dependencies)
 	showRelatives(p, "Blocks", detail.Dependants)
 	showRelatives(p, "Children", detail.Children)
 	heading(p, "Attempts", len(detail.Attempts))
 	for _, attempt := range detail.Attempts {
-		p.Line("  %s. %s, %s  %s", attempt.Number, attempt.Alias, cmp.Or(attempt.Outcome, "running"),
-			p.In(terminal.Faint, localTime(attempt.StartedAt)))
-		if attempt.Message != "" {
-			p.Block("     ", attempt.Message)
-		}
+		showAttempt(p, attempt)
 	}
 	heading(p, "Notes", len(detail.Notes))
 	showNotes(p, "  ", detail.Notes)
+}
+
+func showAttempt(p *terminal.Printer, attempt task.Attempt) {
+	const indent = "     "
+	said := func(lead, text string) {
+		if text != "" {
+			p.Block(indent, lead+text)
+		}
+	}
+	p.Line("  %s. %s, %s  %s", attempt.Number, attempt.Alias, cmp.Or(attempt.Outcome, "running"), p.In(terminal.Faint, localTime(attempt.StartedAt)))
+	if c := attempt.Checkpoint; c != nil {
+		said("Checkpoint: ", c.Message)
+		said("Next: ", c.Next)
+		said("", c.String())
+	}
+	said("", attempt.Message)
+	if attempt.Change != nil {
+		showChange(p, indent, *attempt.Change)
+	}
+	if review := attempt.Review; review != nil {
+		said("", strings.TrimSuffix(review.Reviewer+" "+review.Verb()+": "+review.Message, ": "))
+	}
 }
 
 // heading starts a section, unless that has no items.

@@ -7,28 +7,10 @@ import (
 
 	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
-	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/task"
 )
 
 const attemptAbout = "act only if this attempt is the one that is running"
-
-func (a *app) taskClaim() *cobra.Command {
-	var request task.ClaimRequest
-	cmd := command("claim [TASK]", `Take the next ready task, or the one named
-
-The next is the one with the highest priority, and of those the oldest.
-A session holds one task at a time: claiming again returns that task.`,
-		"sinaris task claim\nsinaris task claim T-12 --session builder")
-	cmd.Flags().StringVar(&request.Task, "task", "", "the `TASK`, in place of the argument")
-	a.takesStdin(cmd, &request)
-	return runs(a, cmd, func(ctx context.Context, args []string) (task.Result, error) {
-		if err := takeArgument(cmd, &request.Task, args); err != nil {
-			return task.Result{}, err
-		}
-		return call[task.Result](ctx, a, client.Post("/tasks/claim", request))
-	}, showTask)
-}
 
 func (a *app) taskRelease() *cobra.Command {
 	var input struct {
@@ -42,7 +24,9 @@ func (a *app) taskRelease() *cobra.Command {
 	optionalNumber(cmd, &input.Attempt, "attempt", attemptAbout)
 	a.takesStdin(cmd, &input)
 	return onTask(a, cmd, &input.TaskRef, orCurrent, func(ctx context.Context, path string) (task.Result, error) {
-		return call[task.Result](ctx, a, client.Post(path+"/release", input.ReleaseRequest))
+		result, err := call[task.Result](ctx, a, client.Post(path+"/release", input.ReleaseRequest))
+		a.forgetClaim(result.Task.ID)
+		return result, err
 	}, showChanged("Released"))
 }
 
@@ -69,39 +53,6 @@ A task whose design changed after it was claimed cannot be completed until then.
 	})
 }
 
-func (a *app) taskComplete() *cobra.Command {
-	return a.finishing(task.Complete, "Completed", command("complete [TASK]", `Mark your task as done
-
-While context_snapshots is on, the message needs a line that starts with "Criteria:" and one with "Risk:".`,
-		`sinaris task complete T-12 -m "Criteria: go test ./... passes" -m "Risk: none known"`))
-}
-
-func (a *app) taskFail() *cobra.Command {
-	return a.finishing(task.Fail, "Failed", command("fail [TASK]", `Mark your task as failed
-
-It stays so, and holds up what depends on it, until someone reopens it. The message is as for complete.`,
-		`sinaris task fail T-12 -m "Criteria: the upload test still fails" -m "Risk: the API may have changed"`))
-}
-
-func (a *app) finishing(action task.Action, verb string, cmd *cobra.Command) *cobra.Command {
-	var input struct {
-		TaskRef
-		task.FinishRequest
-	}
-	messageFlag(cmd, &input.Message, "what happened")
-	optionalNumber(cmd, &input.Attempt, "attempt", attemptAbout)
-	requires(cmd, "message")
-	a.takesStdin(cmd, &input)
-	return onTask(a, cmd, &input.TaskRef, orCurrent, func(ctx context.Context, path string) (task.FinishResult, error) {
-		return call[task.FinishResult](ctx, a, client.Post(path+"/"+string(action), input.FinishRequest))
-	}, func(p *terminal.Printer, result task.FinishResult) {
-		showChanged(verb)(p, task.Result{Task: result.Task})
-		if len(result.Unblocked) > 0 {
-			p.Line("Now ready: %s", p.In(terminal.Ready, domain.JoinIDs(result.Unblocked, ", ")))
-		}
-	})
-}
-
 func (a *app) taskDefer() *cobra.Command {
 	return a.moving(task.Defer, "Deferred",
 		command("defer [TASK]", "Put a task aside until it is reopened", "sinaris task defer T-12"))
@@ -110,7 +61,8 @@ func (a *app) taskDefer() *cobra.Command {
 func (a *app) taskCancel() *cobra.Command {
 	return a.moving(task.Cancel, "Cancelled", command("cancel [TASK]", `Give a task up
 
-What depends on it stays blocked, and says so. Only a person may cancel a task that another session holds.`,
+What depends on it stays blocked, and says so. Only a person may cancel a task that another session holds,
+and an agent needs a person's consent to cancel a planned one.`,
 		"sinaris task cancel T-12"))
 }
 

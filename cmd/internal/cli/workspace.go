@@ -36,6 +36,8 @@ func (a *app) workspaceList() *cobra.Command {
 		func(_ *terminal.Printer, w workspace.Workspace) terminal.Row { return terminal.Row{w.ID, w.Name} }))
 }
 
+var settingKeys = []string{"lease", "context_snapshots", "require_design", "review", "review_limit", "attempt_limit", "name"}
+
 func (a *app) workspaceSet() *cobra.Command {
 	var request workspace.SetRequest
 	cmd := command("set [KEY=VALUE...]", `Change this workspace's settings
@@ -45,9 +47,12 @@ Only a person may. The keys are:
   lease              how long a silent session keeps its task: a duration from 1s (30m at first)
   context_snapshots  whether completing or failing needs Criteria: and Risk: lines (true at first)
   require_design     whether every task must come from a phase's design (false at first)
+  review             who approves a completed task: none, agent or person (none at first)
+  review_limit       with this many tasks in review, new claims are refused (0, for no limit, at first)
+  attempt_limit      after this many failed attempts at a task, a person is asked (3 at first)
   name               what people call the project`,
 		"sinaris workspace set lease=10m\nsinaris workspace set context_snapshots=false name=billing")
-	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"lease=", "context_snapshots=", "require_design=", "name="},
+	cmd.ValidArgsFunction = cobra.FixedCompletions(domain.Map(settingKeys, func(key string) string { return key + "=" }),
 		cobra.ShellCompDirectiveNoSpace|cobra.ShellCompDirectiveNoFileComp)
 	a.takesStdin(cmd, &request)
 	return runs(a, cmd, func(ctx context.Context, args []string) (workspace.Result, error) {
@@ -77,10 +82,24 @@ func assign(cmd *cobra.Command, request *workspace.SetRequest, assignment string
 		request.ContextSnapshots, err = parseSwitch(key, value)
 	case "require_design":
 		request.RequireDesign, err = parseSwitch(key, value)
+	case "review":
+		request.Review = new(domain.ReviewPolicy(value))
+	case "review_limit":
+		request.ReviewLimit, err = parseLimit(key, value)
+	case "attempt_limit":
+		request.AttemptLimit, err = parseLimit(key, value)
 	default:
-		return domain.Errorf(domain.Invalid, "there is no setting %q", key).Next("use lease, context_snapshots, require_design or name")
+		return domain.Errorf(domain.Invalid, "there is no setting %q", key).Next("use one of %s", strings.Join(settingKeys, ", "))
 	}
 	return err
+}
+
+func parseLimit(key, value string) (*int32, error) {
+	limit, err := strconv.ParseInt(value, 10, 32)
+	if err != nil {
+		return nil, domain.Errorf(domain.Invalid, "%s cannot be %q", key, value).Next("use a whole number, or 0 for no limit")
+	}
+	return new(int32(limit)), nil
 }
 
 func parseSwitch(key, value string) (*bool, error) {
@@ -99,5 +118,8 @@ func showWorkspace(p *terminal.Printer, result workspace.Result) {
 		field(p, "lease", w.Settings.Lease),
 		field(p, "context_snapshots", w.Settings.ContextSnapshots),
 		field(p, "require_design", w.Settings.RequireDesign),
+		field(p, "review", w.Settings.Review),
+		field(p, "review_limit", w.Settings.ReviewLimit),
+		field(p, "attempt_limit", w.Settings.AttemptLimit),
 	})
 }

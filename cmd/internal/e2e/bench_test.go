@@ -39,12 +39,14 @@ func medianMS(samples []time.Duration) float64 {
 	return float64(samples[len(samples)/2]) / float64(time.Millisecond)
 }
 
-// BenchmarkClaim times whole `sinaris task claim` processes among 10,000 tasks, in turn with
-// a bare Go program that makes one GET of the same Hub.
+// BenchmarkClaim times whole `sinaris task claim` processes among 10,000 tasks, in a small git repository,
+// in turn with a bare Go program that makes one GET of the same Hub.
 func BenchmarkClaim(b *testing.B) {
 	const rounds = 300
 	require.NoError(b, build("./testdata/bare"))
-	p := newShell(b).startProject()
+	s := newShell(b)
+	require.NoError(b, s.sh("git init -q; touch README; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm first"))
+	p := s.startProject()
 	p.must("import", "beads", writeBacklog(b, 10_000, false))
 	p.must("agent", "register", "--alias", "bench")
 	complete := client.Post("/tasks/current/complete", task.FinishRequest{Message: domaintest.Report})

@@ -87,7 +87,7 @@ func TestAWriteWhoseReplyIsLostIsRetriedAndHappensOnce(t *testing.T) {
 	remote.must("task", "note", "--body", "once")
 	completed := run[task.FinishResult](remote, "task", "complete", "--message", Report)
 
-	assert.EqualValues(t, 10, requests.Load())
+	assert.EqualValues(t, 12, requests.Load())
 	assert.Equal(t, []domain.TaskID{2}, completed.Unblocked)
 	assert.Len(t, p.allTasks(), 2)
 	assert.Len(t, run[task.Detail](p.shell, "task", "show", "T-1").Notes, 1)

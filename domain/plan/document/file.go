@@ -63,6 +63,15 @@ type File struct {
 // Files is all the files of one document.
 type Files []File
 
+// FilesOf pairs paths with contents, as a revision stores them.
+func FilesOf(paths, contents []string) Files {
+	files := make(Files, len(paths))
+	for i, path := range paths {
+		files[i] = File{Path: path, Content: contents[i]}
+	}
+	return files
+}
+
 // Clean returns the files as they are stored and compared: by name, with no BOM, and with Unix line ends.
 func (f Files) Clean() (Files, error) {
 	if err := f.check(); err != nil {

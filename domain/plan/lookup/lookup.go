@@ -29,12 +29,6 @@ func Proposal(ctx context.Context, tx *store.Tx, reference string) (query.Propos
 	return row, orNotFound(err, "proposal", reference)
 }
 
-// Decision returns the decision that has an id.
-func Decision(ctx context.Context, tx *store.Tx, id string) (query.Decision, error) {
-	row, err := tx.DecisionGet(ctx, tx.Actor.Workspace.ID, int64(domain.ParseID[domain.DecisionID](id)))
-	return row, orNotFound(err, "decision", id)
-}
-
 // Exists tells a lookup that found nothing from one that failed.
 func Exists(err error) (bool, error) {
 	if domain.CodeOf(err) == domain.NotFound {

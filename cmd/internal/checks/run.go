@@ -1,0 +1,83 @@
+// Package checks runs a task's checks on this machine, and knows which of them it may.
+package checks
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/sinaris/sinaris/cmd/internal/secrets"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/proof"
+)
+
+const (
+	// DefaultLimit is how long one check may run.
+	DefaultLimit = 10 * time.Minute
+	// keptBytes is far more than is reported, so that a secret which the last cut would split is still seen whole.
+	keptBytes = 4 * domain.MaxOutputBytes
+	// lingering is how long a check's children may keep its output open once it has ended.
+	lingering = time.Second
+	// signalled is what a shell adds to a signal's number to give an exit status.
+	signalled = 128
+)
+
+// Run runs a command with sh, and ends all that it started when it ends or reaches the limit.
+// It fails only if the command could not be run at all, or ctx ended first.
+func Run(ctx context.Context, dir, command string, limit time.Duration) (proof.Run, error) {
+	limited, stop := context.WithTimeout(ctx, limit)
+	defer stop()
+	var output tail
+	cmd := exec.CommandContext(limited, "sh", "-c", command)
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, &output, &output, lingering
+	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "SINARIS_TOKEN=") })
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+
+	start := time.Now()
+	err := cmd.Run()
+	if cmd.ProcessState == nil {
+		return proof.Run{}, err
+	}
+	_ = cmd.Cancel() // It fails if nothing is left of the group.
+	if ctx.Err() != nil {
+		return proof.Run{}, domain.Errorf(domain.Timeout, "the check was interrupted, and nothing was recorded").Next("run it again")
+	}
+
+	run, exit := proof.Run{Command: command, DurationMS: time.Since(start).Milliseconds()}, cmd.ProcessState.ExitCode()
+	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		exit, run.TimedOut = signalled+int(status.Signal()), errors.Is(limited.Err(), context.DeadlineExceeded)
+	}
+	run.ExitStatus = int32(exit) //nolint:gosec // It is a byte.
+	run.Output, err = output.redacted()
+	return run, err
+}
+
+// tail keeps the end of what is written to it.
+type tail struct {
+	bytes []byte
+	isCut bool
+}
+
+func (t *tail) Write(more []byte) (int, error) {
+	if t.bytes = append(t.bytes, more...); len(t.bytes) > 2*keptBytes {
+		t.bytes, t.isCut = t.bytes[:copy(t.bytes, t.bytes[len(t.bytes)-keptBytes:])], true
+	}
+	return len(more), nil
+}
+
+func (t *tail) redacted() (string, error) {
+	text := ansi.Strip(domain.Storable(string(t.bytes)))
+	if _, rest, hasLines := strings.Cut(text, "\n"); t.isCut && hasLines && rest != "" {
+		text = rest // The first line may start in the middle of a secret.
+	}
+	text, err := secrets.Redact(text, os.Environ())
+	return domain.Tail(text, domain.MaxOutputBytes), err
+}

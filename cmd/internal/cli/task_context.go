@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sinaris/sinaris/cmd/internal/checkout"
+	"github.com/sinaris/sinaris/cmd/internal/client"
+	"github.com/sinaris/sinaris/cmd/internal/terminal"
+	"github.com/sinaris/sinaris/domain/packet"
+	"github.com/sinaris/sinaris/domain/task"
+)
+
+type packetResult struct {
+	packet.Result
+	// Path is from the checkout's root, and absent outside any checkout.
+	Path string `json:"path,omitempty"`
+}
+
+func (a *app) taskContext() *cobra.Command {
+	var request packet.Request
+	cmd := command("context [TASK]", `Print a task's work packet, and write it to .sinaris/local/packets
+
+It has the task and its checks, earlier attempts, the decisions that apply, what its dependencies reported,
+and the parts of its design, proposal and guide that bear on it, as they were at the claim.`,
+		"sinaris task context\nsinaris task context T-12 --budget 8000")
+	cmd.Flags().IntVar(&request.Budget, "budget", 0, "the most `BYTES` of Markdown (default 24000)")
+	return onTask(a, cmd, new(TaskRef), orCurrent, func(ctx context.Context, path string) (packetResult, error) {
+		return a.fetchPacket(ctx, path, request, a.checkout.Root)
+	}, func(p *terminal.Printer, result packetResult) {
+		p.Block("", strings.TrimSuffix(result.Context.Markdown(), "\n"))
+	})
+}
+
+func (a *app) fetchPacket(ctx context.Context, path string, request packet.Request, root string) (result packetResult, err error) {
+	result.Result, err = call[packet.Result](ctx, a, client.Get(path+"/context", request))
+	if err != nil || a.checkout.ConfigFile == "" {
+		return result, err
+	}
+	name := "packets/" + result.Context.Task.ID.String() + ".md"
+	if err := checkout.LocalOf(root).Write(name, []byte(result.Context.Markdown())); err != nil {
+		return result, err
+	}
+	result.Path, err = filepath.Rel(a.checkout.Root, checkout.LocalOf(root).Path(name))
+	return result, err
+}
+
+func (a *app) taskCheckpoint() *cobra.Command {
+	var input struct {
+		TaskRef
+		task.CheckpointRequest
+	}
+	cmd := command("checkpoint [TASK]", "Save where your work stands, with its branch and changed files, for whoever carries on",
+		`sinaris task checkpoint -m "The parser is written and tested" --next "Wire it into the CLI"`)
+	messageFlag(cmd, &input.Message, "what is done")
+	cmd.Flags().StringVar(&input.Next, "next", "", "what is left to do")
+	requires(cmd, "message")
+	a.takesStdin(cmd, &input)
+	return onTask(a, cmd, &input.TaskRef, orCurrent, func(ctx context.Context, path string) (task.Result, error) {
+		list, path, err := a.checklist(ctx, path)
+		if err != nil {
+			return task.Result{}, err
+		}
+		if change := a.changeOf(ctx, list); change != nil {
+			input.Work = change.Work
+		}
+		return call[task.Result](ctx, a, client.Post(path+"/checkpoint", input.CheckpointRequest))
+	}, showChanged("Saved a checkpoint of"))
+}
+
+// changeOf returns nil outside git. If git fails it warns, since a report is still worth having without its change.
+func (a *app) changeOf(ctx context.Context, list task.Checklist) *task.ChangeReport {
+	place, err := a.workplaceOf(list.Task.ID)
+	if err != nil {
+		return nil
+	}
+	change, err := place.change(ctx, list)
+	if err != nil {
+		showWarnings(terminal.New(a.Err), "what has changed is not recorded: "+err.Error())
+		return nil
+	}
+	return &change
+}

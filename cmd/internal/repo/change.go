@@ -1,0 +1,133 @@
+package repo
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/task"
+)
+
+// Noting a state stores its uncommitted files in git's object folder, so these bound what it takes in.
+const (
+	largestNotedFile = 4 << 20
+	mostNotedFiles   = 5_000
+)
+
+// State is a checkout's content at one moment, in a form that git can compare.
+type State struct {
+	Commit string `json:"commit"`
+	// Tree is set if there was uncommitted work. Nothing refers to it, so git prunes it in time.
+	Tree string `json:"tree,omitempty"`
+}
+
+// State notes the content as it is now, with those of the untracked files that wanted selects.
+func (r Repo) State(ctx context.Context, wanted func(file string) bool) (State, Head, error) {
+	s, err := r.status(ctx)
+	dirty := slices.DeleteFunc(s.dirty, func(f dirtyFile) bool {
+		info, err := os.Lstat(filepath.Join(r.top, f.path))
+		isTracked := f.mode != ""
+		return !isTracked && !wanted(strings.TrimPrefix(f.path, r.prefix)) || (err == nil && info.Size() > largestNotedFile)
+	})
+	if err != nil || len(dirty) == 0 {
+		return State{Commit: s.Commit}, s.Head, err
+	}
+	tree, err := withIndex(func(index string) (string, error) {
+		if err := copyFile(r.indexFile(), index); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return "", err
+		}
+		if err := r.updateIndex(ctx, index, dirty[:min(len(dirty), mostNotedFiles)]); err != nil {
+			return "", err
+		}
+		return r.do(ctx, run{args: []string{"write-tree"}, index: index})
+	})
+	return State{Commit: s.Commit, Tree: tree}, s.Head, err
+}
+
+func copyFile(from, to string) error {
+	content, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(to, content, 0o600) //nolint:gosec // It is in a temporary folder of our own.
+}
+
+// StateAt returns the last commit that was made before a moment.
+func (r Repo) StateAt(ctx context.Context, moment time.Time) (State, error) {
+	commit, err := r.git(ctx, "rev-list", "-1", "--ignore-missing", "--before=@"+strconv.FormatInt(moment.Unix(), 10), "HEAD")
+	return State{Commit: commit}, err
+}
+
+// treeOf returns the best that git still has of a state.
+func (r Repo) treeOf(ctx context.Context, state State) (string, error) {
+	for _, name := range []string{state.Tree, state.Commit} {
+		if name == "" {
+			continue
+		}
+		if tree, err := r.git(ctx, "rev-parse", "--verify", "--end-of-options", name+"^{tree}"); err == nil {
+			return tree, nil
+		}
+	}
+	return r.git(ctx, "mktree") // With no input, the empty one.
+}
+
+// ChangeSince returns how the files that wanted selects differ from an earlier state, committed or not.
+// The diff is cut at twice the Hub's limit, which leaves room to take secrets out before the last cut.
+func (r Repo) ChangeSince(ctx context.Context, base State, wanted func(file string) bool) (change task.ChangeReport, err error) {
+	now, head, err := r.State(ctx, wanted)
+	if err != nil {
+		return change, err
+	}
+	change.Branch = head.Branch
+	from, fromErr := r.treeOf(ctx, base)
+	to, toErr := r.treeOf(ctx, now)
+	if err := cmp.Or(fromErr, toErr); err != nil || from == to {
+		return change, err
+	}
+	compare := []string{"diff-tree", "-r", "--no-renames", "--relative=" + r.prefix, from, to}
+	names, err := r.git(ctx, append(slices.Clip(compare), "--name-only", "-z")...)
+	files := slices.DeleteFunc(records(names), func(file string) bool { return !wanted(file) })
+	if err != nil || len(files) == 0 {
+		return change, err
+	}
+	listed := files[:min(len(files), domain.MaxChangedFiles)]
+	change.Files, change.MoreFiles = domain.Map(listed, domain.Storable), len(files)-len(listed)
+
+	pathspec := append([]string{"--"}, domain.Map(listed, func(file string) string { return r.prefix + file })...)
+	if head.Commit != "" {
+		since := []string{"rev-list", "-1", "--ignore-missing", head.Commit, "--not", cmp.Or(base.Commit, strings.Repeat("0", len(head.Commit)))}
+		if change.Commit, err = r.git(ctx, append(since, pathspec...)...); err != nil {
+			return change, err
+		}
+	}
+	change.Diff, err = r.firstBytes(ctx, 2*domain.MaxDiffBytes, slices.Concat(compare, []string{"--patch"}, pathspec))
+	change.Truncated = change.MoreFiles > 0 || len(change.Diff) > domain.MaxDiffBytes
+	return change, err
+}
+
+// firstBytes runs git until it has printed limit bytes.
+func (r Repo) firstBytes(ctx context.Context, limit int64, args []string) (string, error) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	cmd := r.command(ctx, run{args: args})
+	pipe, err := cmd.StdoutPipe()
+	if err = cmp.Or(err, cmd.Start()); err != nil {
+		return "", err
+	}
+	output, err := io.ReadAll(io.LimitReader(pipe, limit))
+	if int64(len(output)) == limit {
+		stop()
+		_ = cmd.Wait() // It was stopped, with more to say.
+		return string(output), err
+	}
+	return string(output), cmp.Or(err, cmd.Wait())
+}

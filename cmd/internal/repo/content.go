@@ -1,0 +1,156 @@
+package repo
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/task/paths"
+)
+
+// rereads is how often the content is read again because someone changed the index meanwhile.
+const rereads = 5
+
+// Content is the files of a checkout as they are now, each as git would store it. So it is the same before and after a commit.
+type Content struct {
+	Head
+	files []file
+}
+
+type file struct {
+	path, mode, object string
+}
+
+// Covering returns the rule for which files a task's globs stand for. With none, that is all but the plan's own.
+func Covering(globs []string) func(file string) bool {
+	if len(globs) == 0 {
+		return func(file string) bool { return !strings.HasPrefix(file, ".sinaris/") }
+	}
+	return func(file string) bool { return paths.Cover(globs, file) }
+}
+
+// Fingerprint returns a digest of the files that covers selects, and how many they are.
+func (c Content) Fingerprint(covers func(file string) bool) (fingerprint string, files int) {
+	digest := sha256.New()
+	buffered := bufio.NewWriter(digest)
+	for _, f := range c.files {
+		if covers(f.path) {
+			_, _ = buffered.WriteString(f.mode + f.object + f.path + "\x00") // A hash takes every write.
+			files++
+		}
+	}
+	_ = buffered.Flush()
+	return hex.EncodeToString(digest.Sum(nil)), files
+}
+
+// Content reads the files that covers selects, of those that git does not ignore. Only changed ones are opened.
+func (r Repo) Content(ctx context.Context, covers func(file string) bool) (content Content, err error) {
+	for range rereads {
+		before, _ := os.Stat(r.indexFile()) // A new repository has none.
+		content, err = r.readContent(ctx, covers)
+		after, _ := os.Stat(r.indexFile())
+		if (before == nil && after == nil) || (os.SameFile(before, after) && before.ModTime().Equal(after.ModTime())) {
+			break
+		}
+	}
+	return content, err
+}
+
+func (r Repo) readContent(ctx context.Context, covers func(file string) bool) (Content, error) {
+	var indexed []file
+	var reading errgroup.Group
+	reading.Go(func() (err error) {
+		indexed, err = r.listIndex(ctx, "")
+		return err
+	})
+	s, err := r.status(ctx)
+	var changed []file
+	if err == nil {
+		changed, err = r.hash(ctx, slices.DeleteFunc(slices.Clone(s.dirty), func(f dirtyFile) bool {
+			return f.isStaged || f.mode == deletedMode || !covers(strings.TrimPrefix(f.path, r.prefix))
+		}))
+	}
+	if failure := reading.Wait(); err != nil || failure != nil {
+		return Content{}, cmp.Or(err, failure)
+	}
+
+	isOutdated := map[string]bool{}
+	for _, f := range s.dirty {
+		isOutdated[strings.TrimPrefix(f.path, r.prefix)] = !f.isStaged && f.mode != submoduleMode
+	}
+	files, err := r.withSubmodules(ctx, append(slices.DeleteFunc(indexed, func(f file) bool { return isOutdated[f.path] }), changed...), covers)
+	slices.SortFunc(files, func(a, b file) int { return strings.Compare(a.path, b.path) })
+	return Content{Head: s.Head, files: slices.Compact(files)}, err
+}
+
+func (r Repo) listIndex(ctx context.Context, index string) ([]file, error) {
+	output, err := r.do(ctx, run{args: []string{"ls-files", "--stage", "-z", "--", r.scope()}, index: index})
+	var files []file
+	for record := range strings.SplitSeq(output, "\x00") {
+		if entry, path, isEntry := strings.Cut(record, "\t"); isEntry {
+			mode, rest, _ := strings.Cut(entry, " ")
+			object, _, _ := strings.Cut(rest, " ")
+			files = append(files, file{path: strings.TrimPrefix(path, r.prefix), mode: mode, object: object})
+		}
+	}
+	return files, err
+}
+
+// hash has git name some files as it would on adding them, line ends and filters included, and store none.
+func (r Repo) hash(ctx context.Context, dirty []dirtyFile) ([]file, error) {
+	if len(dirty) == 0 {
+		return nil, nil
+	}
+	modes := map[string]string{}
+	for _, f := range dirty {
+		modes[strings.TrimPrefix(f.path, r.prefix)] = f.mode
+	}
+	return withIndex(func(index string) ([]file, error) {
+		if err := r.updateIndex(ctx, index, dirty, "--info-only"); err != nil {
+			return nil, err
+		}
+		files, err := r.listIndex(ctx, index)
+		for i, f := range files {
+			// Where the file system has no executable bit, only the real index knows it.
+			files[i].mode = cmp.Or(modes[f.path], f.mode)
+		}
+		return files, err
+	})
+}
+
+func (r Repo) updateIndex(ctx context.Context, index string, dirty []dirtyFile, options ...string) error {
+	args := slices.Concat([]string{"update-index", "--add", "--remove", "--replace"}, options, []string{"-z", "--stdin"})
+	_, err := r.do(ctx, run{args: args, index: index, input: domain.Map(dirty, func(f dirtyFile) string { return f.path })})
+	return err
+}
+
+// withSubmodules puts the files of each submodule that is checked out in place of its commit.
+func (r Repo) withSubmodules(ctx context.Context, files []file, covers func(file string) bool) ([]file, error) {
+	var inner []file
+	var failure error
+	files = slices.DeleteFunc(files, func(f file) bool {
+		if f.mode != submoduleMode {
+			return false
+		}
+		submodule := Repo{top: filepath.Join(r.Root(), f.path)}
+		if _, err := os.Stat(filepath.Join(submodule.top, ".git")); err != nil {
+			return false
+		}
+		content, err := submodule.Content(ctx, func(file string) bool { return covers(f.path + "/" + file) })
+		for _, own := range content.files {
+			inner = append(inner, file{path: f.path + "/" + own.path, mode: own.mode, object: own.object})
+		}
+		failure = cmp.Or(failure, err)
+		return true
+	})
+	return append(files, inner...), failure
+}

@@ -1,0 +1,96 @@
+package repo
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/sinaris/sinaris/domain"
+)
+
+// Landing is where a landing has left the target.
+type Landing struct {
+	Before, After string
+}
+
+// Land merges the worktree's branch with its target, has accept judge the result, and only then fast-forwards both.
+//
+// The merge is made on no branch, so a conflict, a refusal or a crash leaves both as they were. It is made
+// in the worktree, so that checks find the dependencies and build output that git ignores.
+func (w Worktree) Land(ctx context.Context, message string, accept func() error) (landing Landing, err error) {
+	if err := w.checkCommitted(ctx); err != nil {
+		return landing, err
+	}
+	if landing.Before, err = w.tree.git(ctx, "rev-parse", "--verify", headsPrefix+w.Target); err != nil {
+		return landing, err
+	}
+	if _, err := w.tree.git(ctx, "checkout", "--quiet", "--detach", landing.Before); err != nil {
+		return landing, err
+	}
+	defer func() {
+		_, back := w.tree.git(context.WithoutCancel(ctx), "checkout", "--quiet", w.Branch, "--")
+		err = cmp.Or(err, back)
+	}()
+
+	tip, err := w.tree.git(ctx, "rev-parse", "--verify", headsPrefix+w.Branch)
+	if err != nil {
+		return landing, err
+	}
+	if landing.After, err = w.merge(ctx, tip, message); err != nil {
+		return landing, err
+	}
+	if err := accept(); err != nil {
+		return landing, err
+	}
+	if err := w.fastForwardTarget(ctx, landing); err != nil {
+		return landing, err
+	}
+	_, err = w.tree.git(ctx, "update-ref", headsPrefix+w.Branch, landing.After, tip)
+	return landing, err
+}
+
+func (w Worktree) checkCommitted(ctx context.Context) error {
+	s, err := w.whole().status(ctx)
+	switch {
+	case err != nil:
+		return err
+	case len(s.dirty) > 0:
+		return domain.Errorf(domain.InvalidTransition, "%s has work that is not committed, such as %s", w.Path, s.dirty[0].path).
+			Next("commit it there, or have git ignore it")
+	case s.Branch != w.Branch:
+		return domain.Errorf(domain.InvalidTransition, "%s is not on the branch %s, as after a landing that was killed", w.Path, w.Branch).
+			Next("run `git checkout %s` there", w.Branch)
+	}
+	return nil
+}
+
+func (w Worktree) merge(ctx context.Context, tip, message string) (string, error) {
+	_, err := w.tree.git(ctx, "merge", "--ff", "--no-edit", "--message", message, tip)
+	if err == nil {
+		return w.tree.git(ctx, "rev-parse", "HEAD")
+	}
+	ctx = context.WithoutCancel(ctx)
+	conflicts, _ := w.tree.git(ctx, "diff", "--name-only", "--diff-filter=U", "-z") // With none, git's own complaint stands.
+	_, _ = w.tree.git(ctx, "merge", "--abort")                                      // It may not have begun.
+	if conflicts == "" {
+		return "", err
+	}
+	files := records(conflicts)
+	return "", domain.Errorf(domain.RevisionConflict, "%s conflicts with %s in %.1000s, and neither has changed", w.Branch, w.Target, strings.Join(files, ", ")).
+		Next("run `git merge %s` in %s, resolve and commit, and land again", w.Target, w.Path).With(domain.Details{Files: files})
+}
+
+// fastForwardTarget fails if the target has moved, or if that would overwrite changes where it is checked out.
+func (w Worktree) fastForwardTarget(ctx context.Context, landing Landing) error {
+	trees, err := w.tree.checkedOuts(ctx)
+	if err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(trees, func(tree checkedOut) bool { return tree.branch == w.Target }); i >= 0 {
+		_, err = Repo{top: trees[i].top}.git(ctx, "merge", "--quiet", "--ff-only", "--no-autostash", landing.After)
+	} else {
+		_, err = w.tree.git(ctx, "update-ref", headsPrefix+w.Target, landing.After, landing.Before)
+	}
+	return err
+}

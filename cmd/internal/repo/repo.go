@@ -1,0 +1,127 @@
+// Package repo asks the git program about a checkout: its content, what has changed, and its worktrees.
+//
+// Reading never writes to the user's index or stash. Work that needs an index gets a temporary one.
+package repo
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sinaris/sinaris/domain"
+)
+
+// Repo is a checkout in a git working tree. Paths that its methods take and give are from the checkout's root.
+type Repo struct {
+	// top is the working tree's own root. prefix leads from there to the checkout, and is empty or ends in a slash.
+	top, prefix string
+}
+
+// Open returns the repository around a checkout's root. It runs no git.
+func Open(root string) (Repo, error) {
+	for top, prefix := root, ""; ; top, prefix = filepath.Dir(top), filepath.Base(top)+"/"+prefix {
+		if _, err := os.Stat(filepath.Join(top, ".git")); err == nil {
+			return Repo{top: top, prefix: prefix}, nil
+		}
+		if top == filepath.Dir(top) {
+			return Repo{}, domain.Errorf(domain.Invalid, "%s is not in a git repository, and only git can say what content is being proved", root).
+				Next("run `git init` there; nothing has to be committed")
+		}
+	}
+}
+
+// Root returns the checkout's root.
+func (r Repo) Root() string {
+	return filepath.Join(r.top, r.prefix)
+}
+
+// run is one call of git.
+type run struct {
+	args []string
+	// index, if set, stands in for the user's.
+	index string
+	// input is sent with a NUL after each item.
+	input []string
+}
+
+func (r Repo) command(ctx context.Context, call run) *exec.Cmd {
+	options := []string{"-C", r.top, "--no-optional-locks", "--literal-pathspecs", "-c", "core.quotePath=false"}
+	// A git hook that calls us has these set, for what may be another working tree.
+	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
+	})
+	if call.index != "" {
+		options, env = append(options, "-c", "core.splitIndex=false"), append(env, "GIT_INDEX_FILE="+call.index)
+	}
+	cmd := exec.CommandContext(ctx, "git", append(options, call.args...)...)
+	cmd.Env = env
+	if len(call.input) > 0 {
+		cmd.Stdin = strings.NewReader(strings.Join(call.input, "\x00") + "\x00")
+	}
+	return cmd
+}
+
+func (r Repo) do(ctx context.Context, call run) (string, error) {
+	var complaint bytes.Buffer
+	cmd := r.command(ctx, call)
+	cmd.Stderr = &complaint
+	output, err := cmd.Output()
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		return "", domain.Errorf(domain.Invalid, "this needs git, and there is none on the PATH").Next("install git")
+	case err != nil:
+		cause := cmp.Or(strings.TrimSpace(complaint.String()), strings.TrimSpace(string(output)), err.Error())
+		return "", domain.Errorf(domain.Invalid, "git %s failed: %.2000s", call.args[0], cause).Next("mend what git names, and try again")
+	}
+	return strings.TrimSuffix(string(output), "\n"), nil
+}
+
+func (r Repo) git(ctx context.Context, args ...string) (string, error) {
+	return r.do(ctx, run{args: args})
+}
+
+// scope is the pathspec of the whole checkout.
+func (r Repo) scope() string {
+	return cmp.Or(r.prefix, ".")
+}
+
+func (r Repo) indexFile() string {
+	dir := filepath.Join(r.top, ".git")
+	if pointer, err := os.ReadFile(dir); err == nil {
+		if dir = strings.TrimSpace(strings.TrimPrefix(string(pointer), "gitdir:")); !filepath.IsAbs(dir) {
+			dir = filepath.Join(r.top, dir)
+		}
+	}
+	return filepath.Join(dir, "index")
+}
+
+// withIndex calls work with the path of an index that does not exist yet, and removes it afterwards.
+func withIndex[T any](work func(index string) (T, error)) (result T, err error) {
+	dir, err := os.MkdirTemp("", "sinaris-index-")
+	if err != nil {
+		return result, err
+	}
+	defer os.RemoveAll(dir)
+	return work(filepath.Join(dir, "index"))
+}
+
+// Has reports whether a commit is in the history of what is checked out.
+func (r Repo) Has(ctx context.Context, commit string) bool {
+	return r.isAncestor(ctx, commit, "HEAD")
+}
+
+func (r Repo) isAncestor(ctx context.Context, commit, of string) bool {
+	_, err := r.git(ctx, "merge-base", "--is-ancestor", "--end-of-options", commit, of)
+	return err == nil
+}
+
+func records(output string) []string {
+	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 })
+}

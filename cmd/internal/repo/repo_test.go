@@ -1,0 +1,194 @@
+package repo_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sinaris/sinaris/cmd/internal/repo"
+	"github.com/sinaris/sinaris/domain"
+)
+
+// folder is a real repository, with some files committed.
+type folder struct {
+	tb  testing.TB
+	dir string
+}
+
+func newFolder(tb testing.TB) folder {
+	tb.Helper()
+	f := folder{tb, tb.TempDir()}
+	f.sh(`git init -q -b main; git config user.name a; git config user.email a@example.com
+		mkdir src docs; echo a >src/a.go; echo b >docs/b.md; echo '*.log' >.gitignore; git add -A; git commit -qm first`)
+	return f
+}
+
+func (f folder) sh(script string) string {
+	f.tb.Helper()
+	cmd := exec.CommandContext(f.tb.Context(), "sh", "-ec", script)
+	cmd.Dir = f.dir
+	output, err := cmd.CombinedOutput()
+	require.NoError(f.tb, err, string(output))
+	return strings.TrimSpace(string(output))
+}
+
+func (f folder) open() repo.Repo {
+	f.tb.Helper()
+	opened, err := repo.Open(f.dir)
+	require.NoError(f.tb, err)
+	return opened
+}
+
+func (f folder) fingerprint(globs ...string) string {
+	f.tb.Helper()
+	content, err := f.open().Content(f.tb.Context(), repo.Covering(globs))
+	require.NoError(f.tb, err)
+	fingerprint, _ := content.Fingerprint(repo.Covering(globs))
+	return fingerprint
+}
+
+func TestEveryEditChangesTheFingerprintAndNoCommitDoes(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	seen := []string{f.fingerprint()}
+	for _, edit := range []string{
+		"echo x >src/a.go", "echo n >'new file'", "printf n >'-odd\nname*'", "chmod +x src/a.go", "rm docs/b.md", "mv src/a.go src/z.go",
+		"ln -s nowhere link", "rm link; mkdir link; echo y >link/in", "rm -r link; echo f >link", "echo i >intent; git add -N intent",
+		"echo '*.txt text' >.gitattributes; printf 'a\r\n' >dos.txt", "git config core.fileMode false; echo more >>src/z.go",
+		"git init -q sub; cd sub; echo s >s; git add s; git -c user.name=a -c user.email=a@b commit -qm s; cd ..; git add sub",
+	} {
+		f.sh(edit)
+		edited := f.fingerprint()
+		assert.NotContains(t, seen, edited, edit)
+
+		f.sh("git add -A")
+		assert.Equal(t, edited, f.fingerprint(), "staged: "+edit)
+		f.sh("git commit -qm next")
+		assert.Equal(t, edited, f.fingerprint(), "committed: "+edit)
+		seen = append(seen, edited)
+	}
+	f.sh("echo t >sub/s")
+	assert.NotContains(t, seen, f.fingerprint())
+}
+
+func TestAFingerprintCoversOnlyItsPaths(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	ofSource, ofAll := f.fingerprint("src"), f.fingerprint()
+
+	f.sh("echo x >out.log; mkdir .sinaris; echo x >.sinaris/plan.md")
+	assert.Equal(t, ofAll, f.fingerprint())
+	f.sh("echo x >docs/b.md; echo x >docs/c.md")
+	assert.Equal(t, ofSource, f.fingerprint("src"))
+
+	below := folder{t, filepath.Join(f.dir, "src")}
+	before := below.fingerprint("*.go")
+	f.sh("echo x >top.go")
+	assert.Equal(t, before, below.fingerprint("*.go"))
+	f.sh("echo x >src/a.go")
+	assert.NotEqual(t, before, below.fingerprint("*.go"))
+}
+
+func TestReadingLeavesTheIndexAndTheStashAlone(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	const state = "cksum .git/index; git stash list; git --no-optional-locks status --short"
+	f.sh("echo s >src/a.go; git stash -q; echo staged >src/a.go; git add src; echo unstaged >src/a.go; echo n >new; touch docs/b.md")
+	before, objects := f.sh(state), f.sh("git count-objects")
+
+	f.fingerprint()
+	assert.Equal(t, objects, f.sh("git count-objects"))
+	_, err := f.open().ChangeSince(t.Context(), repo.State{}, repo.Covering(nil))
+
+	require.NoError(t, err)
+	assert.Equal(t, before, f.sh(state))
+}
+
+func TestAFolderWithoutGitIsNamed(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	_, err := repo.Open(dir)
+	assert.ErrorContains(t, err, dir+" is not in a git repository")
+}
+
+func TestAChangeIsWhatDiffersFromTheClaimCommittedOrNot(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	all := repo.Covering(nil)
+	f.sh("echo earlier >docs/b.md; echo earlier >scratch")
+	base, _, err := f.open().State(t.Context(), all)
+	require.NoError(t, err)
+
+	change, err := f.open().ChangeSince(t.Context(), base, all)
+	require.NoError(t, err)
+	assert.Equal(t, "branch main", change.String())
+
+	own := f.sh("echo x >src/a.go; git commit -qm own src; git rev-parse HEAD")
+	f.sh("echo y >other; git add other; git commit -qm other; echo z >src/new.go")
+	change, err = f.open().ChangeSince(t.Context(), base, func(file string) bool { return file != "other" })
+	require.NoError(t, err)
+	assert.Equal(t, []string{"src/a.go", "src/new.go"}, change.Files)
+	assert.Equal(t, own, change.Commit)
+	assert.Contains(t, change.Diff, "-a\n+x\n")
+
+	f.sh("yes line | head -c 3000000 >src/large")
+	change, err = f.open().ChangeSince(t.Context(), base, all)
+	require.NoError(t, err)
+	assert.True(t, change.Truncated)
+	assert.Len(t, change.Diff, 2*domain.MaxDiffBytes)
+}
+
+func TestAChangeBeforeTheFirstCommitIsEveryFile(t *testing.T) {
+	t.Parallel()
+	f := folder{t, t.TempDir()}
+	f.sh("git init -q; echo a >a")
+
+	change, err := f.open().ChangeSince(t.Context(), repo.State{}, repo.Covering(nil))
+
+	require.NoError(t, err)
+	assert.Equal(t, []string{"a"}, change.Files)
+}
+
+// BenchmarkFingerprint takes that of 20,000 files, of which ten are changed and ten new, in turn with `git status`.
+func BenchmarkFingerprint(b *testing.B) {
+	const files, rounds = 20_000, 31
+	f := newFolder(b)
+	write := func(name string, i int) {
+		path := filepath.Join(f.dir, fmt.Sprintf("package%d/%s%d.go", i/100, name, i))
+		require.NoError(b, os.MkdirAll(filepath.Dir(path), 0o755))
+		require.NoError(b, os.WriteFile(path, []byte(strings.Repeat(time.Now().String(), 20)), 0o644))
+	}
+	for i := range files {
+		write("file", i)
+	}
+	f.sh("git add -A; git -c gc.auto=0 commit -qm many; sleep 1; git status")
+	for i := range 10 {
+		write("file", i*1000)
+		write("new", i*1000)
+	}
+
+	var ours, status []float64
+	timed := func(work func()) float64 {
+		start := time.Now()
+		work()
+		return time.Since(start).Seconds() * 1000
+	}
+	for range rounds {
+		status = append(status, timed(func() { require.NoError(b, exec.CommandContext(b.Context(), "git", "-C", f.dir, "status").Run()) }))
+		ours = append(ours, timed(func() { f.fingerprint() }))
+	}
+	slices.Sort(ours)
+	slices.Sort(status)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(ours[rounds/2], "fingerprint-ms")
+	b.ReportMetric(status[rounds/2], "status-ms")
+	b.ReportMetric(ours[rounds/2]/status[rounds/2], "x-status")
+}

@@ -1,0 +1,128 @@
+// Package secrets takes keys and passwords out of text before it leaves the machine.
+//
+// It knows the formats of gitleaks' rule set, and the values of this process's own secret variables.
+// The rules are read at first use, and each is compiled only for a text that has one of its keywords.
+package secrets
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/pelletier/go-toml/v2"
+	gitleaks "github.com/zricethezav/gitleaks/v8/config"
+)
+
+const (
+	mark = "[redacted]"
+	// shortestValue keeps a variable such as TOKEN_TTL=60 from blanking every 60.
+	shortestValue = 8
+)
+
+// rule finds one kind of secret: its first group that matches, or else all that it matches.
+type rule struct {
+	ID       string
+	Regex    string
+	Keywords []string
+	// Entropy is the least, in bits a character, that tells a secret from a word.
+	Entropy     float64
+	SecretGroup int
+}
+
+// ownRules are for our tokens, and for what output shows and source files seldom do.
+var ownRules = []rule{
+	{Keywords: []string{"sxp_", "sxa_"}, Regex: `sx[pa]_[A-Z2-7]{26}`},
+	{Keywords: []string{"://"}, Regex: `://[^\s/:@]*:([^\s/@]+)@`},
+	{Keywords: []string{"bearer", "basic"}, Regex: `(?i)(?:bearer|authorization:\s*basic)\s+([\w.~+/=-]{16,})`, Entropy: 3},
+	{Keywords: []string{"sk-"}, Regex: `\bsk-[\w-]{20,}`, Entropy: 3},
+	{Keywords: []string{"private key"}, Regex: `-----BEGIN[ A-Z0-9]*PRIVATE KEY-----[\s+/=\w-]*`},
+}
+
+var rules = sync.OnceValues(func() ([]rule, error) {
+	var config struct{ Rules []rule }
+	err := toml.Unmarshal([]byte(gitleaks.DefaultConfig), &config)
+	return slices.Concat(ownRules, slices.DeleteFunc(config.Rules, func(r rule) bool { return r.Regex == "" })), err
+})
+
+// Redact returns text with each secret replaced by a mark. environment is as [os.Environ] gives it.
+func Redact(text string, environment []string) (string, error) {
+	if text == "" {
+		return "", nil
+	}
+	all, err := rules()
+	if err != nil {
+		return "", err
+	}
+	for _, value := range secretValues(environment) {
+		text = strings.ReplaceAll(text, value, mark)
+	}
+	lower := strings.ToLower(text)
+	for _, r := range all {
+		if !slices.ContainsFunc(r.Keywords, func(keyword string) bool { return strings.Contains(lower, keyword) }) {
+			continue
+		}
+		if text, err = r.redact(text); err != nil {
+			return "", err
+		}
+	}
+	return text, nil
+}
+
+// secretValues returns the values of the variables that are named as secrets are, longest first.
+func secretValues(environment []string) (values []string) {
+	for _, variable := range environment {
+		name, value, _ := strings.Cut(variable, "=")
+		isSecret := slices.ContainsFunc(strings.Split(strings.ToUpper(name), "_"), func(word string) bool {
+			return slices.ContainsFunc([]string{"KEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIALS"}, func(end string) bool {
+				return strings.HasSuffix(word, end)
+			})
+		})
+		if isSecret && len(value) >= shortestValue {
+			values = append(values, value)
+		}
+	}
+	slices.SortFunc(values, func(a, b string) int { return len(b) - len(a) })
+	return values
+}
+
+func (r rule) redact(text string) (string, error) {
+	pattern, err := regexp.Compile(r.Regex)
+	if err != nil {
+		return "", err
+	}
+	var kept strings.Builder
+	done := 0
+	for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
+		start, end := r.secretIn(match)
+		// Only the rule for keys of no known make can mistake a name in code for one.
+		isName := r.ID == "generic-api-key" && !strings.ContainsAny(text[start:end], "0123456789")
+		if entropy(text[start:end]) >= r.Entropy && !isName {
+			kept.WriteString(text[done:start] + mark)
+			done = end
+		}
+	}
+	return kept.String() + text[done:], nil
+}
+
+func (r rule) secretIn(match []int) (start, end int) {
+	for group := max(r.SecretGroup, 1); 2*group < len(match); group++ {
+		if start, end := match[2*group], match[2*group+1]; end-start >= shortestValue || (r.ID == "" && end > start) {
+			return start, end
+		}
+	}
+	return match[0], match[1]
+}
+
+func entropy(text string) (bits float64) {
+	counts := map[byte]float64{}
+	for i := range len(text) {
+		counts[text[i]]++
+	}
+	for _, count := range counts {
+		share := count / float64(len(text))
+		bits -= share * math.Log2(share)
+	}
+	return bits
+}

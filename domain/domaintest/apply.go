@@ -1,0 +1,49 @@
+package domaintest
+
+import (
+	"github.com/stretchr/testify/require"
+
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/decision"
+	"github.com/sinaris/sinaris/domain/proof"
+	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/workspace"
+)
+
+// Configure changes the workspace's settings. Actors that were made earlier keep the old ones.
+func (w *World) Configure(request workspace.SetRequest) {
+	w.tb.Helper()
+	_, err := w.Workspaces.Set(w.tb.Context(), w.Person, request)
+	require.NoError(w.tb, err)
+	w.Person = w.As("")
+}
+
+// Complete has a task's owner pass its checks and complete it.
+func (w *World) Complete(owner domain.Actor, id string) task.FinishResult {
+	w.tb.Helper()
+	const fingerprint = "content"
+	runs := domain.Map(w.Show(id).Checks, func(check proof.Check) proof.Run { return proof.Run{Command: check.Command} })
+	if len(runs) > 0 {
+		_, err := w.Tasks.Verify(w.tb.Context(), owner, id, proof.Report{Runs: runs, Fingerprint: fingerprint})
+		require.NoError(w.tb, err)
+	}
+	result, err := w.Tasks.Complete(w.tb.Context(), owner, id, task.FinishRequest{Message: Report, Fingerprint: fingerprint})
+	require.NoError(w.tb, err)
+	return result
+}
+
+// Ask has a session set the task that it holds waiting.
+func (w *World) Ask(owner domain.Actor, question string) domain.DecisionID {
+	w.tb.Helper()
+	asked, err := w.Tasks.Ask(w.tb.Context(), owner, task.Current, task.AskRequest{Question: question})
+	require.NoError(w.tb, err)
+	return asked.Decision.ID
+}
+
+// Answer has the person settle a decision.
+func (w *World) Answer(id domain.DecisionID, reply decision.Reply) task.DecisionResult {
+	w.tb.Helper()
+	result, err := w.Tasks.Answer(w.tb.Context(), w.Person, id.String(), reply)
+	require.NoError(w.tb, err)
+	return result
+}

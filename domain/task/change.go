@@ -1,0 +1,161 @@
+package task
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/sinaris/sinaris/db"
+	"github.com/sinaris/sinaris/db/query"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/feed"
+	"github.com/sinaris/sinaris/domain/proof"
+	"github.com/sinaris/sinaris/domain/store"
+	"github.com/sinaris/sinaris/domain/task/paths"
+)
+
+// Work is where an attempt's changes are, as its client reports that.
+type Work struct {
+	Branch    string   `json:"branch,omitempty"`
+	Commit    string   `json:"commit,omitempty" doc:"The last commit since the claim that has some of them. Absent if none is committed."`
+	Files     []string `json:"files,omitempty" doc:"The first 1,000 files that have changed since the claim, less those of other tasks' paths."`
+	MoreFiles int      `json:"more_files,omitempty" doc:"How many more there are."`
+}
+
+// ChangeReport is what a completed attempt changed.
+type ChangeReport struct {
+	Work
+	Diff      string `json:"diff,omitempty" doc:"A unified diff of up to 256 KiB, with secrets taken out."`
+	Truncated bool   `json:"truncated,omitempty" doc:"Whether the diff was cut to fit."`
+}
+
+// Change is a [ChangeReport] as it is kept, less its diff.
+type Change struct {
+	Work
+	Empty     bool     `json:"empty,omitempty" doc:"Whether nothing changed. It then has no commit."`
+	Outside   []string `json:"outside_paths,omitempty" doc:"The files that the task's paths do not cover."`
+	Truncated bool     `json:"truncated,omitempty"`
+	Landed    *Landed  `json:"landed,omitempty"`
+}
+
+// Whereabouts returns the branch and the commit that have the change now. Either may be empty.
+func (c Change) Whereabouts() (branch, commit string) {
+	if c.Landed != nil {
+		return c.Landed.Branch, c.Landed.Commit
+	}
+	return c.Branch, c.Commit
+}
+
+// ChangeResult is a task's latest change.
+type ChangeResult struct {
+	Attempt int32  `json:"attempt"`
+	Change  Change `json:"change"`
+	Diff    string `json:"diff"`
+}
+
+// CheckpointRequest saves where an attempt stands, for whoever carries on.
+type CheckpointRequest struct {
+	Message string `json:"message" doc:"What is done, as Markdown."`
+	Next    string `json:"next,omitempty" doc:"What is left to do."`
+	Work
+}
+
+// Checkpoint is an attempt's latest [CheckpointRequest].
+type Checkpoint struct {
+	CheckpointRequest
+	CreatedAt time.Time `json:"created_at"`
+}
+
+// String says where the work is and what it touches, on one line.
+func (w Work) String() string {
+	var parts []string
+	if w.Branch != "" {
+		parts = append(parts, "branch "+w.Branch)
+	}
+	if w.Commit != "" {
+		parts = append(parts, fmt.Sprintf("commit %.12s", w.Commit))
+	}
+	if len(w.Files) > 0 {
+		parts = append(parts, "files "+strings.Join(w.Files, ", "))
+	}
+	if w.MoreFiles > 0 {
+		parts = append(parts, domain.Counted(w.MoreFiles, "more file"))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (w Work) check() error {
+	problems := []error{
+		domain.CheckText("branch", w.Branch, domain.MaxTitleLength), proof.CheckCommit(w.Commit),
+		domain.CheckCount("files", len(w.Files), domain.MaxChangedFiles),
+	}
+	for _, file := range w.Files {
+		problems = append(problems, domain.RequireText("file", file, domain.MaxLineLength))
+	}
+	return cmp.Or(problems...)
+}
+
+// keep stores the diff, and returns the rest for the attempt's end.
+func (r ChangeReport) keep(ctx context.Context, tx *store.Tx, task Task) (*Change, error) {
+	if err := r.check(); err != nil {
+		return nil, err
+	}
+	diff := domain.Storable(r.Diff)
+	change := Change{Work: r.Work, Empty: len(r.Files) == 0 && diff == "", Outside: paths.Outside(task.Paths, r.Files)}
+	if change.Truncated = r.Truncated || len(diff) > domain.MaxDiffBytes; change.Empty {
+		change.Commit = ""
+		return &change, nil
+	}
+	return &change, tx.AttemptDiffAdd(ctx, query.AttemptDiffAddParams{
+		WorkspaceID: tx.Actor.Workspace.ID, TaskID: int64(task.ID), Attempt: task.Attempt, Diff: domain.Head(diff, domain.MaxDiffBytes),
+	})
+}
+
+// ShowChange returns what a task's latest completion changed, with its diff.
+func (s *Service) ShowChange(ctx context.Context, actor domain.Actor, reference string) (ChangeResult, error) {
+	if err := actor.Require(domain.Read); err != nil {
+		return ChangeResult{}, err
+	}
+	tx := s.store.Direct(actor)
+	task, err := find(ctx, tx, reference)
+	if err != nil {
+		return ChangeResult{}, err
+	}
+	row, err := tx.AttemptGetLatestChange(ctx, actor.Workspace.ID, int64(task.ID))
+	if db.IsMissing(err) {
+		err = domain.Errorf(domain.NotFound, "no change has been reported for %s", task.ID).Next("one is sent when a task is completed in a git checkout")
+	}
+	if err != nil {
+		return ChangeResult{}, err
+	}
+	result := ChangeResult{Attempt: row.Number, Diff: row.Diff}
+	return result, json.Unmarshal(row.Change, &result.Change)
+}
+
+// Checkpoint saves where the actor's attempt stands, in place of its last checkpoint.
+func (s *Service) Checkpoint(ctx context.Context, actor domain.Actor, reference string, request CheckpointRequest) (Result, error) {
+	err := cmp.Or(
+		actor.Require(domain.Work), request.check(),
+		domain.RequireText("message", request.Message, domain.MaxTextLength), domain.CheckText("next", request.Next, domain.MaxTextLength),
+	)
+	if err != nil {
+		return Result{}, err
+	}
+	request.Message, request.Next = domain.Prose(request.Message), domain.Prose(request.Next)
+	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
+		task, err := lock(ctx, tx, reference)
+		if err != nil {
+			return Result{}, err
+		}
+		if err := checkOwner(ctx, tx, task.Summary, "checkpoint", nil); err != nil {
+			return Result{}, err
+		}
+		if err := annotate(ctx, tx, task.Summary, annotation{Checkpoint: &Checkpoint{request, tx.Now}}); err != nil {
+			return Result{}, err
+		}
+		return Result{task}, feed.Record(ctx, tx, feed.Fact{Type: "task.checkpointed", Task: task.ID, Summary: "saved a checkpoint of"})
+	})
+}

@@ -1,0 +1,92 @@
+package task
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/sinaris/sinaris/db/query"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/feed"
+	"github.com/sinaris/sinaris/domain/proof"
+	"github.com/sinaris/sinaris/domain/store"
+)
+
+// TurnLength is how long a turn to land lasts unless it is renewed, and so how long one that was killed holds others up.
+const TurnLength = 30 * time.Second
+
+// TurnRequest takes or renews the workspace's one turn to land.
+type TurnRequest struct {
+	Turn uuid.UUID `json:"turn" doc:"An id that the client makes up for this landing."`
+}
+
+// EndTurnRequest gives the turn up.
+type EndTurnRequest struct {
+	TurnRequest
+	Landed *Landed `json:"landed,omitempty" doc:"Absent if the landing failed."`
+}
+
+// Landed is where a task's work has gone.
+type Landed struct {
+	Branch string `json:"branch"`
+	Commit string `json:"commit"`
+}
+
+// TakeTurn lets the actor land a task, unless another landing is under way.
+func (s *Service) TakeTurn(ctx context.Context, actor domain.Actor, reference string, request TurnRequest) (Result, error) {
+	if err := actor.Require(domain.Work); err != nil {
+		return Result{}, err
+	}
+	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
+		task, err := find(ctx, tx, reference)
+		if err := cmp.Or(err, mayLand(ctx, tx, task.Summary)); err != nil {
+			return Result{}, err
+		}
+		holder, err := tx.LandingTake(ctx, query.LandingTakeParams{
+			WorkspaceID: actor.Workspace.ID, TaskID: int64(task.ID), Turn: request.Turn, ExpiresAt: tx.Now.Add(TurnLength), Now: tx.Now,
+		})
+		if other := domain.TaskID(holder.TaskID); err == nil && holder.Turn != request.Turn {
+			err = domain.Errorf(domain.AlreadyClaimed, "%s is being landed, and a workspace lands one task at a time", other).
+				Next("try again shortly").With(domain.Details{Task: other})
+		}
+		return Result{task}, err
+	})
+}
+
+// mayLand keeps a landing from getting round a review.
+func mayLand(ctx context.Context, tx *store.Tx, task Summary) error {
+	switch {
+	case task.Status == Done:
+		return nil
+	case task.Status == InProgress && tx.Actor.Workspace.Review == domain.NoReview:
+		return checkOwner(ctx, tx, task, "land", nil)
+	default:
+		return domain.Errorf(domain.InvalidTransition, "cannot land %s, because it is %s", task.ID, task.Status.Words()).Next("land it once it is done")
+	}
+}
+
+// EndTurn ends a landing, and records where the work went if it did.
+func (s *Service) EndTurn(ctx context.Context, actor domain.Actor, reference string, request EndTurnRequest) (Result, error) {
+	if err := actor.Require(domain.Work); err != nil {
+		return Result{}, err
+	}
+	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
+		task, err := lock(ctx, tx, reference)
+		if err != nil {
+			return Result{}, err
+		}
+		landed := request.Landed
+		if err := tx.LandingEnd(ctx, actor.Workspace.ID, request.Turn); err != nil || landed == nil {
+			return Result{task}, err
+		}
+		if err := cmp.Or(domain.RequireText("branch", landed.Branch, domain.MaxTitleLength), proof.CheckCommit(landed.Commit)); err != nil {
+			return Result{}, err
+		}
+		if err := annotate(ctx, tx, task.Summary, annotation{Landed: landed}); err != nil {
+			return Result{}, err
+		}
+		return Result{task}, feed.Record(ctx, tx, feed.Fact{Type: "task.landed", Task: task.ID, Summary: "landed", Data: landed})
+	})
+}

@@ -1,0 +1,131 @@
+package task
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/sinaris/sinaris/db"
+	"github.com/sinaris/sinaris/db/query"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/store"
+	"github.com/sinaris/sinaris/domain/task/paths"
+)
+
+// candidatesAtOnce is how many ready tasks are read at a time, in looking for one whose paths are free.
+const candidatesAtOnce = 200
+
+// Next returns the task that a plain claim by the actor would give, and changes nothing. That is the first of:
+// the task that it holds, one that is reserved for it, a review, and the ready task with the highest priority,
+// oldest first, whose paths no one is working on.
+func (s *Service) Next(ctx context.Context, actor domain.Actor) (ClaimResult, error) {
+	if err := actor.Require(domain.Read); err != nil {
+		return ClaimResult{}, err
+	}
+	return store.Read(ctx, s.store, actor, func(tx *store.Tx) (ClaimResult, error) { return next(ctx, tx) })
+}
+
+func next(ctx context.Context, tx *store.Tx) (ClaimResult, error) {
+	for _, offer := range []func(context.Context, *store.Tx) (domain.TaskID, error){ownTask, reviewOnOffer, firstFree} {
+		id, err := offer(ctx, tx)
+		if err != nil {
+			return ClaimResult{}, err
+		}
+		if id != 0 {
+			task, err := load(ctx, tx, id)
+			return claimOf(task), err
+		}
+	}
+	return ClaimResult{}, domain.Errorf(domain.NoReadyTask, "no task is ready").
+		Next("`sinaris status` says what to do next, and `sinaris why ID` what holds a task up")
+}
+
+// ownTask returns the task that the actor's session holds, or else one that is kept for it, or 0.
+func ownTask(ctx context.Context, tx *store.Tx) (domain.TaskID, error) {
+	if tx.Actor.Session == nil {
+		return 0, nil
+	}
+	own, err := tx.SessionOwnTask(ctx, tx.Actor.Workspace.ID, tx.Actor.Session.ID)
+	return domain.TaskID(own.ID), orNone(err)
+}
+
+// orNone drops the error of a query that found no row.
+func orNone(err error) error {
+	if db.IsMissing(err) {
+		return nil
+	}
+	return err
+}
+
+// firstFree returns the first ready task whose paths are free, or 0 if none is ready at all.
+func firstFree(ctx context.Context, tx *store.Tx) (domain.TaskID, error) {
+	if err := checkReviewLimit(ctx, tx, false); err != nil {
+		return 0, err
+	}
+	busy, err := loadBusyPaths(ctx, tx)
+	if err != nil {
+		return 0, err
+	}
+	params := query.TaskListReadyPathsParams{
+		WorkspaceID: tx.Actor.Workspace.ID, LapsedBefore: tx.Actor.Workspace.LapsedBefore(tx.Now), AfterPriority: beforeFirst().Priority, MaxRows: candidatesAtOnce,
+	}
+	var passedOver error
+	for {
+		candidates, err := tx.TaskListReadyPaths(ctx, params)
+		if err != nil {
+			return 0, err
+		}
+		if len(candidates) == 0 {
+			return 0, passedOver
+		}
+		for _, candidate := range candidates {
+			id := domain.TaskID(candidate.ID)
+			overlaps := busy.overlapping(id, candidate.Paths)
+			if len(overlaps) == 0 {
+				return id, nil
+			}
+			if passedOver == nil {
+				passedOver = domain.Errorf(domain.NoReadyTask, "every ready task overlaps work in progress: %s", overlaps[0].Message).Next("%s", overlaps[0].Hint)
+			}
+			params.AfterPriority, params.AfterCreatedAt, params.AfterID = candidate.Priority, candidate.CreatedAt, candidate.ID
+		}
+	}
+}
+
+// busyPaths is the paths of the tasks that live sessions hold.
+type busyPaths []query.TaskListHeldPathsRow
+
+func loadBusyPaths(ctx context.Context, tx *store.Tx) (busyPaths, error) {
+	return tx.TaskListHeldPaths(ctx, tx.Actor.Workspace.ID, tx.Actor.Workspace.LapsedBefore(tx.Now))
+}
+
+func (busy busyPaths) overlapping(id domain.TaskID, globs []string) (reasons []Reason) {
+	for _, other := range busy {
+		if glob, found := paths.Overlap(globs, other.Paths); found && other.ID != int64(id) {
+			reasons = append(reasons, Reason{
+				Code: "path_overlap", Task: id, Blocker: domain.TaskID(other.ID), Root: true,
+				Message: fmt.Sprintf("the path %s of %s overlaps %s, which %s is working on", glob, id, domain.TaskID(other.ID), other.Alias),
+				Hint:    fmt.Sprintf("a plain claim passes over it until then; `sinaris task claim %s --worktree` takes it in a worktree of its own", id),
+			})
+		}
+	}
+	return reasons
+}
+
+// overlapsOf returns the work in progress that a task's paths overlap.
+func overlapsOf(ctx context.Context, tx *store.Tx, task Task) ([]Reason, error) {
+	if len(task.Paths) == 0 {
+		return nil, nil
+	}
+	busy, err := loadBusyPaths(ctx, tx)
+	return busy.overlapping(task.ID, task.Paths), err
+}
+
+// lockOverlaps is [overlapsOf] for a claim. Those of tasks with paths take turns, so that each sees the one before.
+func lockOverlaps(ctx context.Context, tx *store.Tx, task Task) ([]Reason, error) {
+	if len(task.Paths) > 0 {
+		if err := tx.LockPaths(ctx, tx.Actor.Workspace.ID); err != nil {
+			return nil, err
+		}
+	}
+	return overlapsOf(ctx, tx, task)
+}

@@ -1,0 +1,65 @@
+package task
+
+import (
+	"context"
+
+	"github.com/sinaris/sinaris/db"
+	"github.com/sinaris/sinaris/db/query"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/feed"
+	"github.com/sinaris/sinaris/domain/store"
+)
+
+// isKeptFor reports whether the actor's session may take a task that is reserved. It may even after the reservation has lapsed.
+func (s Summary) isKeptFor(actor domain.Actor) bool {
+	return s.reservedFor != nil && actor.Session != nil && *s.reservedFor == actor.Session.ID && (s.Status == InReview || !s.Blocked)
+}
+
+func reservedForAnother(task Summary) error {
+	return domain.Errorf(domain.AlreadyClaimed, "%s is reserved for %s", task.ID, task.ReservedFor).
+		Next("claim another task; a reservation lasts one lease").With(domain.Details{Owner: task.reservedFor.String()})
+}
+
+// lockWithOwner is [lock] for a task that may come back to its owner, whose row comes first in the lock order.
+func lockWithOwner(ctx context.Context, tx *store.Tx, reference string) (Task, error) {
+	seen, err := find(ctx, tx, reference)
+	if err != nil {
+		return Task{}, err
+	}
+	if seen.Owner != nil {
+		if _, err := tx.SessionLock(ctx, tx.Actor.Workspace.ID, *seen.Owner); err != nil {
+			return Task{}, err
+		}
+	}
+	task, err := lock(ctx, tx, seen.ID.String())
+	if err == nil && task.Attempt != seen.Attempt {
+		err = domain.Errorf(domain.InvalidTransition, "%s has just moved on to another attempt", task.ID).Next("sinaris task show %s", task.ID)
+	}
+	return task, err
+}
+
+// comeBack returns a task that waits or is in review to its owner: at once if that session is free, and otherwise
+// for its next claim. Either way the task is kept for it for one lease. The caller holds both rows.
+func comeBack(ctx context.Context, tx *store.Tx, task Summary) (Task, error) {
+	_, err := tx.SessionHeldTask(ctx, tx.Actor.Workspace.ID, *task.Owner)
+	if db.IsMissing(err) {
+		returned := feed.Fact{Type: "task.returned", Task: task.ID, Summary: "gave " + *task.OwnerAlias + " back"}
+		err = startAttempt(ctx, tx, task.ID, *task.Owner, true, returned)
+	} else if err == nil {
+		err = reserve(ctx, tx, task)
+	}
+	if err != nil {
+		return Task{}, err
+	}
+	return load(ctx, tx, task.ID)
+}
+
+func reserve(ctx context.Context, tx *store.Tx, task Summary) error {
+	err := tx.TaskSetStatus(ctx, query.TaskSetStatusParams{
+		WorkspaceID: tx.Actor.Workspace.ID, ID: int64(task.ID), Status: string(Open), ReservedFor: task.Owner, ReservedAt: &tx.Now, Now: tx.Now,
+	})
+	if err != nil {
+		return err
+	}
+	return feed.Record(ctx, tx, feed.Fact{Type: "task.reserved", Task: task.ID, Summary: "reserved for " + *task.OwnerAlias})
+}
