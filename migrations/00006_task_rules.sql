@@ -21,12 +21,13 @@ return (
 create function session_voices(s sessions) returns text[] language sql immutable
 return array_remove(array[s.id::text, s.host || ':' || s.host_session_id, s.registered_from], null);
 
-create function session_worked_on(workspace uuid, session uuid, task bigint) returns boolean language sql stable
+-- Whether a session's conversation, or the one that a call says it comes from, has made an attempt at a task.
+create function session_worked_on(workspace uuid, session uuid, task bigint, conversation text) returns boolean language sql stable
 return exists (
     select from attempts a
     join sessions author on author.workspace_id = a.workspace_id and author.id = a.session_id
     join sessions s on s.workspace_id = a.workspace_id and s.id = session
-    where a.workspace_id = workspace and a.task_id = task and session_voices(author) && session_voices(s)
+    where a.workspace_id = workspace and a.task_id = task and session_voices(author) && (session_voices(s) || conversation)
 );
 
 -- A task as lists read it: no long text, and with what its row only refers to.

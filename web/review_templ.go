@@ -73,7 +73,7 @@ func reviewForm(links Links, t task.Task, draft string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "\"> <textarea id=\"review\" name=\"message\" rows=\"3\" placeholder=\"Comments; needed to ask for changes\" aria-label=\"Review comments\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "\"> <textarea id=\"review\" name=\"message\" rows=\"2\" placeholder=\"Comments; needed to ask for changes\" aria-label=\"Review comments\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -27,7 +27,7 @@ order by t.id;
 -- The paths of the other tasks that have been worked on since a moment.
 select distinct unnest(t.paths)::text as path from tasks t
 where t.workspace_id = @workspace_id and t.id <> @id and t.attempt > 0
-    and (t.status in ('in_progress', 'waiting', 'in_review') or (t.status in ('done', 'failed', 'open', 'cancelled') and t.status_changed_at >= @since))
+    and (t.status in ('in_progress', 'waiting', 'in_review') or (t.status in ('done', 'failed') and t.status_changed_at >= @since))
 limit @max_rows::int;
 
 -- name: SessionOwnTask :one
@@ -37,18 +37,18 @@ select own.id, own.status from (
     where h.workspace_id = @workspace_id and h.owner_id = @session_id::uuid and h.status = 'in_progress'
     union all
     select r.id, r.status, 1 + r.priority from tasks r
-    where r.workspace_id = @workspace_id and r.reserved_for = @session_id::uuid and (r.queued or r.status = 'in_review')
+    where r.workspace_id = @workspace_id and r.reserved_for = @session_id::uuid and (r.queued or (r.status = 'in_review' and @with_reviews::bool))
 ) own order by own.place, own.id limit 1;
 
 -- name: TaskFindReview :one
 select t.id from tasks t
 where t.workspace_id = @workspace_id and t.status = 'in_review'
     and (t.reserved_at is null or t.reserved_at <= @lapsed_before::timestamptz)
-    and not session_worked_on(t.workspace_id, @session_id::uuid, t.id)
+    and not session_worked_on(t.workspace_id, @session_id::uuid, t.id, '')
 order by t.priority, t.status_changed_at, t.id limit 1;
 
 -- name: SessionWorkedOn :one
-select session_worked_on(@workspace_id, @session_id, @task_id)::bool;
+select session_worked_on(@workspace_id, @session_id, @task_id, @conversation)::bool;
 
 -- name: TaskCountInReview :one
 select count(*) from tasks where workspace_id = @workspace_id and status = 'in_review';

@@ -18,7 +18,7 @@ select own.id, own.status from (
     where h.workspace_id = $1 and h.owner_id = $2::uuid and h.status = 'in_progress'
     union all
     select r.id, r.status, 1 + r.priority from tasks r
-    where r.workspace_id = $1 and r.reserved_for = $2::uuid and (r.queued or r.status = 'in_review')
+    where r.workspace_id = $1 and r.reserved_for = $2::uuid and (r.queued or (r.status = 'in_review' and $3::bool))
 ) own order by own.place, own.id limit 1
 `
 
@@ -28,19 +28,31 @@ type SessionOwnTaskRow struct {
 }
 
 // The task that a session holds, or else the first that is kept for it.
-func (q *Queries) SessionOwnTask(ctx context.Context, workspaceID uuid.UUID, sessionID uuid.UUID) (SessionOwnTaskRow, error) {
-	row := q.db.QueryRow(ctx, sessionOwnTask, workspaceID, sessionID)
+func (q *Queries) SessionOwnTask(ctx context.Context, workspaceID uuid.UUID, sessionID uuid.UUID, withReviews bool) (SessionOwnTaskRow, error) {
+	row := q.db.QueryRow(ctx, sessionOwnTask, workspaceID, sessionID, withReviews)
 	var i SessionOwnTaskRow
 	err := row.Scan(&i.ID, &i.Status)
 	return i, err
 }
 
 const sessionWorkedOn = `-- name: SessionWorkedOn :one
-select session_worked_on($1, $2, $3)::bool
+select session_worked_on($1, $2, $3, $4)::bool
 `
 
-func (q *Queries) SessionWorkedOn(ctx context.Context, workspaceID uuid.UUID, sessionID uuid.UUID, taskID int64) (bool, error) {
-	row := q.db.QueryRow(ctx, sessionWorkedOn, workspaceID, sessionID, taskID)
+type SessionWorkedOnParams struct {
+	WorkspaceID  uuid.UUID
+	SessionID    uuid.UUID
+	TaskID       int64
+	Conversation string
+}
+
+func (q *Queries) SessionWorkedOn(ctx context.Context, arg SessionWorkedOnParams) (bool, error) {
+	row := q.db.QueryRow(ctx, sessionWorkedOn,
+		arg.WorkspaceID,
+		arg.SessionID,
+		arg.TaskID,
+		arg.Conversation,
+	)
 	var column_1 bool
 	err := row.Scan(&column_1)
 	return column_1, err
@@ -61,7 +73,7 @@ const taskFindReview = `-- name: TaskFindReview :one
 select t.id from tasks t
 where t.workspace_id = $1 and t.status = 'in_review'
     and (t.reserved_at is null or t.reserved_at <= $2::timestamptz)
-    and not session_worked_on(t.workspace_id, $3::uuid, t.id)
+    and not session_worked_on(t.workspace_id, $3::uuid, t.id, '')
 order by t.priority, t.status_changed_at, t.id limit 1
 `
 
@@ -109,7 +121,7 @@ func (q *Queries) TaskListHeldPaths(ctx context.Context, workspaceID uuid.UUID, 
 const taskListPathsBeside = `-- name: TaskListPathsBeside :many
 select distinct unnest(t.paths)::text as path from tasks t
 where t.workspace_id = $1 and t.id <> $2 and t.attempt > 0
-    and (t.status in ('in_progress', 'waiting', 'in_review') or (t.status in ('done', 'failed', 'open', 'cancelled') and t.status_changed_at >= $3))
+    and (t.status in ('in_progress', 'waiting', 'in_review') or (t.status in ('done', 'failed') and t.status_changed_at >= $3))
 limit $4::int
 `
 

@@ -18,13 +18,15 @@ func TestAnAgentThatSavesAWeakerDesignWaitsForAPerson(t *testing.T) {
 	w.Save(strong)
 	builder := w.Agent("builder")
 	w.Claim(builder, "T-1")
+	_, err := w.Tasks.Update(t.Context(), builder, "T-2", task.UpdateRequest{Criteria: &[]task.Criterion{task.CriterionOf("true")}})
+	Refused(t, domain.ApprovalRequired, err)
 	weaker := w.Over(Edited(Design("d", inM, "a"), " works.\n", " works.\n  - Check: `true`\n"))
 
-	_, err := w.Plans.CheckPhase(t.Context(), builder, weaker)
+	_, err = w.Plans.CheckPhase(t.Context(), builder, weaker)
 	assert.Zero(t, Refused(t, domain.ApprovalRequired, err).Details.Decision, "a check asks no one")
 	_, err = w.Plans.SavePhase(t.Context(), builder, weaker)
 	refusal := Refused(t, domain.ApprovalRequired, err)
-	assert.Contains(t, refusal.Message, "remove \"make test\"\n  add \"true\"\nCancel T-2")
+	assert.Contains(t, refusal.Message, "remove `make test`\n  add `true`\nCancel T-2")
 	assert.EqualValues(t, 1, phase(t, w, "d").Phase.Revision)
 
 	w.Answer(refusal.Details.Decision, decision.Reply{Allow: new(true)})
@@ -38,7 +40,7 @@ func TestAnAgentThatSavesAWeakerDesignWaitsForAPerson(t *testing.T) {
 	Refused(t, domain.ApprovalRequired, err)
 }
 
-func TestAnAgentCancelsAPlannedTaskOnlyWithConsent(t *testing.T) {
+func TestAnAgentCancelsOrDefersAPlannedTaskOnlyWithConsent(t *testing.T) {
 	w := newWorld(t)
 	w.Save(Design("d", inM, "a", "b"))
 	builder := w.Agent("builder")
@@ -51,7 +53,8 @@ func TestAnAgentCancelsAPlannedTaskOnlyWithConsent(t *testing.T) {
 	w.Answer(Refused(t, domain.ApprovalRequired, cancel("T-1")).Details.Decision, decision.Reply{Allow: new(true)})
 	require.NoError(t, cancel("T-1"))
 
-	Refused(t, domain.ApprovalRequired, cancel("T-2"))
+	_, err := w.Tasks.Defer(t.Context(), builder, "T-2")
+	Refused(t, domain.ApprovalRequired, err)
 	w.Finish("T-2")
 	assert.Equal(t, decision.Withdrawn, w.Show("T-2").Decisions[0].Status)
 }

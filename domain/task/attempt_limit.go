@@ -34,6 +34,10 @@ func mayTryAgain(ctx context.Context, tx *store.Tx, task Summary) error {
 			continue
 		case isPerson && d.Status == decision.Open:
 			_, err = d.Settle(ctx, tx, decision.Reply{Allow: new(true)})
+		case isPerson && !domain.ValueOr(d.Allowed, false):
+			if d, err = decision.Raise(ctx, tx, d.Ask); err == nil {
+				_, err = d.Settle(ctx, tx, decision.Reply{Allow: new(true)})
+			}
 		case !isPerson && !domain.ValueOr(d.Allowed, false):
 			err = domain.Errorf(domain.ApprovalRequired, "%s has failed too often for an agent to reopen it", task.ID).
 				Next("a person decides, in the Hub or with `sinaris task reopen %s`", task.ID).With(domain.Details{Decision: d.ID})

@@ -30,6 +30,7 @@ type ChangeReport struct {
 	Work
 	Diff      string `json:"diff,omitempty" doc:"A unified diff of up to 256 KiB, with secrets taken out."`
 	Truncated bool   `json:"truncated,omitempty" doc:"Whether the diff was cut to fit."`
+	Content   string `json:"content,omitempty" doc:"For work in a worktree: a fingerprint of all of it, which a landing after a review must match."`
 }
 
 // Change is a [ChangeReport] as it is kept, less its diff.
@@ -38,15 +39,20 @@ type Change struct {
 	Empty     bool     `json:"empty,omitempty" doc:"Whether nothing changed. It then has no commit."`
 	Outside   []string `json:"outside_paths,omitempty" doc:"The files that the task's paths do not cover."`
 	Truncated bool     `json:"truncated,omitempty"`
+	Content   string   `json:"content,omitempty"`
 	Landed    *Landed  `json:"landed,omitempty"`
 }
 
 // Whereabouts returns the branch and the commit that have the change now. Either may be empty.
 func (c Change) Whereabouts() (branch, commit string) {
-	if c.Landed != nil {
+	switch {
+	case c.Landed != nil:
 		return c.Landed.Branch, c.Landed.Commit
+	case c.Empty:
+		return "", ""
+	default:
+		return c.Branch, c.Commit
 	}
-	return c.Branch, c.Commit
 }
 
 // ChangeResult is a task's latest change.
@@ -93,18 +99,18 @@ func (w Work) check() error {
 		domain.CheckCount("files", len(w.Files), domain.MaxChangedFiles),
 	}
 	for _, file := range w.Files {
-		problems = append(problems, domain.RequireText("file", file, domain.MaxLineLength))
+		problems = append(problems, domain.CheckText("file", file, domain.MaxLineLength))
 	}
 	return cmp.Or(problems...)
 }
 
 // keep stores the diff, and returns the rest for the attempt's end.
 func (r ChangeReport) keep(ctx context.Context, tx *store.Tx, task Task) (*Change, error) {
-	if err := r.check(); err != nil {
+	if err := cmp.Or(r.check(), domain.CheckText("content", r.Content, domain.MaxLineLength)); err != nil {
 		return nil, err
 	}
 	diff := domain.Storable(r.Diff)
-	change := Change{Work: r.Work, Empty: len(r.Files) == 0 && diff == "", Outside: paths.Outside(task.Paths, r.Files)}
+	change := Change{Work: r.Work, Content: r.Content, Empty: len(r.Files) == 0 && diff == "", Outside: paths.Outside(task.Paths, r.Files)}
 	if change.Truncated = r.Truncated || len(diff) > domain.MaxDiffBytes; change.Empty {
 		change.Commit = ""
 		return &change, nil

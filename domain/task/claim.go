@@ -62,7 +62,7 @@ func (s *Service) claim(ctx context.Context, actor domain.Actor, wanted string, 
 		if err := tx.SessionRenew(ctx, tx.Now, actor.Workspace.ID, actor.Session.ID); err != nil {
 			return ClaimResult{}, err
 		}
-		own, err := tx.SessionOwnTask(ctx, actor.Workspace.ID, actor.Session.ID)
+		own, err := tx.SessionOwnTask(ctx, actor.Workspace.ID, actor.Session.ID, offersReviews(actor))
 		switch {
 		case db.IsMissing(err):
 		case err != nil:

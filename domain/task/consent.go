@@ -8,25 +8,51 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/store"
+	"github.com/sinaris/sinaris/domain/task/paths"
 )
 
 // An agent cannot remove its own gate. These are the acts that would, and that wait for a person's consent.
 
-// weakening spells out the checks that a claimed task would lose, and those in their place. It is empty if it loses none.
-func weakening(task domain.TaskID, attempts int32, before, after []Criterion) string {
-	was, next := Commands(before), Commands(after)
-	lost := without(was, next)
-	if attempts == 0 || len(lost) == 0 {
+// weakening spells out the checks that a task would lose, and the paths that its proof would no longer cover.
+// It is empty if it would lose neither.
+func weakening(task domain.TaskID, before, after content) string {
+	was, next := Commands(before.Criteria), Commands(after.Criteria)
+	marked := func(mark string, items []string) string {
+		return strings.Join(domain.Map(items, func(item string) string { return fmt.Sprintf("\n  %s %#q", mark, item) }), "")
+	}
+	var acts string
+	if lost := without(was, next); len(lost) > 0 {
+		acts = marked("remove", lost) + marked("add", without(next, was))
+	}
+	// No paths at all stand for the whole checkout.
+	if len(was) > 0 && len(after.Paths) > 0 && (len(before.Paths) == 0 || len(paths.Outside(after.Paths, before.Paths)) > 0) {
+		acts += marked("prove only", after.Paths)
+	}
+	if acts == "" {
 		return ""
 	}
-	marked := func(mark string, commands []string) string {
-		return strings.Join(domain.Map(commands, func(command string) string { return fmt.Sprintf("\n  %s %q", mark, command) }), "")
-	}
-	return fmt.Sprintf("Change the checks of %s, which has been claimed:", task) + marked("remove", lost) + marked("add", without(next, was))
+	return fmt.Sprintf("Change the checks of %s:%s", task, acts)
 }
 
-func cancelling(task domain.TaskID, title string) string {
-	return fmt.Sprintf("Cancel %s, which is planned: %s", task, title)
+// skipping spells out an action that lets a phase end without one of its tasks.
+func skipping(verb string, task domain.TaskID, title string) string {
+	return fmt.Sprintf("%s %s, which is planned: %s", verb, task, title)
+}
+
+// maySkip holds such an action back for a planned task.
+func maySkip(ctx context.Context, tx *store.Tx, task Summary, action Action, verb string) error {
+	if task.Phase == nil || task.Dropped || !task.Status.Allows(action) {
+		return nil
+	}
+	return needConsent(ctx, tx, task, skipping(verb, task.ID, task.Title))
+}
+
+// mayEdit holds back an edit that weakens a task which has been claimed, or that departs from its design so.
+func mayEdit(ctx context.Context, tx *store.Tx, task Task, edited content) error {
+	if task.Attempt == 0 && task.Phase == nil {
+		return nil
+	}
+	return needConsent(ctx, tx, task.Summary, weakening(task.ID, contentOf(task), edited))
 }
 
 // needConsent holds an act on one task back, unless it is empty.
@@ -42,8 +68,8 @@ func (r *Rework) NeedConsent(ctx context.Context, tx *store.Tx) error {
 	var acts []string
 	for _, task := range r.tasks {
 		if task.before.design != nil && task.after.design == nil && !task.before.status.IsFinished() {
-			acts = append(acts, cancelling(task.id, task.before.Title))
-		} else if act := weakening(task.id, task.attempts, task.before.Criteria, task.after.Criteria); act != "" {
+			acts = append(acts, skipping("Cancel", task.id, task.before.Title))
+		} else if act := weakening(task.id, task.before.content, task.after.content); act != "" && task.attempts > 0 {
 			acts = append(acts, act)
 		}
 	}

@@ -36,7 +36,7 @@ func (s *Service) Complete(ctx context.Context, actor domain.Actor, reference st
 		if err := request.prove(ctx, tx, task.Task); err != nil {
 			return FinishResult{}, err
 		}
-		return request.take(ctx, tx, task, end)
+		return task.take(ctx, tx, end)
 	})
 }
 
@@ -44,7 +44,7 @@ func (s *Service) Complete(ctx context.Context, actor domain.Actor, reference st
 func (s *Service) Fail(ctx context.Context, actor domain.Actor, reference string, request FinishRequest) (FinishResult, error) {
 	end := step{action: Fail, event: "task.failed", summary: "failed", outcome: GaveUp}
 	return s.finish(ctx, actor, reference, request, end, func(tx *store.Tx, task locked, end step) (FinishResult, error) {
-		result, err := request.take(ctx, tx, task, end)
+		result, err := task.take(ctx, tx, end)
 		if err == nil {
 			result.Decision, err = askAfterFailures(ctx, tx, task.Summary)
 		}
@@ -64,7 +64,7 @@ func (s *Service) finish(ctx context.Context, actor domain.Actor, reference stri
 	if err != nil {
 		return FinishResult{}, err
 	}
-	end.message, end.fingerprint = domain.Prose(request.Message), request.Fingerprint
+	end.message, end.fingerprint, end.change = domain.Prose(request.Message), request.Fingerprint, request.Change
 	asked := map[Outcome]Action{Completed: Complete, GaveUp: Fail}[end.outcome]
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (FinishResult, error) {
 		task, err := lockForStep(ctx, tx, reference)
@@ -100,17 +100,6 @@ func (r FinishRequest) prove(ctx context.Context, tx *store.Tx, task Task) error
 		_, err = WaiveRequest{Reason: r.Waive, Checks: unproved.Details.Checks}.record(ctx, tx, task.ID, checks)
 	}
 	return err
-}
-
-func (r FinishRequest) take(ctx context.Context, tx *store.Tx, task locked, end step) (result FinishResult, err error) {
-	if r.Change != nil {
-		if end.change, err = r.Change.keep(ctx, tx, task.Task); err != nil {
-			return result, err
-		}
-	}
-	result, err = task.take(ctx, tx, end)
-	result.Outside = domain.ValueOr(end.change, Change{}).Outside
-	return result, err
 }
 
 // repeatOf gives the first answer again to a session that sends the same report twice, as an agent does

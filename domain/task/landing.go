@@ -19,7 +19,8 @@ const TurnLength = 30 * time.Second
 
 // TurnRequest takes or renews the workspace's one turn to land.
 type TurnRequest struct {
-	Turn uuid.UUID `json:"turn" doc:"An id that the client makes up for this landing."`
+	Turn    uuid.UUID `json:"turn" doc:"An id that the client makes up for this landing."`
+	Content string    `json:"content,omitempty" doc:"The fingerprint of the work that is being landed."`
 }
 
 // EndTurnRequest gives the turn up.
@@ -41,7 +42,7 @@ func (s *Service) TakeTurn(ctx context.Context, actor domain.Actor, reference st
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
 		task, err := find(ctx, tx, reference)
-		if err := cmp.Or(err, mayLand(ctx, tx, task.Summary)); err != nil {
+		if err := cmp.Or(err, request.mayLand(ctx, tx, task.Summary)); err != nil {
 			return Result{}, err
 		}
 		holder, err := tx.LandingTake(ctx, query.LandingTakeParams{
@@ -56,15 +57,28 @@ func (s *Service) TakeTurn(ctx context.Context, actor domain.Actor, reference st
 }
 
 // mayLand keeps a landing from getting round a review.
-func mayLand(ctx context.Context, tx *store.Tx, task Summary) error {
+func (r TurnRequest) mayLand(ctx context.Context, tx *store.Tx, task Summary) error {
 	switch {
 	case task.Status == Done:
-		return nil
+		return r.checkReviewed(ctx, tx, task)
 	case task.Status == InProgress && tx.Actor.Workspace.Review == domain.NoReview:
 		return checkOwner(ctx, tx, task, "land", nil)
 	default:
 		return domain.Errorf(domain.InvalidTransition, "cannot land %s, because it is %s", task.ID, task.Status.Words()).Next("land it once it is done")
 	}
+}
+
+// checkReviewed lets an agent land only the content that was approved, if any was.
+func (r TurnRequest) checkReviewed(ctx context.Context, tx *store.Tx, task Summary) error {
+	last, err := AttemptsOf(ctx, tx, task.ID, 1)
+	if err != nil || len(last) == 0 || last[0].Review == nil || tx.Actor.Require(domain.ReviewAny) == nil {
+		return err
+	}
+	if reviewed := domain.ValueOr(last[0].Change, Change{}).Content; reviewed == "" || reviewed != r.Content {
+		return domain.Errorf(domain.ApprovalRequired, "the work of %s has changed since it was reviewed", task.ID).
+			Next("a person lands it as it is; or run `sinaris task reopen %s`, and complete it again", task.ID)
+	}
+	return nil
 }
 
 // EndTurn ends a landing, and records where the work went if it did.

@@ -10,9 +10,10 @@ import (
 
 // ReleaseRequest gives a task back.
 type ReleaseRequest struct {
-	Force   bool   `json:"force,omitempty" doc:"Take it from whichever session holds it. Only a person may."`
-	Message string `json:"message,omitempty" doc:"What the next owner should know."`
-	Attempt *int32 `json:"attempt,omitempty" doc:"The attempt to end. It is refused if another is running."`
+	Force   bool          `json:"force,omitempty" doc:"Take it from whichever session holds it. Only a person may."`
+	Message string        `json:"message,omitempty" doc:"What the next owner should know."`
+	Attempt *int32        `json:"attempt,omitempty" doc:"The attempt to end. It is refused if another is running."`
+	Change  *ChangeReport `json:"change,omitempty" doc:"What has changed since the claim."`
 }
 
 // Release makes a task that is in progress or waiting open again, or cancels it if its design has dropped it.
@@ -30,7 +31,7 @@ func (s *Service) Release(ctx context.Context, actor domain.Actor, reference str
 	return s.move(ctx, actor, reference, func(tx *store.Tx, task Summary) (step, error) {
 		release := step{
 			action: Release, event: "task.released", summary: "released",
-			outcome: Released, message: domain.Prose(request.Message),
+			outcome: Released, message: domain.Prose(request.Message), change: request.Change,
 		}
 		if task.Dropped && task.Status.Allows(Release) {
 			release.action, release.event = Cancel, "task.cancelled"
@@ -48,23 +49,19 @@ func (s *Service) Release(ctx context.Context, actor domain.Actor, reference str
 
 // Cancel gives a task up. Only a person may cancel one that another session holds, and a planned one takes a person's consent.
 func (s *Service) Cancel(ctx context.Context, actor domain.Actor, reference string) (Result, error) {
-	result, err := s.move(ctx, actor, reference, func(tx *store.Tx, task Summary) (step, error) {
+	return s.move(ctx, actor, reference, func(tx *store.Tx, task Summary) (step, error) {
 		cancellation := step{action: Cancel, event: "task.cancelled", summary: "cancelled", outcome: Withdrawn}
 		if task.Owner != nil && !task.IsOwnedBy(actor) {
 			return cancellation, actor.Require(domain.OverrideClaim)
 		}
-		if task.Phase != nil && !task.Dropped && task.Status.Allows(Cancel) {
-			return cancellation, needConsent(ctx, tx, task, cancelling(task.ID, task.Title))
-		}
-		return cancellation, nil
+		return cancellation, maySkip(ctx, tx, task, Cancel, "Cancel")
 	})
-	return result, decision.AskConsent(ctx, s.store, actor, err)
 }
 
-// Defer puts a task aside: it is never ready until it is reopened.
+// Defer puts a task aside: it is never ready until it is reopened. A planned one takes a person's consent.
 func (s *Service) Defer(ctx context.Context, actor domain.Actor, reference string) (Result, error) {
-	return s.move(ctx, actor, reference, func(*store.Tx, Summary) (step, error) {
-		return step{action: Defer, event: "task.deferred", summary: "deferred"}, nil
+	return s.move(ctx, actor, reference, func(tx *store.Tx, task Summary) (step, error) {
+		return step{action: Defer, event: "task.deferred", summary: "deferred"}, maySkip(ctx, tx, task, Defer, "Defer")
 	})
 }
 
@@ -85,7 +82,7 @@ func (s *Service) move(ctx context.Context, actor domain.Actor, reference string
 	if err := actor.Require(domain.Work); err != nil {
 		return Result{}, err
 	}
-	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
+	result, err := store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
 		task, err := lockForStep(ctx, tx, reference)
 		if err != nil {
 			return Result{}, err
@@ -100,4 +97,5 @@ func (s *Service) move(ctx context.Context, actor domain.Actor, reference string
 		moved, err := task.take(ctx, tx, step)
 		return Result{moved.Task}, err
 	})
+	return result, decision.AskConsent(ctx, s.store, actor, err)
 }

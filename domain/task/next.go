@@ -44,7 +44,7 @@ func ownTask(ctx context.Context, tx *store.Tx) (domain.TaskID, error) {
 	if tx.Actor.Session == nil {
 		return 0, nil
 	}
-	own, err := tx.SessionOwnTask(ctx, tx.Actor.Workspace.ID, tx.Actor.Session.ID)
+	own, err := tx.SessionOwnTask(ctx, tx.Actor.Workspace.ID, tx.Actor.Session.ID, offersReviews(tx.Actor))
 	return domain.TaskID(own.ID), orNone(err)
 }
 

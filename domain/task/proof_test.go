@@ -145,6 +145,10 @@ func TestAnAgentThatSwapsItsCheckWaitsForAPerson(t *testing.T) {
 
 	_, err = w.Tasks.Update(t.Context(), builder, "T-1", task.UpdateRequest{Add: task.Items{Criteria: []task.Criterion{task.CriterionOf("more")}}})
 	require.NoError(t, err, "a check may be added")
+	_, err = w.Tasks.Update(t.Context(), builder, "T-1", task.UpdateRequest{Paths: &[]string{"src/nothing"}})
+	Refused(t, domain.ApprovalRequired, err)
+	_, err = w.Tasks.Update(t.Context(), builder, "T-1", task.UpdateRequest{Paths: &[]string{"docs", "src/**"}})
+	require.NoError(t, err, "paths may grow")
 	_, err = w.Tasks.Release(t.Context(), builder, "T-1", task.ReleaseRequest{})
 	require.NoError(t, err)
 	Refused(t, domain.ApprovalRequired, swap("more"))

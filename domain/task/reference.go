@@ -74,7 +74,8 @@ func current(ctx context.Context, tx *store.Tx) (domain.TaskID, error) {
 	if tx.Actor.Session == nil {
 		return 0, none
 	}
-	if own, err := tx.SessionOwnTask(ctx, tx.Actor.Workspace.ID, tx.Actor.Session.ID); !db.IsMissing(err) && Status(own.Status) != Open {
+	own, err := tx.SessionOwnTask(ctx, tx.Actor.Workspace.ID, tx.Actor.Session.ID, offersReviews(tx.Actor))
+	if !db.IsMissing(err) && Status(own.Status) != Open {
 		return domain.TaskID(own.ID), err
 	}
 	id, err := tx.AttemptLatestTask(ctx, tx.Actor.Workspace.ID, tx.Actor.Session.ID)

@@ -15,6 +15,7 @@ import (
 type ReviewRequest struct {
 	Message string `json:"message,omitempty" doc:"Markdown. It is required to ask for changes."`
 	Attempt *int32 `json:"attempt,omitempty" doc:"The attempt that was reviewed. It is refused if there has been another."`
+	From    string `json:"from,omitempty" doc:"HOST:ID of the conversation that calls, whatever session it names."`
 }
 
 // Review is a reviewer's verdict on an attempt.
@@ -81,7 +82,10 @@ func (s *Service) RequestChanges(ctx context.Context, actor domain.Actor, refere
 
 // record keeps the verdict with the attempt, if the actor may give it.
 func (r ReviewRequest) record(ctx context.Context, tx *store.Tx, task Summary, verdict Action) error {
-	if err := cmp.Or(checkTransition(task, verdict), checkAttempt(task, r.Attempt), mayReview(ctx, tx, task)); err != nil {
+	if err := cmp.Or(checkTransition(task, verdict), checkAttempt(task, r.Attempt), domain.CheckText("from", r.From, domain.MaxLineLength)); err != nil {
+		return err
+	}
+	if err := mayReview(ctx, tx, task, r.From); err != nil {
 		return err
 	}
 	review := Review{Approved: verdict == Approve, Reviewer: tx.Actor.Name(), Message: domain.Prose(r.Message), CreatedAt: tx.Now}
@@ -89,7 +93,7 @@ func (r ReviewRequest) record(ctx context.Context, tx *store.Tx, task Summary, v
 }
 
 // mayReview is the rule for reviewers: any person; or, if the workspace lets agents review, one from another conversation.
-func mayReview(ctx context.Context, tx *store.Tx, task Summary) error {
+func mayReview(ctx context.Context, tx *store.Tx, task Summary, conversation string) error {
 	actor := tx.Actor
 	if err := actor.Require(domain.ReviewAny); err == nil || actor.Workspace.Review != domain.AgentReview {
 		return err
@@ -98,7 +102,9 @@ func mayReview(ctx context.Context, tx *store.Tx, task Summary) error {
 		return domain.Errorf(domain.Forbidden, "an agent reviews as a session, so that its own work can be told from others'").
 			Next("sinaris agent register --alias NAME")
 	}
-	isAuthor, err := tx.SessionWorkedOn(ctx, actor.Workspace.ID, actor.Session.ID, int64(task.ID))
+	isAuthor, err := tx.SessionWorkedOn(ctx, query.SessionWorkedOnParams{
+		WorkspaceID: actor.Workspace.ID, SessionID: actor.Session.ID, TaskID: int64(task.ID), Conversation: conversation,
+	})
 	switch {
 	case isAuthor:
 		return domain.Errorf(domain.Forbidden, "this conversation worked on %s, so it may not review it", task.ID).
@@ -124,7 +130,7 @@ func reviewOnOffer(ctx context.Context, tx *store.Tx) (domain.TaskID, error) {
 
 // takeReview keeps a task from other reviewers for one lease.
 func takeReview(ctx context.Context, tx *store.Tx, task Task) (ClaimResult, error) {
-	if err := mayReview(ctx, tx, task.Summary); err != nil {
+	if err := mayReview(ctx, tx, task.Summary, ""); err != nil {
 		return ClaimResult{}, err
 	}
 	reservation := query.TaskReserveParams{WorkspaceID: tx.Actor.Workspace.ID, ID: int64(task.ID), SessionID: tx.Actor.Session.ID, Now: tx.Now}

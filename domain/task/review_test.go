@@ -86,6 +86,8 @@ func TestASecondAliasOfTheSameConversationMayNotReview(t *testing.T) {
 
 	_, err = w.Tasks.Approve(t.Context(), w.As("disguise"), "T-1", task.ReviewRequest{})
 	Refused(t, domain.Forbidden, err)
+	_, err = w.Tasks.Approve(t.Context(), w.As("claude:two"), "T-1", task.ReviewRequest{From: "claude:one"})
+	Refused(t, domain.Forbidden, err)
 	_, err = w.Tasks.Approve(t.Context(), w.As("claude:two"), "T-1", task.ReviewRequest{})
 	require.NoError(t, err)
 }

@@ -110,10 +110,10 @@ func checkTransition(task Summary, action Action) error {
 	}
 	refusal := domain.Errorf(domain.InvalidTransition, "cannot %s %s, because it is %s", action, task.ID, task.Status.Words())
 	switch _, to := action.transition(); {
-	case task.Status == to:
-		return refusal.Next("there is nothing to do")
 	case task.Status == Waiting, task.Status == InReview:
 		return refusal.Next("%s", nextStepFor(task))
+	case task.Status == to:
+		return refusal.Next("there is nothing to do")
 	case task.Status.Allows(Reopen):
 		return refusal.Next("sinaris task reopen %s", task.ID)
 	case task.Status.Allows(Release):

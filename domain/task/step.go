@@ -22,7 +22,7 @@ type step struct {
 	outcome     Outcome
 	message     string
 	fingerprint string
-	change      *Change
+	change      *ChangeReport
 }
 
 type stepData struct {
@@ -80,13 +80,10 @@ func (l locked) take(ctx context.Context, tx *store.Tx, s step) (FinishResult, e
 	}
 
 	data := stepData{From: l.Status, To: to, Fingerprint: s.fingerprint}
+	result := FinishResult{Unblocked: append([]domain.TaskID{}, moved.ready...)}
 	if l.Owner != nil && l.Status == InProgress {
 		data.Outcome = s.outcome
-		err := tx.AttemptEnd(ctx, query.AttemptEndParams{
-			WorkspaceID: workspace, TaskID: id, Now: tx.Now,
-			Outcome: string(s.outcome), Message: s.message, Change: encode(s.change), Unblocked: domain.Numbers(moved.ready),
-		})
-		if err != nil {
+		if result.Outside, err = l.endAttempt(ctx, tx, s, moved.ready); err != nil {
 			return FinishResult{}, err
 		}
 	}
@@ -103,8 +100,23 @@ func (l locked) take(ctx context.Context, tx *store.Tx, s step) (FinishResult, e
 	if err := feed.Record(ctx, tx, slices.Concat(own, phase, moved.facts(), stranded)...); err != nil {
 		return FinishResult{}, err
 	}
-	task, err := load(ctx, tx, l.ID)
-	return FinishResult{Task: task, Unblocked: append([]domain.TaskID{}, moved.ready...)}, err
+	result.Task, err = load(ctx, tx, l.ID)
+	return result, err
+}
+
+// endAttempt returns the files that the attempt changed outside the task's paths.
+func (l locked) endAttempt(ctx context.Context, tx *store.Tx, s step, unblocked []domain.TaskID) (outside []string, err error) {
+	var change *Change
+	if s.change != nil {
+		if change, err = s.change.keep(ctx, tx, l.Task); err != nil {
+			return nil, err
+		}
+		outside = change.Outside
+	}
+	return outside, tx.AttemptEnd(ctx, query.AttemptEndParams{
+		WorkspaceID: tx.Actor.Workspace.ID, TaskID: int64(l.ID), Now: tx.Now,
+		Outcome: string(s.outcome), Message: s.message, Change: encode(change), Unblocked: domain.Numbers(unblocked),
+	})
 }
 
 // tidyUp ends what belonged to the status that the task leaves: the proofs of one that was done, and open decisions.

@@ -57,7 +57,7 @@ func (s *Service) Update(ctx context.Context, actor domain.Actor, reference stri
 		if err != nil {
 			return Result{}, err
 		}
-		if err := needConsent(ctx, tx, task.Summary, weakening(task.ID, task.Attempt, task.Criteria, content.Criteria)); err != nil {
+		if err := mayEdit(ctx, tx, task, content); err != nil {
 			return Result{}, err
 		}
 		return edit(ctx, tx, task, content, links)

@@ -65,6 +65,9 @@ func (s *Service) Why(ctx context.Context, actor domain.Actor, reference string)
 		why := Explanation{ID: task.ID.String(), Task: task.ID, Ready: task.Ready, Summary: task.ID.String() + " is not ready"}
 		if task.Ready {
 			why.Summary = task.ID.String() + " is ready"
+			if len(waits) > 0 {
+				why.Summary += ", but a plain claim would not take it"
+			}
 		}
 		return why.Because(append(reasons, waits...)), err
 	})

@@ -61,7 +61,8 @@ func (a *app) trustTyped(ctx context.Context, commands []string) {
 }
 
 // mayRun refuses commands that are someone else's text: in no design of this checkout, and neither typed nor trusted here.
-func (r *checkRunner) mayRun(ctx context.Context, commands []string) error {
+// trusting is the command to which a person would add --trust-checks.
+func (r *checkRunner) mayRun(ctx context.Context, commands []string, trusting string) error {
 	trusted, err := r.app.trustedChecks(ctx)
 	if err != nil {
 		return err
@@ -83,11 +84,12 @@ func (r *checkRunner) mayRun(ctx context.Context, commands []string) error {
 	}
 	shown := "\n$ " + strings.Join(foreign, "\n$ ")
 	return domain.Errorf(domain.ApprovalRequired, "nothing was run, because this is only on the Hub, and so is someone else's text:%s", shown).
-		Next("pull the design that has it; or a person reads it, and runs this in their own terminal with --trust-checks").With(domain.Details{Checks: foreign})
+		Next("pull the design that has it; or a person reads it, and runs `sinaris %s --trust-checks` in their own terminal", trusting).
+		With(domain.Details{Checks: foreign})
 }
 
-func (r *checkRunner) run(ctx context.Context, place repo.Repo, commands []string) ([]proof.Run, error) {
-	if err := r.mayRun(ctx, commands); err != nil {
+func (r *checkRunner) run(ctx context.Context, place repo.Repo, commands []string, trusting string) ([]proof.Run, error) {
+	if err := r.mayRun(ctx, commands, trusting); err != nil {
 		return nil, err
 	}
 	runs := make([]proof.Run, len(commands))
@@ -104,8 +106,9 @@ func (r *checkRunner) run(ctx context.Context, place repo.Repo, commands []strin
 }
 
 // report runs one task's checks, and then fingerprints what they have left.
-func (r *checkRunner) report(ctx context.Context, place repo.Repo, globs, commands []string) (report proof.Report, err error) {
-	if report.Runs, err = r.run(ctx, place, commands); err != nil {
+func (r *checkRunner) report(ctx context.Context, place repo.Repo, t task.Task, commands []string) (report proof.Report, err error) {
+	globs := t.Paths
+	if report.Runs, err = r.run(ctx, place, commands, "task verify "+t.ID.String()); err != nil {
 		return report, err
 	}
 	covers, files := repo.Covering(globs), 0

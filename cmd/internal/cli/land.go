@@ -47,6 +47,9 @@ Once a done task has landed its worktree is removed, unless you are in it.`, "si
 		if l.worktree, err = here.OpenWorktree(ctx, list.Task.ID, ""); err != nil {
 			return landResult{}, err
 		}
+		if l.turn.Content, err = l.worktree.Repo().Fingerprint(ctx, nil); err != nil {
+			return landResult{}, err
+		}
 		result, err := l.inTurn(ctx)
 		if err == nil && result.Task.Status == task.Done {
 			if result.Removed, err = here.Remove(ctx, l.worktree); err != nil {
@@ -100,7 +103,7 @@ func (l landing) merge(ctx context.Context) (result landResult, err error) {
 	result.Task, result.Proofs = t, []proof.Proof{}
 	var report proof.Report
 	moved, err := l.worktree.Land(ctx, fmt.Sprintf("Land %s: %s", t.ID, t.Title), func() (err error) {
-		if report, err = l.runner.report(ctx, l.worktree.Repo(), t.Paths, commands); err != nil {
+		if report, err = l.runner.report(ctx, l.worktree.Repo(), t, commands); err != nil {
 			return err
 		}
 		if failure := failureOf(t.ID, report.Runs); failure != nil {
@@ -117,9 +120,9 @@ func (l landing) merge(ctx context.Context) (result landResult, err error) {
 		return result, err
 	}
 	result.Landed = &task.Landed{Branch: l.worktree.Target, Commit: moved.After}
-	if note := readClaim(l.worktree.Path, t.ID); moved.After != moved.Before {
+	if note := readClaim(l.worktree.Path, t); moved.After != moved.Before {
 		note.Base = repo.State{Commit: moved.Before} // What the merge brought in is no part of this task's change.
-		err = note.write(l.worktree.Path, t.ID)
+		err = note.write(l.worktree.Path, t)
 	}
 	if report.Purpose = proof.Land; len(commands) > 0 && err == nil {
 		var recorded task.ProofResult

@@ -15,7 +15,7 @@ import (
 )
 
 type recheckResult struct {
-	// Unchanged counts the tasks whose proof still holds, and Unlanded those whose work is on a branch that this checkout lacks.
+	// Unchanged counts the tasks whose proof still holds, and Unlanded names those that fail because this checkout lacks their work.
 	Unchanged int             `json:"unchanged"`
 	Unlanded  []domain.TaskID `json:"unlanded"`
 	Rechecked []rechecked     `json:"rechecked"`
@@ -72,7 +72,7 @@ func (a *app) recheck(ctx context.Context, runner *checkRunner, all bool) (reche
 		commands = append(commands, t.Checks.Unwaived()...)
 	}
 	commands = slices.Compact(slices.Sorted(slices.Values(commands)))
-	runs, err := runner.run(ctx, here, commands)
+	runs, err := runner.run(ctx, here, commands, "recheck")
 	if err != nil {
 		return result, err
 	}
@@ -86,6 +86,10 @@ func (a *app) recheck(ctx context.Context, runner *checkRunner, all bool) (reche
 			i, _ := slices.BinarySearch(commands, command)
 			return runs[i]
 		})}
+		if failureOf(t.ID, report.Runs) != nil && hasNotArrived(ctx, here, t) {
+			result.Unlanded = append(result.Unlanded, t.ID)
+			continue
+		}
 		report.Fingerprint, _ = content.Fingerprint(repo.Covering(t.Paths))
 		recorded, err := call[task.ProofResult](ctx, a, client.Post("/tasks/"+t.ID.String()+"/proofs", report))
 		if err != nil {
@@ -97,6 +101,13 @@ func (a *app) recheck(ctx context.Context, runner *checkRunner, all bool) (reche
 		}
 	}
 	return result, nil
+}
+
+// hasNotArrived tells work that is still on another branch from work that has broken.
+// A squashed commit is lacking for good, so one pass on a recheck also counts as having arrived.
+func hasNotArrived(ctx context.Context, here repo.Repo, t task.Checked) bool {
+	wasRechecked := slices.ContainsFunc(t.Checks, func(check proof.Check) bool { return check.Proof != nil && check.Proof.Purpose == proof.Recheck })
+	return !wasRechecked && here.Lacks(ctx, t.Branch, t.Commit)
 }
 
 func everyFile(string) bool { return true }
@@ -117,8 +128,6 @@ func (a *app) agedTasks(ctx context.Context, here repo.Repo, all bool, result *r
 		case len(t.Checks.Unwaived()) == 0:
 		case !all && t.Checks.Prove(t.ID, fingerprint) == nil:
 			result.Unchanged++
-		case !all && repo.IsTasks(t.Branch) && t.Branch != content.Branch && !here.Has(ctx, t.Commit):
-			result.Unlanded = append(result.Unlanded, t.ID)
 		default:
 			aged = append(aged, t)
 		}
@@ -149,6 +158,6 @@ func showRecheck(p *terminal.Printer, result recheckResult) {
 			p.Line("  %s is to mend it.", outcome.Mend)
 		}
 	}
-	showTaskIDs(p, "Not landed yet, so left out", result.Unlanded)
+	showTaskIDs(p, "Not in this checkout yet, so left out", result.Unlanded)
 	p.Line("%s rechecked, %s broken, %s unchanged.", len(result.Rechecked), len(result.Broken), result.Unchanged)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/cmd/internal/repo"
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
+	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/packet"
 	"github.com/sinaris/sinaris/domain/task"
 )
@@ -45,26 +46,28 @@ oldest first, whose paths no one is working on. A session holds one task at a ti
 func (a *app) claimHere(ctx context.Context, request task.ClaimRequest) (result claimResult, err error) {
 	here, noRepo := repo.Open(a.checkout.Root)
 	var base repo.State
-	noted := make(chan error, 1)
-	// Git and the Hub take about as long as each other.
+	noted := make(chan bool, 1)
+	// Git and the Hub take about as long as each other. With no base, a change is measured from the last commit before the claim.
 	go func() {
-		err := noRepo
-		if err == nil {
-			base, _, err = here.State(ctx, repo.Covering(nil))
+		failure := noRepo
+		if failure == nil {
+			base, _, failure = here.State(ctx, repo.Covering(nil))
 		}
-		noted <- err
+		noted <- failure == nil
 	}()
 	result.ClaimResult, err = call[task.ClaimResult](ctx, a, client.Post("/tasks/claim", request))
-	noBase := <-noted
+	hasBase := <-noted
 	if err != nil || a.checkout.ConfigFile == "" {
 		return result, err
 	}
 
-	if t := result.Task; noBase == nil && !result.Review && readClaim(a.checkout.Root, t.ID).Session != *t.Owner {
-		if t.Attempt > 1 {
-			base.Tree = "" // What an earlier attempt left uncommitted is part of the task's change.
-		}
-		result.warnOf(claimNote{Session: *t.Owner, Base: base}.write(a.checkout.Root, t.ID))
+	// An earlier attempt's note stays: its work, committed or not, is part of the task's change.
+	switch note := readClaim(a.checkout.Root, result.Task); {
+	case result.Review || !hasBase:
+	case note.hasWorktree():
+		return a.enterWorktree(ctx, result, here, note.Target)
+	case note.Task.IsZero():
+		result.warnOf(claimNote{Base: base}.write(a.checkout.Root, result.Task))
 	}
 	a.brief(ctx, &result, a.checkout.Root)
 	return result, nil
@@ -82,14 +85,25 @@ func (a *app) claimIntoWorktree(ctx context.Context, request task.ClaimRequest) 
 	if result.ClaimResult, err = call[task.ClaimResult](ctx, a, client.Post("/tasks/claim", request)); err != nil || result.Review {
 		return result, err
 	}
-	worktree, err := here.OpenWorktree(ctx, result.Task.ID, target)
-	if err != nil {
-		return result, fmt.Errorf("you hold %s, but it has no worktree: %s", result.Task.ID, err.Error())
+	if note := readClaim(a.checkout.Root, result.Task); !note.Task.IsZero() && note.Worktree == "" {
+		result.Warnings = append(result.Warnings, "it was begun in this checkout, and what is not committed here stays here")
 	}
-	note := claimNote{Session: *result.Task.Owner, Worktree: worktree.Path}
-	note.Base, err = worktree.Base(ctx)
+	return a.enterWorktree(ctx, result, here, target)
+}
+
+func (a *app) enterWorktree(ctx context.Context, result claimResult, here repo.Repo, target string) (claimResult, error) {
+	t := result.Task
+	worktree, err := here.OpenWorktree(ctx, t.ID, target)
+	if err != nil {
+		return result, domain.Errorf(domain.Invalid, "you hold %s, but it has no worktree: %s", t.ID, err).Next("mend that, and claim it again with --worktree")
+	}
+	note := readClaim(worktree.Path, t)
+	if note.Task.IsZero() {
+		note = claimNote{Worktree: worktree.Path, Target: worktree.Target}
+		note.Base, _ = worktree.Repo().ForkPoint(ctx, worktree.Target)
+	}
 	result.Worktree = &worktree
-	result.warnOf(cmp.Or(err, note.write(worktree.Path, result.Task.ID), note.write(a.checkout.Root, result.Task.ID)))
+	result.warnOf(cmp.Or(note.write(worktree.Path, t), note.write(a.checkout.Root, t)))
 	a.brief(ctx, &result, worktree.Path)
 	return result, nil
 }
@@ -116,16 +130,13 @@ func (a *app) brief(ctx context.Context, result *claimResult, root string) {
 
 func missingWork(ctx context.Context, here repo.Repo, dependencies []packet.Dependency) (warnings []string) {
 	for _, dependency := range dependencies {
-		change := dependency.Change
-		if change == nil {
-			continue
-		}
-		switch branch, commit := change.Whereabouts(); {
-		case commit != "" && !here.Has(ctx, commit):
+		switch branch, commit := domain.ValueOr(dependency.Change, task.Change{}).Whereabouts(); {
+		case branch+commit == "" || !here.Lacks(ctx, branch, commit):
+		case commit != "":
 			warnings = append(warnings, fmt.Sprintf("this checkout lacks the commit %s, in which %s was done on %s: merge, pull or land that first",
 				commit, dependency.ID, cmp.Or(branch, "no branch")))
-		case commit == "" && len(change.Files) > 0 && repo.IsTasks(branch):
-			warnings = append(warnings, fmt.Sprintf("%s was done on %s and has not been landed, so this checkout may lack it", dependency.ID, branch))
+		default:
+			warnings = append(warnings, fmt.Sprintf("%s was done on %s, which this checkout lacks: merge or land that first", dependency.ID, branch))
 		}
 	}
 	return warnings

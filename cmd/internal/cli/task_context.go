@@ -71,10 +71,11 @@ func (a *app) taskCheckpoint() *cobra.Command {
 	}, showChanged("Saved a checkpoint of"))
 }
 
-// changeOf returns nil outside git. If git fails it warns, since a report is still worth having without its change.
+// changeOf returns nil outside git, and for a task that is not in progress.
+// If git fails it warns, since a report is still worth having without its change.
 func (a *app) changeOf(ctx context.Context, list task.Checklist) *task.ChangeReport {
-	place, err := a.workplaceOf(list.Task.ID)
-	if err != nil {
+	place, err := a.workplaceOf(list.Task)
+	if err != nil || list.Task.Status != task.InProgress {
 		return nil
 	}
 	change, err := place.change(ctx, list)

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"net/http"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -69,9 +70,18 @@ sinaris task update T-12 --title "A better title" --revision 3`)
 	})
 	a.takesStdin(cmd, &input)
 	return onTask(a, cmd, &input.TaskRef, mustName, func(ctx context.Context, path string) (task.Result, error) {
+		typed := task.Commands(append(domain.ValueOr(input.Criteria, nil), input.Add.Criteria...))
+		if len(typed) > 0 {
+			// A check that is only sent back as it was read was not typed here.
+			before, _, err := a.checklist(ctx, path)
+			if err != nil {
+				return task.Result{}, err
+			}
+			typed = slices.DeleteFunc(typed, func(command string) bool { return before.Checks.Of(domain.Prose(command)).Command != "" })
+		}
 		result, err := call[task.Result](ctx, a, client.Request{Method: http.MethodPatch, Path: path, Body: input.UpdateRequest})
 		if err == nil {
-			a.trustTyped(ctx, task.Commands(append(domain.ValueOr(input.Criteria, nil), input.Add.Criteria...)))
+			a.trustTyped(ctx, typed)
 		}
 		return result, err
 	}, showChanged("Saved"))

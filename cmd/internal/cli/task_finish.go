@@ -45,7 +45,12 @@ While context_snapshots is on, the message needs a line that starts with "Criter
 			return task.FinishResult{}, err
 		}
 		return a.complete(ctx, path, list, input.FinishRequest)
-	}, showFinished("Completed"))
+	}, func(p *terminal.Printer, result task.FinishResult) {
+		showFinished("Completed")(p, result)
+		if result.Task.Status == task.Done && readClaim(a.checkout.Root, result.Task).hasWorktree() {
+			showNext(p, "commit in its worktree, then run `sinaris task land "+result.Task.ID.String()+"`")
+		}
+	})
 }
 
 func (a *app) complete(ctx context.Context, path string, list task.Checklist, request task.FinishRequest) (task.FinishResult, error) {
@@ -53,10 +58,7 @@ func (a *app) complete(ctx context.Context, path string, list task.Checklist, re
 	if len(list.Checks.Unwaived()) > 0 && request.Fingerprint == "" {
 		request.Fingerprint, noFingerprint = a.fingerprint(ctx, list)
 	}
-	if noFingerprint != nil {
-		request.Fingerprint = ""
-	}
-	if request.Change == nil && list.Task.Status == task.InProgress {
+	if request.Change == nil {
 		request.Change = a.changeOf(ctx, list)
 	}
 	result, err := call[task.FinishResult](ctx, a, client.Post(path+"/complete", request))
@@ -64,7 +66,7 @@ func (a *app) complete(ctx context.Context, path string, list task.Checklist, re
 		err = domain.Errorf(domain.ProofRequired, "%s cannot be proved: %s", list.Task.ID, cause.Message).Next("%s", cause.Hint)
 	}
 	if result.Task.Status == task.Done {
-		a.forgetClaim(result.Task.ID)
+		a.forgetClaim(result.Task)
 	}
 	return result, err
 }
@@ -80,12 +82,10 @@ It stays so, and holds up what depends on it, until someone reopens it. The mess
 		if err != nil {
 			return task.FinishResult{}, err
 		}
-		if input.Change == nil && list.Task.Status == task.InProgress {
+		if input.Change == nil {
 			input.Change = a.changeOf(ctx, list)
 		}
-		result, err := call[task.FinishResult](ctx, a, client.Post(path+"/fail", input.FinishRequest))
-		a.forgetClaim(result.Task.ID)
-		return result, err
+		return call[task.FinishResult](ctx, a, client.Post(path+"/fail", input.FinishRequest))
 	}, showFinished("Failed"))
 }
 

@@ -35,6 +35,7 @@ func reviewing[T any](a *app, cmd *cobra.Command, verdict string, show func(*ter
 	optionalNumber(cmd, &input.Attempt, "attempt", "act only if this attempt is the one in review")
 	a.takesStdin(cmd, &input)
 	return onTask(a, cmd, &input.TaskRef, orCurrent, func(ctx context.Context, path string) (T, error) {
+		input.From = a.shell.Session()
 		return call[T](ctx, a, client.Post(path+verdict, input.ReviewRequest))
 	}, show)
 }

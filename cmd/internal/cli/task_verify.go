@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sinaris/sinaris/cmd/internal/client"
-	"github.com/sinaris/sinaris/cmd/internal/repo"
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/proof"
@@ -43,13 +42,13 @@ func (a *app) checklist(ctx context.Context, path string) (task.Checklist, strin
 func (a *app) verify(ctx context.Context, runner *checkRunner, list task.Checklist) (task.ProofResult, error) {
 	result := task.ProofResult{Task: list.Task, Proofs: []proof.Proof{}}
 	if commands := list.Checks.Unwaived(); len(commands) > 0 {
-		place, err := a.workplaceOf(list.Task.ID)
+		place, err := a.workplaceOf(list.Task)
 		if err != nil {
 			return result, err
 		}
 		ctx, stop := a.keepLease(ctx, list)
 		defer stop()
-		report, err := runner.report(ctx, place.Repo, list.Task.Paths, commands)
+		report, err := runner.report(ctx, place.Repo, list.Task, commands)
 		if err != nil {
 			return result, err
 		}
@@ -89,14 +88,11 @@ func (a *app) keepLease(ctx context.Context, list task.Checklist) (_ context.Con
 }
 
 func (a *app) fingerprint(ctx context.Context, list task.Checklist) (string, error) {
-	place, err := a.workplaceOf(list.Task.ID)
+	place, err := a.workplaceOf(list.Task)
 	if err != nil {
 		return "", err
 	}
-	covers := repo.Covering(list.Task.Paths)
-	content, err := place.Content(ctx, covers)
-	fingerprint, _ := content.Fingerprint(covers)
-	return fingerprint, err
+	return place.Fingerprint(ctx, list.Task.Paths)
 }
 
 func (a *app) taskWaive() *cobra.Command {

@@ -24,8 +24,18 @@ func (a *app) taskRelease() *cobra.Command {
 	optionalNumber(cmd, &input.Attempt, "attempt", attemptAbout)
 	a.takesStdin(cmd, &input)
 	return onTask(a, cmd, &input.TaskRef, orCurrent, func(ctx context.Context, path string) (task.Result, error) {
+		list, path, err := a.checklist(ctx, path)
+		if err != nil {
+			return task.Result{}, err
+		}
+		// Another session's work may be anywhere.
+		if !input.Force && input.Change == nil {
+			input.Change = a.changeOf(ctx, list)
+		}
 		result, err := call[task.Result](ctx, a, client.Post(path+"/release", input.ReleaseRequest))
-		a.forgetClaim(result.Task.ID)
+		if err == nil && input.Change != nil && len(input.Change.Files) == 0 {
+			a.forgetClaim(result.Task)
+		}
 		return result, err
 	}, showChanged("Released"))
 }

@@ -4,8 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"os"
-
-	"github.com/google/uuid"
+	"time"
 
 	"github.com/sinaris/sinaris/cmd/internal/checkout"
 	"github.com/sinaris/sinaris/cmd/internal/repo"
@@ -17,11 +16,14 @@ import (
 
 // claimNote is what a checkout remembers of a claim that was made in it.
 type claimNote struct {
-	Session uuid.UUID `json:"session"`
+	// Task tells it from the note of another workspace's task with the same id.
+	Task time.Time `json:"task_created_at"`
 	// Base is the content that the task's change is measured from.
 	Base repo.State `json:"base"`
 	// Worktree is the root of the task's own checkout, if it has one.
 	Worktree string `json:"worktree,omitempty"`
+	// Target is the branch that the worktree lands on.
+	Target string `json:"target,omitempty"`
 }
 
 func claimFile(id domain.TaskID) string {
@@ -29,25 +31,32 @@ func claimFile(id domain.TaskID) string {
 }
 
 // readClaim returns the zero value if the checkout has no note that can be read.
-func readClaim(root string, id domain.TaskID) (note claimNote) {
-	if content, err := os.ReadFile(checkout.LocalOf(root).Path(claimFile(id))); err != nil || json.Unmarshal(content, &note) != nil {
+func readClaim(root string, t task.Task) (note claimNote) {
+	content, err := os.ReadFile(checkout.LocalOf(root).Path(claimFile(t.ID)))
+	if err != nil || json.Unmarshal(content, &note) != nil || !note.Task.Equal(t.CreatedAt) {
 		return claimNote{}
 	}
 	return note
 }
 
-func (n claimNote) write(root string, id domain.TaskID) error {
+func (n claimNote) hasWorktree() bool {
+	_, err := os.Stat(n.Worktree)
+	return err == nil
+}
+
+func (n claimNote) write(root string, t task.Task) error {
+	n.Task = t.CreatedAt
 	content, err := json.Marshal(n)
 	if err != nil {
 		return err
 	}
-	return checkout.LocalOf(root).Write(claimFile(id), content)
+	return checkout.LocalOf(root).Write(claimFile(t.ID), content)
 }
 
 // forgetClaim makes a later claim of the task start afresh. A worktree's note stays, as its work does.
-func (a *app) forgetClaim(id domain.TaskID) {
-	if readClaim(a.checkout.Root, id).Worktree == "" {
-		_ = os.Remove(checkout.LocalOf(a.checkout.Root).Path(claimFile(id))) // There may be none.
+func (a *app) forgetClaim(t task.Task) {
+	if !readClaim(a.checkout.Root, t).hasWorktree() {
+		_ = os.Remove(checkout.LocalOf(a.checkout.Root).Path(claimFile(t.ID))) // There may be none.
 	}
 }
 
@@ -57,31 +66,45 @@ type workplace struct {
 	note claimNote
 }
 
-func (a *app) workplaceOf(id domain.TaskID) (w workplace, err error) {
+func (a *app) workplaceOf(t task.Task) (w workplace, err error) {
 	root := a.checkout.Root
-	w.note = readClaim(root, id)
-	if _, err := os.Stat(w.note.Worktree); err == nil {
-		root, w.note = w.note.Worktree, readClaim(w.note.Worktree, id)
+	if w.note = readClaim(root, t); w.note.hasWorktree() {
+		root, w.note = w.note.Worktree, readClaim(w.note.Worktree, t)
 	}
 	w.Repo, err = repo.Open(root)
 	return w, err
 }
 
+func (w workplace) base(ctx context.Context, list task.Checklist) (repo.State, error) {
+	if w.note.Task.IsZero() { // It was claimed elsewhere, such as in the Hub.
+		return w.StateAt(ctx, list.ClaimedAt)
+	}
+	if w.note.hasWorktree() {
+		// What it has merged in from its target since is no part of its change.
+		if fork, isAhead := w.ForkPoint(ctx, w.note.Target); isAhead {
+			return fork, nil
+		}
+	}
+	return w.note.Base, nil
+}
+
 // change returns what has changed since the claim. In a shared checkout, files of other tasks' paths are theirs.
 func (w workplace) change(ctx context.Context, list task.Checklist) (change task.ChangeReport, err error) {
-	base := w.note.Base
-	if list.Task.Owner == nil || w.note.Session != *list.Task.Owner {
-		// It was claimed elsewhere, such as in the Hub.
-		if base, err = w.StateAt(ctx, list.ClaimedAt); err != nil {
-			return change, err
-		}
+	base, err := w.base(ctx, list)
+	if err != nil {
+		return change, err
 	}
 	isProjects := repo.Covering(nil)
 	change, err = w.ChangeSince(ctx, base, func(file string) bool {
-		return paths.Cover(list.Task.Paths, file) || (isProjects(file) && (w.note.Worktree != "" || !paths.Cover(list.OtherPaths, file)))
+		return paths.Cover(list.Task.Paths, file) || (isProjects(file) && (w.note.hasWorktree() || !paths.Cover(list.OtherPaths, file)))
 	})
 	if err != nil {
 		return change, err
+	}
+	if w.note.hasWorktree() {
+		if change.Content, err = w.Fingerprint(ctx, nil); err != nil {
+			return change, err
+		}
 	}
 	change.Diff, err = secrets.Redact(domain.Storable(change.Diff), os.Environ())
 	change.Diff = domain.Head(change.Diff, domain.MaxDiffBytes)

@@ -169,3 +169,26 @@ func TestAnAgentWhoseTokenIsGoneNeverActsAsThePerson(t *testing.T) {
 	Refused(t, domain.Unauthenticated, err)
 	assert.Equal(t, task.InReview, run[task.Detail](p.shell, "task", "show", "T-1").Task.Status)
 }
+
+func TestTheReviewerSeesEveryAttemptsWorkAndOnlyThatLands(t *testing.T) {
+	p, agents := startGitProject(t, 2)
+	p.must("workspace", "set", "review=person")
+	for _, claim := range []string{"claim", "claim --worktree"} {
+		id := run[task.Result](p.shell, "task", "create", "--title", "t").Task.ID.String()
+		enter := "cd .sinaris/local/worktrees/" + id + " 2>/dev/null || true; "
+		require.NoError(t, agents[0].sh("sinaris task "+claim+"; "+enter+"touch first-"+id+"; git add first*; git commit -qm one; sinaris task release"))
+
+		require.NoError(t, agents[1].sh("sinaris task claim; "+enter+"touch second-"+id))
+		agents[1].must("task", "complete", "--message", Report)
+
+		assert.Equal(t, []string{"first-" + id, "second-" + id}, run[task.ChangeResult](p.shell, "task", "diff", id).Change.Files)
+		p.must("task", "approve", id)
+	}
+
+	const worktree = "cd .sinaris/local/worktrees/T-2; "
+	require.NoError(t, p.sh(worktree+"touch unseen; git add -A; git commit -qm two"))
+	_, err := try[struct{}](agents[1], "task", "land", "T-2")
+	Refused(t, domain.ApprovalRequired, err)
+	require.NoError(t, p.sh(worktree+"git rm -q unseen; git commit -qm three"))
+	agents[1].must("task", "land", "T-2")
+}

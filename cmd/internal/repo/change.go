@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,20 +30,30 @@ type State struct {
 	Commit string `json:"commit"`
 	// Tree is set if there was uncommitted work. Nothing refers to it, so git prunes it in time.
 	Tree string `json:"tree,omitempty"`
+	// Large holds the size and time of each uncommitted file that Tree leaves out for its size.
+	Large map[string]string `json:"large,omitempty"`
 }
 
 // State notes the content as it is now, with those of the untracked files that wanted selects.
 func (r Repo) State(ctx context.Context, wanted func(file string) bool) (State, Head, error) {
 	s, err := r.status(ctx)
-	dirty := slices.DeleteFunc(s.dirty, func(f dirtyFile) bool {
-		info, err := os.Lstat(filepath.Join(r.top, f.path))
-		isTracked := f.mode != ""
-		return !isTracked && !wanted(strings.TrimPrefix(f.path, r.prefix)) || (err == nil && info.Size() > largestNotedFile)
-	})
-	if err != nil || len(dirty) == 0 {
-		return State{Commit: s.Commit}, s.Head, err
+	state := State{Commit: s.Commit, Large: map[string]string{}}
+	var dirty []dirtyFile
+	for _, f := range s.dirty {
+		name := strings.TrimPrefix(f.path, r.prefix)
+		if isTracked := f.mode != ""; !isTracked && !wanted(name) {
+			continue
+		}
+		if info, err := os.Lstat(filepath.Join(r.top, f.path)); err == nil && info.Size() > largestNotedFile {
+			state.Large[name] = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+		} else {
+			dirty = append(dirty, f)
+		}
 	}
-	tree, err := withIndex(func(index string) (string, error) {
+	if err != nil || len(dirty) == 0 {
+		return state, s.Head, err
+	}
+	state.Tree, err = withIndex(func(index string) (string, error) {
 		if err := copyFile(r.indexFile(), index); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return "", err
 		}
@@ -50,7 +62,7 @@ func (r Repo) State(ctx context.Context, wanted func(file string) bool) (State, 
 		}
 		return r.do(ctx, run{args: []string{"write-tree"}, index: index})
 	})
-	return State{Commit: s.Commit, Tree: tree}, s.Head, err
+	return state, s.Head, err
 }
 
 func copyFile(from, to string) error {
@@ -90,12 +102,13 @@ func (r Repo) ChangeSince(ctx context.Context, base State, wanted func(file stri
 	change.Branch = head.Branch
 	from, fromErr := r.treeOf(ctx, base)
 	to, toErr := r.treeOf(ctx, now)
-	if err := cmp.Or(fromErr, toErr); err != nil || from == to {
+	if err := cmp.Or(fromErr, toErr); err != nil {
 		return change, err
 	}
 	compare := []string{"diff-tree", "-r", "--no-renames", "--relative=" + r.prefix, from, to}
 	names, err := r.git(ctx, append(slices.Clip(compare), "--name-only", "-z")...)
-	files := slices.DeleteFunc(records(names), func(file string) bool { return !wanted(file) })
+	large := slices.DeleteFunc(slices.Sorted(maps.Keys(now.Large)), func(file string) bool { return now.Large[file] == base.Large[file] || !wanted(file) })
+	files := slices.DeleteFunc(slices.Concat(records(names), large), func(file string) bool { return !wanted(file) })
 	if err != nil || len(files) == 0 {
 		return change, err
 	}
@@ -110,7 +123,7 @@ func (r Repo) ChangeSince(ctx context.Context, base State, wanted func(file stri
 		}
 	}
 	change.Diff, err = r.firstBytes(ctx, 2*domain.MaxDiffBytes, slices.Concat(compare, []string{"--patch"}, pathspec))
-	change.Truncated = change.MoreFiles > 0 || len(change.Diff) > domain.MaxDiffBytes
+	change.Truncated = change.MoreFiles+len(large) > 0 || len(change.Diff) > domain.MaxDiffBytes
 	return change, err
 }
 

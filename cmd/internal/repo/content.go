@@ -52,6 +52,16 @@ func (c Content) Fingerprint(covers func(file string) bool) (fingerprint string,
 	return hex.EncodeToString(digest.Sum(nil)), files
 }
 
+// Fingerprint returns the present fingerprint of what a task's globs stand for.
+func (r Repo) Fingerprint(ctx context.Context, globs []string) (string, error) {
+	content, err := r.Content(ctx, Covering(globs))
+	if err != nil {
+		return "", err
+	}
+	fingerprint, _ := content.Fingerprint(Covering(globs))
+	return fingerprint, nil
+}
+
 // Content reads the files that covers selects, of those that git does not ignore. Only changed ones are opened.
 func (r Repo) Content(ctx context.Context, covers func(file string) bool) (content Content, err error) {
 	for range rereads {

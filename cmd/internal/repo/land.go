@@ -29,8 +29,9 @@ func (w Worktree) Land(ctx context.Context, message string, accept func() error)
 		return landing, err
 	}
 	defer func() {
-		_, back := w.tree.git(context.WithoutCancel(ctx), "checkout", "--quiet", w.Branch, "--")
-		err = cmp.Or(err, back)
+		// It was clean at the start, so the force discards only what the checks changed.
+		_, back := w.tree.git(context.WithoutCancel(ctx), "checkout", "--quiet", "--force", w.Branch, "--")
+		err = cmp.Or(back, err)
 	}()
 
 	tip, err := w.tree.git(ctx, "rev-parse", "--verify", headsPrefix+w.Branch)
@@ -42,6 +43,10 @@ func (w Worktree) Land(ctx context.Context, message string, accept func() error)
 	}
 	if err := accept(); err != nil {
 		return landing, err
+	}
+	if edited, err := w.whole().git(ctx, "diff", "--name-only", landing.After, "--"); err != nil || edited != "" {
+		return landing, cmp.Or[error](err, domain.Errorf(domain.ProofRequired, "the checks edited %.500s, so they did not pass on what would land", edited).
+			Next("run `sinaris task verify %s`, commit what it changes, and land again", w.Task))
 	}
 	if err := w.fastForwardTarget(ctx, landing); err != nil {
 		return landing, err
@@ -57,10 +62,13 @@ func (w Worktree) checkCommitted(ctx context.Context) error {
 		return err
 	case len(s.dirty) > 0:
 		return domain.Errorf(domain.InvalidTransition, "%s has work that is not committed, such as %s", w.Path, s.dirty[0].path).
-			Next("commit it there, or have git ignore it")
-	case s.Branch != w.Branch:
-		return domain.Errorf(domain.InvalidTransition, "%s is not on the branch %s, as after a landing that was killed", w.Path, w.Branch).
+			Next("commit it there, or move it out")
+	case s.Branch == "":
+		return domain.Errorf(domain.InvalidTransition, "%s is on no branch, as after a landing that was killed", w.Path).
 			Next("run `git checkout %s` there", w.Branch)
+	case s.Branch != w.Branch:
+		return domain.Errorf(domain.InvalidTransition, "%s is on %s, and only %s is landed", w.Path, s.Branch, w.Branch).
+			Next("run `git checkout %s && git merge %s` there", w.Branch, s.Branch)
 	}
 	return nil
 }
@@ -90,7 +98,8 @@ func (w Worktree) fastForwardTarget(ctx context.Context, landing Landing) error 
 	if i := slices.IndexFunc(trees, func(tree checkedOut) bool { return tree.branch == w.Target }); i >= 0 {
 		_, err = Repo{top: trees[i].top}.git(ctx, "merge", "--quiet", "--ff-only", "--no-autostash", landing.After)
 	} else {
-		_, err = w.tree.git(ctx, "update-ref", headsPrefix+w.Target, landing.After, landing.Before)
+		// Unlike update-ref, this also refuses a branch that is being rebased.
+		_, err = w.tree.git(ctx, "fetch", "--quiet", "--no-write-fetch-head", "--no-recurse-submodules", ".", "HEAD:"+headsPrefix+w.Target)
 	}
 	return err
 }

@@ -112,11 +112,6 @@ func withIndex[T any](work func(index string) (T, error)) (result T, err error) 
 	return work(filepath.Join(dir, "index"))
 }
 
-// Has reports whether a commit is in the history of what is checked out.
-func (r Repo) Has(ctx context.Context, commit string) bool {
-	return r.isAncestor(ctx, commit, "HEAD")
-}
-
 func (r Repo) isAncestor(ctx context.Context, commit, of string) bool {
 	_, err := r.git(ctx, "merge-base", "--is-ancestor", "--end-of-options", commit, of)
 	return err == nil

@@ -49,9 +49,8 @@ func (f folder) open() repo.Repo {
 
 func (f folder) fingerprint(globs ...string) string {
 	f.tb.Helper()
-	content, err := f.open().Content(f.tb.Context(), repo.Covering(globs))
+	fingerprint, err := f.open().Fingerprint(f.tb.Context(), globs)
 	require.NoError(f.tb, err)
-	fingerprint, _ := content.Fingerprint(repo.Covering(globs))
 	return fingerprint
 }
 
@@ -144,6 +143,11 @@ func TestAChangeIsWhatDiffersFromTheClaimCommittedOrNot(t *testing.T) {
 	require.NoError(t, err)
 	assert.True(t, change.Truncated)
 	assert.Len(t, change.Diff, 2*domain.MaxDiffBytes)
+
+	f.sh("head -c 5000000 /dev/zero >huge")
+	change, err = f.open().ChangeSince(t.Context(), base, func(file string) bool { return file == "huge" })
+	require.NoError(t, err)
+	assert.Equal(t, []any{[]string{"huge"}, true}, []any{change.Files, change.Truncated})
 }
 
 func TestAChangeBeforeTheFirstCommitIsEveryFile(t *testing.T) {
@@ -155,6 +159,34 @@ func TestAChangeBeforeTheFirstCommitIsEveryFile(t *testing.T) {
 
 	require.NoError(t, err)
 	assert.Equal(t, []string{"a"}, change.Files)
+}
+
+func TestALandingMovesNoBranchThatIsBeingRebasedAndLandsOnlyWhatWasChecked(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	worktree, err := f.open().OpenWorktree(t.Context(), 1, "main")
+	require.NoError(t, err)
+	own := folder{t, worktree.Path}
+	own.sh("echo x >src/a.go; git commit -qam work")
+	land := func(check string) error {
+		_, err := worktree.Land(t.Context(), "Land", func() error {
+			own.sh(check)
+			return nil
+		})
+		return err
+	}
+	f.sh("echo y >docs/b.md; git commit -qam other")
+	before := f.sh("git show-ref")
+
+	require.ErrorContains(t, land("echo formatted >src/a.go"), "the checks edited src/a.go")
+	f.sh("git rebase -q --exec false HEAD~1 || true")
+	require.Error(t, land("true"))
+	f.sh("git rebase --abort")
+	assert.Equal(t, before, f.sh("git show-ref"))
+
+	f.sh("git checkout -q -b elsewhere")
+	require.NoError(t, land("true"))
+	assert.Equal(t, "x\ny", f.sh("git show main:src/a.go main:docs/b.md"))
 }
 
 // BenchmarkFingerprint takes that of 20,000 files, of which ten are changed and ten new, in turn with `git status`.

@@ -107,7 +107,7 @@ func (r Repo) OpenWorktree(ctx context.Context, task domain.TaskID, target strin
 			return w, domain.Errorf(domain.NotFound, "this repository has no branch for %s", task).
 				Next("only a task that was claimed here with --worktree is landed; it may have been already")
 		}
-		if w.Target = target; !r.isAncestor(ctx, headsPrefix+w.Branch, headsPrefix+w.Branch) {
+		if w.Target = target; !r.hasBranch(ctx, w.Branch) {
 			if _, err := r.git(ctx, "branch", "--no-track", w.Branch, headsPrefix+target); err != nil {
 				return w, err
 			}
@@ -136,15 +136,27 @@ func (r Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
 	return worktrees, err
 }
 
-// IsTasks reports whether a branch is that of a task's worktree.
-func IsTasks(branch string) bool {
-	return strings.HasPrefix(branch, branchPrefix)
+// Lacks reports whether some work is not in this checkout, as far as git can tell.
+// commit is empty for work that was not committed when it was reported on the branch.
+func (r Repo) Lacks(ctx context.Context, branch, commit string) bool {
+	if commit != "" {
+		return !r.isAncestor(ctx, commit, "HEAD")
+	}
+	if current, _ := r.git(ctx, "branch", "--show-current"); branch == "" || branch == current || !r.hasBranch(ctx, branch) {
+		return false
+	}
+	return strings.HasPrefix(branch, branchPrefix) || !r.isAncestor(ctx, headsPrefix+branch, "HEAD")
 }
 
-// Base returns the last commit that the worktree's branch shares with its target.
-func (w Worktree) Base(ctx context.Context) (State, error) {
-	commit, err := w.tree.git(ctx, "merge-base", headsPrefix+w.Branch, headsPrefix+w.Target)
-	return State{Commit: commit}, err
+func (r Repo) hasBranch(ctx context.Context, branch string) bool {
+	_, err := r.git(ctx, "show-ref", "--verify", headsPrefix+branch)
+	return err == nil
+}
+
+// ForkPoint returns the last commit that what is checked out shares with a branch, and whether it has any of its own.
+func (r Repo) ForkPoint(ctx context.Context, branch string) (fork State, isAhead bool) {
+	commit, err := r.git(ctx, "merge-base", "HEAD", headsPrefix+branch)
+	return State{Commit: commit}, err == nil && !r.isAncestor(ctx, "HEAD", commit)
 }
 
 // Repo returns the worktree as a checkout.

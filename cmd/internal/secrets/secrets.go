@@ -34,7 +34,11 @@ type rule struct {
 // ownRules are for our tokens, and for what output shows and source files seldom do.
 var ownRules = []rule{
 	{Keywords: []string{"sxp_", "sxa_"}, Regex: `sx[pa]_[A-Z2-7]{26}`},
-	{Keywords: []string{"://"}, Regex: `://[^\s/:@]*:([^\s/@]+)@`},
+	{Keywords: []string{"://"}, Regex: `://[^\s/:@]*:(\d*[^\s\d/]\S*|\d+)@`},
+	{Keywords: []string{"passw", "secret", "token", "key"}, Regex: `(?:(?i:passw(?:or)?d)|SECRET|TOKEN|_KEY)=([^\s"'$&][^\s"']{5,})`},
+	{Keywords: []string{"passw", "secret", "token", "key"}, Regex: `(?i)(?:passw(?:or)?d|secret|token|api_?key)["']?\s*(?::=|[:=])\s*["']([^\s"'$]{6,})["']`},
+	// A line from the middle of a private key, as a diff may show it. A hash in hex has less entropy.
+	{Keywords: []string{"\n"}, Regex: `(?m)^[ +-]?([A-Za-z0-9+/]{64,76})\r?$`, Entropy: 4.5},
 	{Keywords: []string{"bearer", "basic"}, Regex: `(?i)(?:bearer|authorization:\s*basic)\s+([\w.~+/=-]{16,})`, Entropy: 3},
 	{Keywords: []string{"sk-"}, Regex: `\bsk-[\w-]{20,}`, Entropy: 3},
 	{Keywords: []string{"private key"}, Regex: `-----BEGIN[ A-Z0-9]*PRIVATE KEY-----[\s+/=\w-]*`},

@@ -27,7 +27,7 @@ const (
 
 func TestSecretsAreTakenOutAndTheRestStays(t *testing.T) {
 	t.Parallel()
-	for before, secret := range map[string]string{
+	for before, secret := range map[string]string{ //nolint:gosec // They are made up.
 		"token ":                            "ghp_" + made(base62, 36),
 		"id ":                               "AKIA" + made(base32, 16),
 		"using ":                            "sk-ant-api03-" + made(base62, 40),
@@ -36,13 +36,18 @@ func TestSecretsAreTakenOutAndTheRestStays(t *testing.T) {
 		"Authorization: Bearer ":            made(base62, 30),
 		"db_password = ":                    made(base62, 20) + "7",
 		"postgres://app:":                   "hunter2@",
+		"postgres://u:":                     "p@ss/word@",
+		"user=u password=":                  "hunter22",
+		"DB_PASSWORD=":                      "correcthorse",
+		"password: \"":                      "Tr0ub4dor&3\"",
+		"\n+":                               made(base62, 64),
 		"from the environment ":             "correct horse",
 		"-----BEGIN RSA PRIVATE KEY-----\n": made(base62, 64),
 	} {
 		text, err := secrets.Redact("FAIL: "+before+secret+"\n(end)", []string{"MY_APIKEY=correct horse"})
 
 		require.NoError(t, err)
-		assert.NotContains(t, text, strings.TrimSuffix(secret, "@"))
+		assert.NotContains(t, text, strings.TrimRight(secret, `@"`))
 		assert.Regexp(t, `(?s)^FAIL: .*\[redacted\].*\(end\)$`, text)
 	}
 }
