@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [browser, backlogs]
+  build-tags: [browser, hosts, backlogs]
 
 linters:
   default: standard

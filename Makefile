@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := help
-.PHONY: help run install dev generate test test-browser test-backlogs bench check lint lint-js check-generated
+.PHONY: help run install dev generate test test-browser test-hosts test-backlogs bench check lint lint-js check-generated
 
 ifeq ($(shell command -v go),)
 $(error Go 1.26 or newer is needed, and there is no go on the PATH: see https://go.dev/dl)
@@ -51,6 +51,13 @@ test: ## Run the Go tests, on a private Postgres; TESTFLAGS=-race adds the race 
 test-browser: ## Run the tests that drive Chromium or Chrome
 	$(call go-test,-tags browser -run Browser ./cmd/internal/e2e)
 
+test-hosts: .cache/hosts/package.json ## Run five real coding hosts against a scripted model; it installs them from npm
+	$(call go-test,-tags hosts -run RealHost -timeout 20m ./cmd/internal/e2e -args -hosts "$(CACHE)/hosts/node_modules/.bin")
+
+.cache/hosts/package.json: cmd/internal/e2e/testdata/hosts/package.json
+	mkdir -p $(@D) && cp $< $@
+	npm install --prefix $(@D) --no-audit --no-fund --no-package-lock || { rm $@; exit 1; }
+
 test-backlogs: ## Import and drain the real backlogs in the folder BACKLOGS
 	$(call go-test,-tags backlogs -run RealBacklog ./cmd/internal/e2e -args -backlogs "$(abspath $(BACKLOGS))")
 
@@ -59,16 +66,17 @@ bench: ## Run the benchmarks, each beside its baseline
 
 check: lint lint-js check-generated ## Run what CI runs, apart from the real backlogs
 	$(MAKE) test TESTFLAGS=-race
-	$(MAKE) test-browser
+	$(MAKE) test-browser test-hosts
 
 lint: $(LINT) ## Lint and vet the Go, tests included
-	go vet -tags browser,backlogs ./...
+	go vet -tags browser,hosts,backlogs ./...
 	GOOS=darwin go vet ./cmd/sinaris ./db/postgres
 	$(LINT) run
 
 lint-js: node_modules ## Lint and type-check the JavaScript
 	npx eslint .
 	npx tsc
+	npx tsc --project tsconfig.hosts.json
 
 node_modules: package-lock.json
 	npm ci --no-audit --no-fund

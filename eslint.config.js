@@ -9,4 +9,5 @@ export default [
     languageOptions: { globals: globals.browser },
     rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error", "no-shadow": "error" },
   },
+  { files: ["assets/hosts/*.js"], languageOptions: { globals: globals.node } },
 ];

@@ -12,3 +12,8 @@ var Static embed.FS
 //
 //go:embed templates
 var Templates embed.FS
+
+// Agents holds what init installs for coding hosts: under skills/ the same for all, and under hosts/ the rest.
+//
+//go:embed skills hosts
+var Agents embed.FS

@@ -31,6 +31,19 @@ create table memberships (
 
 create index memberships_by_user on memberships (user_id);
 
+-- How each working tree's skills and hooks stood when a command last ran there.
+create table checkouts (
+    workspace_id uuid not null references workspaces,
+    user_id uuid not null references users,
+    machine text not null,
+    root text not null,
+    status text not null check (status in ('current', 'missing', 'modified', 'unsupported', 'upgrade_available')),
+    version text not null,
+    hosts text[] not null,
+    reported_at timestamptz not null,
+    primary key (workspace_id, user_id, machine, root)
+);
+
 create table tokens (
     id uuid primary key,
     user_id uuid not null references users,

@@ -10,6 +10,13 @@ create table sessions (
     host_session_id text,
     -- HOST:ID of the conversation that registered it by name, if one did.
     registered_from text,
+    -- What its host's hooks last said, or empty if it has none.
+    activity text not null default '' check (activity in ('', 'busy', 'idle', 'offline')),
+    transcript text not null default '',
+    folder text not null default '',
+    -- The last news that a hook gave it, and the last attempt that one stopped it for.
+    told text not null default '',
+    reminded text not null default '',
     -- The lease runs from here for the workspace's present lease length.
     renewed_at timestamptz not null,
     created_at timestamptz not null,
@@ -21,6 +28,7 @@ create table sessions (
 create unique index sessions_by_alias on sessions (workspace_id, lower(alias));
 create unique index sessions_by_conversation on sessions (workspace_id, user_id, host, host_session_id)
     where host_session_id is not null;
+create index sessions_by_origin on sessions (workspace_id, registered_from) where registered_from is not null;
 create unique index sessions_one_per_person on sessions (workspace_id, user_id) where kind = 'person';
 
 -- The last number given out for each kind of id, such as 'task'.

@@ -28,6 +28,17 @@ type Attempt struct {
 	Review           []byte
 }
 
+type Checkout struct {
+	WorkspaceID uuid.UUID
+	UserID      uuid.UUID
+	Machine     string
+	Root        string
+	Status      string
+	Version     string
+	Hosts       []string
+	ReportedAt  time.Time
+}
+
 type ContextChange struct {
 	WorkspaceID   uuid.UUID
 	ProposalID    int64
@@ -166,6 +177,11 @@ type Session struct {
 	Host           *string
 	HostSessionID  *string
 	RegisteredFrom *string
+	Activity       string
+	Transcript     string
+	Folder         string
+	Told           string
+	Reminded       string
 	RenewedAt      time.Time
 	CreatedAt      time.Time
 }

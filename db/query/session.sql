@@ -38,3 +38,31 @@ order by s.id limit @max_rows::int;
 
 -- name: SessionHeldTask :one
 select id from tasks where workspace_id = @workspace_id and owner_id = @session_id::uuid and status = 'in_progress';
+
+-- name: SessionGetLocked :one
+select * from sessions where workspace_id = @workspace_id and id = @id for no key update;
+
+-- name: SessionSetPresence :exec
+update sessions set activity = @activity, transcript = @transcript, folder = @folder, told = @told, reminded = @reminded
+where workspace_id = @workspace_id and id = @id;
+
+-- name: SessionRenewSubagents :exec
+-- One that is locked is making a call of its own.
+update sessions s set renewed_at = greatest(s.renewed_at, @now::timestamptz)
+where s.workspace_id = @workspace_id and s.id in (
+    select o.id from sessions o
+    where o.workspace_id = @workspace_id and o.user_id = @user_id and o.registered_from = @conversation::text and o.activity = ''
+    for no key update skip locked);
+
+-- name: SessionMoveSubagents :exec
+update sessions set registered_from = @conversation::text
+where workspace_id = @workspace_id and user_id = @user_id and registered_from = @was::text and activity = '';
+
+-- name: SessionGetNotice :one
+-- The task that a session holds, or else the first that has come back to it.
+select t.id, t.title, t.attempt, t.revision, (t.status = 'in_progress')::bool as held,
+    (t.reserved_at is not null)::bool as returned, (t.known_text is not null)::bool as flagged
+from tasks t
+where t.workspace_id = @workspace_id and t.id = coalesce(
+    (select h.id from tasks h where h.workspace_id = @workspace_id and h.owner_id = @session_id::uuid and h.status = 'in_progress'),
+    (select min(r.id) from tasks r where r.workspace_id = @workspace_id and r.reserved_for = @session_id::uuid and r.queued));

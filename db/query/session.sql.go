@@ -15,7 +15,7 @@ import (
 const sessionCreate = `-- name: SessionCreate :one
 insert into sessions (workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, renewed_at, created_at)
 values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $9)
-returning workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, renewed_at, created_at
+returning workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, told, reminded, renewed_at, created_at
 `
 
 type SessionCreateParams struct {
@@ -52,6 +52,11 @@ func (q *Queries) SessionCreate(ctx context.Context, arg SessionCreateParams) (S
 		&i.Host,
 		&i.HostSessionID,
 		&i.RegisteredFrom,
+		&i.Activity,
+		&i.Transcript,
+		&i.Folder,
+		&i.Told,
+		&i.Reminded,
 		&i.RenewedAt,
 		&i.CreatedAt,
 	)
@@ -59,7 +64,7 @@ func (q *Queries) SessionCreate(ctx context.Context, arg SessionCreateParams) (S
 }
 
 const sessionGet = `-- name: SessionGet :one
-select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, renewed_at, created_at from sessions where workspace_id = $1 and id = $2
+select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, told, reminded, renewed_at, created_at from sessions where workspace_id = $1 and id = $2
 `
 
 func (q *Queries) SessionGet(ctx context.Context, workspaceID uuid.UUID, iD uuid.UUID) (Session, error) {
@@ -74,6 +79,11 @@ func (q *Queries) SessionGet(ctx context.Context, workspaceID uuid.UUID, iD uuid
 		&i.Host,
 		&i.HostSessionID,
 		&i.RegisteredFrom,
+		&i.Activity,
+		&i.Transcript,
+		&i.Folder,
+		&i.Told,
+		&i.Reminded,
 		&i.RenewedAt,
 		&i.CreatedAt,
 	)
@@ -81,7 +91,7 @@ func (q *Queries) SessionGet(ctx context.Context, workspaceID uuid.UUID, iD uuid
 }
 
 const sessionGetByAlias = `-- name: SessionGetByAlias :one
-select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, renewed_at, created_at from sessions where workspace_id = $1 and lower(alias) = lower($2)
+select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, told, reminded, renewed_at, created_at from sessions where workspace_id = $1 and lower(alias) = lower($2)
 `
 
 func (q *Queries) SessionGetByAlias(ctx context.Context, workspaceID uuid.UUID, alias string) (Session, error) {
@@ -96,6 +106,11 @@ func (q *Queries) SessionGetByAlias(ctx context.Context, workspaceID uuid.UUID, 
 		&i.Host,
 		&i.HostSessionID,
 		&i.RegisteredFrom,
+		&i.Activity,
+		&i.Transcript,
+		&i.Folder,
+		&i.Told,
+		&i.Reminded,
 		&i.RenewedAt,
 		&i.CreatedAt,
 	)
@@ -103,7 +118,7 @@ func (q *Queries) SessionGetByAlias(ctx context.Context, workspaceID uuid.UUID, 
 }
 
 const sessionGetByConversation = `-- name: SessionGetByConversation :one
-select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, renewed_at, created_at from sessions
+select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, told, reminded, renewed_at, created_at from sessions
 where workspace_id = $1 and user_id = $2
     and host = $3::text and host_session_id = $4::text
 `
@@ -132,14 +147,81 @@ func (q *Queries) SessionGetByConversation(ctx context.Context, arg SessionGetBy
 		&i.Host,
 		&i.HostSessionID,
 		&i.RegisteredFrom,
+		&i.Activity,
+		&i.Transcript,
+		&i.Folder,
+		&i.Told,
+		&i.Reminded,
 		&i.RenewedAt,
 		&i.CreatedAt,
 	)
 	return i, err
 }
 
+const sessionGetLocked = `-- name: SessionGetLocked :one
+select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, told, reminded, renewed_at, created_at from sessions where workspace_id = $1 and id = $2 for no key update
+`
+
+func (q *Queries) SessionGetLocked(ctx context.Context, workspaceID uuid.UUID, iD uuid.UUID) (Session, error) {
+	row := q.db.QueryRow(ctx, sessionGetLocked, workspaceID, iD)
+	var i Session
+	err := row.Scan(
+		&i.WorkspaceID,
+		&i.ID,
+		&i.UserID,
+		&i.Kind,
+		&i.Alias,
+		&i.Host,
+		&i.HostSessionID,
+		&i.RegisteredFrom,
+		&i.Activity,
+		&i.Transcript,
+		&i.Folder,
+		&i.Told,
+		&i.Reminded,
+		&i.RenewedAt,
+		&i.CreatedAt,
+	)
+	return i, err
+}
+
+const sessionGetNotice = `-- name: SessionGetNotice :one
+select t.id, t.title, t.attempt, t.revision, (t.status = 'in_progress')::bool as held,
+    (t.reserved_at is not null)::bool as returned, (t.known_text is not null)::bool as flagged
+from tasks t
+where t.workspace_id = $1 and t.id = coalesce(
+    (select h.id from tasks h where h.workspace_id = $1 and h.owner_id = $2::uuid and h.status = 'in_progress'),
+    (select min(r.id) from tasks r where r.workspace_id = $1 and r.reserved_for = $2::uuid and r.queued))
+`
+
+type SessionGetNoticeRow struct {
+	ID       int64
+	Title    string
+	Attempt  int32
+	Revision int32
+	Held     bool
+	Returned bool
+	Flagged  bool
+}
+
+// The task that a session holds, or else the first that has come back to it.
+func (q *Queries) SessionGetNotice(ctx context.Context, workspaceID uuid.UUID, sessionID uuid.UUID) (SessionGetNoticeRow, error) {
+	row := q.db.QueryRow(ctx, sessionGetNotice, workspaceID, sessionID)
+	var i SessionGetNoticeRow
+	err := row.Scan(
+		&i.ID,
+		&i.Title,
+		&i.Attempt,
+		&i.Revision,
+		&i.Held,
+		&i.Returned,
+		&i.Flagged,
+	)
+	return i, err
+}
+
 const sessionGetOfPerson = `-- name: SessionGetOfPerson :one
-select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, renewed_at, created_at from sessions where workspace_id = $1 and user_id = $2 and kind = 'person'
+select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, told, reminded, renewed_at, created_at from sessions where workspace_id = $1 and user_id = $2 and kind = 'person'
 `
 
 func (q *Queries) SessionGetOfPerson(ctx context.Context, workspaceID uuid.UUID, userID uuid.UUID) (Session, error) {
@@ -154,6 +236,11 @@ func (q *Queries) SessionGetOfPerson(ctx context.Context, workspaceID uuid.UUID,
 		&i.Host,
 		&i.HostSessionID,
 		&i.RegisteredFrom,
+		&i.Activity,
+		&i.Transcript,
+		&i.Folder,
+		&i.Told,
+		&i.Reminded,
 		&i.RenewedAt,
 		&i.CreatedAt,
 	)
@@ -172,7 +259,7 @@ func (q *Queries) SessionHeldTask(ctx context.Context, workspaceID uuid.UUID, se
 }
 
 const sessionList = `-- name: SessionList :many
-select s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.renewed_at, s.created_at, t.id as task_id
+select s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.told, s.reminded, s.renewed_at, s.created_at, t.id as task_id
 from sessions s
 left join tasks t on t.workspace_id = s.workspace_id and t.owner_id = s.id and t.status = 'in_progress'
 where s.workspace_id = $1 and s.id > $2
@@ -202,6 +289,11 @@ func (q *Queries) SessionList(ctx context.Context, workspaceID uuid.UUID, after 
 			&i.Session.Host,
 			&i.Session.HostSessionID,
 			&i.Session.RegisteredFrom,
+			&i.Session.Activity,
+			&i.Session.Transcript,
+			&i.Session.Folder,
+			&i.Session.Told,
+			&i.Session.Reminded,
 			&i.Session.RenewedAt,
 			&i.Session.CreatedAt,
 			&i.TaskID,
@@ -227,6 +319,28 @@ func (q *Queries) SessionLock(ctx context.Context, workspaceID uuid.UUID, iD uui
 	return renewed_at, err
 }
 
+const sessionMoveSubagents = `-- name: SessionMoveSubagents :exec
+update sessions set registered_from = $1::text
+where workspace_id = $2 and user_id = $3 and registered_from = $4::text and activity = ''
+`
+
+type SessionMoveSubagentsParams struct {
+	Conversation string
+	WorkspaceID  uuid.UUID
+	UserID       uuid.UUID
+	Was          string
+}
+
+func (q *Queries) SessionMoveSubagents(ctx context.Context, arg SessionMoveSubagentsParams) error {
+	_, err := q.db.Exec(ctx, sessionMoveSubagents,
+		arg.Conversation,
+		arg.WorkspaceID,
+		arg.UserID,
+		arg.Was,
+	)
+	return err
+}
+
 const sessionRenew = `-- name: SessionRenew :exec
 update sessions set renewed_at = greatest(renewed_at, $1::timestamptz) where workspace_id = $2 and id = $3
 `
@@ -236,11 +350,65 @@ func (q *Queries) SessionRenew(ctx context.Context, now time.Time, workspaceID u
 	return err
 }
 
+const sessionRenewSubagents = `-- name: SessionRenewSubagents :exec
+update sessions s set renewed_at = greatest(s.renewed_at, $1::timestamptz)
+where s.workspace_id = $2 and s.id in (
+    select o.id from sessions o
+    where o.workspace_id = $2 and o.user_id = $3 and o.registered_from = $4::text and o.activity = ''
+    for no key update skip locked)
+`
+
+type SessionRenewSubagentsParams struct {
+	Now          time.Time
+	WorkspaceID  uuid.UUID
+	UserID       uuid.UUID
+	Conversation string
+}
+
+// One that is locked is making a call of its own.
+func (q *Queries) SessionRenewSubagents(ctx context.Context, arg SessionRenewSubagentsParams) error {
+	_, err := q.db.Exec(ctx, sessionRenewSubagents,
+		arg.Now,
+		arg.WorkspaceID,
+		arg.UserID,
+		arg.Conversation,
+	)
+	return err
+}
+
+const sessionSetPresence = `-- name: SessionSetPresence :exec
+update sessions set activity = $1, transcript = $2, folder = $3, told = $4, reminded = $5
+where workspace_id = $6 and id = $7
+`
+
+type SessionSetPresenceParams struct {
+	Activity    string
+	Transcript  string
+	Folder      string
+	Told        string
+	Reminded    string
+	WorkspaceID uuid.UUID
+	ID          uuid.UUID
+}
+
+func (q *Queries) SessionSetPresence(ctx context.Context, arg SessionSetPresenceParams) error {
+	_, err := q.db.Exec(ctx, sessionSetPresence,
+		arg.Activity,
+		arg.Transcript,
+		arg.Folder,
+		arg.Told,
+		arg.Reminded,
+		arg.WorkspaceID,
+		arg.ID,
+	)
+	return err
+}
+
 const sessionUpdate = `-- name: SessionUpdate :one
 update sessions set
     alias = $1, host = $2, host_session_id = $3, registered_from = $4, renewed_at = $5
 where workspace_id = $6 and id = $7
-returning workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, renewed_at, created_at
+returning workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, told, reminded, renewed_at, created_at
 `
 
 type SessionUpdateParams struct {
@@ -273,6 +441,11 @@ func (q *Queries) SessionUpdate(ctx context.Context, arg SessionUpdateParams) (S
 		&i.Host,
 		&i.HostSessionID,
 		&i.RegisteredFrom,
+		&i.Activity,
+		&i.Transcript,
+		&i.Folder,
+		&i.Told,
+		&i.Reminded,
 		&i.RenewedAt,
 		&i.CreatedAt,
 	)

@@ -32,3 +32,18 @@ returning value;
 
 -- name: WorkspaceRequiresDesign :one
 select require_design from workspaces where id = @id;
+
+-- name: CheckoutSave :exec
+insert into checkouts (workspace_id, user_id, machine, root, status, version, hosts, reported_at)
+values (@workspace_id, @user_id, @machine, @root, @status, @version, @hosts, @now)
+on conflict (workspace_id, user_id, machine, root) do update set
+    status = excluded.status, version = excluded.version, hosts = excluded.hosts, reported_at = excluded.reported_at;
+
+-- name: CheckoutPrune :exec
+delete from checkouts c where (c.workspace_id, c.user_id, c.machine, c.root) in (
+    select o.workspace_id, o.user_id, o.machine, o.root from checkouts o
+    where o.workspace_id = @workspace_id and o.user_id = @user_id
+    order by o.reported_at desc offset @kept::int for update skip locked);
+
+-- name: CheckoutListNewest :many
+select * from checkouts where workspace_id = any (@ids::uuid[]) order by reported_at desc;

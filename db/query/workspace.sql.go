@@ -12,6 +12,83 @@ import (
 	"github.com/google/uuid"
 )
 
+const checkoutListNewest = `-- name: CheckoutListNewest :many
+select workspace_id, user_id, machine, root, status, version, hosts, reported_at from checkouts where workspace_id = any ($1::uuid[]) order by reported_at desc
+`
+
+func (q *Queries) CheckoutListNewest(ctx context.Context, ids []uuid.UUID) ([]Checkout, error) {
+	rows, err := q.db.Query(ctx, checkoutListNewest, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Checkout
+	for rows.Next() {
+		var i Checkout
+		if err := rows.Scan(
+			&i.WorkspaceID,
+			&i.UserID,
+			&i.Machine,
+			&i.Root,
+			&i.Status,
+			&i.Version,
+			&i.Hosts,
+			&i.ReportedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const checkoutPrune = `-- name: CheckoutPrune :exec
+delete from checkouts c where (c.workspace_id, c.user_id, c.machine, c.root) in (
+    select o.workspace_id, o.user_id, o.machine, o.root from checkouts o
+    where o.workspace_id = $1 and o.user_id = $2
+    order by o.reported_at desc offset $3::int for update skip locked)
+`
+
+func (q *Queries) CheckoutPrune(ctx context.Context, workspaceID uuid.UUID, userID uuid.UUID, kept int32) error {
+	_, err := q.db.Exec(ctx, checkoutPrune, workspaceID, userID, kept)
+	return err
+}
+
+const checkoutSave = `-- name: CheckoutSave :exec
+insert into checkouts (workspace_id, user_id, machine, root, status, version, hosts, reported_at)
+values ($1, $2, $3, $4, $5, $6, $7, $8)
+on conflict (workspace_id, user_id, machine, root) do update set
+    status = excluded.status, version = excluded.version, hosts = excluded.hosts, reported_at = excluded.reported_at
+`
+
+type CheckoutSaveParams struct {
+	WorkspaceID uuid.UUID
+	UserID      uuid.UUID
+	Machine     string
+	Root        string
+	Status      string
+	Version     string
+	Hosts       []string
+	Now         time.Time
+}
+
+func (q *Queries) CheckoutSave(ctx context.Context, arg CheckoutSaveParams) error {
+	_, err := q.db.Exec(ctx, checkoutSave,
+		arg.WorkspaceID,
+		arg.UserID,
+		arg.Machine,
+		arg.Root,
+		arg.Status,
+		arg.Version,
+		arg.Hosts,
+		arg.Now,
+	)
+	return err
+}
+
 const counterAdvance = `-- name: CounterAdvance :one
 insert into counters (workspace_id, name, value) values ($1, $2, $3)
 on conflict (workspace_id, name) do update set value = counters.value + excluded.value

@@ -17,15 +17,15 @@ import (
 	"github.com/sinaris/sinaris/domain/store"
 )
 
-// State is what a session is doing. It is derived, never set.
+// State is what a session is doing.
 type State string
 
 const (
-	// Busy is a live session that holds a task.
+	// Busy is a session in the middle of a turn; or, if its host has no hooks, one that holds a task.
 	Busy State = "busy"
-	// Idle is a live session that holds none.
+	// Idle is any other live session.
 	Idle State = "idle"
-	// Offline is a session whose lease has lapsed.
+	// Offline is a session whose conversation has ended, or whose lease has lapsed.
 	Offline State = "offline"
 )
 
@@ -38,6 +38,8 @@ type Session struct {
 	HostSessionID  *string          `json:"host_session_id"`
 	State          State            `json:"state" enum:"busy,idle,offline"`
 	Task           *domain.TaskID   `json:"task" doc:"The task that it holds."`
+	Transcript     string           `json:"transcript,omitempty" doc:"Where its host keeps the conversation, on the machine that it runs on."`
+	Folder         string           `json:"folder,omitempty" doc:"Where it was started."`
 	LeaseExpiresAt time.Time        `json:"lease_expires_at"`
 	CreatedAt      time.Time        `json:"created_at"`
 }
@@ -122,6 +124,8 @@ func sessionOf(tx *store.Tx, row query.Session, held *int64) Session {
 		Host:           row.Host,
 		HostSessionID:  row.HostSessionID,
 		State:          Idle,
+		Transcript:     row.Transcript,
+		Folder:         row.Folder,
 		Task:           (*domain.TaskID)(held),
 		LeaseExpiresAt: row.RenewedAt.Add(tx.Actor.Workspace.Lease),
 		CreatedAt:      row.CreatedAt,
@@ -129,6 +133,8 @@ func sessionOf(tx *store.Tx, row query.Session, held *int64) Session {
 	switch {
 	case !session.LeaseExpiresAt.After(tx.Now):
 		session.State = Offline
+	case row.Activity != "":
+		session.State = State(row.Activity)
 	case held != nil:
 		session.State = Busy
 	}

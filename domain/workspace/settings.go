@@ -56,7 +56,10 @@ func (s *Service) Set(ctx context.Context, actor domain.Actor, request SetReques
 			return Result{}, err
 		}
 		updated := feed.Fact{Type: "workspace.updated", Summary: "set " + strings.Join(changes, ", "), Data: request}
-		return Result{describe(entered(row))}, feed.Record(ctx, tx, updated)
+		if err := feed.Record(ctx, tx, updated); err != nil {
+			return Result{}, err
+		}
+		return resultOf(ctx, tx, entered(row))
 	})
 }
 

@@ -16,10 +16,12 @@ import (
 
 // Workspace is one project, however many clones and worktrees it has.
 type Workspace struct {
-	ID        uuid.UUID `json:"id"`
-	Name      string    `json:"name"`
-	Settings  Settings  `json:"settings"`
-	CreatedAt time.Time `json:"created_at"`
+	ID        uuid.UUID   `json:"id"`
+	Name      string      `json:"name"`
+	Settings  Settings    `json:"settings"`
+	Assets    AssetStatus `json:"assets" enum:"current,missing,modified,unsupported,upgrade_available" doc:"Those of the checkout that was reported last."`
+	Checkouts []Checkout  `json:"checkouts" nullable:"false" doc:"The last 10 to be reported."`
+	CreatedAt time.Time   `json:"created_at"`
 }
 
 // Result is the answer that carries one workspace.
@@ -86,11 +88,11 @@ func (s *Service) Enter(ctx context.Context, actor domain.Actor, id string) (dom
 }
 
 // Get returns the workspace that the actor has entered.
-func (s *Service) Get(_ context.Context, actor domain.Actor) (Result, error) {
+func (s *Service) Get(ctx context.Context, actor domain.Actor) (Result, error) {
 	if err := actor.Require(domain.Read); err != nil {
 		return Result{}, err
 	}
-	return Result{describe(actor.Workspace)}, nil
+	return resultOf(ctx, s.store.Direct(actor), actor.Workspace)
 }
 
 // List returns the workspaces that the actor may enter, oldest first.
@@ -107,7 +109,10 @@ func (s *Service) List(ctx context.Context, actor domain.Actor, page domain.Page
 	if err != nil {
 		return domain.List[Workspace]{}, err
 	}
-	workspaces := domain.Map(rows, func(row query.Workspace) Workspace { return describe(entered(row)) })
+	workspaces, err := withCheckouts(ctx, s.store.Direct(actor), domain.Map(rows, func(row query.Workspace) Workspace { return describe(entered(row)) }))
+	if err != nil {
+		return domain.List[Workspace]{}, err
+	}
 	return domain.Cut(page, workspaces, func(w Workspace) uuid.UUID { return w.ID })
 }
 
@@ -127,8 +132,10 @@ func entered(row query.Workspace) *domain.Workspace {
 
 func describe(w *domain.Workspace) Workspace {
 	return Workspace{
-		ID:   w.ID,
-		Name: w.Name,
+		ID:        w.ID,
+		Name:      w.Name,
+		Assets:    Missing,
+		Checkouts: []Checkout{},
 		Settings: Settings{
 			Lease: formatLease(w.Lease), ContextSnapshots: w.ContextSnapshots, RequireDesign: w.RequireDesign,
 			Review: w.Review, ReviewLimit: w.ReviewLimit, AttemptLimit: w.AttemptLimit,

@@ -16,6 +16,11 @@ func (a *api) accessRoutes() {
 	route(a, operation("token.list", "GET /api/tokens", "List your tokens"), access.ListTokens)
 	route(a, operation("token.revoke", "DELETE /api/tokens/{id}", "Revoke a token"), withID(access.RevokeToken))
 	route(a, operation("hub.login", "POST /api/login-links", "Make a one-time sign-in link"), withNothing(a.createLoginLink))
+	route(a, operation("hub.version", "GET /api/version", "Get the Hub's version"), withNothing(a.version))
+}
+
+func (a *api) version(context.Context, domain.Actor) (wire.HubVersion, error) {
+	return wire.HubVersion{Version: a.Version}, nil
 }
 
 func (a *api) createLoginLink(ctx context.Context, actor domain.Actor) (wire.LoginLink, error) {
@@ -29,6 +34,7 @@ func (a *api) workspaceRoutes() {
 	route(a, operation("workspace.list", "GET /api/workspaces", "List your workspaces"), workspaces.List)
 	route(a, operation("workspace.show", "GET", "Get the workspace"), withNothing(workspaces.Get))
 	route(a, operation("workspace.set", "PATCH", "Change its settings"), withBody(workspaces.Set))
+	route(a, operation("workspace.checkout", "POST /checkouts", "Report how a checkout's assets stand"), withBody(workspaces.ReportCheckout))
 	route(a, operation("event.list", "GET /events", "Read the feed"), a.Services.Feed.List)
 }
 
@@ -37,6 +43,7 @@ func (a *api) sessionRoutes() {
 	route(a, operation("agent.register", "POST /sessions", "Register an agent session"), withBody(sessions.Register))
 	route(a, operation("agent.list", "GET /sessions", "List sessions"), sessions.List)
 	route(a, operation("agent.heartbeat", "POST /sessions/heartbeat", "Renew your lease"), withNothing(sessions.Heartbeat))
+	route(a, operation("agent.hook", "POST /hooks", "Report an event of a host's conversation"), withBody(sessions.Hook))
 	route(a, operation("agent.show", "GET /sessions/{id}", "Get a session"), withID(sessions.Get))
 }
 

@@ -98,3 +98,8 @@ func (f *Failure) WriteAs(w http.ResponseWriter, status int) {
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(f) //nolint:errchkjson // The client has gone; there is no one to tell.
 }
+
+// HubVersion is the public version of the sinaris that a Hub runs.
+type HubVersion struct {
+	Version string `json:"version"`
+}

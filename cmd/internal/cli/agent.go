@@ -77,6 +77,9 @@ func showSession(p *terminal.Printer, result agent.Result) {
 	if s.Host != nil {
 		rows = append(rows, field(p, "host", *s.Host), field(p, "host session", orDash(s.HostSessionID)))
 	}
+	if s.Transcript != "" {
+		rows = append(rows, field(p, "transcript", s.Transcript))
+	}
 	p.Table(nil, rows)
 }
 

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -33,6 +34,12 @@ type app struct {
 	shell    hosts.Shell
 	prepared bool
 
+	// dir stands in for the working folder, and known for what the environment says of the host.
+	dir   string
+	known *hosts.Shell
+	// isTool says that an MCP call is being served, and ownSession is the server's, for a caller that has none.
+	isTool     bool
+	ownSession string
 	// withoutSession keeps calls from naming the command's session. They still count as an agent's.
 	withoutSession bool
 	// withoutCheckout leaves the checkout's file unread.
@@ -45,16 +52,27 @@ type app struct {
 
 // Run carries out a command line, and returns the exit status.
 func Run(ctx context.Context, args []string, streams Streams) int {
-	a := &app{Streams: streams, args: args, payloads: map[*cobra.Command]any{}}
-	root := a.root()
-	root.SetArgs(args)
-	root.SetIn(streams.In)
-	root.SetOut(streams.Out)
-	root.SetErr(streams.Err)
-	if cmd, err := root.ExecuteContextC(ctx); err != nil {
+	a := newApp(args, streams)
+	return a.execute(ctx, a.root())
+}
+
+func newApp(args []string, streams Streams) *app {
+	return &app{Streams: streams, args: args, payloads: map[*cobra.Command]any{}}
+}
+
+func (a *app) execute(ctx context.Context, root *cobra.Command) int {
+	root.SetArgs(a.args)
+	root.SetIn(a.In)
+	root.SetOut(a.Out)
+	root.SetErr(a.Err)
+	switch cmd, err := root.ExecuteContextC(ctx); {
+	case err == nil:
+		return 0
+	case cmd.Name() == hookName && !a.isTool:
+		return a.excuse(err)
+	default:
 		return a.fail(cmd, err)
 	}
-	return 0
 }
 
 func (a *app) root() *cobra.Command {
@@ -65,7 +83,8 @@ sinaris task create --title "Write the first test"
 sinaris task claim`,
 		a.hubCommand(), a.initCommand(), a.importCommand(), a.statusCommand(), a.taskCommand(), a.whyCommand(), a.agentCommand(),
 		a.guideCommand(), a.proposalCommand(), a.milestoneCommand(), a.phaseCommand(), a.decisionCommand(), a.recheckCommand(), a.worktreeCommand(),
-		a.eventCommand(), a.workspaceCommand(), a.tokenCommand(), a.metaCommand(), completionCommand())
+		a.eventCommand(), a.workspaceCommand(), a.tokenCommand(), a.metaCommand(), completionCommand(),
+		a.doctorCommand(), a.uninstallCommand(), a.hookCommand(), a.keeperCommand(), a.mcpCommand())
 	a.versionFlag(root)
 	root.SilenceErrors, root.SilenceUsage = true, true
 
@@ -89,9 +108,9 @@ func (a *app) prepare(flag func(name string) string) error {
 	if a.home, err = config.FindHome(); err != nil {
 		return err
 	}
-	a.shell = hosts.Detect(os.Getenv)
+	a.shell = a.findShell()
 	if !a.withoutCheckout {
-		a.checkout = checkout.Find(dir)
+		a.checkout = checkout.Find(cmp.Or(a.dir, dir))
 	}
 	if a.settings, err = config.Load(a.home, a.checkout.ConfigFile, flag); err != nil {
 		return err
@@ -101,4 +120,16 @@ func (a *app) prepare(flag func(name string) string) error {
 		return domain.Errorf(domain.Usage, "there is no format %q", format).Next("set it to text or json")
 	}
 	return nil
+}
+
+// findShell asks what hooks have noted when the host does not name its conversation.
+func (a *app) findShell() hosts.Shell {
+	if a.known != nil {
+		return *a.known
+	}
+	shell := hosts.Detect(os.Getenv)
+	if shell.Host != "" && shell.SessionID == "" {
+		shell.SessionID = hosts.ConversationsIn(a.home.Data).Around(shell).ID
+	}
+	return shell
 }

@@ -61,7 +61,7 @@ func everyPage[T any](ctx context.Context, a *app, path string) (items []T, err 
 }
 
 func (a *app) isAgent() bool {
-	return a.settings.Session != "" || a.shell.Host != ""
+	return a.settings.Session != "" || a.shell.Host != "" || a.isTool
 }
 
 // connect chooses the server and the token. A stored token goes only to the Hub that issued it,
@@ -73,7 +73,7 @@ func (a *app) connect(ctx context.Context) (client.Client, error) {
 	}
 	c := client.Client{Server: server, Token: os.Getenv("SINARIS_TOKEN"), Host: string(a.shell.Host)}
 	if !a.withoutSession {
-		c.Session = cmp.Or(a.settings.Session, a.shell.Session())
+		c.Session = cmp.Or(a.settings.Session, a.shell.Session(), a.ownSession)
 	}
 	switch {
 	case a.settings.ServerIsCheckouts:

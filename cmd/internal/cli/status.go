@@ -13,13 +13,15 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
 	"github.com/sinaris/sinaris/domain/plan"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/workspace"
 )
 
 const shownDifferences = 20
 
 type statusResult struct {
 	plan.Status
-	Files []planfiles.Difference `json:"files"`
+	Files  []planfiles.Difference `json:"files"`
+	Assets workspace.AssetStatus  `json:"assets"`
 }
 
 func (a *app) statusCommand() *cobra.Command {
@@ -28,6 +30,7 @@ func (a *app) statusCommand() *cobra.Command {
 		if result.Status, err = call[plan.Status](ctx, a, client.Get("/status", nil)); err != nil {
 			return result, err
 		}
+		result.Assets = a.reportAssets(ctx).Status
 		published, err := everyPage[plan.Published](ctx, a, "/documents")
 		if err != nil {
 			return result, err
@@ -66,6 +69,9 @@ func showStatus(p *terminal.Printer, status statusResult) {
 	}
 	if held := status.Held; held != nil {
 		rows = append(rows, field(p, "yours", held.ID.String()+"  "+titleOf(*held)))
+	}
+	if status.Assets != workspace.Current {
+		rows = append(rows, field(p, "assets", assetsText(p, status.Assets)))
 	}
 	p.Table(nil, rows)
 

@@ -22,8 +22,18 @@ func (a *app) workspaceCommand() *cobra.Command {
 func (a *app) workspaceShow() *cobra.Command {
 	cmd := command("show", "Show this workspace and its settings", "sinaris workspace show")
 	return runs(a, cmd, func(ctx context.Context, _ []string) (workspace.Result, error) {
-		return call[workspace.Result](ctx, a, client.Get("", nil))
+		return a.thisWorkspace(ctx)
 	}, showWorkspace)
+}
+
+// thisWorkspace gives the status of the assets that are here, and not of those that were reported last.
+func (a *app) thisWorkspace(ctx context.Context) (workspace.Result, error) {
+	here := a.reportAssets(ctx)
+	result, err := call[workspace.Result](ctx, a, client.Get("", nil))
+	if a.isInOwnCheckout() {
+		result.Workspace.Assets = here.Status
+	}
+	return result, err
 }
 
 func (a *app) workspaceList() *cobra.Command {
@@ -31,9 +41,12 @@ func (a *app) workspaceList() *cobra.Command {
 	cmd := command("list", "List the workspaces that you may enter", "sinaris workspace list")
 	pageFlags(cmd, &page)
 	return runs(a, cmd, func(ctx context.Context, _ []string) (domain.List[workspace.Workspace], error) {
+		a.reportAssets(ctx)
 		return callHub[domain.List[workspace.Workspace]](ctx, a, client.Get("/api/workspaces", page))
-	}, showList("There are no workspaces. Run `sinaris init` in a repository.", []string{"ID", "NAME"},
-		func(_ *terminal.Printer, w workspace.Workspace) terminal.Row { return terminal.Row{w.ID, w.Name} }))
+	}, showList("There are no workspaces. Run `sinaris init` in a repository.", []string{"ID", "NAME", "ASSETS"},
+		func(_ *terminal.Printer, w workspace.Workspace) terminal.Row {
+			return terminal.Row{w.ID, w.Name, w.Assets}
+		}))
 }
 
 var settingKeys = []string{"lease", "context_snapshots", "require_design", "review", "review_limit", "attempt_limit", "name"}
@@ -115,11 +128,15 @@ func showWorkspace(p *terminal.Printer, result workspace.Result) {
 	p.Line("%s", p.In(terminal.Strong, w.Name))
 	p.Table(nil, []terminal.Row{
 		field(p, "id", w.ID),
+		field(p, "assets", assetsText(p, w.Assets)),
 		field(p, "lease", w.Settings.Lease),
 		field(p, "context_snapshots", w.Settings.ContextSnapshots),
 		field(p, "require_design", w.Settings.RequireDesign),
 		field(p, "review", w.Settings.Review),
 		field(p, "review_limit", w.Settings.ReviewLimit),
 		field(p, "attempt_limit", w.Settings.AttemptLimit),
+	})
+	showSection(p, "Checkouts", w.Checkouts, func(_ *terminal.Printer, c workspace.Checkout) terminal.Row {
+		return terminal.Row{c.Machine + ":" + c.Root, c.Status, c.Version, hostNames(c.Hosts)}
 	})
 }

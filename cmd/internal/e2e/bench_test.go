@@ -76,6 +76,30 @@ func BenchmarkClaim(b *testing.B) {
 	b.ReportMetric(float64(largest), "reply-bytes")
 }
 
+// BenchmarkToolHook times whole `sinaris hook claude tool` processes of a session that holds a task,
+// in turn with the `sinaris task show` of that task.
+func BenchmarkToolHook(b *testing.B) {
+	const rounds = 300
+	p := newShell(b).startProject()
+	p.must("import", "beads", writeBacklog(b, 10_000, false))
+	inHost := p.with("CLAUDE_CODE_SESSION_ID=bench")
+	id := run[task.Result](inHost, "task", "claim").Task.ID.String()
+
+	var hooks, calls []time.Duration
+	for range rounds {
+		hook := inHost.command(b.Context(), "hook", "claude", "tool")
+		hook.Stdin = strings.NewReader(`{"session_id":"bench","transcript_path":"t","tool_response":"` + strings.Repeat("output ", 500) + `"}`)
+		elapsed, _ := timed(b, hook)
+		hooks = append(hooks, elapsed)
+		elapsed, _ = timed(b, inHost.command(b.Context(), "task", "show", id, "--format", "json"))
+		calls = append(calls, elapsed)
+	}
+	require.NotEmpty(b, p.sessions()[0].Transcript, "no hook reached the Hub")
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(medianMS(hooks), "hook-ms")
+	b.ReportMetric(medianMS(calls), "call-ms")
+}
+
 // BenchmarkImport times whole `sinaris import beads` processes, each into a new Hub, beside a COPY
 // of the same lines into an unindexed table of the same Postgres.
 func BenchmarkImport(b *testing.B) {

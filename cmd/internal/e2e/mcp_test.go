@@ -1,0 +1,141 @@
+package e2e_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/agent"
+	"github.com/sinaris/sinaris/domain/domaintest"
+	"github.com/sinaris/sinaris/domain/task"
+)
+
+// tools is a host's connection to `sinaris mcp`.
+type tools struct {
+	*mcp.ClientSession
+	t    *testing.T
+	meta mcp.Meta
+}
+
+func connectTools(t *testing.T, s shell) tools {
+	t.Helper()
+	host := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil)
+	session, err := host.Connect(t.Context(), &mcp.CommandTransport{Command: s.command(t.Context(), "mcp")}, nil)
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = session.Close() })
+	return tools{ClientSession: session, t: t}
+}
+
+func (c tools) try(name, input string) (task.Task, error) {
+	c.t.Helper()
+	result, err := c.CallTool(c.t.Context(), &mcp.CallToolParams{Meta: c.meta, Name: name, Arguments: json.RawMessage(input)})
+	require.NoError(c.t, err)
+	text, _ := result.Content[0].(*mcp.TextContent)
+	var envelope struct {
+		Data  struct{ Task json.RawMessage }
+		Error *domain.Error
+	}
+	require.NoError(c.t, json.Unmarshal([]byte(text.Text), &envelope), text.Text)
+	require.Equal(c.t, envelope.Error != nil, result.IsError)
+	var answered task.Task
+	if result.IsError {
+		return answered, envelope.Error
+	}
+	_ = json.Unmarshal(envelope.Data.Task, &answered) // Not every answer has one.
+	return answered, nil
+}
+
+func (c tools) must(name, input string) task.Task {
+	c.t.Helper()
+	answered, err := c.try(name, input)
+	require.NoError(c.t, err)
+	return answered
+}
+
+func TestTheToolListIsSmallAndNeedsNoHub(t *testing.T) {
+	t.Parallel()
+	c := connectTools(t, newShell(t))
+
+	list, err := c.ListTools(t.Context(), nil)
+
+	require.NoError(t, err)
+	encoded, err := json.Marshal(list)
+	require.NoError(t, err)
+	t.Logf("%d tools in %d bytes", len(list.Tools), len(encoded))
+	assert.LessOrEqual(t, len(list.Tools), 15)
+	assert.LessOrEqual(t, len(encoded), 10_000)
+	_, err = c.try("status", "{}")
+	domaintest.Refused(t, domain.HubUnreachable, err)
+}
+
+func TestToolsAloneTakeATaskFromCreationToProof(t *testing.T) {
+	p, _ := startGitProject(t, 0)
+	c := connectTools(t, p.shell)
+	report := fmt.Sprintf(`{"message":%q}`, domaintest.Report)
+
+	created := c.must("task_create", `{"title":"--help","criteria":[{"text":"It is there","check":"test -f made"}]}`)
+	assert.Equal(t, "--help", created.Title)
+	c.must("task_claim", `{"task":"T-1"}`)
+	c.must("task_context", "null")
+	c.must("task_checkpoint", `{"message":["--one","two"],"next":"three"}`)
+	c.must("task_decision_request", `{"question":"Which?","option":["a","b"]}`)
+	c.must("run", `{"args":["sinaris","task","decision-resume","T-1","--stdin"],"stdin":"{\"answer\":\"a\"}"}`)
+	_, err := c.try("task_complete", report)
+	domaintest.Refused(t, domain.ProofRequired, err)
+	require.NoError(t, p.sh("touch made"))
+	c.must("task_verify", "{}")
+
+	assert.Equal(t, task.Done, c.must("task_complete", report).Status)
+	require.Len(t, p.sessions(), 1)
+	assert.Equal(t, 1, p.countEvents("task.completed", p.sessions()[0]))
+}
+
+func TestAToolIsRefusedAsItsCommandIs(t *testing.T) {
+	p, agents := startGitProject(t, 1)
+	p.must("workspace", "set", "require_design=true")
+	require.NoError(t, p.sh("mkdir .sinaris/phases; echo '# No design' > .sinaris/phases/early.md"))
+	c := connectTools(t, p.shell)
+
+	for _, same := range []struct {
+		tool, input string
+		command     []string
+	}{
+		{"task_create", `{"title":"No design"}`, []string{"task", "create", "--title", "No design"}},
+		{"phase_save", `{"file":".sinaris/phases/early.md"}`, []string{"phase", "save", ".sinaris/phases/early.md"}},
+		{"task_claim", `{}`, []string{"task", "claim"}},
+		{"task_list", `{"status":"lost"}`, []string{"task", "list", "--status", "lost"}},
+		{"why", `{"id":"T-9"}`, []string{"why", "T-9"}},
+		{"run", `{"args":["workspace","set","require_design=false"]}`, []string{"workspace", "set", "require_design=false"}},
+		{"run", `{"args":["workspace","set","require_design=false","--session="]}`, []string{"workspace", "set", "require_design=false"}},
+	} {
+		_, byCommand := try[struct{}](agents[0], same.command...)
+		_, byTool := c.try(same.tool, same.input)
+		require.Error(t, byCommand)
+		assert.Equal(t, byCommand, byTool)
+	}
+	for _, args := range []string{`"hub","stop"`, `"token","list"`, `"init","--force"`, `"hook","claude","end"`, `"status","--server","http://127.0.0.1:1"`} {
+		_, err := c.try("run", `{"args":[`+args+`]}`)
+		domaintest.Refused(t, domain.Forbidden, err)
+	}
+	_, err := c.try("run", `{"args":"status"}`)
+	domaintest.Refused(t, domain.Usage, err)
+}
+
+func TestAToolActsAsTheSessionThatItsHostOrItsInputNames(t *testing.T) {
+	p, _ := startGitProject(t, 1)
+	byVariable, byMeta := connectTools(t, p.with("CLAUDE_CODE_SESSION_ID=c1")), connectTools(t, p.shell)
+	byMeta.meta = mcp.Meta{"sessionId": "c2"}
+	claimant := func(c tools, input string) agent.Session {
+		p.must("task", "create", "--title", "t")
+		return p.session(c.must("task_claim", input).Owner.String())
+	}
+
+	assert.Equal(t, new("c1"), claimant(byVariable, "{}").HostSessionID)
+	assert.Equal(t, new("c2"), claimant(byMeta, "{}").HostSessionID)
+	assert.Equal(t, "agent-0", claimant(byVariable, `{"session":"agent-0"}`).Alias)
+}

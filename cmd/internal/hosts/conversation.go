@@ -1,0 +1,129 @@
+package hosts
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/sinaris/sinaris/domain/agent"
+)
+
+// Conversation is what hooks have noted of one conversation in one host process. By it, commands and MCP
+// calls that the host does not tell their session find that out.
+type Conversation struct {
+	Process Process     `json:"process"`
+	Host    agent.Host  `json:"host"`
+	ID      string      `json:"id"`
+	Folder  string      `json:"folder"`
+	State   agent.State `json:"state"`
+	LeaseMS int64       `json:"lease_ms"`
+	// Replaced holds the conversations of the same process whose session it has taken over.
+	Replaced []string `json:"replaced,omitempty"`
+	// HeardAt is when a hook last fired.
+	HeardAt time.Time `json:"heard_at"`
+}
+
+// Conversations is the folder in which they are noted: in it one folder a process, and in that one file each.
+type Conversations string
+
+// ConversationsIn returns those of a user's data folder.
+func ConversationsIn(data string) Conversations {
+	return Conversations(filepath.Join(data, "conversations"))
+}
+
+// File returns where a conversation is noted.
+func (all Conversations) File(c Conversation) string {
+	digest := sha256.Sum256([]byte(c.Shell().Session()))
+	return filepath.Join(string(all), c.Process.String(), hex.EncodeToString(digest[:8])+".json")
+}
+
+// Shell returns the conversation as a command's environment would name it.
+func (c Conversation) Shell() Shell {
+	return Shell{Host: c.Host, SessionID: c.ID}
+}
+
+// ReadConversation returns the zero value for a file that is gone.
+func ReadConversation(file string) (c Conversation) {
+	if content, err := os.ReadFile(file); err != nil || json.Unmarshal(content, &c) != nil {
+		return Conversation{}
+	}
+	return c
+}
+
+// Write notes a conversation. Readers see the old note or the new, and it is not synced: it ends with its process.
+func (all Conversations) Write(c Conversation) error {
+	content, err := json.Marshal(c)
+	if err != nil {
+		return err
+	}
+	file := all.File(c)
+	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
+		return err
+	}
+	draft := fmt.Sprintf("%s.%d", file, os.Getpid())
+	if err := os.WriteFile(draft, content, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(draft, file)
+}
+
+// Of returns a process's conversations, the one that was heard from last first.
+func (all Conversations) Of(process Process) (found []Conversation) {
+	dir := filepath.Join(string(all), process.String())
+	entries, _ := os.ReadDir(dir) // Most processes have none.
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) != ".json" {
+			continue
+		}
+		if c := ReadConversation(filepath.Join(dir, entry.Name())); c.ID != "" {
+			found = append(found, c)
+		}
+	}
+	slices.SortFunc(found, func(a, b Conversation) int { return b.HeardAt.Compare(a.HeardAt) })
+	return found
+}
+
+// Follow returns a hook's conversation as its event leaves it, and any whose session it is about to take over.
+func (all Conversations) Follow(process Process, fired Call) (c, replaced Conversation) {
+	c = Conversation{Process: process, Host: fired.Host, ID: fired.Conversation, State: agent.Idle}
+	if known := ReadConversation(all.File(c)); known.ID != "" {
+		c = known
+	} else if earlier := all.Of(process); len(earlier) > 0 && earlier[0].Host == c.Host {
+		// Copilot does not say that it was cleared, but it has one conversation at a time.
+		if last := earlier[0]; fired.IsCleared || (c.Host == agent.Copilot && last.State == agent.Offline) {
+			replaced, c.Replaced = last, slices.Concat(last.Replaced, []string{last.ID})
+		}
+	}
+	c.State, c.HeardAt = fired.Event.Leaves(c.State), time.Now()
+	return c, replaced
+}
+
+// Around returns the conversation that this process runs under, given what its environment says, or the zero value.
+// A host's MCP server outlives a /clear, so the id that it was started with may have been replaced.
+func (all Conversations) Around(said Shell) Conversation {
+	for process := range ancestors() {
+		for _, c := range all.Of(process) {
+			isMeant := said.SessionID == "" || said.SessionID == c.ID || slices.Contains(c.Replaced, said.SessionID)
+			if isMeant && (said.Host == "" || said.Host == c.Host) && c.State != agent.Offline {
+				return c
+			}
+		}
+	}
+	return Conversation{}
+}
+
+// Prune forgets the processes that have ended.
+func (all Conversations) Prune() {
+	entries, _ := os.ReadDir(string(all))
+	for _, entry := range entries {
+		var process Process
+		if _, err := fmt.Sscanf(entry.Name(), "%d-%d", &process.PID, &process.Start); err == nil && !process.IsAlive() {
+			_ = os.RemoveAll(filepath.Join(string(all), entry.Name())) // The next start tries again.
+		}
+	}
+}

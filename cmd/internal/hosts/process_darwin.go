@@ -1,0 +1,35 @@
+package hosts
+
+import (
+	"os"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	zombie = 5
+	// countBytes is the size of the number that kern.procargs2 starts with.
+	countBytes = 4
+)
+
+// lookUp fails for a process that has ended, even if no one has waited for it.
+func lookUp(pid int) (process Process, parent int, err error) {
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil {
+		return Process{}, 0, err
+	}
+	if info.Proc.P_stat == zombie {
+		return Process{}, 0, os.ErrProcessDone
+	}
+	return Process{PID: pid, Start: info.Proc.P_starttime.Nano()}, int(info.Eproc.Ppid), nil
+}
+
+// argumentsOf returns the program's path, its arguments and its environment; or nothing, if it may not be looked at.
+func argumentsOf(pid int) []string {
+	raw, err := unix.SysctlRaw("kern.procargs2", pid)
+	if err != nil || len(raw) < countBytes {
+		return nil
+	}
+	return strings.FieldsFunc(string(raw[countBytes:]), func(r rune) bool { return r == 0 })
+}
