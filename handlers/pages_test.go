@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -149,4 +150,17 @@ func TestAFormThatIsSentAgainActsOnce(t *testing.T) {
 	}
 
 	assert.Len(t, h.AllTasks(task.ListRequest{}), 1)
+}
+
+func TestTheWorkspacesPageAndSwitcherShowEachCheckoutsAssets(t *testing.T) {
+	t.Parallel()
+	h := newHub(t)
+	report := `{"machine":"desk","root":"/src/<b>shop","assets":"upgrade_available","version":"0.0.9","hosts":["codex"]}`
+	require.Empty(t, h.owner().do("POST", h.api+"/checkouts", report).code(t))
+
+	page := h.browser(h.Person).do("GET", "/workspaces", "").body
+
+	assert.Equal(t, 2, strings.Count(page, ">upgrade available<"))
+	assert.Contains(t, page, ">0.0.9 /src/&lt;b&gt;shop<")
+	assert.Contains(t, page, "desk · 0.0.9 · codex")
 }

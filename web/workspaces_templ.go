@@ -331,7 +331,7 @@ func checkoutRow(checkout workspace.Checkout, now time.Time) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if advice := checkout.Status.Advice(); advice != "" {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "<span class=\"advice\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "<span>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
