@@ -52,6 +52,7 @@ update sessions s set renewed_at = greatest(s.renewed_at, @now::timestamptz)
 where s.workspace_id = @workspace_id and s.id in (
     select o.id from sessions o
     where o.workspace_id = @workspace_id and o.user_id = @user_id and o.registered_from = @conversation::text and o.activity = ''
+        and o.renewed_at <= @due::timestamptz
     for no key update skip locked);
 
 -- name: SessionMoveSubagents :exec
@@ -59,10 +60,18 @@ update sessions set registered_from = @conversation::text
 where workspace_id = @workspace_id and user_id = @user_id and registered_from = @was::text and activity = '';
 
 -- name: SessionGetNotice :one
--- The task that a session holds, or else the first that has come back to it.
-select t.id, t.title, t.attempt, t.revision, (t.status = 'in_progress')::bool as held,
-    (t.reserved_at is not null)::bool as returned, (t.known_text is not null)::bool as flagged
-from tasks t
-where t.workspace_id = @workspace_id and t.id = coalesce(
-    (select h.id from tasks h where h.workspace_id = @workspace_id and h.owner_id = @session_id::uuid and h.status = 'in_progress'),
-    (select min(r.id) from tasks r where r.workspace_id = @workspace_id and r.reserved_for = @session_id::uuid and r.queued));
+-- The task that a session holds; or else the first that has come back to it; or else its last, if that waits or was taken away.
+with own as (
+    select h.id, 1 as rank from tasks h where h.workspace_id = @workspace_id and h.owner_id = @session_id::uuid and h.status = 'in_progress'
+    union all
+    select r.id, 2 from tasks r where r.workspace_id = @workspace_id and r.reserved_for = @session_id::uuid and r.queued
+    union all
+    select l.task_id, 3 from (
+        select a.task_id, a.outcome from attempts a
+        where a.workspace_id = @workspace_id and a.session_id = @session_id::uuid order by a.ended_at desc limit 1
+    ) l where l.outcome in ('asked', 'lapsed', 'forced', 'cancelled')
+)
+select t.id, t.title, t.attempt, t.revision, (t.reserved_at is not null)::bool as returned, (t.known_text is not null)::bool as flagged,
+    (case when own.rank = 1 then 'held' when own.rank = 2 then 'kept' when t.status = 'waiting' then 'waiting' else 'lost' end)::text as standing
+from own join tasks t on t.workspace_id = @workspace_id and t.id = own.id
+order by own.rank, own.id limit 1;

@@ -186,12 +186,20 @@ func (q *Queries) SessionGetLocked(ctx context.Context, workspaceID uuid.UUID, i
 }
 
 const sessionGetNotice = `-- name: SessionGetNotice :one
-select t.id, t.title, t.attempt, t.revision, (t.status = 'in_progress')::bool as held,
-    (t.reserved_at is not null)::bool as returned, (t.known_text is not null)::bool as flagged
-from tasks t
-where t.workspace_id = $1 and t.id = coalesce(
-    (select h.id from tasks h where h.workspace_id = $1 and h.owner_id = $2::uuid and h.status = 'in_progress'),
-    (select min(r.id) from tasks r where r.workspace_id = $1 and r.reserved_for = $2::uuid and r.queued))
+with own as (
+    select h.id, 1 as rank from tasks h where h.workspace_id = $1 and h.owner_id = $2::uuid and h.status = 'in_progress'
+    union all
+    select r.id, 2 from tasks r where r.workspace_id = $1 and r.reserved_for = $2::uuid and r.queued
+    union all
+    select l.task_id, 3 from (
+        select a.task_id, a.outcome from attempts a
+        where a.workspace_id = $1 and a.session_id = $2::uuid order by a.ended_at desc limit 1
+    ) l where l.outcome in ('asked', 'lapsed', 'forced', 'cancelled')
+)
+select t.id, t.title, t.attempt, t.revision, (t.reserved_at is not null)::bool as returned, (t.known_text is not null)::bool as flagged,
+    (case when own.rank = 1 then 'held' when own.rank = 2 then 'kept' when t.status = 'waiting' then 'waiting' else 'lost' end)::text as standing
+from own join tasks t on t.workspace_id = $1 and t.id = own.id
+order by own.rank, own.id limit 1
 `
 
 type SessionGetNoticeRow struct {
@@ -199,12 +207,12 @@ type SessionGetNoticeRow struct {
 	Title    string
 	Attempt  int32
 	Revision int32
-	Held     bool
 	Returned bool
 	Flagged  bool
+	Standing string
 }
 
-// The task that a session holds, or else the first that has come back to it.
+// The task that a session holds; or else the first that has come back to it; or else its last, if that waits or was taken away.
 func (q *Queries) SessionGetNotice(ctx context.Context, workspaceID uuid.UUID, sessionID uuid.UUID) (SessionGetNoticeRow, error) {
 	row := q.db.QueryRow(ctx, sessionGetNotice, workspaceID, sessionID)
 	var i SessionGetNoticeRow
@@ -213,9 +221,9 @@ func (q *Queries) SessionGetNotice(ctx context.Context, workspaceID uuid.UUID, s
 		&i.Title,
 		&i.Attempt,
 		&i.Revision,
-		&i.Held,
 		&i.Returned,
 		&i.Flagged,
+		&i.Standing,
 	)
 	return i, err
 }
@@ -355,6 +363,7 @@ update sessions s set renewed_at = greatest(s.renewed_at, $1::timestamptz)
 where s.workspace_id = $2 and s.id in (
     select o.id from sessions o
     where o.workspace_id = $2 and o.user_id = $3 and o.registered_from = $4::text and o.activity = ''
+        and o.renewed_at <= $5::timestamptz
     for no key update skip locked)
 `
 
@@ -363,6 +372,7 @@ type SessionRenewSubagentsParams struct {
 	WorkspaceID  uuid.UUID
 	UserID       uuid.UUID
 	Conversation string
+	Due          time.Time
 }
 
 // One that is locked is making a call of its own.
@@ -372,6 +382,7 @@ func (q *Queries) SessionRenewSubagents(ctx context.Context, arg SessionRenewSub
 		arg.WorkspaceID,
 		arg.UserID,
 		arg.Conversation,
+		arg.Due,
 	)
 	return err
 }

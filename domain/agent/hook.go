@@ -3,8 +3,8 @@ package agent
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
+	"time"
 
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
@@ -29,7 +29,7 @@ const (
 const (
 	// Compact says that the agent's context has been summarised, or is about to be.
 	Compact Event = "compact"
-	// Alive says that the host's process still runs. It renews the lease of a busy session only.
+	// Alive says that the host's process is still in its turn. It renews the lease, and changes no state.
 	Alive Event = "alive"
 )
 
@@ -58,18 +58,6 @@ type HookResult struct {
 	Notice  *Notice `json:"notice,omitempty" doc:"What the agent has not been told. At a stop: what it is leaving unfinished."`
 }
 
-// Notice is the task that a session holds, or that is kept for it.
-type Notice struct {
-	Task     domain.TaskID `json:"task_id,omitempty" doc:"Absent if it has none."`
-	Title    string        `json:"title,omitempty"`
-	Held     bool          `json:"held,omitempty" doc:"If false, its next claim takes it."`
-	Returned bool          `json:"returned,omitempty" doc:"Whether it came back with an answer or a review."`
-	Flagged  bool          `json:"flagged,omitempty"`
-}
-
-// nothingNew is what a session has been told when it knows all that it should. Before that it has been told "".
-const nothingNew = "-"
-
 // Hook records an event, registers its conversation on first use, and says what the agent should be told.
 func (s *Service) Hook(ctx context.Context, actor domain.Actor, request HookRequest) (HookResult, error) {
 	if err := cmp.Or(actor.Require(domain.Work), request.check()); err != nil {
@@ -87,11 +75,10 @@ func (s *Service) Hook(ctx context.Context, actor domain.Actor, request HookRequ
 	if err != nil {
 		return HookResult{}, err
 	}
-	if turn.renews(request.Event) && renewalIsDue(row.RenewedAt, tx.Now, actor.Workspace.Lease) {
-		if err := s.renewWithSubagents(ctx, actor, row); err != nil {
+	if request.Event != End {
+		if row.RenewedAt, err = s.renewWithSubagents(ctx, tx, row); err != nil {
 			return HookResult{}, err
 		}
-		row.RenewedAt = tx.Now
 	}
 	if turn.next == presenceOf(row) {
 		return turn.result(tx, row), nil
@@ -138,11 +125,15 @@ func (r HookRequest) turn(ctx context.Context, tx *store.Tx, row query.Session) 
 	if r.Event == Start || t.next.folder == "" {
 		t.next.folder = cmp.Or(r.Folder, row.Folder)
 	}
-	if r.Event == Start || r.Event == Compact || (r.Repeats && t.own.Held) {
+	if r.Event == Start || r.Event == Compact || (r.Repeats && t.is(Held)) {
 		t.next.told = ""
 	}
 	if r.Listens && t.tells(r.Event) {
-		t.notice = &Notice{Task: domain.TaskID(t.own.ID), Title: t.own.Title, Held: t.own.Held, Returned: t.own.Returned, Flagged: t.own.Flagged}
+		t.notice = &Notice{Task: domain.TaskID(t.own.ID), Title: t.own.Title, Standing: Standing(t.own.Standing), Returned: t.own.Returned, Flagged: t.own.Flagged}
+	}
+	// A notice at a stop makes the agent carry on, which not every host reports.
+	if t.notice != nil && r.Event == Stop {
+		t.next.activity = Busy
 	}
 	return t, nil
 }
@@ -161,35 +152,10 @@ func (e Event) Leaves(was State) State {
 	}
 }
 
-// tells is the rule for notices, and notes each as given: all at a start, then only news, and at a stop once for each attempt.
-func (t *turn) tells(event Event) bool {
-	attempt := fmt.Sprint(t.own.ID, t.own.Attempt, t.own.Held)
-	if event == Stop {
-		isDue := t.own.ID != 0 && t.next.reminded != attempt
-		if isDue {
-			t.next.reminded = attempt
-		}
-		return isDue
-	}
-	news := nothingNew
-	if t.own.Flagged {
-		news = fmt.Sprint(attempt, t.own.Revision)
-	} else if t.own.Returned {
-		news = attempt
-	}
-	isDue := t.next.told == "" || (news != nothingNew && news != t.next.told)
-	t.next.told = news
-	return isDue
-}
-
-func (t *turn) renews(event Event) bool {
-	return event != End && (event != Alive || t.next.activity == Busy)
-}
-
 func (t *turn) result(tx *store.Tx, row query.Session) HookResult {
 	row.Activity, row.Transcript, row.Folder = string(t.next.activity), t.next.transcript, t.next.folder
 	var held *int64
-	if t.own.Held {
+	if t.is(Held) {
 		held = &t.own.ID
 	}
 	return HookResult{Session: sessionOf(tx, row, held), LeaseMS: tx.Actor.Workspace.Lease.Milliseconds(), Notice: t.notice}
@@ -221,13 +187,15 @@ func (r HookRequest) record(ctx context.Context, tx *store.Tx) (HookResult, erro
 }
 
 // renewWithSubagents also renews the sessions that were registered from the conversation, which have no hooks of their own.
-func (s *Service) renewWithSubagents(ctx context.Context, actor domain.Actor, row query.Session) error {
-	if err := s.renew(ctx, actor); err != nil {
-		return err
-	}
-	tx := s.store.Direct(actor)
-	return tx.SessionRenewSubagents(ctx, query.SessionRenewSubagentsParams{
-		WorkspaceID: row.WorkspaceID, UserID: row.UserID, Now: tx.Now,
+// Each is due by its own lease, since the conversation's commands renew only its own.
+func (s *Service) renewWithSubagents(ctx context.Context, tx *store.Tx, row query.Session) (renewedAt time.Time, err error) {
+	lease := tx.Actor.Workspace.Lease
+	err = tx.SessionRenewSubagents(ctx, query.SessionRenewSubagentsParams{
+		WorkspaceID: row.WorkspaceID, UserID: row.UserID, Now: tx.Now, Due: tx.Now.Add(-lease / renewalsPerLease),
 		Conversation: domain.ValueOr(row.Host, "") + ":" + domain.ValueOr(row.HostSessionID, ""),
 	})
+	if err != nil || !renewalIsDue(row.RenewedAt, tx.Now, lease) {
+		return row.RenewedAt, err
+	}
+	return tx.Now, s.renew(ctx, tx.Actor)
 }

@@ -29,7 +29,7 @@ func TestNewsIsToldOnceEvenToHooksThatFireTogether(t *testing.T) {
 	design := Design("d", "milestone: m", "a")
 	w.Save(design)
 	w.Claim(w.Agent("a"), "T-1")
-	require.Equal(t, &agent.Notice{Task: 1, Title: "Build a", Held: true}, fire(t, w, agent.Start).Notice)
+	require.Equal(t, &agent.Notice{Task: 1, Title: "Build a", Standing: agent.Held}, fire(t, w, agent.Start).Notice)
 	timesTold := func(event agent.Event, isMeant func(agent.Notice) bool) int32 {
 		var times atomic.Int32
 		AtOnce(8, func(int) error {
@@ -40,38 +40,42 @@ func TestNewsIsToldOnceEvenToHooksThatFireTogether(t *testing.T) {
 		})
 		return times.Load()
 	}
-	isHeld := func(n agent.Notice) bool { return n.Held }
+	isHeld := func(n agent.Notice) bool { return n.Standing == agent.Held }
 
 	assert.Zero(t, timesTold(agent.Tool, isHeld))
 	assert.EqualValues(t, 1, timesTold(agent.Stop, isHeld))
 
 	question := w.Ask(w.As("a"), "Which?")
 	assert.Zero(t, timesTold(agent.Stop, isHeld), "a task that waits is not unfinished business")
+	assert.Equal(t, agent.Waiting, fire(t, w, agent.Compact).Notice.Standing)
 	w.Answer(question, decision.Reply{Answer: "This."})
 	assert.EqualValues(t, 1, timesTold(agent.Tool, func(n agent.Notice) bool { return n.Returned }))
 
 	w.Save(Edited(design, "a works", "a flies"))
 	assert.EqualValues(t, 1, timesTold(agent.Prompt, func(n agent.Notice) bool { return n.Flagged }))
+
+	w.Advance(time.Hour)
+	w.Claim(w.Agent("b"), "T-1")
+	assert.EqualValues(t, 1, timesTold(agent.Tool, func(n agent.Notice) bool { return n.Standing == agent.Lost }))
+	assert.Zero(t, timesTold(agent.Stop, isHeld))
 }
 
-func TestASignOfLifeRenewsOnlyABusySession(t *testing.T) {
+func TestASignOfLifeRenewsSubagentsEvenWhenTheirParentsCommandsHaveRenewedIt(t *testing.T) {
 	t.Parallel()
 	w := New(t)
-	w.Claim(w.Agent("a"), w.Task())
-	liveOn := func() {
-		for range 3 {
-			w.Advance(20 * time.Minute)
-			fire(t, w, agent.Alive)
-		}
+	w.Agent("a")
+	fire(t, w, agent.Prompt)
+	_, err := w.Sessions.Register(t.Context(), w.Person, agent.RegisterRequest{Alias: "child", From: "codex:c1"})
+	require.NoError(t, err)
+	w.Claim(w.As("child"), w.Task())
+
+	for range 3 {
+		w.Advance(20 * time.Minute)
+		w.As("a")
+		fire(t, w, agent.Alive)
 	}
 
-	fire(t, w, agent.Prompt)
-	liveOn()
 	assert.False(t, w.Show("T-1").Task.Ready)
-
-	fire(t, w, agent.Stop)
-	liveOn()
-	assert.True(t, w.Show("T-1").Task.Ready)
 }
 
 func TestTheEndOfAnUnknownConversationRegistersNothing(t *testing.T) {

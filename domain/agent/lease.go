@@ -77,9 +77,11 @@ func (s *Service) named(ctx context.Context, tx *store.Tx, name string) (query.S
 	return s.ofConversation(ctx, tx, Host(host), conversation)
 }
 
-// renewalIsDue spares a chatty session a write on every call.
+// renewalsPerLease spares a chatty session a write on every call.
+const renewalsPerLease = 10
+
 func renewalIsDue(renewedAt, now time.Time, lease time.Duration) bool {
-	return now.Sub(renewedAt) >= lease/10
+	return now.Sub(renewedAt) >= lease/renewalsPerLease
 }
 
 func checkUse(actor domain.Actor, session query.Session) error {

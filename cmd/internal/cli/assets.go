@@ -133,7 +133,7 @@ func showChanges(p *terminal.Printer, changes assetChanges, commandName string) 
 		case install.Skipped:
 			return terminal.Row{p.In(terminal.Bad, file.Action), fmt.Sprintf("%s: %s; mend it, and run this again", file.Path, file.Reason)}
 		default:
-			return terminal.Row{p.In(terminal.Faint, file.Action), file.Path}
+			return terminal.Row{p.In(terminal.Faint, file.Action), strings.TrimSuffix(file.Path+": "+file.Reason, ": ")}
 		}
 	})
 }

@@ -129,7 +129,9 @@ func (a *app) findShell() hosts.Shell {
 	}
 	shell := hosts.Detect(os.Getenv)
 	if shell.Host != "" && shell.SessionID == "" {
-		shell.SessionID = hosts.ConversationsIn(a.home.Data).Around(shell).ID
+		if around := hosts.ConversationsIn(a.home.Data).Around(shell); len(around) > 0 {
+			return around[0].Shell()
+		}
 	}
 	return shell
 }

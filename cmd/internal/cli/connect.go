@@ -72,6 +72,9 @@ func (a *app) connect(ctx context.Context) (client.Client, error) {
 		return client.Client{}, err
 	}
 	c := client.Client{Server: server, Token: os.Getenv("SINARIS_TOKEN"), Host: string(a.shell.Host)}
+	if a.isTool {
+		c.Host = cmp.Or(c.Host, "mcp") // With any host named, even a personal token acts as an agent.
+	}
 	if !a.withoutSession {
 		c.Session = cmp.Or(a.settings.Session, a.shell.Session(), a.ownSession)
 	}

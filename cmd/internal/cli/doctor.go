@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os/exec"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -129,7 +130,11 @@ func (a *app) diagnoseAssets(assets workspace.Assets) (found []diagnosis) {
 	preview, _ := a.changeAssets(assetOptions{dryRun: true}, func(installed []agent.Host) []agent.Host { return installed })
 	for _, file := range preview.Files {
 		switch file.Action {
-		case install.Created, install.Updated, install.Removed:
+		case install.Created, install.Updated:
+			if assets.Status == workspace.Missing && !strings.HasPrefix(file.Path, ".sinaris/") {
+				all.Message = "missing, as in " + file.Path
+			}
+		case install.Removed:
 		case install.Skipped:
 			found = append(found, diagnosis{"assets", unhealthy, file.Path + ": " + file.Reason, "mend it, and run `sinaris init`"})
 		case install.Kept:

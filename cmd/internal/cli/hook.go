@@ -92,7 +92,7 @@ func (a *app) hook(cmd *cobra.Command, host agent.Host, event agent.Event) (host
 
 	noted := hosts.ConversationsIn(a.home.Data)
 	conversation, replaced := noted.Follow(hosts.ProcessOfHook(host), fired)
-	conversation.Folder, fired.Replaces = a.checkout.Root, replaced.ID
+	conversation.Folder, fired.Replaces = a.checkout.Root, conversation.Replaces()
 	result, err := a.report(ctx, fired.HookRequest)
 	if err == nil {
 		conversation.State, conversation.LeaseMS = result.Session.State, result.LeaseMS

@@ -128,9 +128,11 @@ func (a *app) setUpHosts(result initResult, options initOptions) (_ initResult, 
 		}
 		return hosts.InUse(a.checkout.Root, a.shell)
 	})
+	isChanged := slices.ContainsFunc(result.Files, install.Outcome.IsChange)
 	for _, host := range result.Hosts {
-		if isTrusted, _ := hosts.Trusts(host, a.checkout.Root); !isTrusted {
-			result.Steps = append(result.Steps, hostStep{host, hosts.ProfileOf(host).Steps})
+		isTrusted, _ := hosts.Trusts(host, a.checkout.Root)
+		if step := hosts.ProfileOf(host).Steps; step != "" && (isChanged || !isTrusted) {
+			result.Steps = append(result.Steps, hostStep{host, step})
 		}
 	}
 	return result, err

@@ -37,7 +37,13 @@ A host starts this. Each call acts as the session of the host's conversation, or
 			}
 		}
 		a.answered = true
-		return mcp.Serve(cmd.Context(), a.In, a.Out, tools, server.run)
+		// A call that runs checks catches signals, and must not be the only one to.
+		ctx, stop := interruptible(cmd.Context())
+		defer stop()
+		if err := mcp.Serve(ctx, a.In, a.Out, tools, server.run); ctx.Err() == nil {
+			return err
+		}
+		return nil
 	}
 	return cmd
 }
@@ -93,11 +99,16 @@ func (s *toolServer) identify(ctx context.Context, a *app, cmd *cobra.Command, c
 	if codexID != "" {
 		shell = hosts.Shell{Host: agent.Codex, SessionID: codexID}
 	}
-	if around := hosts.ConversationsIn(a.home.Data).Around(shell); around.ID != "" {
-		shell = around.Shell()
+	around := hosts.ConversationsIn(a.home.Data).Around(shell)
+	if len(around) > 1 && a.settings.Session == "" {
+		return domain.Errorf(domain.Invalid, "%d conversations of this host are at work, and it does not say which one calls", len(around)).
+			Next("pass your alias as session; `sinaris agent heartbeat` in your shell gives it").With(domain.Details{Field: "session"})
+	}
+	if len(around) > 0 {
+		shell = around[0].Shell()
 		// An editor may start its servers outside the project.
 		if a.checkout.ConfigFile == "" {
-			a.dir = around.Folder
+			a.dir = around[0].Folder
 		}
 	}
 	a.known = &shell

@@ -86,15 +86,25 @@ func TestEachHostsHooksTrackItsSessionAndSpeakItsFormat(t *testing.T) {
 	t.Parallel()
 	const common = `"session_id":"c1","transcript_path":"/t/c1"`
 	const nested, blocks = `{"hookSpecificOutput":{"hookEventName":"%s","additionalContext":"Sinaris: you hold T-1`, `{"decision":"block","reason":"`
-	for host, c := range map[agent.Host]struct{ payload, variable, briefing, atStop string }{
-		agent.Claude:   {common, "CLAUDE_CODE_SESSION_ID=c1", fmt.Sprintf(nested, "SessionStart"), blocks},
-		agent.Codex:    {common, "CODEX_SESSION_ID=c1", fmt.Sprintf(nested, "SessionStart"), blocks},
-		agent.Gemini:   {common, "GEMINI_CLI=1", "{}" + fmt.Sprintf(nested, "BeforeAgent"), blocks},
-		agent.OpenCode: {common, "OPENCODE_SESSION_ID=c1", `{"additionalContext":"Sinaris: you hold T-1`, blocks},
-		agent.Copilot:  {`"sessionId":"c1","transcriptPath":"/t/c1"`, "COPILOT_AGENT_SESSION_ID=c1", `{"additionalContext":"Sinaris: you hold T-1`, blocks},
+	startsAgain := func(h hostProcess, payload string) string { return h.hook(agent.Start, payload+`,"source":"compact"`) }
+	saysNothing := func(h hostProcess, payload string) string { return h.hook(agent.Prompt, payload) }
+	warns := func(h hostProcess, payload string) string {
+		assert.Equal(h.t, "{}", h.hook(agent.Start, payload+`,"trigger":"auto"`))
+		return h.hook(agent.Tool, payload)
+	}
+	for host, c := range map[agent.Host]struct {
+		payload, variable, briefing, atStop string
+		// compact goes through a compaction as the host does, and returns what the agent then hears.
+		compact func(hostProcess, string) string
+	}{
+		agent.Claude:   {common, "CLAUDE_CODE_SESSION_ID=c1", fmt.Sprintf(nested, "SessionStart"), blocks, startsAgain},
+		agent.Codex:    {common, "CODEX_SESSION_ID=c1", fmt.Sprintf(nested, "SessionStart"), blocks, startsAgain},
+		agent.Gemini:   {common, "GEMINI_CLI=1", fmt.Sprintf(nested, "BeforeAgent"), blocks, saysNothing},
+		agent.OpenCode: {common, "OPENCODE_SESSION_ID=c1", `{"additionalContext":"Sinaris: you hold T-1`, blocks, warns},
+		agent.Copilot:  {`"sessionId":"c1","transcriptPath":"/t/c1"`, "COPILOT_AGENT_SESSION_ID=c1", `{"additionalContext":"Sinaris: you hold T-1`, blocks, warns},
 		agent.Cursor: {
 			`"conversation_id":"c1","generation_id":"g","cursor_version":"2.4","transcript_path":"/t/c1","workspace_roots":["/nowhere"]`,
-			"CURSOR_CONVERSATION_ID=c1", `{"additional_context":"Sinaris: you hold T-1`, `{"followup_message":"`,
+			"CURSOR_CONVERSATION_ID=c1", `{"additional_context":"Sinaris: you hold T-1`, `{"followup_message":"`, warns,
 		},
 	} {
 		t.Run(string(host), func(t *testing.T) {
@@ -113,11 +123,12 @@ func TestEachHostsHooksTrackItsSessionAndSpeakItsFormat(t *testing.T) {
 			assert.Contains(t, h.line(c.variable+" sinaris task claim -f json"), `"owner":"`+session.ID.String())
 			assert.Equal(t, "{}", h.hook(agent.Tool, c.payload))
 
-			briefing := h.hook(agent.Start, c.payload+`,"source":"compact"`) + h.hook(agent.Prompt, c.payload)
+			briefing := c.compact(h, c.payload)
 			assert.True(t, strings.HasPrefix(briefing, c.briefing), briefing)
 			assert.Equal(t, 1, strings.Count(briefing, `T-1 \"Say \\\"done\\\" and stop\"`), briefing)
 
 			assert.Contains(t, h.hook(agent.Stop, c.payload), c.atStop+"Sinaris: you are stopping with T-1")
+			assert.Equal(t, agent.Busy, p.session(session.Alias).State)
 			h.hook(agent.Prompt, c.payload)
 			assert.Equal(t, "{}", h.hook(agent.Stop, c.payload), "even if the host does not say that it has continued")
 			assert.Equal(t, agent.Idle, p.session(session.Alias).State)
@@ -144,7 +155,7 @@ func TestASilentBusySessionKeepsItsTaskUntilItRestsOrItsHostDies(t *testing.T) {
 	isReady := func(id string) bool { return run[task.Result](p.shell, "task", "show", id).Task.Ready }
 
 	require.NoError(t, running["dies"].cmd.Process.Kill())
-	running["rests"].hook(agent.Stop, `"session_id":"rests"`)
+	running["rests"].hook(agent.Stop, `"session_id":"rests","stop_hook_active":true`)
 
 	require.Eventually(t, func() bool { return isReady("T-2") && isReady("T-3") }, 30*time.Second, 100*time.Millisecond)
 	assert.False(t, isReady("T-1"), "it has been silent for longest")
@@ -164,6 +175,24 @@ func TestAClearedConversationInheritsTheClaimAndNoOtherDoes(t *testing.T) {
 
 	assert.Len(t, p.sessions(), 2)
 	assert.Contains(t, h.line("CLAUDE_CODE_SESSION_ID=after sinaris task complete -m 'Criteria: met' -m 'Risk: none' -f json"), `"status":"done"`)
+}
+
+func TestEveryHostsClearInheritsTheClaimEvenIfTheHubMissedIt(t *testing.T) {
+	t.Parallel()
+	for host, cleared := range map[agent.Host]string{agent.Codex: "clear", agent.Gemini: "clear", agent.OpenCode: "clear", agent.Copilot: "new", agent.Cursor: ""} {
+		t.Run(string(host), func(t *testing.T) {
+			p, _ := startGitProject(t, 0)
+			h := startHost(t, p.shell, host)
+			h.hook(agent.Start, `"session_id":"before"`)
+			h.hook(agent.End, `"session_id":"before"`)
+
+			h.line(fmt.Sprintf(`echo '{"session_id":"after","source":%q}' | SINARIS_TOKEN=refused sinaris hook %s start`, cleared, host))
+			h.hook(agent.Tool, `"session_id":"after"`)
+
+			require.Len(t, p.sessions(), 1)
+			assert.Equal(t, new("after"), p.sessions()[0].HostSessionID)
+		})
+	}
 }
 
 func TestTwoHostsThatNameNoConversationEachActAsTheirOwn(t *testing.T) {

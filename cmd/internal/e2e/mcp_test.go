@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -138,4 +139,36 @@ func TestAToolActsAsTheSessionThatItsHostOrItsInputNames(t *testing.T) {
 	assert.Equal(t, new("c1"), claimant(byVariable, "{}").HostSessionID)
 	assert.Equal(t, new("c2"), claimant(byMeta, "{}").HostSessionID)
 	assert.Equal(t, "agent-0", claimant(byVariable, `{"session":"agent-0"}`).Alias)
+}
+
+func TestAToolIsAnAgentsEvenWithAPersonalToken(t *testing.T) {
+	p, _ := startGitProject(t, 0)
+	person := run[agent.Result](p.shell, "agent", "heartbeat").Session.Alias
+	c := connectTools(t, p.with("SINARIS_TOKEN="+p.api("").Token))
+
+	_, err := c.try("run", `{"args":["workspace","set","review=agent"],"session":"`+person+`"}`)
+
+	domaintest.Refused(t, domain.Forbidden, err)
+}
+
+// Here the test's own process is the host.
+func TestToolsFollowTheConversationThatTheirHostIsIn(t *testing.T) {
+	p, _ := startGitProject(t, 0)
+	fire := func(event, id string) {
+		hook := p.command(t.Context(), "hook", "claude", event)
+		hook.Stdin = strings.NewReader(`{"session_id":"` + id + `"}`)
+		require.NoError(t, hook.Run())
+	}
+	c := connectTools(t, p.with("CLAUDE_CODE_SESSION_ID=first"))
+	p.must("task", "create", "--title", "t")
+	fire("start", "first")
+	fire("end", "first")
+	fire("prompt", "resumed")
+	fire("start", "resting")
+
+	assert.Equal(t, new("resumed"), p.session(c.must("task_claim", "{}").Owner.String()).HostSessionID)
+
+	fire("prompt", "resting")
+	_, err := c.try("task_claim", "{}")
+	assert.Contains(t, domaintest.Refused(t, domain.Invalid, err).Message, "2 conversations")
 }

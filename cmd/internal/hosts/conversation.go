@@ -94,8 +94,9 @@ func (all Conversations) Follow(process Process, fired Call) (c, replaced Conver
 	if known := ReadConversation(all.File(c)); known.ID != "" {
 		c = known
 	} else if earlier := all.Of(process); len(earlier) > 0 && earlier[0].Host == c.Host {
-		// Copilot does not say that it was cleared, but it has one conversation at a time.
-		if last := earlier[0]; fired.IsCleared || (c.Host == agent.Copilot && last.State == agent.Offline) {
+		// These two do not say that they were cleared, but they end the old conversation first.
+		isSilent := c.Host == agent.Copilot || c.Host == agent.Cursor
+		if last := earlier[0]; fired.IsCleared || (isSilent && last.State == agent.Offline) {
 			replaced, c.Replaced = last, slices.Concat(last.Replaced, []string{last.ID})
 		}
 	}
@@ -103,18 +104,38 @@ func (all Conversations) Follow(process Process, fired Call) (c, replaced Conver
 	return c, replaced
 }
 
-// Around returns the conversation that this process runs under, given what its environment says, or the zero value.
-// A host's MCP server outlives a /clear, so the id that it was started with may have been replaced.
-func (all Conversations) Around(said Shell) Conversation {
-	for process := range ancestors() {
-		for _, c := range all.Of(process) {
-			isMeant := said.SessionID == "" || said.SessionID == c.ID || slices.Contains(c.Replaced, said.SessionID)
-			if isMeant && (said.Host == "" || said.Host == c.Host) && c.State != agent.Offline {
-				return c
-			}
-		}
+// Replaces returns the conversation whose session it is to take over, until the Hub has answered for it.
+func (c Conversation) Replaces() string {
+	if c.LeaseMS > 0 || len(c.Replaced) == 0 {
+		return ""
 	}
-	return Conversation{}
+	return c.Replaced[len(c.Replaced)-1]
+}
+
+// Around returns the conversations that this process may be running for, given what its environment says: the one that
+// it names, or else those that are busy, or else the last to be heard from. A host's MCP server outlives a /clear or
+// a /resume, so the one that it names may have ended.
+func (all Conversations) Around(said Shell) []Conversation {
+	for process := range ancestors() {
+		found := slices.DeleteFunc(all.Of(process), func(c Conversation) bool { return said.Host != "" && said.Host != c.Host })
+		named := slices.IndexFunc(found, func(c Conversation) bool { return c.ID == said.SessionID })
+		switch {
+		case len(found) == 0, named < 0 && said.SessionID != "":
+			continue
+		case named >= 0 && found[named].State != agent.Offline:
+			return found[named : named+1]
+		}
+		if busy := inState(found, agent.Busy); len(busy) > 0 {
+			return busy
+		}
+		idle := inState(found, agent.Idle)
+		return idle[:min(len(idle), 1)]
+	}
+	return nil
+}
+
+func inState(all []Conversation, state agent.State) []Conversation {
+	return slices.DeleteFunc(slices.Clone(all), func(c Conversation) bool { return c.State != state })
 }
 
 // Prune forgets the processes that have ended.

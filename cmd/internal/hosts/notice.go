@@ -16,7 +16,11 @@ func NoticeText(event agent.Event, result agent.HookResult) string {
 	switch {
 	case notice.Task == 0:
 		return fmt.Sprintf("Sinaris: you are the session %s, and hold no task. `sinaris status` says what is ready.", result.Session.Alias)
-	case !notice.Held:
+	case notice.Standing == agent.Lost:
+		return "Sinaris: " + task + " is no longer yours. Stop working on it; `sinaris task show " + notice.Task.String() + "` says why."
+	case notice.Standing == agent.Waiting:
+		return "Sinaris: " + task + " waits for the answer to a question. `sinaris task show " + notice.Task.String() + "` has it."
+	case notice.Standing == agent.Kept:
 		return "Sinaris: " + task + " has come back, and is kept for you. `sinaris task claim` takes it up again."
 	case event == agent.Stop:
 		return "Sinaris: you are stopping with " + task + " unfinished. Complete it, release it, or ask for a decision; " +

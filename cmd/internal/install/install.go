@@ -67,12 +67,12 @@ func Prepare(request Request) (*Plan, error) {
 	}
 	wanted := request.Hosts(p.was.Hosts)
 	p.Hosts = slices.DeleteFunc(agent.Hosts(), func(host agent.Host) bool { return !slices.Contains(wanted, host) })
-	p.is = manifest{Format: manifestFormat, Version: request.Version, Hosts: p.Hosts, Created: []string{}}
+	p.is = manifest{Format: manifestFormat, Version: request.Version, Hosts: p.Hosts, Created: []string{}, Empty: p.was.Empty}
 
 	pieces := p.tree.piecesFor(p.Hosts)
 	for _, old := range p.was.Pieces {
-		if old.mayBeOurs() && !slices.ContainsFunc(pieces, func(wanted piece) bool { return wanted.Place == old.Place }) {
-			p.settle(piece{Place: old.Place})
+		if old.Digest != "" && old.mayBeOurs() && !slices.ContainsFunc(pieces, func(wanted piece) bool { return wanted.Place == old.Place }) {
+			p.settle(piece{Place: old.Place, wereEmpty: p.was.Empty})
 		}
 	}
 	for _, wanted := range pieces {
@@ -98,7 +98,11 @@ func (p *Plan) settle(wanted piece) {
 	case err != nil:
 	case isEdited && !p.force:
 		p.edited++
-		p.note(Outcome{Path: wanted.Path, Action: Kept, Reason: "it has been edited"})
+		reason := "it has been edited"
+		if known == "" {
+			reason = "what it has for sinaris is not from init"
+		}
+		p.note(Outcome{Path: wanted.Path, Action: Kept, Reason: reason})
 	default:
 		if err = p.edit(f, wanted, present); err == nil {
 			known = digestOf(wanted.want)
@@ -120,6 +124,11 @@ func (p *Plan) edit(f *file, wanted piece, present string) error {
 	change := wanted.editor().write
 	if wanted.want == "" {
 		change = wanted.editor().remove
+	}
+	if inJSON, isJSON := wanted.editor().(jsonEditor); isJSON && present == "" && f.existed {
+		if at, isEmpty := inJSON.emptyContainer(f.text); isEmpty && !slices.Contains(p.is.Empty, wanted.Path+"#"+at) {
+			p.is.Empty = append(p.is.Empty, wanted.Path+"#"+at)
+		}
 	}
 	text, err := change(f.text)
 	if err != nil {
@@ -155,6 +164,8 @@ func (p *Plan) finish() error {
 			p.note(Outcome{Path: f.path, Action: Removed})
 		case f.existed:
 			p.note(Outcome{Path: f.path, Action: Updated})
+		case f.path == agentsFile && p.tree.has(claudeFile) && slices.Contains(p.Hosts, agent.OpenCode):
+			p.note(Outcome{Path: f.path, Action: Created, Reason: "OpenCode now reads it in place of " + claudeFile + ", so move here what it needs"})
 		default:
 			p.note(Outcome{Path: f.path, Action: Created})
 		}

@@ -97,6 +97,9 @@ func usersFiles() files {
 		".codex/config.toml":           "# Chosen with care.\nmodel = \"large\"\n\n[mcp_servers.db]\ncommand = \"db\"\n",
 		".gemini/settings.json":        `{"context": {"fileName": ["AGENTS.md"]}}`,
 		".cursor/hooks.json":           "{\n  \"version\": 1,\n  \"hooks\": {\"stop\": [{\"command\": \"true\"}]}\n}\n",
+		".cursor/mcp.json":             `{"mcpServers":{}}`,
+		".codex/hooks.json":            `{"hooks":{"Stop":[]}}`,
+		".github/hooks/sinaris.json":   "",
 		"opencode.jsonc":               "{\n  /* none yet */\n}\n",
 		".claude/skills/mine/SKILL.md": "Mine.\n",
 		".sinaris/rules.md":            "Never push.\n",
@@ -271,4 +274,20 @@ func TestStatusComparesPublicVersions(t *testing.T) {
 	require.ErrorContains(t, err, "from sinaris 1.2.0")
 	require.NoError(t, os.Remove(filepath.Join(c.root, "GEMINI.md")))
 	assert.Equal(t, workspace.Missing, c.status())
+}
+
+func TestUninstallingLeavesWhatWasLaterWrittenAroundAPiece(t *testing.T) {
+	t.Parallel()
+	c := checkoutWith(t, files{"CLAUDE.md": "Mine.\r\n"})
+	c.install(agent.Claude)
+	c.write(files{
+		"CLAUDE.md":             c.read()["CLAUDE.md"] + "More.\n",
+		".mcp.json":             `{"mcpServers": {"a": {}, // Mine.` + "\n" + `"sinaris": {"command": "sinaris", "args": ["mcp"]}, "b": {}` + "\n}}",
+		".claude/settings.json": strings.Replace(c.read()[".claude/settings.json"], `"hooks": [`, `"matcher": "*", "hooks": [`, 1),
+	})
+	require.Equal(t, workspace.Current, c.status())
+
+	c.install()
+
+	assert.Equal(t, files{"CLAUDE.md": "Mine.\r\n\r\nMore.\n", ".mcp.json": `{"mcpServers": {"a": {}, // Mine.` + "\n" + ` "b": {}` + "\n}}"}, c.read())
 }

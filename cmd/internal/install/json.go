@@ -199,17 +199,40 @@ func appendTo(text string, container *hujson.Value, name, value string) string {
 	return text[:last.EndOffset] + "," + text[last.EndOffset:at] + added + text[at:]
 }
 
-// remove also takes out each container that held nothing else.
+// emptyContainer returns the way to the object or list that a piece would go in, if the user has left that empty.
+func (e jsonEditor) emptyContainer(text string) (at string, isEmpty bool) {
+	t, err := e.follow(text)
+	if err != nil || len(t.steps) == 0 || len(childrenOf(t.end)) > 0 {
+		return "", strings.TrimSpace(text) == ""
+	}
+	return e.wayTo(len(t.steps)), true
+}
+
+func (e jsonEditor) wayTo(depth int) string {
+	names := strings.Split(e.At, "/")
+	return strings.Join(names[:min(depth, len(names))], "/")
+}
+
+// remove also takes out each container that held nothing else, unless it was there before.
 func (e jsonEditor) remove(text string) (string, error) {
 	t, err := e.follow(text)
 	if err != nil || !t.isFound {
 		return text, err
 	}
 	last := len(t.steps) - 1
-	for last > 0 && len(childrenOf(t.steps[last].parent)) == 1 && !hasComments(text, t.steps[last]) {
-		last--
+	for ; last > 0; last-- {
+		s := t.steps[last]
+		// A group with a matcher and no hooks would not be valid.
+		isGroupsList := last > 1 && s.child().name == "hooks"
+		isUsers := last <= strings.Count(e.At, "/")+1 && slices.Contains(e.wereEmpty, e.Path+"#"+e.wayTo(last))
+		if isUsers || (!isGroupsList && (len(childrenOf(s.parent)) > 1 || hasComments(text, s))) {
+			break
+		}
 	}
 	text = t.steps[last].cut(text)
+	if isBare(text) && slices.Contains(e.wereEmpty, e.Path+"#") {
+		return "", nil
+	}
 	_, err = hujson.Parse([]byte(text))
 	return text, err
 }
@@ -224,16 +247,22 @@ func hasComments(text string, only step) bool {
 func (s step) cut(text string) string {
 	siblings, c := childrenOf(s.parent), s.child()
 	before, after := strings.TrimRight(text[:c.start], " \t\n"), text[c.value.EndOffset:]
+	gapStart := s.parent.StartOffset
+	if s.index > 0 {
+		gapStart = siblings[s.index-1].value.EndOffset
+	}
 	switch {
 	case len(siblings) == 1 && !hasComments(text, s):
 		return text[:s.parent.StartOffset+1] + text[s.parent.EndOffset-1:]
 	case s.index < len(siblings)-1 || c.value.AfterExtra != nil:
-		return before + string(c.value.AfterExtra) + after[len(c.value.AfterExtra)+1:]
+		after = string(c.value.AfterExtra) + after[len(c.value.AfterExtra)+1:]
 	case s.index > 0:
-		previous := siblings[s.index-1].value
-		comma := previous.EndOffset + len(previous.AfterExtra)
-		return before[:comma] + before[comma+1:] + after
-	default:
-		return before + after
+		comma := gapStart + len(siblings[s.index-1].value.AfterExtra)
+		before = before[:comma] + before[comma+1:]
 	}
+	// What follows must not end up in a comment.
+	if strings.Contains(text[gapStart:c.start], "//") && !strings.HasPrefix(strings.TrimLeft(after, " \t"), "\n") {
+		before += "\n"
+	}
+	return before + after
 }

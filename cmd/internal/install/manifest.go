@@ -26,6 +26,8 @@ type manifest struct {
 	Pieces  []record     `json:"pieces"`
 	// Created holds the shared files that did not exist before, and that go when nothing is left in them.
 	Created []string `json:"created"`
+	// Empty holds, as PATH#AT, the user's own JSON containers and files that had nothing in them before, and that stay.
+	Empty []string `json:"empty,omitempty"`
 }
 
 type record struct {

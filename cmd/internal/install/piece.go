@@ -2,6 +2,7 @@ package install
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -38,6 +39,8 @@ type piece struct {
 	isGrouped bool
 	// seed is what a new file starts as.
 	seed string
+	// wereEmpty is the manifest's Empty.
+	wereEmpty []string
 }
 
 // editor reads and changes one kind of piece in a text that has Unix line ends.
@@ -80,6 +83,12 @@ func blockIn(p piece) blockEditor {
 
 // cut splits text around the block. With no block, all of it comes before.
 func (e blockEditor) cut(text string) (before, inside, after string, err error) {
+	// In a file whose line ends are mixed, the block's own may be either.
+	if start := strings.Index(text, strings.TrimSpace(e.begin)); start >= 0 {
+		if block, rest, isCRLF := strings.Cut(text[start:], strings.TrimSpace(e.end)+"\r\n"); isCRLF {
+			text = text[:start] + strings.ReplaceAll(block, "\r\n", "\n") + e.end + rest
+		}
+	}
 	lines := "\n" + text + "\n"
 	before, rest, hasBegin := strings.Cut(lines, "\n"+e.begin)
 	inside, after, hasEnd := strings.Cut("\n"+rest, "\n"+e.end)
@@ -117,7 +126,10 @@ func (e blockEditor) write(text string) (string, error) {
 		before += "\n" // A blank line; or the line end that the text lacked.
 	}
 	text = before + e.begin + e.want + e.end + after
-	return text, e.check(text)
+	if err := e.check(text); err != nil {
+		return "", fmt.Errorf("it leaves no room for a [mcp_servers.sinaris] table, so give each other server a table of its own (%w)", err)
+	}
+	return text, nil
 }
 
 func (e blockEditor) remove(text string) (string, error) {
