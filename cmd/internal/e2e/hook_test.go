@@ -179,7 +179,8 @@ func TestAClearedConversationInheritsTheClaimAndNoOtherDoes(t *testing.T) {
 
 func TestEveryHostsClearInheritsTheClaimEvenIfTheHubMissedIt(t *testing.T) {
 	t.Parallel()
-	for host, cleared := range map[agent.Host]string{agent.Codex: "clear", agent.Gemini: "clear", agent.OpenCode: "clear", agent.Copilot: "new", agent.Cursor: ""} {
+	sources := map[agent.Host]string{agent.Codex: "clear", agent.Gemini: "clear", agent.OpenCode: "clear", agent.Copilot: "new", agent.Cursor: ""}
+	for host, cleared := range sources {
 		t.Run(string(host), func(t *testing.T) {
 			p, _ := startGitProject(t, 0)
 			h := startHost(t, p.shell, host)
