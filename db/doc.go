@@ -13,7 +13,7 @@
 //  6. task rows, by ascending id
 //  7. the workspace's paths lock, to claim a task that has paths
 //  8. the counter of decisions, and decision rows
-//  9. a channel's row
+//  9. a participant's row, then a channel's row, and then its names, marks and subscriptions
 //  10. the request's receipt
 //
 // Under the exclusive graph lock, counters, milestones and task rows may be taken in any order, because whoever

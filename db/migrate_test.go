@@ -88,14 +88,21 @@ func TestEntriesAndEventsRefuseUpdates(t *testing.T) {
 	ctx, pool := t.Context(), dbtest.New(t)
 	_, err := pool.Exec(ctx, `
 		insert into workspaces (id, name, created_at) values (gen_random_uuid(), 'w', now());
-		insert into participants select id, id, 'k', 'human', 'n', now() from workspaces;
-		insert into channels select id, id, null, 'h', 'work', 1, now() from workspaces;
-		insert into entries select id, id, id, 1, id, 't', 'b', now(), now() from workspaces;
+		insert into users select id, 'u', false, now() from workspaces;
+		insert into participants select id, id, 'k', 'human', 'n', '{}', id, null, false, now() from workspaces;
+		insert into channels (workspace_id, id, handle, subject, title, purpose, moved_at, created_at) select id, id, 'h', '', '', '', now(), now() from workspaces;
+		insert into entries select id, id, id, 1, id, 't', true, null, null, 'b', null, '{}', '{}', '{}', false, now(), now() from workspaces;
 		insert into events select id, 1, 't', null, null, '{}', 's', '{}', now() from workspaces`)
 	require.NoError(t, err)
 
 	for _, table := range []string{"entries", "events"} {
 		_, err := pool.Exec(ctx, "update "+table+" set type = 'other'")
 		assert.ErrorContains(t, err, "never change", table)
+	}
+	for _, notAnErasure := range []string{
+		"update entries set body = ''", "update entries set erased = true, body = 'other'", "update entries set erased = true, body = '', seq = 2", "delete from entries",
+	} {
+		_, err := pool.Exec(ctx, notAnErasure)
+		assert.True(t, db.IsViolation(err), notAnErasure)
 	}
 }

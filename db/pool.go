@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -73,4 +74,11 @@ func IsMissing(err error) bool {
 func IsUnreachable(err error) bool {
 	_, unreachable := errors.AsType[*pgconn.ConnectError](err)
 	return unreachable
+}
+
+// IsViolation reports whether err says that a statement broke a constraint.
+func IsViolation(err error) bool {
+	const integrityClass = "23"
+	refusal, isRefusal := errors.AsType[*pgconn.PgError](err)
+	return isRefusal && strings.HasPrefix(refusal.Code, integrityClass)
 }

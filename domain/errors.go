@@ -34,6 +34,8 @@ const (
 	ProofRequired     Code = "proof_required"
 	ApprovalRequired  Code = "approval_required"
 	GateFailed        Code = "gate_failed"
+	AmbiguousAddress  Code = "ambiguous_address"
+	UnknownAddress    Code = "unknown_address"
 )
 
 // Error is a refusal that is safe to show: what went wrong, and what to do next.
@@ -46,20 +48,30 @@ type Error struct {
 
 // Details are the facts of a refusal that a program may act on. Each is set only where it applies.
 type Details struct {
-	Field    string     `json:"field,omitempty" doc:"The input at fault."`
-	Line     int        `json:"line,omitempty" doc:"The line at fault, in a file."`
-	Limit    int        `json:"limit,omitempty" doc:"The limit that was passed."`
-	Task     TaskID     `json:"task,omitempty" doc:"The task that stands in the way."`
-	Owner    string     `json:"owner,omitempty" doc:"The id of the session that holds the task."`
-	Path     []TaskID   `json:"path,omitempty" doc:"A cycle, in which each task waits for the next."`
-	Revision int32      `json:"revision,omitempty" doc:"The present revision."`
-	Missing  []string   `json:"missing,omitempty" doc:"The lines that a message lacks."`
-	Digest   string     `json:"digest,omitempty" doc:"Of the present revision of a document."`
-	Files    []string   `json:"files,omitempty" doc:"The paths of that revision."`
-	Diff     string     `json:"diff,omitempty" doc:"What differs, as a unified diff."`
-	Checks   []string   `json:"checks,omitempty" doc:"The commands of the checks at fault."`
-	Decision DecisionID `json:"decision,omitempty" doc:"The decision that a person must make."`
-	Findings []Finding  `json:"findings,omitempty" doc:"All that keeps a document from passing its gate."`
+	Field      string      `json:"field,omitempty" doc:"The input at fault."`
+	Line       int         `json:"line,omitempty" doc:"The line at fault, in a file."`
+	Limit      int         `json:"limit,omitempty" doc:"The limit that was passed."`
+	Task       TaskID      `json:"task,omitempty" doc:"The task that stands in the way."`
+	Owner      string      `json:"owner,omitempty" doc:"The id of the session that holds the task."`
+	Path       []TaskID    `json:"path,omitempty" doc:"A cycle, in which each task waits for the next."`
+	Revision   int32       `json:"revision,omitempty" doc:"The present revision."`
+	Missing    []string    `json:"missing,omitempty" doc:"The lines that a message lacks."`
+	Digest     string      `json:"digest,omitempty" doc:"Of the present revision of a document."`
+	Files      []string    `json:"files,omitempty" doc:"The paths of that revision."`
+	Diff       string      `json:"diff,omitempty" doc:"What differs, as a unified diff."`
+	Checks     []string    `json:"checks,omitempty" doc:"The commands of the checks at fault."`
+	Decision   DecisionID  `json:"decision,omitempty" doc:"The decision that a person must make."`
+	Findings   []Finding   `json:"findings,omitempty" doc:"All that keeps a document from passing its gate."`
+	Seq        int64       `json:"seq,omitempty" doc:"The entry that stands in the way."`
+	Candidates []Candidate `json:"candidates,omitempty" doc:"Whom an address could mean."`
+}
+
+// Candidate is a participant that an address could mean.
+type Candidate struct {
+	ID   string `json:"id"`
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	Key  string `json:"key"`
 }
 
 // Finding is one thing to mend in a document.

@@ -25,6 +25,9 @@ const (
 	MaxDiffBytes    = 256 << 10
 	MaxChangedFiles = 1_000
 
+	MaxEntryLength = 100_000 // Of an entry's body, in characters.
+	MaxDataBytes   = 64 << 10
+
 	DefaultPageSize = 50
 	MaxPageSize     = 500
 

@@ -21,6 +21,7 @@ const (
 	ReviewAny        Permission = "review this workspace's tasks"
 	Consent          Permission = "allow or refuse this"
 	AdministerPolicy Permission = "change a workspace's settings"
+	Erase            Permission = "erase an entry"
 )
 
 type reach int
@@ -43,7 +44,7 @@ func (p Permission) rule() (kinds []ActorKind, where reach) {
 		return []ActorKind{Person}, wholeHub
 	case Read, Work:
 		return []ActorKind{Person, Agent}, inWorkspace
-	case OverrideClaim, SignOff, CancelPlan, Waive, TrustChecks, ReviewAny, Consent, AdministerPolicy:
+	case OverrideClaim, SignOff, CancelPlan, Waive, TrustChecks, ReviewAny, Consent, AdministerPolicy, Erase:
 		return []ActorKind{Person}, inWorkspace
 	}
 	return nil, anywhere

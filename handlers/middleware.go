@@ -1,10 +1,12 @@
 package handlers
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"runtime/debug"
+	"strings"
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/handlers/wire"
@@ -44,6 +46,21 @@ func recoverPanics(log *slog.Logger) func(http.Handler) http.Handler {
 					wire.Fail(ctx, log, fmt.Errorf("panic: %v\n%s", cause, debug.Stack())).Write(w)
 				}
 			}()
+			next.ServeHTTP(w, r)
+		})
+	}
+}
+
+// endWaits cuts short the requests that wait for an entry, which would otherwise hold a stopping Hub up.
+func endWaits(closing context.Context) func(http.Handler) http.Handler {
+	return func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Method == http.MethodGet && strings.HasSuffix(r.URL.Path, "/wait") {
+				ctx, cancel := context.WithCancel(r.Context())
+				defer cancel()
+				defer context.AfterFunc(closing, cancel)()
+				r = r.WithContext(ctx)
+			}
 			next.ServeHTTP(w, r)
 		})
 	}

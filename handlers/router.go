@@ -31,7 +31,7 @@ type Config struct {
 	Log     *slog.Logger
 }
 
-// New returns the whole Hub. Its websockets close when closing ends; other requests run to their end.
+// New returns the whole Hub. Its websockets and waits end when closing ends; other requests run to their end.
 func New(closing context.Context, config Config) (http.Handler, error) {
 	// Cookies ignore ports, so two Hubs on one machine would otherwise sign each other out.
 	cookie := gate.Cookie{Name: "sinaris_session" + config.URL.Port(), Secure: config.URL.Scheme == "https"}
@@ -42,7 +42,7 @@ func New(closing context.Context, config Config) (http.Handler, error) {
 	}
 
 	router := chi.NewRouter()
-	router.Use(recoverPanics(config.Log), secureHeaders, refuseCrossOrigin())
+	router.Use(recoverPanics(config.Log), secureHeaders, refuseCrossOrigin(), endWaits(closing))
 	router.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { writeOK(w) })
 	router.Get("/readyz", ready(config.Pool))
 	router.Method(http.MethodGet, api.WorkspacePath+"/ws", live.New(closing, config.Services.Feed, gate, config.Log))

@@ -60,5 +60,5 @@ return case split_part(subject, '-', 1)
     when 'M' then (select title from milestones where workspace_id = workspace and id = split_part(subject, '-', 2)::bigint)
     when 'PH' then (select title from phases where workspace_id = workspace and id = split_part(subject, '-', 2)::bigint)
     when 'D' then (select question from decisions where workspace_id = workspace and id = split_part(subject, '-', 2)::bigint)
-    else (select title from revisions where workspace_id = workspace and kind = 'guide' order by number desc limit 1)
+    when 'guide' then (select title from revisions where workspace_id = workspace and kind = 'guide' order by number desc limit 1)
 end;

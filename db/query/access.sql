@@ -46,3 +46,17 @@ delete from browser_sessions where expiry <= @now;
 
 -- name: MembershipCreate :exec
 insert into memberships (workspace_id, user_id, created_at) values (@workspace_id, @user_id, @now);
+
+-- name: AdmissionGet :one
+-- What TokenAuthenticate, WorkspaceGetForMember and finding a session would give, if all three find their row.
+select t.workspace_id as scope, u.id as user_id, u.name as user_name, sqlc.embed(w), sqlc.embed(s)
+from tokens t
+join users u on u.id = t.user_id
+join memberships m on m.workspace_id = @workspace_id and m.user_id = t.user_id
+join workspaces w on w.id = @workspace_id
+join sessions s on s.workspace_id = @workspace_id and s.id = coalesce(
+    sqlc.narg(session_id)::uuid,
+    (select a.id from sessions a where a.workspace_id = @workspace_id and lower(a.alias) = lower(sqlc.narg(alias)::text)),
+    (select c.id from sessions c
+     where c.workspace_id = @workspace_id and c.user_id = t.user_id and c.host = @host::text and c.host_session_id = @conversation::text))
+where t.secret_hash = @secret_hash and t.revoked_at is null;

@@ -12,6 +12,80 @@ import (
 	"github.com/google/uuid"
 )
 
+const admissionGet = `-- name: AdmissionGet :one
+select t.workspace_id as scope, u.id as user_id, u.name as user_name, w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.review, w.review_limit, w.attempt_limit, w.created_at, s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.told, s.reminded, s.renewed_at, s.created_at
+from tokens t
+join users u on u.id = t.user_id
+join memberships m on m.workspace_id = $1 and m.user_id = t.user_id
+join workspaces w on w.id = $1
+join sessions s on s.workspace_id = $1 and s.id = coalesce(
+    $2::uuid,
+    (select a.id from sessions a where a.workspace_id = $1 and lower(a.alias) = lower($3::text)),
+    (select c.id from sessions c
+     where c.workspace_id = $1 and c.user_id = t.user_id and c.host = $4::text and c.host_session_id = $5::text))
+where t.secret_hash = $6 and t.revoked_at is null
+`
+
+type AdmissionGetParams struct {
+	WorkspaceID  uuid.UUID
+	SessionID    *uuid.UUID
+	Alias        *string
+	Host         string
+	Conversation string
+	SecretHash   []byte
+}
+
+type AdmissionGetRow struct {
+	Scope     *uuid.UUID
+	UserID    uuid.UUID
+	UserName  string
+	Workspace Workspace
+	Session   Session
+}
+
+// What TokenAuthenticate, WorkspaceGetForMember and finding a session would give, if all three find their row.
+func (q *Queries) AdmissionGet(ctx context.Context, arg AdmissionGetParams) (AdmissionGetRow, error) {
+	row := q.db.QueryRow(ctx, admissionGet,
+		arg.WorkspaceID,
+		arg.SessionID,
+		arg.Alias,
+		arg.Host,
+		arg.Conversation,
+		arg.SecretHash,
+	)
+	var i AdmissionGetRow
+	err := row.Scan(
+		&i.Scope,
+		&i.UserID,
+		&i.UserName,
+		&i.Workspace.ID,
+		&i.Workspace.Name,
+		&i.Workspace.LeaseMS,
+		&i.Workspace.ContextSnapshots,
+		&i.Workspace.RequireDesign,
+		&i.Workspace.Review,
+		&i.Workspace.ReviewLimit,
+		&i.Workspace.AttemptLimit,
+		&i.Workspace.CreatedAt,
+		&i.Session.WorkspaceID,
+		&i.Session.ID,
+		&i.Session.UserID,
+		&i.Session.Kind,
+		&i.Session.Alias,
+		&i.Session.Host,
+		&i.Session.HostSessionID,
+		&i.Session.RegisteredFrom,
+		&i.Session.Activity,
+		&i.Session.Transcript,
+		&i.Session.Folder,
+		&i.Session.Told,
+		&i.Session.Reminded,
+		&i.Session.RenewedAt,
+		&i.Session.CreatedAt,
+	)
+	return i, err
+}
+
 const browserSessionPrune = `-- name: BrowserSessionPrune :exec
 delete from browser_sessions where expiry <= $1
 `

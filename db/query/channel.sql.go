@@ -12,28 +12,21 @@ import (
 	"github.com/google/uuid"
 )
 
-const channelAdvance = `-- name: ChannelAdvance :one
-update channels set last_seq = last_seq + 1 where workspace_id = $1 and id = $2 returning last_seq
-`
-
-func (q *Queries) ChannelAdvance(ctx context.Context, workspaceID uuid.UUID, iD uuid.UUID) (int64, error) {
-	row := q.db.QueryRow(ctx, channelAdvance, workspaceID, iD)
-	var last_seq int64
-	err := row.Scan(&last_seq)
-	return last_seq, err
-}
-
 const channelCreate = `-- name: ChannelCreate :execrows
-insert into channels (workspace_id, id, subject, handle, kind, last_seq, created_at)
-values ($1, $2, $3, $4, 'work', 1, $5)
+insert into channels (workspace_id, id, handle, subject, owner_id, anchor_id, title, purpose, moved_at, created_at)
+values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $9)
 on conflict do nothing
 `
 
 type ChannelCreateParams struct {
 	WorkspaceID uuid.UUID
 	ID          uuid.UUID
-	Subject     *string
 	Handle      string
+	Subject     string
+	OwnerID     *uuid.UUID
+	AnchorID    *uuid.UUID
+	Title       string
+	Purpose     string
 	Now         time.Time
 }
 
@@ -41,8 +34,12 @@ func (q *Queries) ChannelCreate(ctx context.Context, arg ChannelCreateParams) (i
 	result, err := q.db.Exec(ctx, channelCreate,
 		arg.WorkspaceID,
 		arg.ID,
-		arg.Subject,
 		arg.Handle,
+		arg.Subject,
+		arg.OwnerID,
+		arg.AnchorID,
+		arg.Title,
+		arg.Purpose,
 		arg.Now,
 	)
 	if err != nil {
@@ -51,87 +48,131 @@ func (q *Queries) ChannelCreate(ctx context.Context, arg ChannelCreateParams) (i
 	return result.RowsAffected(), nil
 }
 
-const entryCreate = `-- name: EntryCreate :exec
-insert into entries (workspace_id, id, channel_id, seq, author_id, type, body, created_at, recorded_at)
-values ($1, $2, $3, $4, $5, $6, $7, $8, $8)
+const channelGet = `-- name: ChannelGet :one
+select workspace_id, id, handle, subject, owner_id, anchor_id, title, purpose, lifecycle, refs, last_seq, messages, moved_at, created_at from channels where workspace_id = $1 and id = $2
 `
 
-type EntryCreateParams struct {
-	WorkspaceID uuid.UUID
-	ID          uuid.UUID
-	ChannelID   uuid.UUID
-	Seq         int64
-	AuthorID    uuid.UUID
-	Type        string
-	Body        string
-	Now         time.Time
-}
-
-func (q *Queries) EntryCreate(ctx context.Context, arg EntryCreateParams) error {
-	_, err := q.db.Exec(ctx, entryCreate,
-		arg.WorkspaceID,
-		arg.ID,
-		arg.ChannelID,
-		arg.Seq,
-		arg.AuthorID,
-		arg.Type,
-		arg.Body,
-		arg.Now,
+func (q *Queries) ChannelGet(ctx context.Context, workspaceID uuid.UUID, iD uuid.UUID) (Channel, error) {
+	row := q.db.QueryRow(ctx, channelGet, workspaceID, iD)
+	var i Channel
+	err := row.Scan(
+		&i.WorkspaceID,
+		&i.ID,
+		&i.Handle,
+		&i.Subject,
+		&i.OwnerID,
+		&i.AnchorID,
+		&i.Title,
+		&i.Purpose,
+		&i.Lifecycle,
+		&i.Refs,
+		&i.LastSeq,
+		&i.Messages,
+		&i.MovedAt,
+		&i.CreatedAt,
 	)
-	return err
+	return i, err
 }
 
-const entryListNewest = `-- name: EntryListNewest :many
-select e.id, e.seq, e.type, e.body, e.created_at, e.author_id, p.kind as author_kind, p.name as author_name
-from entries e
-join participants p on p.workspace_id = e.workspace_id and p.id = e.author_id
-where e.workspace_id = $1 and e.channel_id = $2 and e.type = $3 and e.seq < $4
-order by e.seq desc limit $5::int
+const channelGetByName = `-- name: ChannelGetByName :one
+select c.workspace_id, c.id, c.handle, c.subject, c.owner_id, c.anchor_id, c.title, c.purpose, c.lifecycle, c.refs, c.last_seq, c.messages, c.moved_at, c.created_at from channels c
+where c.workspace_id = $1
+    and c.id = (select n.channel_id from channel_names n where n.workspace_id = $1 and n.name = $2)
 `
 
-type EntryListNewestParams struct {
+func (q *Queries) ChannelGetByName(ctx context.Context, workspaceID uuid.UUID, name string) (Channel, error) {
+	row := q.db.QueryRow(ctx, channelGetByName, workspaceID, name)
+	var i Channel
+	err := row.Scan(
+		&i.WorkspaceID,
+		&i.ID,
+		&i.Handle,
+		&i.Subject,
+		&i.OwnerID,
+		&i.AnchorID,
+		&i.Title,
+		&i.Purpose,
+		&i.Lifecycle,
+		&i.Refs,
+		&i.LastSeq,
+		&i.Messages,
+		&i.MovedAt,
+		&i.CreatedAt,
+	)
+	return i, err
+}
+
+const channelGetLocked = `-- name: ChannelGetLocked :one
+select workspace_id, id, handle, subject, owner_id, anchor_id, title, purpose, lifecycle, refs, last_seq, messages, moved_at, created_at from channels where workspace_id = $1 and id = $2 for no key update
+`
+
+func (q *Queries) ChannelGetLocked(ctx context.Context, workspaceID uuid.UUID, iD uuid.UUID) (Channel, error) {
+	row := q.db.QueryRow(ctx, channelGetLocked, workspaceID, iD)
+	var i Channel
+	err := row.Scan(
+		&i.WorkspaceID,
+		&i.ID,
+		&i.Handle,
+		&i.Subject,
+		&i.OwnerID,
+		&i.AnchorID,
+		&i.Title,
+		&i.Purpose,
+		&i.Lifecycle,
+		&i.Refs,
+		&i.LastSeq,
+		&i.Messages,
+		&i.MovedAt,
+		&i.CreatedAt,
+	)
+	return i, err
+}
+
+const channelList = `-- name: ChannelList :many
+select workspace_id, id, handle, subject, owner_id, anchor_id, title, purpose, lifecycle, refs, last_seq, messages, moved_at, created_at from channels
+where workspace_id = $1 and (moved_at, id) < ($2::timestamptz, $3::uuid)
+    and ($4::text = '' or lifecycle = $4::text)
+order by moved_at desc, id desc limit $5::int
+`
+
+type ChannelListParams struct {
 	WorkspaceID uuid.UUID
-	ChannelID   uuid.UUID
-	Type        string
-	Before      int64
+	Before      time.Time
+	BeforeID    uuid.UUID
+	Lifecycle   string
 	MaxRows     int32
 }
 
-type EntryListNewestRow struct {
-	ID         uuid.UUID
-	Seq        int64
-	Type       string
-	Body       string
-	CreatedAt  time.Time
-	AuthorID   uuid.UUID
-	AuthorKind string
-	AuthorName string
-}
-
-func (q *Queries) EntryListNewest(ctx context.Context, arg EntryListNewestParams) ([]EntryListNewestRow, error) {
-	rows, err := q.db.Query(ctx, entryListNewest,
+func (q *Queries) ChannelList(ctx context.Context, arg ChannelListParams) ([]Channel, error) {
+	rows, err := q.db.Query(ctx, channelList,
 		arg.WorkspaceID,
-		arg.ChannelID,
-		arg.Type,
 		arg.Before,
+		arg.BeforeID,
+		arg.Lifecycle,
 		arg.MaxRows,
 	)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []EntryListNewestRow
+	var items []Channel
 	for rows.Next() {
-		var i EntryListNewestRow
+		var i Channel
 		if err := rows.Scan(
+			&i.WorkspaceID,
 			&i.ID,
-			&i.Seq,
-			&i.Type,
-			&i.Body,
+			&i.Handle,
+			&i.Subject,
+			&i.OwnerID,
+			&i.AnchorID,
+			&i.Title,
+			&i.Purpose,
+			&i.Lifecycle,
+			&i.Refs,
+			&i.LastSeq,
+			&i.Messages,
+			&i.MovedAt,
 			&i.CreatedAt,
-			&i.AuthorID,
-			&i.AuthorKind,
-			&i.AuthorName,
 		); err != nil {
 			return nil, err
 		}
@@ -143,38 +184,368 @@ func (q *Queries) EntryListNewest(ctx context.Context, arg EntryListNewestParams
 	return items, nil
 }
 
-const participantRegister = `-- name: ParticipantRegister :exec
-insert into participants (workspace_id, id, key, kind, name, created_at)
-values ($1, $2, $3, $4, $5, $6)
-on conflict do nothing
+const channelListAfter = `-- name: ChannelListAfter :many
+select id, handle, last_seq from channels where workspace_id = $1 and id > $2 order by id limit $3::int
 `
 
-type ParticipantRegisterParams struct {
-	WorkspaceID uuid.UUID
-	ID          uuid.UUID
-	Key         string
-	Kind        string
-	Name        string
-	Now         time.Time
+type ChannelListAfterRow struct {
+	ID      uuid.UUID
+	Handle  string
+	LastSeq int64
 }
 
-func (q *Queries) ParticipantRegister(ctx context.Context, arg ParticipantRegisterParams) error {
-	_, err := q.db.Exec(ctx, participantRegister,
+func (q *Queries) ChannelListAfter(ctx context.Context, workspaceID uuid.UUID, after uuid.UUID, maxRows int32) ([]ChannelListAfterRow, error) {
+	rows, err := q.db.Query(ctx, channelListAfter, workspaceID, after, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ChannelListAfterRow
+	for rows.Next() {
+		var i ChannelListAfterRow
+		if err := rows.Scan(&i.ID, &i.Handle, &i.LastSeq); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const channelListChildren = `-- name: ChannelListChildren :many
+select c.workspace_id, c.id, c.handle, c.subject, c.owner_id, c.anchor_id, c.title, c.purpose, c.lifecycle, c.refs, c.last_seq, c.messages, c.moved_at, c.created_at from channels c join entries a on a.workspace_id = c.workspace_id and a.id = c.anchor_id
+where c.workspace_id = $1 and a.channel_id = $2 order by a.seq limit $3::int
+`
+
+func (q *Queries) ChannelListChildren(ctx context.Context, workspaceID uuid.UUID, channelID uuid.UUID, maxRows int32) ([]Channel, error) {
+	rows, err := q.db.Query(ctx, channelListChildren, workspaceID, channelID, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Channel
+	for rows.Next() {
+		var i Channel
+		if err := rows.Scan(
+			&i.WorkspaceID,
+			&i.ID,
+			&i.Handle,
+			&i.Subject,
+			&i.OwnerID,
+			&i.AnchorID,
+			&i.Title,
+			&i.Purpose,
+			&i.Lifecycle,
+			&i.Refs,
+			&i.LastSeq,
+			&i.Messages,
+			&i.MovedAt,
+			&i.CreatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const channelListMoved = `-- name: ChannelListMoved :many
+select c.id, c.handle, c.last_seq from channels c
+where c.workspace_id = $1 and c.id in (
+    select (e.data ->> 'channel_id')::uuid from events e where e.workspace_id = $1 and e.seq > $2 and e.seq <= $3)
+order by c.id
+`
+
+type ChannelListMovedRow struct {
+	ID      uuid.UUID
+	Handle  string
+	LastSeq int64
+}
+
+func (q *Queries) ChannelListMoved(ctx context.Context, workspaceID uuid.UUID, after int64, until int64) ([]ChannelListMovedRow, error) {
+	rows, err := q.db.Query(ctx, channelListMoved, workspaceID, after, until)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ChannelListMovedRow
+	for rows.Next() {
+		var i ChannelListMovedRow
+		if err := rows.Scan(&i.ID, &i.Handle, &i.LastSeq); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const channelNameList = `-- name: ChannelNameList :many
+select name, is_key from channel_names where workspace_id = $1 and channel_id = $2 order by name
+`
+
+type ChannelNameListRow struct {
+	Name  string
+	IsKey bool
+}
+
+func (q *Queries) ChannelNameList(ctx context.Context, workspaceID uuid.UUID, channelID uuid.UUID) ([]ChannelNameListRow, error) {
+	rows, err := q.db.Query(ctx, channelNameList, workspaceID, channelID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ChannelNameListRow
+	for rows.Next() {
+		var i ChannelNameListRow
+		if err := rows.Scan(&i.Name, &i.IsKey); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const channelNameTake = `-- name: ChannelNameTake :one
+insert into channel_names (workspace_id, name, is_key, channel_id) values ($1, $2, $3, $4)
+on conflict (workspace_id, name) do update
+    set is_key = channel_names.is_key or (excluded.is_key and excluded.channel_id = channel_names.channel_id)
+returning channel_id
+`
+
+type ChannelNameTakeParams struct {
+	WorkspaceID uuid.UUID
+	Name        string
+	IsKey       bool
+	ChannelID   uuid.UUID
+}
+
+// Returns the channel that has the name afterwards.
+func (q *Queries) ChannelNameTake(ctx context.Context, arg ChannelNameTakeParams) (uuid.UUID, error) {
+	row := q.db.QueryRow(ctx, channelNameTake,
+		arg.WorkspaceID,
+		arg.Name,
+		arg.IsKey,
+		arg.ChannelID,
+	)
+	var channel_id uuid.UUID
+	err := row.Scan(&channel_id)
+	return channel_id, err
+}
+
+const channelSubjectTitle = `-- name: ChannelSubjectTitle :one
+select title from (
+    select t.title from tasks t where $1::text = 'T' and t.workspace_id = $2 and t.id = $3
+    union all select p.title from proposals p where $1::text = 'P' and p.workspace_id = $2 and p.id = $3
+    union all select h.title from phases h where $1::text = 'PH' and h.workspace_id = $2 and h.id = $3
+    union all select m.title from milestones m where $1::text = 'M' and m.workspace_id = $2 and m.id = $3
+    union all select left(d.question, 200) from decisions d where $1::text = 'D' and d.workspace_id = $2 and d.id = $3
+) titles
+`
+
+func (q *Queries) ChannelSubjectTitle(ctx context.Context, prefix string, workspaceID uuid.UUID, iD int64) (string, error) {
+	row := q.db.QueryRow(ctx, channelSubjectTitle, prefix, workspaceID, iD)
+	var title string
+	err := row.Scan(&title)
+	return title, err
+}
+
+const channelUpdate = `-- name: ChannelUpdate :exec
+update channels set handle = $1, title = $2, purpose = $3, lifecycle = $4, refs = $5
+where workspace_id = $6 and id = $7
+`
+
+type ChannelUpdateParams struct {
+	Handle      string
+	Title       string
+	Purpose     string
+	Lifecycle   string
+	Refs        []string
+	WorkspaceID uuid.UUID
+	ID          uuid.UUID
+}
+
+func (q *Queries) ChannelUpdate(ctx context.Context, arg ChannelUpdateParams) error {
+	_, err := q.db.Exec(ctx, channelUpdate,
+		arg.Handle,
+		arg.Title,
+		arg.Purpose,
+		arg.Lifecycle,
+		arg.Refs,
 		arg.WorkspaceID,
 		arg.ID,
-		arg.Key,
-		arg.Kind,
-		arg.Name,
-		arg.Now,
 	)
 	return err
 }
 
-const participantRename = `-- name: ParticipantRename :exec
-update participants set name = $1 where workspace_id = $2 and id = $3
+const stateList = `-- name: StateList :many
+select s.workspace_id, s.channel_id, s.key, s.kind, s.is_open, s.waits_on, s.about, s.value, s.seq, c.handle, p.kind as participant_kind, p.name as participant_name
+from channel_states s
+join channels c on c.workspace_id = s.workspace_id and c.id = s.channel_id
+left join participants p on p.workspace_id = s.workspace_id and p.id = s.waits_on
+where s.workspace_id = $1 and (s.is_open or $2::bool) and (s.channel_id, s.key) > ($3::uuid, $4::text)
+    and ($5::uuid is null or s.channel_id = $5) and ($6::text = '' or s.key = $6::text)
+order by s.channel_id, s.key limit $7::int
 `
 
-func (q *Queries) ParticipantRename(ctx context.Context, name string, workspaceID uuid.UUID, iD uuid.UUID) error {
-	_, err := q.db.Exec(ctx, participantRename, name, workspaceID, iD)
+type StateListParams struct {
+	WorkspaceID uuid.UUID
+	ResolvedToo bool
+	After       uuid.UUID
+	AfterKey    string
+	ChannelID   *uuid.UUID
+	Key         string
+	MaxRows     int32
+}
+
+type StateListRow struct {
+	ChannelState    ChannelState
+	Handle          string
+	ParticipantKind *string
+	ParticipantName *string
+}
+
+func (q *Queries) StateList(ctx context.Context, arg StateListParams) ([]StateListRow, error) {
+	rows, err := q.db.Query(ctx, stateList,
+		arg.WorkspaceID,
+		arg.ResolvedToo,
+		arg.After,
+		arg.AfterKey,
+		arg.ChannelID,
+		arg.Key,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []StateListRow
+	for rows.Next() {
+		var i StateListRow
+		if err := rows.Scan(
+			&i.ChannelState.WorkspaceID,
+			&i.ChannelState.ChannelID,
+			&i.ChannelState.Key,
+			&i.ChannelState.Kind,
+			&i.ChannelState.IsOpen,
+			&i.ChannelState.WaitsOn,
+			&i.ChannelState.About,
+			&i.ChannelState.Value,
+			&i.ChannelState.Seq,
+			&i.Handle,
+			&i.ParticipantKind,
+			&i.ParticipantName,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const stateSave = `-- name: StateSave :exec
+insert into channel_states (workspace_id, channel_id, key, kind, is_open, waits_on, about, value, seq)
+values ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+on conflict (workspace_id, channel_id, key) do update
+    set kind = excluded.kind, is_open = excluded.is_open, waits_on = excluded.waits_on, about = excluded.about, value = excluded.value, seq = excluded.seq
+`
+
+type StateSaveParams struct {
+	WorkspaceID uuid.UUID
+	ChannelID   uuid.UUID
+	Key         string
+	Kind        string
+	IsOpen      bool
+	WaitsOn     *uuid.UUID
+	About       *int64
+	Value       []byte
+	Seq         int64
+}
+
+func (q *Queries) StateSave(ctx context.Context, arg StateSaveParams) error {
+	_, err := q.db.Exec(ctx, stateSave,
+		arg.WorkspaceID,
+		arg.ChannelID,
+		arg.Key,
+		arg.Kind,
+		arg.IsOpen,
+		arg.WaitsOn,
+		arg.About,
+		arg.Value,
+		arg.Seq,
+	)
+	return err
+}
+
+const viewDelete = `-- name: ViewDelete :exec
+delete from channel_views where workspace_id = $1 and channel_id = $2 and name = $3
+`
+
+func (q *Queries) ViewDelete(ctx context.Context, workspaceID uuid.UUID, channelID uuid.UUID, name string) error {
+	_, err := q.db.Exec(ctx, viewDelete, workspaceID, channelID, name)
+	return err
+}
+
+const viewList = `-- name: ViewList :many
+select name, filter from channel_views where workspace_id = $1 and channel_id = $2 order by name
+`
+
+type ViewListRow struct {
+	Name   string
+	Filter []byte
+}
+
+func (q *Queries) ViewList(ctx context.Context, workspaceID uuid.UUID, channelID uuid.UUID) ([]ViewListRow, error) {
+	rows, err := q.db.Query(ctx, viewList, workspaceID, channelID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ViewListRow
+	for rows.Next() {
+		var i ViewListRow
+		if err := rows.Scan(&i.Name, &i.Filter); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const viewSave = `-- name: ViewSave :exec
+insert into channel_views (workspace_id, channel_id, name, filter) values ($1, $2, $3, $4)
+on conflict (workspace_id, channel_id, name) do update set filter = excluded.filter
+`
+
+type ViewSaveParams struct {
+	WorkspaceID uuid.UUID
+	ChannelID   uuid.UUID
+	Name        string
+	Filter      []byte
+}
+
+func (q *Queries) ViewSave(ctx context.Context, arg ViewSaveParams) error {
+	_, err := q.db.Exec(ctx, viewSave,
+		arg.WorkspaceID,
+		arg.ChannelID,
+		arg.Name,
+		arg.Filter,
+	)
 	return err
 }

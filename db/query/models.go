@@ -28,6 +28,35 @@ type Attempt struct {
 	Review           []byte
 }
 
+type Channel struct {
+	WorkspaceID uuid.UUID
+	ID          uuid.UUID
+	Handle      string
+	Subject     string
+	OwnerID     *uuid.UUID
+	AnchorID    *uuid.UUID
+	Title       string
+	Purpose     string
+	Lifecycle   string
+	Refs        []string
+	LastSeq     int64
+	Messages    int64
+	MovedAt     time.Time
+	CreatedAt   time.Time
+}
+
+type ChannelState struct {
+	WorkspaceID uuid.UUID
+	ChannelID   uuid.UUID
+	Key         string
+	Kind        string
+	IsOpen      bool
+	WaitsOn     *uuid.UUID
+	About       *int64
+	Value       []byte
+	Seq         int64
+}
+
 type Checkout struct {
 	WorkspaceID uuid.UUID
 	UserID      uuid.UUID
@@ -102,6 +131,19 @@ type Milestone struct {
 	CreatedAt   time.Time
 }
 
+type Participant struct {
+	WorkspaceID uuid.UUID
+	ID          uuid.UUID
+	Key         string
+	Kind        string
+	Name        string
+	FormerNames []string
+	RegistrarID uuid.UUID
+	HeldBy      *uuid.UUID
+	Retired     bool
+	CreatedAt   time.Time
+}
+
 type Phase struct {
 	WorkspaceID uuid.UUID
 	ID          int64
@@ -114,6 +156,33 @@ type Phase struct {
 	Pinned      bool
 	Rank        int32
 	CreatedAt   time.Time
+}
+
+type PresentEntry struct {
+	WorkspaceID uuid.UUID
+	ID          uuid.UUID
+	ChannelID   uuid.UUID
+	Seq         int64
+	Type        string
+	IsMessage   bool
+	Parent      *int64
+	Root        *int64
+	Body        string
+	Data        []byte
+	Refs        []string
+	Mentions    []uuid.UUID
+	Erased      bool
+	CreatedAt   time.Time
+	RecordedAt  time.Time
+	AuthorID    uuid.UUID
+	AuthorKind  string
+	AuthorName  string
+	EditSeq     *int64
+	Edit        string
+	FirstTags   []string
+	Tags        []string
+	Pinned      bool
+	Retracted   bool
 }
 
 type Proof struct {

@@ -40,7 +40,7 @@ func (s *Service) EnsureOwner(ctx context.Context, actor domain.Actor, name stri
 
 // Authenticate returns the actor that a token stands for.
 func (s *Service) Authenticate(ctx context.Context, secret string) (domain.Actor, error) {
-	token, err := s.store.Direct(domain.Hub()).TokenAuthenticate(ctx, hash(secret))
+	token, err := s.store.Direct(domain.Hub()).TokenAuthenticate(ctx, Hash(secret))
 	if db.IsMissing(err) {
 		return domain.Actor{}, domain.NotSignedIn()
 	}
@@ -70,7 +70,8 @@ func newSecret(prefix string) string {
 	return prefix + rand.Text()
 }
 
-func hash(secret string) []byte {
+// Hash returns what is stored of a secret.
+func Hash(secret string) []byte {
 	sum := sha256.Sum256([]byte(secret))
 	return sum[:]
 }

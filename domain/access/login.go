@@ -20,13 +20,13 @@ func (s *Service) CreateLoginLink(ctx context.Context, actor domain.Actor) (path
 	}
 	secret := newSecret("")
 	tx := s.store.Direct(actor)
-	return "/login/" + secret, tx.LoginLinkCreate(ctx, hash(secret), actor.UserID, tx.Now.Add(LoginLinkLifetime))
+	return "/login/" + secret, tx.LoginLinkCreate(ctx, Hash(secret), actor.UserID, tx.Now.Add(LoginLinkLifetime))
 }
 
 // RedeemLoginLink uses up a link's secret, and returns the user that it signs in.
 func (s *Service) RedeemLoginLink(ctx context.Context, secret string) (uuid.UUID, error) {
 	tx := s.store.Direct(domain.Hub())
-	userID, err := tx.LoginLinkRedeem(ctx, hash(secret), tx.Now)
+	userID, err := tx.LoginLinkRedeem(ctx, Hash(secret), tx.Now)
 	if db.IsMissing(err) {
 		return uuid.Nil, domain.Errorf(domain.Unauthenticated, "this sign-in link has been used or has expired").
 			Next("sinaris hub login")

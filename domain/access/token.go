@@ -65,12 +65,12 @@ func (s *Service) CreateToken(ctx context.Context, actor domain.Actor, request T
 		}
 		row, err := tx.TokenCreate(ctx, query.TokenCreateParams{
 			ID: id, UserID: actor.UserID, Name: domain.OneLine(request.Name), Kind: string(kind),
-			SecretHash: hash(secret), WorkspaceID: request.Workspace, Now: tx.Now,
+			SecretHash: Hash(secret), WorkspaceID: request.Workspace, Now: tx.Now,
 		})
 		return tokenOf(row), err
 	})
 	if err == nil && token.ID != id {
-		err = s.store.Direct(actor).TokenSetSecret(ctx, hash(secret), token.ID)
+		err = s.store.Direct(actor).TokenSetSecret(ctx, Hash(secret), token.ID)
 	}
 	return IssuedToken{Token: token, Secret: secret}, err
 }

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -32,11 +33,15 @@ func (s *Service) Attach(ctx context.Context, actor domain.Actor, name string) (
 	if err != nil {
 		return domain.Actor{}, err
 	}
+	return s.AttachFound(ctx, actor, row)
+}
 
-	if err := checkUse(actor, row); err != nil {
+// AttachFound is [Service.Attach] for a session that has been read already.
+func (s *Service) AttachFound(ctx context.Context, actor domain.Actor, row query.Session) (_ domain.Actor, err error) {
+	if err := cmp.Or(actor.Require(domain.Read), checkUse(actor, row)); err != nil {
 		return domain.Actor{}, err
 	}
-	if renewalIsDue(row.RenewedAt, tx.Now, actor.Workspace.Lease) {
+	if renewalIsDue(row.RenewedAt, s.store.Direct(actor).Now, actor.Workspace.Lease) {
 		err = s.renew(ctx, actingAs(actor, row))
 	}
 	return actingAs(actor, row), err

@@ -130,11 +130,11 @@ func update(ctx context.Context, tx *store.Tx, old query.Session, request Regist
 		params.HostSessionID = &request.HostSessionID
 	}
 	row, err := tx.SessionUpdate(ctx, params)
-	if err != nil || row.Alias == old.Alias {
+	if err != nil {
 		return row, err
 	}
 	tx.Actor = actingAs(tx.Actor, row)
-	if err := channel.Rename(ctx, tx); err != nil {
+	if err := channel.Revive(ctx, tx); err != nil || row.Alias == old.Alias {
 		return row, err
 	}
 	return row, feed.Record(ctx, tx, feed.Fact{Type: "session.renamed", Summary: "changed its alias from " + old.Alias})

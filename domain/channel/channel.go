@@ -1,111 +1,158 @@
-// Package channel owns conversations: channels of immutable entries, in an order with no gaps.
-//
-// A channel is keyed by its subject, and its id is derived from that key, so everyone who talks about
-// one subject meets in one channel. It comes into being with its first entry. The package wakes no one.
-//
-// Its functions run inside another use case's transaction, which has checked the actor.
 package channel
 
 import (
 	"context"
-	"math"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
 
+	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
-// createdType is the type of every channel's first entry.
-const createdType = "sinaris.channel.created"
+// Active is the lifecycle that a channel starts in, and Reconciled the one that distilling leaves it in.
+const (
+	Active     = "active"
+	Reconciled = "reconciled"
+)
 
-// Subject is what a channel is about.
-type Subject struct {
-	// Store is where the subject lives, such as "gh"; "sinaris" for our own.
-	Store string
-	// NativeID is the subject's id there.
-	NativeID string
-}
-
-// Own returns the subject for one of our own ids, such as T-12.
-func Own(id string) Subject {
-	return Subject{Store: "sinaris", NativeID: id}
-}
-
-func (s Subject) String() string {
-	return s.Store + ":" + s.NativeID
-}
-
-// ChannelID returns the id of the subject's channel.
-func (s Subject) ChannelID() uuid.UUID {
-	return deriveID("subject:" + s.String())
-}
-
-func deriveID(name string) uuid.UUID {
-	return uuid.NewSHA1(uuid.MustParse("0199a6c4-5b1e-5c3a-9d2f-6e7c8b9a0d1e"), []byte(name))
-}
-
-// Entry is one item in a channel.
-type Entry struct {
+// Channel is one conversation.
+type Channel struct {
 	ID        uuid.UUID   `json:"id"`
-	Seq       int64       `json:"seq" doc:"Its place in the channel, whose first entry records its creation."`
-	Type      string      `json:"type"`
-	Author    Participant `json:"author"`
-	Body      string      `json:"body" doc:"Markdown."`
-	CreatedAt time.Time   `json:"created_at"`
+	Handle    string      `json:"handle"`
+	Kind      string      `json:"kind" enum:"work,address"`
+	Subject   string      `json:"subject,omitempty" doc:"The key that its id was derived from."`
+	Owner     *uuid.UUID  `json:"owner,omitempty" doc:"The participant whose address it is."`
+	Anchor    *uuid.UUID  `json:"anchor,omitempty" doc:"The entry that it branched from."`
+	Title     string      `json:"title"`
+	Purpose   string      `json:"purpose"`
+	Lifecycle string      `json:"lifecycle"`
+	Refs      []Reference `json:"refs" nullable:"false" doc:"What it is linked to, such as an issue or a pull request."`
+	LastSeq   int64       `json:"last_seq" doc:"0 until something is written in it."`
+	MovedAt   time.Time   `json:"moved_at,omitzero"`
 }
 
-// Append adds an entry by the transaction's actor to the subject's channel.
-func Append(ctx context.Context, tx *store.Tx, subject Subject, entryType, body string) (Entry, error) {
-	author, err := Register(ctx, tx)
-	if err != nil {
-		return Entry{}, err
+// Result is the answer that carries one channel.
+type Result struct {
+	Channel Channel `json:"channel"`
+}
+
+// Service is every act on channels.
+type Service struct {
+	store   *store.Store
+	feed    *feed.Service
+	known   knownNames
+	batches *batcher
+}
+
+// NewService returns the service.
+func NewService(store *store.Store, feed *feed.Service) *Service {
+	return &Service{store: store, feed: feed, batches: &batcher{store: store, turn: make(chan struct{}, 1)}}
+}
+
+func channelOf(row query.Channel) Channel {
+	c := Channel{
+		ID: row.ID, Handle: row.Handle, Kind: "work", Subject: row.Subject, Owner: row.OwnerID, Anchor: row.AnchorID, Title: row.Title,
+		Purpose: row.Purpose, Lifecycle: row.Lifecycle, Refs: domain.Map(row.Refs, ReferenceTo), LastSeq: row.LastSeq, MovedAt: row.MovedAt,
 	}
-	created, err := tx.ChannelCreate(ctx, query.ChannelCreateParams{
-		WorkspaceID: tx.Actor.Workspace.ID, ID: subject.ChannelID(),
-		Subject: new(subject.String()), Handle: subject.NativeID, Now: tx.Now,
-	})
-	if err != nil {
-		return Entry{}, err
+	if row.OwnerID != nil {
+		c.Kind = "address"
 	}
-	if created == 1 {
-		if _, err := insert(ctx, tx, subject, Entry{Seq: 1, Type: createdType, Author: author}); err != nil {
-			return Entry{}, err
+	return c
+}
+
+// find returns the channel that an id, handle, key, own subject or @address names. One that has no row yet has no LastSeq.
+func find(ctx context.Context, tx *store.Tx, name string) (query.Channel, error) {
+	if err := domain.CheckText("channel", name, domain.MaxLineLength); err != nil {
+		return query.Channel{}, err
+	}
+	if address, isAddress := strings.CutPrefix(name, "@"); isAddress {
+		owner, err := resolve(ctx, tx, address)
+		if err != nil {
+			return query.Channel{}, err
 		}
+		subject := Own(owner.ID.String())
+		return storedOr(ctx, tx, query.Channel{ID: subject.ChannelID(), Subject: subject.String(), Handle: handleFrom(owner.Name), OwnerID: &owner.ID})
 	}
-	seq, err := tx.ChannelAdvance(ctx, tx.Actor.Workspace.ID, subject.ChannelID())
-	if err != nil {
-		return Entry{}, err
+	if id, isOwn := parseOwnID(name); isOwn {
+		return findOwn(ctx, tx, id)
 	}
-	return insert(ctx, tx, subject, Entry{Seq: seq, Type: entryType, Author: author, Body: body})
+	var row query.Channel
+	id, err := uuid.Parse(name)
+	if err == nil {
+		row, err = tx.ChannelGet(ctx, tx.Actor.Workspace.ID, id)
+	} else {
+		row, err = tx.ChannelGetByName(ctx, tx.Actor.Workspace.ID, name)
+	}
+	if db.IsMissing(err) {
+		err = domain.Errorf(domain.NotFound, "this workspace has no channel %.300q", name).
+			Next("see `sinaris channel list`, open it with `sinaris channel open`, or write @NAME for a participant")
+	}
+	return row, err
 }
 
-func insert(ctx context.Context, tx *store.Tx, subject Subject, entry Entry) (Entry, error) {
-	entry.ID, entry.CreatedAt = domain.NewID(), tx.Now
-	return entry, tx.EntryCreate(ctx, query.EntryCreateParams{
-		WorkspaceID: tx.Actor.Workspace.ID, ID: entry.ID, ChannelID: subject.ChannelID(), Seq: entry.Seq,
-		AuthorID: entry.Author.ID, Type: entry.Type, Body: entry.Body, Now: tx.Now,
-	})
+// findOwn gives the channel the title that its subject has now.
+func findOwn(ctx context.Context, tx *store.Tx, id ownID) (query.Channel, error) {
+	title, err := tx.ChannelSubjectTitle(ctx, id.prefix, tx.Actor.Workspace.ID, id.number)
+	if db.IsMissing(err) {
+		err = domain.Errorf(domain.NotFound, "this workspace has no %s", id).Next("sinaris status")
+	}
+	if err != nil {
+		return query.Channel{}, err
+	}
+	subject := Own(id.String())
+	row, err := storedOr(ctx, tx, query.Channel{ID: subject.ChannelID(), Subject: subject.String(), Handle: id.String()})
+	row.Title = domain.OneLine(title)
+	return row, err
 }
 
-// Newest returns the entries of one type in the subject's channel, newest first.
-func Newest(ctx context.Context, tx *store.Tx, subject Subject, entryType string, page domain.Page) (domain.List[Entry], error) {
-	params := query.EntryListNewestParams{
-		WorkspaceID: tx.Actor.Workspace.ID, ChannelID: subject.ChannelID(), Type: entryType, Before: math.MaxInt64,
+func storedOr(ctx context.Context, tx *store.Tx, planned query.Channel) (query.Channel, error) {
+	row, err := tx.ChannelGet(ctx, tx.Actor.Workspace.ID, planned.ID)
+	if db.IsMissing(err) {
+		planned.Lifecycle = Active
+		return planned, nil
 	}
-	var err error
-	if params.MaxRows, err = page.Open(&params.Before); err != nil {
-		return domain.List[Entry]{}, err
+	return row, err
+}
+
+// ListRequest selects channels.
+type ListRequest struct {
+	domain.Page
+	Lifecycle string `query:"lifecycle" doc:"Only those in this lifecycle."`
+}
+
+// moment is a place in a list that runs from the newest.
+type moment struct {
+	At time.Time
+	ID uuid.UUID
+}
+
+func beforeAll() moment {
+	return moment{At: time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)}
+}
+
+// List returns channels, the one that moved last first.
+func (s *Service) List(ctx context.Context, actor domain.Actor, request ListRequest) (list domain.List[Channel], err error) {
+	if err := actor.Require(domain.Read); err != nil {
+		return list, err
 	}
-	rows, err := tx.EntryListNewest(ctx, params)
+	if err := domain.CheckText("lifecycle", request.Lifecycle, domain.MaxNameLength); err != nil {
+		return list, err
+	}
+	position := beforeAll()
+	limit, err := request.Open(&position)
 	if err != nil {
-		return domain.List[Entry]{}, err
+		return list, err
 	}
-	entries := domain.Map(rows, func(row query.EntryListNewestRow) Entry {
-		author := Participant{ID: row.AuthorID, Kind: row.AuthorKind, Name: row.AuthorName}
-		return Entry{ID: row.ID, Seq: row.Seq, Type: row.Type, Author: author, Body: row.Body, CreatedAt: row.CreatedAt}
+	rows, err := s.store.Direct(actor).ChannelList(ctx, query.ChannelListParams{
+		WorkspaceID: actor.Workspace.ID, Before: position.At, BeforeID: position.ID, Lifecycle: request.Lifecycle, MaxRows: limit,
 	})
-	return domain.Cut(page, entries, func(entry Entry) int64 { return entry.Seq })
+	if err != nil {
+		return list, err
+	}
+	return domain.Cut(request.Page, domain.Map(rows, channelOf), func(c Channel) moment { return moment{c.MovedAt, c.ID} })
 }

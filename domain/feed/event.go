@@ -18,7 +18,7 @@ type Event struct {
 	Type         string          `json:"type" doc:"Such as task.claimed. New types may appear."`
 	TaskID       *domain.TaskID  `json:"task_id"`
 	TaskTitle    *string         `json:"task_title" doc:"The task's title when the event was read."`
-	Subject      string          `json:"subject,omitempty" doc:"What it is about, if that is part of the plan: guide, or an id such as PH-1."`
+	Subject      string          `json:"subject,omitempty" doc:"What it is about, if not a task: guide, an id such as PH-1, or # and a channel's handle."`
 	SubjectTitle string          `json:"subject_title,omitempty"`
 	Actor        Actor           `json:"actor"`
 	Summary      string          `json:"summary" doc:"What the actor did, in words that the task's id or the subject can follow."`
@@ -32,6 +32,15 @@ type Actor struct {
 	Name      string           `json:"name"`
 	UserID    uuid.UUID        `json:"user_id"`
 	SessionID *uuid.UUID       `json:"session_id"`
+}
+
+// ActorOf returns an actor as events name it.
+func ActorOf(actor domain.Actor) Actor {
+	named := Actor{Kind: actor.Kind, Name: actor.Name(), UserID: actor.UserID}
+	if actor.Session != nil {
+		named.SessionID = &actor.Session.ID
+	}
+	return named
 }
 
 // Fact is an event as its writer knows it.
@@ -48,13 +57,9 @@ type Fact struct {
 
 // Record adds facts to the feed of the actor's workspace, in order, if the transaction commits.
 func Record(ctx context.Context, tx *store.Tx, facts ...Fact) error {
-	actor := Actor{Kind: tx.Actor.Kind, Name: tx.Actor.Name(), UserID: tx.Actor.UserID}
-	if tx.Actor.Session != nil {
-		actor.SessionID = &tx.Actor.Session.ID
-	}
 	params := query.OutboxAddParams{WorkspaceID: tx.Actor.Workspace.ID, Now: tx.Now}
 	var err error
-	if params.Actor, err = json.Marshal(actor); err != nil {
+	if params.Actor, err = json.Marshal(ActorOf(tx.Actor)); err != nil {
 		return err
 	}
 	for _, fact := range facts {

@@ -105,7 +105,7 @@ func gather(ctx context.Context, tx *store.Tx, reference string) (Packet, error)
 	}
 	p := Packet{Task: detail.Task, Checks: detail.Checks, DesignChange: detail.DesignChange, Attempts: detail.Attempts, Notes: []Note{}}
 	for _, note := range detail.Notes {
-		p.Notes = append(p.Notes, Note{Author: note.Author.Name, Body: note.Body})
+		p.Notes = append(p.Notes, Note{Author: note.Author.Name, Body: note.Text()})
 	}
 	if p.Dependencies, err = reportsOf(ctx, tx, detail.Dependencies); err != nil {
 		return Packet{}, err

@@ -27,6 +27,9 @@ func TestEveryServiceMethodTakesAnActorAndChecksIt(t *testing.T) {
 
 	checked := 0
 	for field, service := range reflect.ValueOf(w.Set).Fields() {
+		if !field.IsExported() {
+			continue
+		}
 		for declared, method := range service.Methods() {
 			name := field.Name + "." + declared.Name
 			if slices.Contains(turnSecretsIntoActors, name) {

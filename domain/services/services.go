@@ -6,6 +6,7 @@ import (
 
 	"github.com/sinaris/sinaris/domain/access"
 	"github.com/sinaris/sinaris/domain/agent"
+	"github.com/sinaris/sinaris/domain/channel"
 	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/packet"
@@ -25,16 +26,22 @@ type Set struct {
 	Plans      *plan.Service
 	Decisions  *decision.Service
 	Packets    *packet.Service
+	Channels   *channel.Service
+
+	store *store.Store
 }
 
 // New returns the services.
 func New(store *store.Store, log *slog.Logger) Set {
 	sessions := agent.NewService(store)
 	tasks := task.NewService(store, sessions)
+	events := feed.NewService(store, log)
 	return Set{
+		store:      store,
 		Access:     access.NewService(store),
 		Workspaces: workspace.NewService(store),
-		Feed:       feed.NewService(store, log),
+		Feed:       events,
+		Channels:   channel.NewService(store, events),
 		Sessions:   sessions,
 		Tasks:      tasks,
 		Plans:      plan.NewService(store, tasks),

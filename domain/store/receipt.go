@@ -35,6 +35,12 @@ func WithRequest(ctx context.Context, request Request) context.Context {
 	return context.WithValue(ctx, requestKey{}, request)
 }
 
+// NeedsReceipt reports whether a write under ctx must go through [Write], to be repeatable.
+func NeedsReceipt(ctx context.Context) bool {
+	_, keyed := requestOf(ctx)
+	return keyed
+}
+
 func requestOf(ctx context.Context) (Request, bool) {
 	request, _ := ctx.Value(requestKey{}).(Request)
 	return request, request.Key != ""

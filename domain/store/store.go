@@ -100,10 +100,7 @@ func Write[T any](ctx context.Context, s *Store, actor domain.Actor, work func(*
 		return request.keepReceipt(ctx, tx, result)
 	})
 	if err == nil {
-		select {
-		case s.committed <- struct{}{}:
-		default:
-		}
+		s.Signal()
 		return result, nil
 	}
 
@@ -112,4 +109,12 @@ func Write[T any](ctx context.Context, s *Store, actor domain.Actor, work func(*
 		err = request.replay(ctx, s.Direct(actor), err, &first)
 	}
 	return first, err
+}
+
+// Signal says that events have been committed. Only a write that does not go through [Write] must call it.
+func (s *Store) Signal() {
+	select {
+	case s.committed <- struct{}{}:
+	default:
+	}
 }

@@ -318,7 +318,7 @@ func TestTheOnlyReadyTaskIsClaimedWhileANoteOnItIsBeingWritten(t *testing.T) {
 	id, session := w.Task(), w.Agent("a")
 	waiting := w.Child(w.Task(id))
 	commit := holding(t, w, func(tx *store.Tx) error {
-		_, err := channel.Append(t.Context(), tx, channel.Own(id), "task.note", "still typing")
+		_, err := channel.Note(t.Context(), tx, id, channel.AppendRequest{Body: "still typing"}, "task.noted", "left a note on")
 		// A row that refers to the task takes the lock that FOR UPDATE SKIP LOCKED would trip over.
 		return errors.Join(err, tx.DependencyAdd(t.Context(), tx.Actor.Workspace.ID, []int64{3}, []int64{1}))
 	})

@@ -5,7 +5,6 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/channel"
-	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -23,16 +22,12 @@ type NoteResult struct {
 	Entry channel.Entry `json:"entry"`
 }
 
-type noteData struct {
-	Seq int64 `json:"seq"`
-}
-
 // Note adds an entry to a task's channel. It takes no lock on the task, so it never gets in a claim's way.
 func (s *Service) Note(ctx context.Context, actor domain.Actor, reference string, request NoteRequest) (NoteResult, error) {
 	if err := actor.Require(domain.Work); err != nil {
 		return NoteResult{}, err
 	}
-	if err := domain.RequireText("note", request.Body, domain.MaxTextLength); err != nil {
+	if err := domain.RequireText("note", request.Body, domain.MaxEntryLength); err != nil {
 		return NoteResult{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (NoteResult, error) {
@@ -40,16 +35,13 @@ func (s *Service) Note(ctx context.Context, actor domain.Actor, reference string
 		if err != nil {
 			return NoteResult{}, err
 		}
-		entry, err := channel.Append(ctx, tx, subjectOf(task.ID), noteType, domain.Prose(request.Body))
-		if err != nil {
-			return NoteResult{}, err
-		}
-		noted := feed.Fact{Type: "task.noted", Task: task.ID, Summary: "left a note on", Data: noteData{entry.Seq}}
-		return NoteResult{Task: task, Entry: entry}, feed.Record(ctx, tx, noted)
+		note := channel.AppendRequest{Type: noteType, Body: request.Body}
+		entry, err := channel.Note(ctx, tx, task.ID.String(), note, "task.noted", "left a note on")
+		return NoteResult{Task: task, Entry: entry}, err
 	})
 }
 
-// Notes returns a task's notes, newest first.
+// Notes returns the messages in a task's channel, newest first.
 func (s *Service) Notes(ctx context.Context, actor domain.Actor, reference string, page domain.Page) (domain.List[channel.Entry], error) {
 	if err := actor.Require(domain.Read); err != nil {
 		return domain.List[channel.Entry]{}, err
@@ -59,7 +51,7 @@ func (s *Service) Notes(ctx context.Context, actor domain.Actor, reference strin
 	if err != nil {
 		return domain.List[channel.Entry]{}, err
 	}
-	return channel.Newest(ctx, tx, subjectOf(task.ID), noteType, page)
+	return channel.Newest(ctx, tx, subjectOf(task.ID), page)
 }
 
 func subjectOf(id domain.TaskID) channel.Subject {

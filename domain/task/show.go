@@ -83,7 +83,7 @@ func (d *Detail) loadHistory(ctx context.Context, tx *store.Tx) (err error) {
 	if err != nil {
 		return err
 	}
-	notes, err := channel.Newest(ctx, tx, subjectOf(d.Task.ID), noteType, domain.Page{Limit: ShownRelatives})
+	notes, err := channel.Newest(ctx, tx, subjectOf(d.Task.ID), domain.Page{Limit: ShownRelatives})
 	d.Decisions, d.Notes = domain.Map(decisions, decision.Of), notes.Items
 	slices.Reverse(d.Notes)
 	return err

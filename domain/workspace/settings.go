@@ -59,7 +59,7 @@ func (s *Service) Set(ctx context.Context, actor domain.Actor, request SetReques
 		if err := feed.Record(ctx, tx, updated); err != nil {
 			return Result{}, err
 		}
-		return resultOf(ctx, tx, entered(row))
+		return resultOf(ctx, tx, Entered(row))
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/channel"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 )
@@ -60,7 +61,10 @@ func (s *Service) Create(ctx context.Context, actor domain.Actor, request Create
 		if err := tx.MembershipCreate(ctx, row.ID, actor.UserID, tx.Now); err != nil {
 			return Result{}, err
 		}
-		tx.Actor.Workspace = entered(row)
+		tx.Actor.Workspace = Entered(row)
+		if _, err := channel.Register(ctx, tx); err != nil {
+			return Result{}, err
+		}
 		created := feed.Fact{Type: "workspace.created", Summary: "created the workspace"}
 		return Result{describe(tx.Actor.Workspace)}, feed.Record(ctx, tx, created)
 	})
@@ -83,7 +87,7 @@ func (s *Service) Enter(ctx context.Context, actor domain.Actor, id string) (dom
 	if err != nil {
 		return domain.Actor{}, err
 	}
-	actor.Workspace, actor.Session = entered(row), nil
+	actor.Workspace, actor.Session = Entered(row), nil
 	return actor, nil
 }
 
@@ -109,14 +113,15 @@ func (s *Service) List(ctx context.Context, actor domain.Actor, page domain.Page
 	if err != nil {
 		return domain.List[Workspace]{}, err
 	}
-	workspaces, err := withCheckouts(ctx, s.store.Direct(actor), domain.Map(rows, func(row query.Workspace) Workspace { return describe(entered(row)) }))
+	workspaces, err := withCheckouts(ctx, s.store.Direct(actor), domain.Map(rows, func(row query.Workspace) Workspace { return describe(Entered(row)) }))
 	if err != nil {
 		return domain.List[Workspace]{}, err
 	}
 	return domain.Cut(page, workspaces, func(w Workspace) uuid.UUID { return w.ID })
 }
 
-func entered(row query.Workspace) *domain.Workspace {
+// Entered returns a workspace as an actor carries it.
+func Entered(row query.Workspace) *domain.Workspace {
 	return &domain.Workspace{
 		ID:               row.ID,
 		Name:             row.Name,

@@ -62,6 +62,7 @@ func Mount(router chi.Router, config Config) {
 	a.taskRoutes()
 	a.applyRoutes()
 	a.planRoutes()
+	a.channelRoutes()
 }
 
 // SchemaName names a type's schema by its package too, since several packages have a Result.

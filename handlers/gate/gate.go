@@ -55,6 +55,11 @@ func New(services services.Set, pool *pgxpool.Pool, cookie Cookie) *Gate {
 
 // ByToken returns the actor of a request that carries a bearer token.
 func (g *Gate) ByToken(r *http.Request) (domain.Actor, error) {
+	if secret, isBearer := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer "); isBearer {
+		if actor, isAdmitted := g.services.Admit(r.Context(), secret, chi.URLParam(r, WorkspaceParam), r.Header.Get(wire.SessionHeader)); isAdmitted {
+			return actor, nil
+		}
+	}
 	return g.admit(r, g.tokenHolder)
 }
 

@@ -74,6 +74,14 @@ func (p *Pages) Mount(router chi.Router) {
 	r.Get(task+"/waive", p.page(p.waive))
 	r.Post(task+"/waive", p.page(p.waive))
 
+	const channels = workspace + "/channels"
+	r.Get(channels, p.page(p.framed(p.channels)))
+	r.Get(channels+"/{id}", p.page(p.framed(p.channels)))
+	r.Post(channels+"/{id}/entries", p.inChannel(p.appendEntry))
+	r.Post(channels+"/{id}/read", p.inChannel(p.markRead))
+	r.Post(channels+"/{id}/mark", p.inChannel(p.markEntry))
+	r.Post(channels+"/{id}/resolve", p.inChannel(p.resolveState))
+
 	r.Get(plans, p.page(p.framed(p.plans)))
 	r.Get(plans+"/proposals", p.page(p.framed(p.proposals)))
 	r.Get(plans+"/decisions", p.page(p.framed(p.decisions)))

@@ -53,7 +53,7 @@ func (f *Failure) GetStatus() int {
 		return http.StatusUnauthorized
 	case domain.Forbidden:
 		return http.StatusForbidden
-	case domain.NotFound:
+	case domain.NotFound, domain.UnknownAddress:
 		return http.StatusNotFound
 	case domain.Timeout:
 		return http.StatusRequestTimeout

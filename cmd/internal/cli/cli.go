@@ -84,6 +84,7 @@ sinaris task claim`,
 		a.hubCommand(), a.initCommand(), a.importCommand(), a.statusCommand(), a.taskCommand(), a.whyCommand(), a.agentCommand(),
 		a.guideCommand(), a.proposalCommand(), a.milestoneCommand(), a.phaseCommand(), a.decisionCommand(), a.recheckCommand(), a.worktreeCommand(),
 		a.eventCommand(), a.workspaceCommand(), a.tokenCommand(), a.metaCommand(), completionCommand(),
+		a.channelCommand(), a.entryCommand(), a.unreadCommand(), a.readCommand(), a.changesCommand(), a.stateCommand(), a.participantCommand(),
 		a.doctorCommand(), a.uninstallCommand(), a.hookCommand(), a.keeperCommand(), a.mcpCommand())
 	a.versionFlag(root)
 	root.SilenceErrors, root.SilenceUsage = true, true

@@ -31,6 +31,8 @@ func offeredCommands() []offeredCommand {
 		{"task complete", "message verify", false},
 		{"task decision-request", "question option recommendation", false},
 		{"phase save", "", false},
+		{"channel brief", "", true},
+		{"entry append", "body parent type", false},
 	}
 }
 
@@ -67,6 +69,9 @@ func (o offeredCommand) tool(schema Schema) mcp.Tool {
 	for _, argument := range schema.Arguments {
 		tool.Argument = strings.ToLower(argument.Name)
 		tool.Input.Properties[tool.Argument] = &huma.Schema{Type: huma.TypeString}
+		if argument.Required {
+			tool.Input.Required = append(tool.Input.Required, tool.Argument)
+		}
 	}
 	tool.Input.Properties[mcp.SessionProperty] = &huma.Schema{Type: huma.TypeString, Description: "subagents only"}
 	return tool

@@ -148,7 +148,7 @@ func showRelatives(p *terminal.Printer, title string, tasks []task.Summary) {
 func showNotes(p *terminal.Printer, indent string, notes []channel.Entry) {
 	for _, note := range notes {
 		p.Line("%s%s  %s", indent, note.Author.Name, p.In(terminal.Faint, localTime(note.CreatedAt)))
-		p.Block(indent+"  ", note.Body)
+		p.Block(indent+"  ", note.Text())
 	}
 }
 

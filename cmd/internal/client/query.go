@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/url"
 	"reflect"
+	"strings"
 )
 
 // encodeQuery writes the fields of a request that have a query tag and a value. The Hub reads the same tags.
@@ -14,8 +15,15 @@ func encodeQuery(request any) string {
 	values, fields := url.Values{}, reflect.ValueOf(request)
 	for _, field := range reflect.VisibleFields(fields.Type()) {
 		if name, value := field.Tag.Get("query"), fields.FieldByIndex(field.Index); name != "" && !value.IsZero() {
-			values.Set(name, fmt.Sprint(value.Interface()))
+			values.Set(name, queryText(value.Interface()))
 		}
 	}
 	return values.Encode()
+}
+
+func queryText(value any) string {
+	if list, isList := value.([]string); isList {
+		return strings.Join(list, ",")
+	}
+	return fmt.Sprint(value)
 }

@@ -1,0 +1,77 @@
+-- name: EntryAppend :many
+select place::int, seq::bigint from append_entries(@records::jsonb);
+
+-- name: EntryGet :one
+select * from present_entries where workspace_id = @workspace_id and channel_id = @channel_id and seq = @seq;
+
+-- name: EntryGetByID :one
+select * from present_entries where workspace_id = @workspace_id and id = @id;
+
+-- name: EntryListForward :many
+-- EntryListBackward is the same but for its order. An empty list or text, and 0, filter nothing out.
+select * from present_entries v
+where v.workspace_id = @workspace_id and v.channel_id = @channel_id and v.seq > @after and v.seq < @before
+    and (v.is_message or @everything::bool)
+    and (@thread::bigint = 0 or v.root = @thread::bigint or v.seq = @thread::bigint)
+    and (cardinality(@types::text[]) + cardinality(@prefixes::text[]) = 0 or v.type = any (@types::text[]) or v.type ^@ any (@prefixes::text[]))
+    and not (v.type = any (@not_types::text[]) or v.type ^@ any (@not_prefixes::text[]))
+    and (cardinality(@tags::text[]) = 0 or v.tags && @tags::text[]) and not v.tags && @not_tags::text[]
+    and (cardinality(@authors::uuid[]) = 0 or v.author_id = any (@authors::uuid[])) and v.author_id <> all (@not_authors::uuid[])
+    and (@words::text = '' or to_tsvector('english', v.body) @@ websearch_to_tsquery('english', @words::text))
+    and (@literal::text = '' or strpos(lower(v.body), lower(@literal::text)) > 0)
+order by v.seq limit @max_rows::int;
+
+-- name: EntryListBackward :many
+select * from present_entries v
+where v.workspace_id = @workspace_id and v.channel_id = @channel_id and v.seq > @after and v.seq < @before
+    and (v.is_message or @everything::bool)
+    and (@thread::bigint = 0 or v.root = @thread::bigint or v.seq = @thread::bigint)
+    and (cardinality(@types::text[]) + cardinality(@prefixes::text[]) = 0 or v.type = any (@types::text[]) or v.type ^@ any (@prefixes::text[]))
+    and not (v.type = any (@not_types::text[]) or v.type ^@ any (@not_prefixes::text[]))
+    and (cardinality(@tags::text[]) = 0 or v.tags && @tags::text[]) and not v.tags && @not_tags::text[]
+    and (cardinality(@authors::uuid[]) = 0 or v.author_id = any (@authors::uuid[])) and v.author_id <> all (@not_authors::uuid[])
+    and (@words::text = '' or to_tsvector('english', v.body) @@ websearch_to_tsquery('english', @words::text))
+    and (@literal::text = '' or strpos(lower(v.body), lower(@literal::text)) > 0)
+order by v.seq desc limit @max_rows::int;
+
+-- name: EntrySearch :many
+select sqlc.embed(v), c.handle from present_entries v join channels c on c.workspace_id = v.workspace_id and c.id = v.channel_id
+where v.workspace_id = @workspace_id and (v.recorded_at, v.id) < (@before::timestamptz, @before_id::uuid)
+    and (v.is_message or v.type = 'sinaris.entry.edited')
+    and (@words::text = '' or to_tsvector('english', v.body) @@ websearch_to_tsquery('english', @words::text))
+    and (@literal::text = '' or strpos(lower(v.body), lower(@literal::text)) > 0)
+order by v.recorded_at desc, v.id desc limit @max_rows::int;
+
+-- name: EntryHasWords :one
+select numnode(websearch_to_tsquery('english', @words::text)) > 0;
+
+-- name: EntryListPinned :many
+select * from present_entries v
+where v.workspace_id = @workspace_id and v.channel_id = @channel_id and v.seq = any (array(
+    select m.seq from entry_marks m where m.workspace_id = @workspace_id and m.channel_id = @channel_id and m.pinned))
+order by v.seq desc limit @max_rows::int;
+
+-- name: EntryGetSummary :one
+select * from present_entries
+where workspace_id = @workspace_id and channel_id = @channel_id and type = 'sinaris.summary' and not erased and not retracted
+order by seq desc limit 1;
+
+-- name: EntryMark :exec
+insert into entry_marks (workspace_id, channel_id, seq, edit_seq, tags, pinned, retracted)
+values (@workspace_id, @channel_id, @seq, sqlc.narg(edit_seq), @tags, @pinned, @retracted)
+on conflict (workspace_id, channel_id, seq) do update
+    set edit_seq = excluded.edit_seq, tags = excluded.tags, pinned = excluded.pinned, retracted = excluded.retracted;
+
+-- name: EntryErase :exec
+-- Blanks a message and its edits, takes it out of every count, and forgets the answers that quoted it.
+with blanked as (
+    update entries e set erased = true, body = '', data = null, refs = '{}', tags = '{}'
+    where e.workspace_id = @workspace_id and e.channel_id = @channel_id and not e.erased
+        and (e.seq = @seq::bigint or (e.root = @root::bigint and e.parent = @seq::bigint and e.type = 'sinaris.entry.edited'))
+), uncounted as (
+    update channels c set messages = c.messages - 1 where c.workspace_id = @workspace_id and c.id = @channel_id
+), unseen as (
+    update subscriptions s set seen = s.seen - 1
+    where s.workspace_id = @workspace_id and s.channel_id = @channel_id and (s.read_seq >= @seq::bigint or s.participant_id = @author_id)
+)
+update receipts set response = 'null' where strpos(response::text, @id::text) > 0;
