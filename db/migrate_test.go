@@ -97,10 +97,11 @@ func TestEntriesAndEventsRefuseUpdates(t *testing.T) {
 
 	for _, table := range []string{"entries", "events"} {
 		_, err := pool.Exec(ctx, "update "+table+" set type = 'other'")
-		assert.ErrorContains(t, err, "never change", table)
+		require.ErrorContains(t, err, "never change", table)
 	}
 	for _, notAnErasure := range []string{
-		"update entries set body = ''", "update entries set erased = true, body = 'other'", "update entries set erased = true, body = '', seq = 2", "delete from entries",
+		"update entries set body = ''", "update entries set erased = true, body = 'other'",
+		"update entries set erased = true, body = '', seq = 2", "delete from entries",
 	} {
 		_, err := pool.Exec(ctx, notAnErasure)
 		assert.True(t, db.IsViolation(err), notAnErasure)

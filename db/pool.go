@@ -78,7 +78,15 @@ func IsUnreachable(err error) bool {
 
 // IsViolation reports whether err says that a statement broke a constraint.
 func IsViolation(err error) bool {
-	const integrityClass = "23"
+	return isOfClass(err, "23")
+}
+
+// IsBadValue reports whether err says that Postgres cannot hold a value that it was given.
+func IsBadValue(err error) bool {
+	return isOfClass(err, "22") || isOfClass(err, "54")
+}
+
+func isOfClass(err error, class string) bool {
 	refusal, isRefusal := errors.AsType[*pgconn.PgError](err)
-	return isRefusal && strings.HasPrefix(refusal.Code, integrityClass)
+	return isRefusal && strings.HasPrefix(refusal.Code, class)
 }

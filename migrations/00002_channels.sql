@@ -134,6 +134,15 @@ select e.workspace_id, e.id, e.channel_id, e.seq, e.type, e.is_message, e.parent
 from entries e
 left join entry_marks m on m.workspace_id = e.workspace_id and m.channel_id = e.channel_id and m.seq = e.seq;
 
+-- What each message that stands says now: its own body, or that of its latest edit.
+create view entry_wordings as
+select e.workspace_id, e.channel_id, (case when e.is_message then e.seq else e.parent end)::bigint as seq, e.body
+from entries e
+where (e.is_message or e.type = 'sinaris.entry.edited') and not exists (
+    select from entry_marks m
+    where m.workspace_id = e.workspace_id and m.channel_id = e.channel_id and m.seq = case when e.is_message then e.seq else e.parent end
+        and (m.retracted or m.edit_seq is distinct from case when not e.is_message then e.seq end));
+
 -- A reader's cursor. The channel's messages, less seen, are its unread: no entry is counted to find that.
 create table subscriptions (
     workspace_id uuid not null,

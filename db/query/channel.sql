@@ -80,3 +80,10 @@ delete from channel_views where workspace_id = @workspace_id and channel_id = @c
 
 -- name: ViewList :many
 select name, filter from channel_views where workspace_id = @workspace_id and channel_id = @channel_id order by name;
+
+-- name: ChannelSubjectListLast :many
+select 'T'::text as prefix, coalesce(max(t.id), 0)::bigint as last from tasks t where t.workspace_id = @workspace_id
+union all select 'P', coalesce(max(p.id), 0) from proposals p where p.workspace_id = @workspace_id
+union all select 'PH', coalesce(max(h.id), 0) from phases h where h.workspace_id = @workspace_id
+union all select 'M', coalesce(max(m.id), 0) from milestones m where m.workspace_id = @workspace_id
+union all select 'D', coalesce(max(d.id), 0) from decisions d where d.workspace_id = @workspace_id;

@@ -343,6 +343,39 @@ func (q *Queries) ChannelNameTake(ctx context.Context, arg ChannelNameTakeParams
 	return channel_id, err
 }
 
+const channelSubjectListLast = `-- name: ChannelSubjectListLast :many
+select 'T'::text as prefix, coalesce(max(t.id), 0)::bigint as last from tasks t where t.workspace_id = $1
+union all select 'P', coalesce(max(p.id), 0) from proposals p where p.workspace_id = $1
+union all select 'PH', coalesce(max(h.id), 0) from phases h where h.workspace_id = $1
+union all select 'M', coalesce(max(m.id), 0) from milestones m where m.workspace_id = $1
+union all select 'D', coalesce(max(d.id), 0) from decisions d where d.workspace_id = $1
+`
+
+type ChannelSubjectListLastRow struct {
+	Prefix string
+	Last   int64
+}
+
+func (q *Queries) ChannelSubjectListLast(ctx context.Context, workspaceID uuid.UUID) ([]ChannelSubjectListLastRow, error) {
+	rows, err := q.db.Query(ctx, channelSubjectListLast, workspaceID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ChannelSubjectListLastRow
+	for rows.Next() {
+		var i ChannelSubjectListLastRow
+		if err := rows.Scan(&i.Prefix, &i.Last); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const channelSubjectTitle = `-- name: ChannelSubjectTitle :one
 select title from (
     select t.title from tasks t where $1::text = 'T' and t.workspace_id = $2 and t.id = $3

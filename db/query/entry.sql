@@ -17,8 +17,10 @@ where v.workspace_id = @workspace_id and v.channel_id = @channel_id and v.seq > 
     and not (v.type = any (@not_types::text[]) or v.type ^@ any (@not_prefixes::text[]))
     and (cardinality(@tags::text[]) = 0 or v.tags && @tags::text[]) and not v.tags && @not_tags::text[]
     and (cardinality(@authors::uuid[]) = 0 or v.author_id = any (@authors::uuid[])) and v.author_id <> all (@not_authors::uuid[])
-    and (@words::text = '' or to_tsvector('english', v.body) @@ websearch_to_tsquery('english', @words::text))
-    and (@literal::text = '' or strpos(lower(v.body), lower(@literal::text)) > 0)
+    and (@words::text || @literal::text = '' or v.seq in (
+        select w.seq from entry_wordings w where w.workspace_id = @workspace_id and w.channel_id = @channel_id
+            and (@words::text = '' or to_tsvector('english', w.body) @@ websearch_to_tsquery('english', @words::text))
+            and (@literal::text = '' or strpos(lower(w.body), lower(@literal::text)) > 0)))
 order by v.seq limit @max_rows::int;
 
 -- name: EntryListBackward :many
@@ -30,16 +32,19 @@ where v.workspace_id = @workspace_id and v.channel_id = @channel_id and v.seq > 
     and not (v.type = any (@not_types::text[]) or v.type ^@ any (@not_prefixes::text[]))
     and (cardinality(@tags::text[]) = 0 or v.tags && @tags::text[]) and not v.tags && @not_tags::text[]
     and (cardinality(@authors::uuid[]) = 0 or v.author_id = any (@authors::uuid[])) and v.author_id <> all (@not_authors::uuid[])
-    and (@words::text = '' or to_tsvector('english', v.body) @@ websearch_to_tsquery('english', @words::text))
-    and (@literal::text = '' or strpos(lower(v.body), lower(@literal::text)) > 0)
+    and (@words::text || @literal::text = '' or v.seq in (
+        select w.seq from entry_wordings w where w.workspace_id = @workspace_id and w.channel_id = @channel_id
+            and (@words::text = '' or to_tsvector('english', w.body) @@ websearch_to_tsquery('english', @words::text))
+            and (@literal::text = '' or strpos(lower(w.body), lower(@literal::text)) > 0)))
 order by v.seq desc limit @max_rows::int;
 
 -- name: EntrySearch :many
 select sqlc.embed(v), c.handle from present_entries v join channels c on c.workspace_id = v.workspace_id and c.id = v.channel_id
 where v.workspace_id = @workspace_id and (v.recorded_at, v.id) < (@before::timestamptz, @before_id::uuid)
-    and (v.is_message or v.type = 'sinaris.entry.edited')
-    and (@words::text = '' or to_tsvector('english', v.body) @@ websearch_to_tsquery('english', @words::text))
-    and (@literal::text = '' or strpos(lower(v.body), lower(@literal::text)) > 0)
+    and (v.channel_id, v.seq) in (
+        select w.channel_id, w.seq from entry_wordings w where w.workspace_id = @workspace_id
+            and (@words::text = '' or to_tsvector('english', w.body) @@ websearch_to_tsquery('english', @words::text))
+            and (@literal::text = '' or strpos(lower(w.body), lower(@literal::text)) > 0))
 order by v.recorded_at desc, v.id desc limit @max_rows::int;
 
 -- name: EntryHasWords :one
@@ -62,16 +67,24 @@ values (@workspace_id, @channel_id, @seq, sqlc.narg(edit_seq), @tags, @pinned, @
 on conflict (workspace_id, channel_id, seq) do update
     set edit_seq = excluded.edit_seq, tags = excluded.tags, pinned = excluded.pinned, retracted = excluded.retracted;
 
+-- name: EntryHasData :one
+select (data is not distinct from @data::jsonb)::bool from entries where workspace_id = @workspace_id and id = @id;
+
 -- name: EntryErase :exec
--- Blanks a message and its edits, takes it out of every count, and forgets the answers that quoted it.
+-- Blanks an entry, its edits and marks, and a value that it gave a state; takes it out of every count; and forgets the answers that quoted it.
 with blanked as (
     update entries e set erased = true, body = '', data = null, refs = '{}', tags = '{}'
     where e.workspace_id = @workspace_id and e.channel_id = @channel_id and not e.erased
-        and (e.seq = @seq::bigint or (e.root = @root::bigint and e.parent = @seq::bigint and e.type = 'sinaris.entry.edited'))
+        and (e.seq = @seq::bigint or (e.root = @root::bigint and e.parent = @seq::bigint and not e.is_message))
+), valueless as (
+    update channel_states t set value = null from entries x
+    where x.workspace_id = @workspace_id and x.channel_id = @channel_id and x.seq = @seq::bigint and x.type = 'sinaris.state'
+        and t.workspace_id = x.workspace_id and t.channel_id = x.channel_id and t.value = x.data -> 'value'
 ), uncounted as (
-    update channels c set messages = c.messages - 1 where c.workspace_id = @workspace_id and c.id = @channel_id
+    update channels c set messages = c.messages - 1 where @is_message::bool and c.workspace_id = @workspace_id and c.id = @channel_id
 ), unseen as (
     update subscriptions s set seen = s.seen - 1
-    where s.workspace_id = @workspace_id and s.channel_id = @channel_id and (s.read_seq >= @seq::bigint or s.participant_id = @author_id)
+    where @is_message::bool and s.workspace_id = @workspace_id and s.channel_id = @channel_id
+        and (s.read_seq >= @seq::bigint or s.participant_id = @author_id)
 )
-update receipts set response = 'null' where strpos(response::text, @id::text) > 0;
+update receipts set response = 'null' where strpos(response::text, format('"id":"%s","channel_id":"%s"', @id::uuid, @channel_id::uuid)) > 0;

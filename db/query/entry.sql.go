@@ -44,34 +44,41 @@ func (q *Queries) EntryAppend(ctx context.Context, records []byte) ([]EntryAppen
 const entryErase = `-- name: EntryErase :exec
 with blanked as (
     update entries e set erased = true, body = '', data = null, refs = '{}', tags = '{}'
-    where e.workspace_id = $2 and e.channel_id = $3 and not e.erased
-        and (e.seq = $4::bigint or (e.root = $5::bigint and e.parent = $4::bigint and e.type = 'sinaris.entry.edited'))
+    where e.workspace_id = $3 and e.channel_id = $2 and not e.erased
+        and (e.seq = $4::bigint or (e.root = $5::bigint and e.parent = $4::bigint and not e.is_message))
+), valueless as (
+    update channel_states t set value = null from entries x
+    where x.workspace_id = $3 and x.channel_id = $2 and x.seq = $4::bigint and x.type = 'sinaris.state'
+        and t.workspace_id = x.workspace_id and t.channel_id = x.channel_id and t.value = x.data -> 'value'
 ), uncounted as (
-    update channels c set messages = c.messages - 1 where c.workspace_id = $2 and c.id = $3
+    update channels c set messages = c.messages - 1 where $6::bool and c.workspace_id = $3 and c.id = $2
 ), unseen as (
     update subscriptions s set seen = s.seen - 1
-    where s.workspace_id = $2 and s.channel_id = $3 and (s.read_seq >= $4::bigint or s.participant_id = $6)
+    where $6::bool and s.workspace_id = $3 and s.channel_id = $2
+        and (s.read_seq >= $4::bigint or s.participant_id = $7)
 )
-update receipts set response = 'null' where strpos(response::text, $1::text) > 0
+update receipts set response = 'null' where strpos(response::text, format('"id":"%s","channel_id":"%s"', $1::uuid, $2::uuid)) > 0
 `
 
 type EntryEraseParams struct {
-	ID          string
-	WorkspaceID uuid.UUID
+	ID          uuid.UUID
 	ChannelID   uuid.UUID
+	WorkspaceID uuid.UUID
 	Seq         int64
 	Root        int64
+	IsMessage   bool
 	AuthorID    uuid.UUID
 }
 
-// Blanks a message and its edits, takes it out of every count, and forgets the answers that quoted it.
+// Blanks an entry, its edits and marks, and a value that it gave a state; takes it out of every count; and forgets the answers that quoted it.
 func (q *Queries) EntryErase(ctx context.Context, arg EntryEraseParams) error {
 	_, err := q.db.Exec(ctx, entryErase,
 		arg.ID,
-		arg.WorkspaceID,
 		arg.ChannelID,
+		arg.WorkspaceID,
 		arg.Seq,
 		arg.Root,
+		arg.IsMessage,
 		arg.AuthorID,
 	)
 	return err
@@ -187,6 +194,17 @@ func (q *Queries) EntryGetSummary(ctx context.Context, workspaceID uuid.UUID, ch
 	return i, err
 }
 
+const entryHasData = `-- name: EntryHasData :one
+select (data is not distinct from $1::jsonb)::bool from entries where workspace_id = $2 and id = $3
+`
+
+func (q *Queries) EntryHasData(ctx context.Context, data []byte, workspaceID uuid.UUID, iD uuid.UUID) (bool, error) {
+	row := q.db.QueryRow(ctx, entryHasData, data, workspaceID, iD)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const entryHasWords = `-- name: EntryHasWords :one
 select numnode(websearch_to_tsquery('english', $1::text)) > 0
 `
@@ -207,8 +225,10 @@ where v.workspace_id = $1 and v.channel_id = $2 and v.seq > $3 and v.seq < $4
     and not (v.type = any ($9::text[]) or v.type ^@ any ($10::text[]))
     and (cardinality($11::text[]) = 0 or v.tags && $11::text[]) and not v.tags && $12::text[]
     and (cardinality($13::uuid[]) = 0 or v.author_id = any ($13::uuid[])) and v.author_id <> all ($14::uuid[])
-    and ($15::text = '' or to_tsvector('english', v.body) @@ websearch_to_tsquery('english', $15::text))
-    and ($16::text = '' or strpos(lower(v.body), lower($16::text)) > 0)
+    and ($15::text || $16::text = '' or v.seq in (
+        select w.seq from entry_wordings w where w.workspace_id = $1 and w.channel_id = $2
+            and ($15::text = '' or to_tsvector('english', w.body) @@ websearch_to_tsquery('english', $15::text))
+            and ($16::text = '' or strpos(lower(w.body), lower($16::text)) > 0)))
 order by v.seq desc limit $17::int
 `
 
@@ -304,8 +324,10 @@ where v.workspace_id = $1 and v.channel_id = $2 and v.seq > $3 and v.seq < $4
     and not (v.type = any ($9::text[]) or v.type ^@ any ($10::text[]))
     and (cardinality($11::text[]) = 0 or v.tags && $11::text[]) and not v.tags && $12::text[]
     and (cardinality($13::uuid[]) = 0 or v.author_id = any ($13::uuid[])) and v.author_id <> all ($14::uuid[])
-    and ($15::text = '' or to_tsvector('english', v.body) @@ websearch_to_tsquery('english', $15::text))
-    and ($16::text = '' or strpos(lower(v.body), lower($16::text)) > 0)
+    and ($15::text || $16::text = '' or v.seq in (
+        select w.seq from entry_wordings w where w.workspace_id = $1 and w.channel_id = $2
+            and ($15::text = '' or to_tsvector('english', w.body) @@ websearch_to_tsquery('english', $15::text))
+            and ($16::text = '' or strpos(lower(w.body), lower($16::text)) > 0)))
 order by v.seq limit $17::int
 `
 
@@ -478,9 +500,10 @@ func (q *Queries) EntryMark(ctx context.Context, arg EntryMarkParams) error {
 const entrySearch = `-- name: EntrySearch :many
 select v.workspace_id, v.id, v.channel_id, v.seq, v.type, v.is_message, v.parent, v.root, v.body, v.data, v.refs, v.mentions, v.erased, v.created_at, v.recorded_at, v.author_id, v.author_kind, v.author_name, v.edit_seq, v.edit, v.first_tags, v.tags, v.pinned, v.retracted, c.handle from present_entries v join channels c on c.workspace_id = v.workspace_id and c.id = v.channel_id
 where v.workspace_id = $1 and (v.recorded_at, v.id) < ($2::timestamptz, $3::uuid)
-    and (v.is_message or v.type = 'sinaris.entry.edited')
-    and ($4::text = '' or to_tsvector('english', v.body) @@ websearch_to_tsquery('english', $4::text))
-    and ($5::text = '' or strpos(lower(v.body), lower($5::text)) > 0)
+    and (v.channel_id, v.seq) in (
+        select w.channel_id, w.seq from entry_wordings w where w.workspace_id = $1
+            and ($4::text = '' or to_tsvector('english', w.body) @@ websearch_to_tsquery('english', $4::text))
+            and ($5::text = '' or strpos(lower(w.body), lower($5::text)) > 0))
 order by v.recorded_at desc, v.id desc limit $6::int
 `
 

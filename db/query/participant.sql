@@ -35,3 +35,6 @@ select * from participants where workspace_id = @workspace_id and id > @after or
 
 -- name: ParticipantListHeld :many
 select id from participants where workspace_id = @workspace_id and held_by = @session_id::uuid order by id;
+
+-- name: ParticipantListIDs :many
+select id from participants where workspace_id = @workspace_id and not retired;

@@ -102,6 +102,30 @@ func (q *Queries) ParticipantListHeld(ctx context.Context, workspaceID uuid.UUID
 	return items, nil
 }
 
+const participantListIDs = `-- name: ParticipantListIDs :many
+select id from participants where workspace_id = $1 and not retired
+`
+
+func (q *Queries) ParticipantListIDs(ctx context.Context, workspaceID uuid.UUID) ([]uuid.UUID, error) {
+	rows, err := q.db.Query(ctx, participantListIDs, workspaceID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []uuid.UUID
+	for rows.Next() {
+		var id uuid.UUID
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const participantListNamed = `-- name: ParticipantListNamed :many
 select workspace_id, id, key, kind, name, former_names, registrar_id, held_by, retired, created_at from participants
 where workspace_id = $1 and lower(name) = lower($2::text) and not retired order by created_at, id limit 20

@@ -4,7 +4,7 @@ select @workspace_id, unnest(@participants::uuid[]), @channel_id
 on conflict (workspace_id, participant_id, channel_id) do update set has_left = false;
 
 -- name: SubscriptionLeave :exec
-update subscriptions set has_left = true where workspace_id = @workspace_id and channel_id = @channel_id and participant_id = @participant_id;
+update subscriptions set has_left = true where workspace_id = @workspace_id and channel_id = @channel_id and participant_id = any (@readers::uuid[]);
 
 -- name: SubscriptionAdvance :exec
 -- The caller holds the channel's row.
@@ -22,9 +22,8 @@ where s.workspace_id = @workspace_id and s.participant_id = any (@readers::uuid[
 group by c.workspace_id, c.id order by c.id limit @max_rows::int;
 
 -- name: SubscriptionGetPlace :one
-select coalesce(min(s.seen), 0)::bigint as seen, coalesce(min(s.read_seq), 0)::bigint as read_seq,
-    coalesce(bool_or(not s.has_left), false)::bool as is_subscribed
-from subscriptions s where s.workspace_id = @workspace_id and s.channel_id = @channel_id and s.participant_id = any (@readers::uuid[]);
+select participant_id, seen, read_seq, has_left from subscriptions
+where workspace_id = @workspace_id and channel_id = @channel_id and participant_id = any (@readers::uuid[]) order by has_left, seen limit 1;
 
 -- name: SubscriptionListMembers :many
 select p.id, p.kind, p.name, s.read_seq from subscriptions s join participants p on p.workspace_id = s.workspace_id and p.id = s.participant_id

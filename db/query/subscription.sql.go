@@ -38,30 +38,35 @@ func (q *Queries) SubscriptionAdvance(ctx context.Context, arg SubscriptionAdvan
 }
 
 const subscriptionGetPlace = `-- name: SubscriptionGetPlace :one
-select coalesce(min(s.seen), 0)::bigint as seen, coalesce(min(s.read_seq), 0)::bigint as read_seq,
-    coalesce(bool_or(not s.has_left), false)::bool as is_subscribed
-from subscriptions s where s.workspace_id = $1 and s.channel_id = $2 and s.participant_id = any ($3::uuid[])
+select participant_id, seen, read_seq, has_left from subscriptions
+where workspace_id = $1 and channel_id = $2 and participant_id = any ($3::uuid[]) order by has_left, seen limit 1
 `
 
 type SubscriptionGetPlaceRow struct {
-	Seen         int64
-	ReadSeq      int64
-	IsSubscribed bool
+	ParticipantID uuid.UUID
+	Seen          int64
+	ReadSeq       int64
+	HasLeft       bool
 }
 
 func (q *Queries) SubscriptionGetPlace(ctx context.Context, workspaceID uuid.UUID, channelID uuid.UUID, readers []uuid.UUID) (SubscriptionGetPlaceRow, error) {
 	row := q.db.QueryRow(ctx, subscriptionGetPlace, workspaceID, channelID, readers)
 	var i SubscriptionGetPlaceRow
-	err := row.Scan(&i.Seen, &i.ReadSeq, &i.IsSubscribed)
+	err := row.Scan(
+		&i.ParticipantID,
+		&i.Seen,
+		&i.ReadSeq,
+		&i.HasLeft,
+	)
 	return i, err
 }
 
 const subscriptionLeave = `-- name: SubscriptionLeave :exec
-update subscriptions set has_left = true where workspace_id = $1 and channel_id = $2 and participant_id = $3
+update subscriptions set has_left = true where workspace_id = $1 and channel_id = $2 and participant_id = any ($3::uuid[])
 `
 
-func (q *Queries) SubscriptionLeave(ctx context.Context, workspaceID uuid.UUID, channelID uuid.UUID, participantID uuid.UUID) error {
-	_, err := q.db.Exec(ctx, subscriptionLeave, workspaceID, channelID, participantID)
+func (q *Queries) SubscriptionLeave(ctx context.Context, workspaceID uuid.UUID, channelID uuid.UUID, readers []uuid.UUID) error {
+	_, err := q.db.Exec(ctx, subscriptionLeave, workspaceID, channelID, readers)
 	return err
 }
 

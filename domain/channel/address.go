@@ -16,7 +16,7 @@ import (
 
 // mentionForm also matches code, so that an @ inside that is passed over. So is one inside a word, as in an email address.
 var mentionForm = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?s)```.*?```|`[^`\n]*`|(?:^|[^\\pL\\pN_./@`])@([\\pL\\pN](?:[\\pL\\pM\\pN._-]*[\\pL\\pM\\pN])?)")
+	return regexp.MustCompile("(?s)```.*?```|`[^`\n]*`|(?:^|[^\\pL\\pN./@`])@([\\pL\\pN](?:[\\pL\\pM\\pN._-]*[\\pL\\pM\\pN])?)")
 })
 
 // resolve returns the one live participant that an address means. A present name wins over any other way to name one.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -109,25 +108,28 @@ func (r AppendRequest) draft() (d draft, err error) {
 	return d, err
 }
 
-// checkData refuses what jsonb would.
 func checkData(data json.RawMessage) error {
 	if len(data) > domain.MaxDataBytes {
 		return domain.Errorf(domain.TooLarge, "the data has %d bytes, and the limit is %d", len(data), domain.MaxDataBytes).
 			Next("refer to it instead").With(domain.Details{Field: "data", Limit: domain.MaxDataBytes})
 	}
-	if data == nil {
-		return nil
-	}
-	var value any
-	err := json.Unmarshal(data, &value)
-	plain, _ := json.Marshal(value) //nolint:errchkjson // It was just decoded.
-	hasBadText := strings.Contains(strings.ReplaceAll(string(plain), `\\`, ""), `\u0000`) ||
-		strings.Count(string(plain), "\uFFFD") > strings.Count(string(data), "\uFFFD")
-	if err != nil || hasBadText {
-		return domain.Errorf(domain.Invalid, "the data is not JSON that can be stored").
-			Next("send JSON with no NUL and no half of a surrogate pair").With(domain.Details{Field: "data"})
+	if data != nil && !json.Valid(data) {
+		return badData()
 	}
 	return nil
+}
+
+func badData() error {
+	return domain.Errorf(domain.Invalid, "the data is not JSON that can be stored").
+		Next("send JSON with no NUL, no half of a surrogate pair and no extreme number").With(domain.Details{Field: "data"})
+}
+
+// unlessBadData leaves it to Postgres to say what JSON it can hold.
+func unlessBadData(err error) error {
+	if db.IsBadValue(err) {
+		return badData()
+	}
+	return err
 }
 
 // append needs the channel's lock, under which neither a repeat nor a rival can slip in.
@@ -135,8 +137,8 @@ func (w *writer) append(ctx context.Context, d draft, unless *Filter) (Entry, er
 	workspace := w.tx.Actor.Workspace.ID
 	if d.ID != uuid.Nil {
 		if stored, err := w.tx.EntryGetByID(ctx, workspace, d.ID); !db.IsMissing(err) {
-			if err == nil && !w.isRepeat(stored, d.Entry) {
-				err = idConflict(d.ID)
+			if err == nil {
+				err = w.checkRepeat(ctx, stored, d.Entry)
 			}
 			return entryOf(stored), err
 		}
@@ -160,13 +162,15 @@ func (w *writer) append(ctx context.Context, d draft, unless *Filter) (Entry, er
 	return w.add(ctx, d)
 }
 
-// isRepeat takes an erased entry's word for its content, so that a late retry cannot bring a secret back.
-func (w *writer) isRepeat(stored query.PresentEntry, e Entry) bool {
-	var was, is any
-	_, _ = json.Unmarshal(stored.Data, &was), json.Unmarshal(e.Data, &is) // Both are valid, or absent.
-	isSameContent := stored.Body == e.Body && reflect.DeepEqual(was, is) && slices.Equal(stored.Refs, textsOf(e.Refs)) && slices.Equal(stored.FirstTags, e.Tags)
+// checkRepeat takes an erased entry's word for its content, so that a late retry cannot bring a secret back.
+func (w *writer) checkRepeat(ctx context.Context, stored query.PresentEntry, e Entry) error {
+	isSameData, err := w.tx.EntryHasData(ctx, e.Data, stored.WorkspaceID, stored.ID)
+	isSameContent := stored.Body == e.Body && isSameData && slices.Equal(stored.Refs, textsOf(e.Refs)) && slices.Equal(stored.FirstTags, e.Tags)
 	isSamePlace := stored.ChannelID == w.channel.ID && domain.ValueOr(stored.Parent, 0) == e.Parent
-	return isSamePlace && stored.AuthorID == w.author.ID && stored.Type == e.Type && (isSameContent || stored.Erased)
+	if err != nil || (isSamePlace && stored.AuthorID == w.author.ID && stored.Type == e.Type && (isSameContent || stored.Erased)) {
+		return unlessBadData(err)
+	}
+	return idConflict(e.ID)
 }
 
 func idConflict(id uuid.UUID) error {

@@ -107,6 +107,9 @@ func TestEveryNameThatAChannelHasHadStaysItsOwn(t *testing.T) {
 		Refused(t, domain.IDConflict, errorOf(r.Channels.Update(t.Context(), r.a, "other", taken)))
 	}
 	Refused(t, domain.IDConflict, errorOf(r.Channels.Open(t.Context(), r.a, channel.OpenRequest{Subject: "gh:new", Handle: "second"})))
+	assert.NotEqual(t, r.open(channel.OpenRequest{Subject: "gh:o/q#5"}).ID, r.open(channel.OpenRequest{Subject: "gh:o/q-5"}).ID)
+	r.open(channel.OpenRequest{Handle: "gh:o/z"})
+	Refused(t, domain.IDConflict, errorOf(r.Channels.Open(t.Context(), r.a, channel.OpenRequest{Subject: "gh:o/z"})))
 	Refused(t, domain.NotFound, errorOf(r.Channels.Show(t.Context(), r.OtherWorkspace().Person, id.String())))
 }
 
@@ -115,7 +118,8 @@ func TestOurOwnSubjectsHaveChannelsBeforeAnyoneWritesAndBranchFromEntries(t *tes
 	before := r.show("t-1").Channel
 	assert.Equal(t, []any{channel.Own("T-1").ChannelID(), int64(0)}, []any{before.ID, before.LastSeq})
 
-	anchor := r.say(r.a, "T-1", "Which cache?")
+	assert.Equal(t, r.show("@b").Channel.ID, r.say(r.a, r.show("@b").Channel.ID.String(), "By its id").ChannelID)
+	anchor := r.say(r.a, before.ID.String(), "Which cache?")
 	child := r.open(channel.OpenRequest{Parent: "T-1", Anchor: anchor.Seq})
 
 	assert.Equal(t, before.ID, anchor.ChannelID)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/store"
@@ -24,13 +25,17 @@ type Place struct {
 	reader uuid.UUID
 }
 
+// placeIn gives the place of whichever of the caller's readers has most unread.
 func placeIn(ctx context.Context, tx *store.Tx, channel query.Channel, as string) (Place, error) {
 	readers, err := readersOf(ctx, tx, as)
 	if err != nil {
 		return Place{}, err
 	}
 	row, err := tx.SubscriptionGetPlace(ctx, tx.Actor.Workspace.ID, channel.ID, readers)
-	return Place{channel.ID, channel.Handle, channel.Title, max(channel.Messages-row.Seen, 0), row.ReadSeq, channel.LastSeq, row.IsSubscribed, readers[0]}, err
+	if db.IsMissing(err) {
+		row.ParticipantID, row.HasLeft, err = readers[0], true, nil
+	}
+	return Place{channel.ID, channel.Handle, channel.Title, max(channel.Messages-row.Seen, 0), row.ReadSeq, channel.LastSeq, !row.HasLeft, row.ParticipantID}, err
 }
 
 // UnreadRequest says whose unread is meant.
@@ -83,12 +88,12 @@ func (w *writer) read(ctx context.Context, r ReadRequest) error {
 	if to < 0 {
 		return domain.Errorf(domain.Invalid, "a seq cannot be %d", to).Next("give the seq of the last entry that you read").With(domain.Details{Field: "to"})
 	}
-	if r.Leave {
-		return w.tx.SubscriptionLeave(ctx, workspace, w.channel.ID, w.author.ID)
-	}
 	readers, err := readersOf(ctx, w.tx, r.As)
 	if err != nil {
 		return err
+	}
+	if r.Leave {
+		return w.tx.SubscriptionLeave(ctx, workspace, w.channel.ID, readers)
 	}
 	if err := w.tx.SubscriptionStart(ctx, workspace, readers[:1], w.channel.ID); err != nil {
 		return err

@@ -90,7 +90,7 @@ func (e Entry) ChangeWords() string {
 	if e.Type == editedType {
 		return "edited #" + seqText(e.Parent)
 	}
-	return e.Body
+	return e.Text()
 }
 
 // Thread returns the seq that began the entry's thread, which may be its own.

@@ -46,7 +46,7 @@ func TestABadEntryIsRefusedAndLeavesNoGap(t *testing.T) {
 		domain.NotFound: {{Body: "b", Parent: 9}},
 		domain.Invalid: {
 			{Body: " "}, {Body: "a\x00"}, {Body: "b", ID: "7"}, {Body: "b", Type: "sinaris.state"}, {Body: "b", Tags: []string{"a b"}},
-			{Data: []byte(`"\u0000"`)}, {Data: []byte(`"\ud800"`)}, {Data: []byte(`1e999999`)},
+			{Data: []byte(`"\u0000"`)}, {Data: []byte(`"\ud800"`)}, {Data: []byte(`1e999999`)}, {Data: []byte(`1e-99999`)},
 		},
 	} {
 		for _, request := range requests {
@@ -85,7 +85,12 @@ func TestChangesToAnEntryAreNewEntries(t *testing.T) {
 	all := r.entries("T-1", channel.EntriesRequest{})
 	require.Len(t, all, 4)
 	assert.Equal(t, []any{"tpyo", "typo", []string{"new"}, true}, []any{all[1].Body, all[1].Text(), all[1].Tags, all[1].Pinned})
+	found := func(words string) []int64 {
+		return seqs(r.entries("T-1", channel.EntriesRequest{Filter: channel.Filter{Search: words}}))
+	}
+	assert.Equal(t, [][]int64{{2}, {}}, [][]int64{found("typo"), found("tpyo")})
 	require.NoError(t, mark(r.a, channel.MarkRequest{Retract: true}))
+	assert.Empty(t, found("typo"))
 	assert.Equal(t, "(retracted)", r.show("T-1").Pins[0].Text())
 }
 
@@ -95,16 +100,19 @@ func TestAnErasedSecretIsNowhereInTheDatabase(t *testing.T) {
 	keyed := store.WithRequest(t.Context(), store.Request{Key: "k", Digest: []byte("d")})
 	leak := channel.AppendRequest{ID: domain.NewID().String(), Body: "@b " + secret, Data: []byte(`"` + secret + `"`), Tags: []string{secret}}
 	seq := must(r.Channels.Append(keyed, r.a, "T-1", leak))(t).Entry.Seq
-	must(r.Channels.Mark(t.Context(), r.a, "T-1", seq, channel.MarkRequest{Body: "still " + secret, Pinned: new(true)}))(t)
+	must(r.Channels.Mark(t.Context(), r.a, "T-1", seq, channel.MarkRequest{Body: "still " + secret, Tag: []string{"a" + secret}}))(t)
+	state := must(r.Channels.SetState(t.Context(), r.a, "T-1", channel.StateRequest{Key: "k", Value: leak.Data}))(t).State
+	must(r.Channels.Erase(t.Context(), r.Person, "T-1", state.Seq, channel.EraseRequest{}))(t)
 	require.Len(t, r.Events("entry.appended"), 1)
 
 	Refused(t, domain.Forbidden, errorOf(r.Channels.Erase(t.Context(), r.a, "T-1", seq, channel.EraseRequest{})))
 	must(r.Channels.Erase(t.Context(), r.Person, "T-1", seq, channel.EraseRequest{Reason: "a password"}))(t)
 
 	assert.True(t, r.add(r.a, "T-1", leak).Erased, "a late retry")
+	Refused(t, domain.Gone, errorOf(r.Channels.Append(keyed, r.a, "T-1", leak)))
 	var dump string
 	require.NoError(t, r.Store.Pool().QueryRow(t.Context(), "select schema_to_xml('public', true, false, '')::text").Scan(&dump))
-	assert.False(t, strings.Contains(dump, secret))
+	assert.NotContains(t, dump, secret)
 	assert.Contains(t, dump, "erased #2: a password")
 	assert.Empty(t, r.unread(r.b))
 }

@@ -27,7 +27,7 @@ var errAnswered = errors.New("the reply has come")
 
 // WaitRequest says what reply to wait for.
 type WaitRequest struct {
-	After  int64  `query:"after" default:"-1" doc:"Wait for a message after this seq. By default: after your last one there, or else from now."`
+	After  int64  `query:"after" default:"-1" doc:"Wait for a message after this seq. By default your last one there, or else your cursor, or else now."`
 	Thread int64  `query:"thread" doc:"Only in the thread that this seq is in, and by default after it."`
 	MS     int64  `query:"timeout_ms" doc:"How long to wait, up to 25 s. 0 looks once."`
 	As     string `query:"as" doc:"The role or service that waits."`
@@ -47,7 +47,7 @@ func (s *Service) Wait(ctx context.Context, actor domain.Actor, name string, r W
 		return result, err
 	}
 	tx := s.store.Direct(actor)
-	channel, err := find(ctx, tx, name)
+	channel, err := findOrPlan(ctx, tx, name)
 	if err != nil {
 		return result, err
 	}
@@ -75,7 +75,7 @@ func (s *Service) Wait(ctx context.Context, actor domain.Actor, name string, r W
 			return look()
 		})
 	}
-	if errors.Is(err, errAnswered) || waiting.Err() != nil {
+	if errors.Is(err, errAnswered) || (waiting.Err() != nil && domain.CodeOf(err) == domain.Internal) {
 		err = nil
 	}
 	return result, err
@@ -84,13 +84,22 @@ func (s *Service) Wait(ctx context.Context, actor domain.Actor, name string, r W
 func (r WaitRequest) filter(ctx context.Context, tx *store.Tx, channel query.Channel) (Filter, error) {
 	readers, err := readersOf(ctx, tx, r.As)
 	own := domain.Map(readers, uuid.UUID.String)
-	filter := Filter{After: r.After, Thread: r.Thread, NotAuthors: own, Messages: true}
+	filter := Filter{After: r.After, Thread: r.Thread, NotAuthors: own, NotTypes: []string{StateType}, Messages: true}
 	if err != nil || r.After >= 0 {
 		return filter, err
 	}
 	last, err := list(ctx, tx, channel, EntriesRequest{Filter: Filter{Thread: r.Thread, Authors: own, Messages: true}, Newest: true, Page: domain.Page{Limit: 1}})
-	if filter.After = cmp.Or(r.Thread, channel.LastSeq); len(last.Items) > 0 {
+	if err != nil {
+		return filter, err
+	}
+	place, err := placeIn(ctx, tx, channel, r.As)
+	switch {
+	case len(last.Items) > 0:
 		filter.After = max(last.Items[0].Seq, r.Thread)
+	case place.Subscribed:
+		filter.After = cmp.Or(r.Thread, place.ReadSeq)
+	default:
+		filter.After = cmp.Or(r.Thread, channel.LastSeq)
 	}
 	return filter, err
 }

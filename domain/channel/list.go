@@ -200,7 +200,7 @@ type Match struct {
 	Handle string `json:"handle" doc:"That of its channel."`
 }
 
-// Search returns the messages and edits that match, newest first.
+// Search returns the messages whose present wording matches, newest first.
 func (s *Service) Search(ctx context.Context, actor domain.Actor, r SearchRequest) (matches domain.List[Match], err error) {
 	if err := cmp.Or(actor.Require(domain.Read), domain.RequireText("search", r.Search, domain.MaxLineLength)); err != nil {
 		return matches, err

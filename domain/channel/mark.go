@@ -110,18 +110,22 @@ type EraseRequest struct {
 	Reason string `json:"reason,omitempty" doc:"It is recorded, so leave the secret out."`
 }
 
-// Erase blanks an entry and its edits for good. It keeps its place, and the erasure is recorded.
+// Erase blanks an entry and its edits for good, whichever of them is named. It keeps its place, and the erasure is recorded.
 func (s *Service) Erase(ctx context.Context, actor domain.Actor, name string, seq int64, r EraseRequest) (EntryResult, error) {
 	if err := cmp.Or(actor.Require(domain.Erase), domain.CheckText("reason", r.Reason, domain.MaxLineLength)); err != nil {
 		return EntryResult{}, err
 	}
 	return write(ctx, s, actor, name, "", func(w *writer) (EntryResult, error) {
-		row, err := w.changeable(ctx, seq)
-		if err != nil {
-			return EntryResult{}, err
+		row, err := entryAt(ctx, w.tx, w.channel, seq)
+		if err == nil && !row.IsMessage && row.Parent != nil {
+			row, err = entryAt(ctx, w.tx, w.channel, *row.Parent)
+		}
+		if seq = row.Seq; err != nil || row.Erased {
+			return EntryResult{entryOf(row)}, err
 		}
 		err = w.tx.EntryErase(ctx, query.EntryEraseParams{
-			WorkspaceID: row.WorkspaceID, ChannelID: row.ChannelID, Seq: seq, Root: entryOf(row).Thread(), AuthorID: row.AuthorID, ID: row.ID.String(),
+			WorkspaceID: row.WorkspaceID, ChannelID: row.ChannelID, Seq: seq, Root: entryOf(row).Thread(), AuthorID: row.AuthorID, ID: row.ID,
+			IsMessage: row.IsMessage,
 		})
 		if err != nil {
 			return EntryResult{}, err

@@ -59,13 +59,14 @@ func (r OpenRequest) plan(ctx context.Context, tx *store.Tx) (query.Channel, err
 		return find(ctx, tx, r.Subject)
 	}
 	if r.Subject != "" {
-		if err := checkKey("subject", r.Subject); err != nil {
-			return query.Channel{}, err
-		}
-		return findOrPlan(ctx, tx, r.Subject)
+		return planFor(ctx, tx, r.Subject)
 	}
 	if r.Parent == "" {
-		if row, err := find(ctx, tx, r.Handle); domain.CodeOf(err) != domain.NotFound {
+		row, err := find(ctx, tx, r.Handle)
+		if row.OwnerID != nil {
+			return row, nameTaken(r.Handle)
+		}
+		if domain.CodeOf(err) != domain.NotFound {
 			return row, err
 		}
 		return query.Channel{ID: deriveID("handle:" + r.Handle)}, nil
@@ -78,16 +79,24 @@ func (r OpenRequest) plan(ctx context.Context, tx *store.Tx) (query.Channel, err
 	if err != nil {
 		return parent, err
 	}
-	return storedOr(ctx, tx, query.Channel{ID: deriveID(anchor.ID.String()), AnchorID: &anchor.ID, Handle: handleFrom(parent.Handle + "/" + seqText(anchor.Seq))})
+	handle := handleFrom(strings.ReplaceAll(parent.Handle, ":", "/") + "/" + seqText(anchor.Seq))
+	return storedOr(ctx, tx, query.Channel{ID: deriveID(anchor.ID.String()), AnchorID: &anchor.ID, Handle: handle})
 }
 
-// findOrPlan is [find], but an outside subject that no one has opened gets its channel too.
-func findOrPlan(ctx context.Context, tx *store.Tx, name string) (query.Channel, error) {
-	row, err := find(ctx, tx, name)
-	if domain.CodeOf(err) != domain.NotFound || checkKey("subject", name) != nil {
+// planFor refuses a subject that is only some other channel's handle.
+func planFor(ctx context.Context, tx *store.Tx, subject string) (query.Channel, error) {
+	if err := checkKey("subject", subject); err != nil {
+		return query.Channel{}, err
+	}
+	row, err := findOrPlan(ctx, tx, subject)
+	if err != nil || row.Subject == subject {
 		return row, err
 	}
-	return query.Channel{ID: deriveID("subject:" + name), Subject: name, Handle: handleFrom(name)}, nil
+	names, err := tx.ChannelNameList(ctx, tx.Actor.Workspace.ID, row.ID)
+	if err == nil && !slices.Contains(names, query.ChannelNameListRow{Name: subject, IsKey: true}) {
+		err = nameTaken(subject)
+	}
+	return row, err
 }
 
 // UpdateRequest changes what it names, and no more.
@@ -115,7 +124,8 @@ func (s *Service) Update(ctx context.Context, actor domain.Actor, name string, r
 func (r UpdateRequest) check() error {
 	problems := []error{
 		checkHandle(domain.ValueOr(r.Handle, "h")), checkWords("lifecycle", domain.ValueOr(r.Lifecycle, Active)),
-		domain.CheckText("title", domain.ValueOr(r.Title, ""), domain.MaxTitleLength), domain.CheckText("purpose", domain.ValueOr(r.Purpose, ""), domain.MaxLineLength),
+		domain.CheckText("title", domain.ValueOr(r.Title, ""), domain.MaxTitleLength),
+		domain.CheckText("purpose", domain.ValueOr(r.Purpose, ""), domain.MaxLineLength),
 		domain.CheckCount("keys", len(r.AddKeys), domain.MaxListLength), checkRefs(r.Link), checkRefs(r.Unlink),
 	}
 	for _, key := range r.AddKeys {

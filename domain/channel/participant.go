@@ -3,6 +3,7 @@ package channel
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -117,6 +118,13 @@ func Enrol(ctx context.Context, tx *store.Tx, r RegisterRequest) (Registration, 
 		return Registration{}, domain.Errorf(domain.Invalid, "a key cannot start with subject:").Next("use another unit").With(domain.Details{Field: "key"})
 	}
 	workspace, id := tx.Actor.Workspace.ID, deriveID(key)
+	namesakes, err := tx.ParticipantListNamed(ctx, workspace, name)
+	if err == nil && r.Key == "" && len(namesakes) > 0 && !slices.ContainsFunc(namesakes, func(p query.Participant) bool { return p.ID == id }) {
+		err = domain.Errorf(domain.IDConflict, "@%s is the address of another participant", name).Next("give the role another name")
+	}
+	if err != nil {
+		return Registration{}, err
+	}
 	if err := register(ctx, tx, key, Participant{id, kind, name}); err != nil {
 		return Registration{}, err
 	}
@@ -150,10 +158,19 @@ func (s *Service) Retire(ctx context.Context, actor domain.Actor, address string
 			return ParticipantResult{}, domain.Errorf(domain.Forbidden, "@%s is a person, or was registered by someone else", row.Name).
 				Next("retire only your own sessions, roles and services")
 		}
+		if isAnothers(actor, row) {
+			return ParticipantResult{}, domain.Errorf(domain.Forbidden, "@%s is another session, or a role that one holds", row.Name).Next("ask your user to do it")
+		}
 		row.Retired, row.HeldBy = true, nil
 		retired := feed.Fact{Type: "participant.retired", Summary: "retired @" + row.Name}
 		return ParticipantResult{registrationOf(row)}, cmp.Or(tx.ParticipantRetire(ctx, row.WorkspaceID, row.ID), feed.Record(ctx, tx, retired))
 	})
+}
+
+func isAnothers(actor domain.Actor, p query.Participant) bool {
+	isHeldByAnother := p.HeldBy != nil && (actor.Session == nil || *p.HeldBy != actor.Session.ID)
+	isAnotherSession := p.Kind == "agent" && !registrationOf(p).IsRole && p.ID != participantOf(actor).ID
+	return actor.Kind != domain.Person && (isHeldByAnother || isAnotherSession)
 }
 
 // Participants lists them all, the retired too.

@@ -101,7 +101,10 @@ func TestARolesMailOutlivesItsSessionsAndOneHoldsItAtATime(t *testing.T) {
 	}
 	require.NoError(t, take(r.a))
 	Refused(t, domain.AlreadyClaimed, take(r.b))
+	Refused(t, domain.Forbidden, errorOf(r.Channels.Retire(t.Context(), r.b, "reviewer")))
+	Refused(t, domain.IDConflict, errorOf(r.Sessions.TakeRole(t.Context(), r.a, agent.RoleRequest{Name: "b"})))
 	r.say(r.Person, "@reviewer", "First")
+	assert.Equal(t, "First", must(r.Channels.Wait(t.Context(), r.a, "@reviewer", channel.WaitRequest{After: -1}))(t).Entry.Body)
 	must(r.Channels.Read(t.Context(), r.a, "@reviewer", channel.ReadRequest{}))(t)
 	r.say(r.Person, "@reviewer", "Second")
 

@@ -30,7 +30,8 @@ var referenceForms = sync.OnceValue(func() []referenceForm {
 		form(repository+`@([0-9a-f]{7,40})`, "https://github.com/$1/commit/$2", "gh api repos/$1/commits/$2"),
 		form(repository+`:([\w./-]+)`, "https://github.com/$1/tree/$2", "gh api repos/$1/branches/$2"),
 		form(repository, "https://github.com/$1", "gh api repos/$1"),
-		form(`gh:(\w[\w=-]*)`, "", `gh api graphql -f query='{ node(id: "$1") { id ... on Issue { title state url body } ... on PullRequest { title state url body } } }'`),
+		form(`gh:(\w[\w=-]*)`, "", `gh api graphql -f query='{ node(id: "$1") { id ... on Issue { title state url body } `+
+			`... on PullRequest { title state url body } } }'`),
 		form(`linear:([\w-]+)/([A-Za-z0-9]+-\d+)`, "https://linear.app/$1/issue/$2", linearCall("$2")),
 		form(`linear:(\w[\w-]*)`, "", linearCall("$1")),
 		form(`asana:(\d+)`, "https://app.asana.com/0/0/$1", `curl -s https://app.asana.com/api/1.0/tasks/$1 -H "Authorization: Bearer $$ASANA_TOKEN"`),
@@ -71,7 +72,8 @@ func checkRefs(refs []string) error {
 			return err
 		}
 		if strings.ContainsFunc(ref, isBlankOrControl) {
-			return domain.Errorf(domain.Invalid, "the reference %.100q has a space", ref).Next("write it as gh:owner/repo#12, or as a URL").With(domain.Details{Field: "refs"})
+			return domain.Errorf(domain.Invalid, "the reference %.100q has a space", ref).
+				Next("write it as gh:owner/repo#12, or as a URL").With(domain.Details{Field: "refs"})
 		}
 	}
 	return domain.CheckCount("references", len(refs), domain.MaxListLength)

@@ -52,6 +52,9 @@ func enter(ctx context.Context, tx *store.Tx, channel query.Channel, as string, 
 	if err == nil {
 		w.channel, err = tx.ChannelGetLocked(ctx, tx.Actor.Workspace.ID, channel.ID)
 	}
+	if _, isOwn := parseOwnID(channel.Subject); isOwn {
+		w.channel.Title = cmp.Or(channel.Title, w.channel.Title)
+	}
 	return w, err
 }
 
@@ -106,7 +109,8 @@ func (w *writer) takeName(ctx context.Context, name string, isKey bool) error {
 }
 
 func nameTaken(name string) error {
-	return domain.Errorf(domain.IDConflict, "%s names another channel, or once did", name).Next("choose another, or join these two with `sinaris channel update --link`")
+	return domain.Errorf(domain.IDConflict, "%s names another channel, or once did", name).
+		Next("choose another, or join these two with `sinaris channel update --link`")
 }
 
 func (w *writer) save(ctx context.Context) error {
@@ -137,7 +141,7 @@ func (w *writer) add(ctx context.Context, d draft) (Entry, error) {
 	seqs, err := insert(ctx, w.tx, []record{r})
 	entry.Seq = seqs[0]
 	w.channel.LastSeq, w.channel.MovedAt = entry.Seq, w.tx.Now
-	return entry, err
+	return entry, unlessBadData(err)
 }
 
 // prepare gives a draft all but its seq.

@@ -71,6 +71,8 @@ func (r Request) replay(ctx context.Context, tx *Tx, failure error, result any) 
 	case !bytes.Equal(receipt.RequestDigest, r.Digest):
 		return domain.Errorf(domain.IDConflict, "this idempotency key was already used for a different request").
 			Next("use a new key for each request, and the same one only to retry it")
+	case string(receipt.Response) == "null":
+		return domain.Errorf(domain.Gone, "this request was carried out, and its answer held an entry that has been erased").Next("do not repeat it")
 	}
 	return json.Unmarshal(receipt.Response, result)
 }

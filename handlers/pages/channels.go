@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/a-h/templ"
+	"github.com/go-chi/chi/v5"
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/channel"
@@ -20,7 +22,7 @@ func (v *visit) channel() string {
 }
 
 func (v *visit) number(field string) int64 {
-	number, _ := strconv.ParseInt(v.FormValue(field), 10, 64)
+	number, _ := strconv.ParseInt(cmp.Or(chi.URLParam(v.Request, field), v.FormValue(field)), 10, 64)
 	return number
 }
 
@@ -41,7 +43,7 @@ func (p *Pages) channels(v *visit, frame web.Frame) (page templ.Component, err e
 		view.Matches, err = channels.Search(ctx, v.actor, channel.SearchRequest{Page: domain.Page{Cursor: view.Cursor}, Search: view.Search})
 	}
 	if v.Method == http.MethodPost && view.Open != nil {
-		frame.URL = v.links.Channel(view.Open.Channel.Handle, view.Thread)
+		frame.URL = v.links.Channel(v.channel(), view.Thread)
 	}
 	return web.ChannelsPage(frame, view), err
 }

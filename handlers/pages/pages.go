@@ -77,7 +77,8 @@ func (p *Pages) Mount(router chi.Router) {
 	const channels = workspace + "/channels"
 	r.Get(channels, p.page(p.framed(p.channels)))
 	r.Get(channels+"/{id}", p.page(p.framed(p.channels)))
-	r.Post(channels+"/{id}/entries", p.inChannel(p.appendEntry))
+	// Drafts are kept by their form's path, so each thread has its own. Thread 0 is the channel itself.
+	r.Post(channels+"/{id}/threads/{thread}", p.inChannel(p.appendEntry))
 	r.Post(channels+"/{id}/read", p.inChannel(p.markRead))
 	r.Post(channels+"/{id}/mark", p.inChannel(p.markEntry))
 	r.Post(channels+"/{id}/resolve", p.inChannel(p.resolveState))

@@ -67,7 +67,7 @@ func (a *app) entryWait() *cobra.Command {
 	patience := 10 * time.Minute
 	cmd := command("wait CHANNEL", "Wait for someone else's next message, and exit with 3 if none comes",
 		"sinaris entry wait T-12 --timeout 5m\nsinaris entry wait T-12 --thread 4")
-	cmd.Flags().Int64Var(&request.After, "after", -1, "wait for one after this `SEQ`; -1 stands for your last message, or else now")
+	cmd.Flags().Int64Var(&request.After, "after", -1, "wait for one after this `SEQ`; -1 stands for your last message, or else your cursor")
 	cmd.Flags().Int64Var(&request.Thread, "thread", 0, "only in the thread that this `SEQ` is in")
 	cmd.Flags().Int64Var(&request.Thread, "parent", 0, "the same as --thread, for the `SEQ` that you asked in")
 	cmd.Flags().DurationVar(&patience, "timeout", patience, "how long to wait; 0 looks once")

@@ -64,7 +64,8 @@ func (p project) floorRate() float64 {
 }
 
 // appendRate has each client write in a channel of its own, as a session of its own, under ids of its own.
-func (p project) appendRate() float64 {
+// An idempotency key as well, which the CLI sends, makes each append a transaction with a receipt.
+func (p project) appendRate(isKeyed bool) float64 {
 	p.tb.Helper()
 	c, transport := p.api(""), &http.Transport{MaxIdleConnsPerHost: appendClients}
 	defer transport.CloseIdleConnections()
@@ -73,8 +74,12 @@ func (p project) appendRate() float64 {
 	for _, err := range domaintest.AtOnce(appendClients, func(i int) error {
 		for time.Since(start) < appendSeconds*time.Second {
 			body := fmt.Sprintf(`{"id":"%s","body":"The cache is stale after a rename, so step %d reads it again."}`, domain.NewID(), appended.Add(1))
-			request, _ := http.NewRequestWithContext(p.tb.Context(), http.MethodPost, fmt.Sprint(c.Server, c.Root, "/channels/bench:", i, "/entries"), strings.NewReader(body))
+			address := fmt.Sprint(c.Server, c.Root, "/channels/bench:", i, "/entries")
+			request, _ := http.NewRequestWithContext(p.tb.Context(), http.MethodPost, address, strings.NewReader(body))
 			request.Header = http.Header{"Authorization": {"Bearer " + c.Token}, wire.SessionHeader: {fmt.Sprint("agent-", i)}}
+			if isKeyed {
+				request.Header.Set(wire.IdempotencyHeader, domain.NewID().String())
+			}
 			response, err := transport.RoundTrip(request)
 			if err != nil {
 				return err
@@ -98,12 +103,14 @@ func BenchmarkAppend(b *testing.B) {
 	for i := range appendClients {
 		p.must("agent", "register", "--alias", fmt.Sprint("agent-", i))
 	}
-	var floors, appends []float64
+	var floors, appends, keyed []float64
 	for range rounds {
-		floors, appends = append(floors, p.floorRate()), append(appends, p.appendRate())
+		floors, appends, keyed = append(floors, p.floorRate()), append(appends, p.appendRate(false)), append(keyed, p.appendRate(true))
 	}
 	slices.Sort(floors)
 	slices.Sort(appends)
+	slices.Sort(keyed)
+	b.ReportMetric(keyed[rounds/2], "keyed/s")
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(appends[rounds/2], "appends/s")
 	b.ReportMetric(floors[rounds/2], "floor/s")

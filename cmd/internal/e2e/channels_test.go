@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -37,6 +38,19 @@ func losingReplies(t *testing.T, hub string) (address string, lost *atomic.Int64
 	return server.URL, lost
 }
 
+// writeEachTwice numbers its entries. Each call retries under its idempotency key, and the second repeats the first by the entry's id alone.
+func writeEachTwice(ctx context.Context, c client.Client, path string, entries int) (err error) {
+	for i := 0; i < entries && err == nil; i++ {
+		entry := client.Post(path, channel.AppendRequest{ID: domain.NewID().String(), Body: fmt.Sprint(c.Session, " ", i)})
+		for done := 0; done < 2 && err == nil; done++ {
+			if _, err = client.Call[struct{}](ctx, c, entry); domain.CodeOf(err) == domain.HubUnreachable {
+				done, err = done-1, nil
+			}
+		}
+	}
+	return err
+}
+
 func TestThirtyTwoWritersLeaveNoGapAndNoRepeatAndAFollowerSeesItAll(t *testing.T) {
 	const writers, each, path = 32, 15, "/channels/gh:owner%2Frepo%2312/entries"
 	p, _ := startGitProject(t, writers)
@@ -61,27 +75,15 @@ func TestThirtyTwoWritersLeaveNoGapAndNoRepeatAndAFollowerSeesItAll(t *testing.T
 		}
 		return nil
 	}
-	write := func(writer int) (err error) {
-		defer writing.Add(-1)
-		c := p.api(fmt.Sprint("agent-", writer))
-		c.Server = lossy
-		for i := 0; i < each && err == nil; i++ {
-			entry := client.Post(path, channel.AppendRequest{ID: domain.NewID().String(), Body: fmt.Sprint(writer, " ", i)})
-			// Each call retries under its idempotency key. The second repeats the first by the entry's id alone.
-			for done := 0; done < 2 && err == nil; done++ {
-				if _, err = client.Call[struct{}](t.Context(), c, entry); domain.CodeOf(err) == domain.HubUnreachable {
-					done, err = done-1, nil
-				}
-			}
-		}
-		return err
-	}
 
 	for _, err := range domaintest.AtOnce(writers+1, func(i int) error {
 		if i == writers {
 			return follow()
 		}
-		return write(i)
+		defer writing.Add(-1)
+		c := p.api(fmt.Sprint("agent-", i))
+		c.Server = lossy
+		return writeEachTwice(t.Context(), c, path, each)
 	}) {
 		require.NoError(t, err)
 	}
@@ -91,7 +93,7 @@ func TestThirtyTwoWritersLeaveNoGapAndNoRepeatAndAFollowerSeesItAll(t *testing.T
 	next := map[string]int{}
 	for i, entry := range followed[1:] {
 		require.EqualValues(t, i+2, entry.Seq)
-		require.Equal(t, fmt.Sprint(entry.Author.Name, " ", next[entry.Author.Name]), "agent-"+entry.Body)
+		require.Equal(t, fmt.Sprint(entry.Author.Name, " ", next[entry.Author.Name]), entry.Body)
 		next[entry.Author.Name]++
 	}
 	assert.EqualValues(t, len(followed), run[channel.Detail](p.shell, "channel", "show", "gh:owner/repo#12").Channel.LastSeq)
