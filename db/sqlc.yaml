@@ -11,10 +11,11 @@ sql:
         emit_pointers_for_null_types: true
         omit_unused_structs: true
         query_parameter_limit: 3
-        initialisms: [id, ids, ms]
+        initialisms: [id, ids, ms, usd]
         rename:
           ids: IDs
           task_ids: TaskIDs
+          dispatch_ids: DispatchIDs
           depends_on_ids: DependsOnIDs
           parent_ids: ParentIDs
           phase_ids: PhaseIDs

@@ -41,7 +41,20 @@ type Workspace struct {
 	Review           ReviewPolicy
 	// For both limits, 0 stands for none.
 	ReviewLimit, AttemptLimit int32
+	WakesPaused               bool
+	Budget                    Budget
 	CreatedAt                 time.Time
+}
+
+// Budget bounds what runners start. Each limit is 0 for none.
+type Budget struct {
+	WakeDepth       int32   `json:"wake_depth" doc:"How many agents in a row may wake the next."`
+	SessionWakes    int32   `json:"session_wakes" doc:"Wakes of one session in an hour."`
+	WorkspaceWakes  int32   `json:"workspace_wakes" doc:"Wakes of all sessions in an hour."`
+	SessionTokens   int64   `json:"session_tokens" doc:"Input and output tokens of one session in a day."`
+	WorkspaceTokens int64   `json:"workspace_tokens" doc:"Those of all sessions in a day."`
+	SessionCost     float64 `json:"session_cost" doc:"US dollars for one session in a day."`
+	WorkspaceCost   float64 `json:"workspace_cost" doc:"US dollars for all sessions in a day."`
 }
 
 // ReviewPolicy says who must approve a completed task before it is done.
@@ -58,6 +71,8 @@ const (
 type Session struct {
 	ID    uuid.UUID
 	Alias string
+	// ClaimsFrom, if set, is the only users whose tasks it may claim.
+	ClaimsFrom []uuid.UUID
 }
 
 // Hub returns the actor for what the Hub does on its own account.
@@ -75,6 +90,14 @@ func (a Actor) Name() string {
 	default:
 		return a.UserName + "'s agent"
 	}
+}
+
+// ClaimsFrom returns the only users whose tasks the actor may claim, or nil for anyone's.
+func (a Actor) ClaimsFrom() []uuid.UUID {
+	if a.Session == nil {
+		return nil
+	}
+	return a.Session.ClaimsFrom
 }
 
 // LapsedBefore returns the time at or before which a lease must have been renewed to have lapsed by now.

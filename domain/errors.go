@@ -36,6 +36,7 @@ const (
 	GateFailed        Code = "gate_failed"
 	AmbiguousAddress  Code = "ambiguous_address"
 	UnknownAddress    Code = "unknown_address"
+	BudgetExhausted   Code = "budget_exhausted"
 )
 
 // Error is a refusal that is safe to show: what went wrong, and what to do next.

@@ -22,6 +22,7 @@ const (
 	Consent          Permission = "allow or refuse this"
 	AdministerPolicy Permission = "change a workspace's settings"
 	Erase            Permission = "erase an entry"
+	Steer            Permission = "launch, stop or set up a session, read its transcript, or drop what waits for it"
 )
 
 type reach int
@@ -44,7 +45,7 @@ func (p Permission) rule() (kinds []ActorKind, where reach) {
 		return []ActorKind{Person}, wholeHub
 	case Read, Work:
 		return []ActorKind{Person, Agent}, inWorkspace
-	case OverrideClaim, SignOff, CancelPlan, Waive, TrustChecks, ReviewAny, Consent, AdministerPolicy, Erase:
+	case OverrideClaim, SignOff, CancelPlan, Waive, TrustChecks, ReviewAny, Consent, AdministerPolicy, Erase, Steer:
 		return []ActorKind{Person}, inWorkspace
 	}
 	return nil, anywhere

@@ -51,11 +51,11 @@ func recoverPanics(log *slog.Logger) func(http.Handler) http.Handler {
 	}
 }
 
-// endWaits cuts short the requests that wait for an entry, which would otherwise hold a stopping Hub up.
+// endWaits cuts short the requests that wait for an entry or for orders, which would otherwise hold a stopping Hub up.
 func endWaits(closing context.Context) func(http.Handler) http.Handler {
 	return func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if r.Method == http.MethodGet && strings.HasSuffix(r.URL.Path, "/wait") {
+			if strings.HasSuffix(r.URL.Path, "/wait") {
 				ctx, cancel := context.WithCancel(r.Context())
 				defer cancel()
 				defer context.AfterFunc(closing, cancel)()

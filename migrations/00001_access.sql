@@ -19,6 +19,15 @@ create table workspaces (
     -- For both limits, 0 stands for none.
     review_limit integer not null default 0 check (review_limit >= 0),
     attempt_limit integer not null default 3 check (attempt_limit >= 0),
+    wakes text not null default 'on' check (wakes in ('on', 'paused')),
+    -- Wakes count for an hour, and tokens and cost for a day. Here too, 0 stands for no limit.
+    wake_depth integer not null default 5 check (wake_depth >= 0),
+    session_wakes integer not null default 12 check (session_wakes >= 0),
+    workspace_wakes integer not null default 60 check (workspace_wakes >= 0),
+    session_tokens bigint not null default 5000000 check (session_tokens >= 0),
+    workspace_tokens bigint not null default 20000000 check (workspace_tokens >= 0),
+    session_cost double precision not null default 50 check (session_cost >= 0),
+    workspace_cost double precision not null default 200 check (workspace_cost >= 0),
     created_at timestamptz not null
 );
 

@@ -14,6 +14,12 @@ create table sessions (
     activity text not null default '' check (activity in ('', 'busy', 'idle', 'offline')),
     transcript text not null default '',
     folder text not null default '',
+    -- The id of the machine that its conversation is on.
+    machine text not null default '',
+    auto_claim boolean not null default false,
+    shares_transcript boolean not null default false,
+    -- While auto-claim has it running: the users whose tasks it may claim. Null is anyone's.
+    claims_from uuid[],
     -- The last news that a hook gave it, and the last attempt that one stopped it for.
     told text not null default '',
     reminded text not null default '',
@@ -29,6 +35,7 @@ create unique index sessions_by_alias on sessions (workspace_id, lower(alias));
 create unique index sessions_by_conversation on sessions (workspace_id, user_id, host, host_session_id)
     where host_session_id is not null;
 create index sessions_by_origin on sessions (workspace_id, registered_from) where registered_from is not null;
+create index sessions_auto_claiming on sessions (workspace_id, id) where auto_claim;
 create unique index sessions_one_per_person on sessions (workspace_id, user_id) where kind = 'person';
 
 -- The last number given out for each kind of id, such as 'task'.
@@ -52,6 +59,8 @@ create table tasks (
     paths text[] not null,
     labels text[] not null,
     external_id text,
+    -- The user who made it, or whose agent did. There is no foreign key, since every new task would take a share of that row.
+    author_id uuid not null,
     phase_id bigint,
     -- Its key in that phase's design.
     key text,

@@ -13,6 +13,8 @@ create table decisions (
     phase_id bigint,
     proposal_id bigint,
     asked_by text not null,
+    -- The session that asked, if one did.
+    asker_id uuid,
     answer text not null default '',
     allowed boolean check (allowed is null or kind in ('consent', 'attempts')),
     answered_by text not null default '',
@@ -23,6 +25,7 @@ create table decisions (
     created_at timestamptz not null,
     answered_at timestamptz,
     primary key (workspace_id, id),
+    foreign key (workspace_id, asker_id) references sessions,
     foreign key (workspace_id, task_id) references tasks,
     foreign key (workspace_id, phase_id) references phases,
     foreign key (workspace_id, proposal_id) references proposals,

@@ -27,6 +27,13 @@ create table events (
     foreign key (workspace_id, task_id) references tasks
 );
 
+-- The session that an event is about: the one that it was sent to, or else the one that acted.
+create function event_session(actor jsonb, data jsonb) returns text language sql immutable
+return coalesce(data ->> 'session_id', actor ->> 'session_id');
+
 create index events_by_task on events (workspace_id, task_id, seq) where task_id is not null;
+create index events_by_session on events (workspace_id, event_session(actor, data), seq) where event_session(actor, data) is not null;
+-- Those of tasks are so many that any scan soon finds a page of them.
+create index events_by_kind on events (workspace_id, split_part(type, '.', 1), seq) where split_part(type, '.', 1) <> 'task';
 
 create trigger events_are_immutable before update on events for each row execute function refuse_update();

@@ -71,18 +71,6 @@ func (l Links) NewTask() string {
 	return withQuery(l.root()+"/tasks/new", l.query())
 }
 
-// Activity is one page of the feed, or of one task's part of it.
-func (l Links) Activity(taskID, cursor string) string {
-	query := url.Values{}
-	if taskID != "" {
-		query.Set("task", taskID)
-	}
-	if cursor != "" {
-		query.Set("cursor", cursor)
-	}
-	return withQuery(l.root()+"/activity", query)
-}
-
 func (l Links) socket() string {
 	return "/api" + l.root() + "/ws"
 }

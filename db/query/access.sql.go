@@ -13,7 +13,7 @@ import (
 )
 
 const admissionGet = `-- name: AdmissionGet :one
-select t.workspace_id as scope, u.id as user_id, u.name as user_name, w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.review, w.review_limit, w.attempt_limit, w.created_at, s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.told, s.reminded, s.renewed_at, s.created_at
+select t.workspace_id as scope, u.id as user_id, u.name as user_name, w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.review, w.review_limit, w.attempt_limit, w.wakes, w.wake_depth, w.session_wakes, w.workspace_wakes, w.session_tokens, w.workspace_tokens, w.session_cost, w.workspace_cost, w.created_at, s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.machine, s.auto_claim, s.shares_transcript, s.claims_from, s.told, s.reminded, s.renewed_at, s.created_at
 from tokens t
 join users u on u.id = t.user_id
 join memberships m on m.workspace_id = $1 and m.user_id = t.user_id
@@ -66,6 +66,14 @@ func (q *Queries) AdmissionGet(ctx context.Context, arg AdmissionGetParams) (Adm
 		&i.Workspace.Review,
 		&i.Workspace.ReviewLimit,
 		&i.Workspace.AttemptLimit,
+		&i.Workspace.Wakes,
+		&i.Workspace.WakeDepth,
+		&i.Workspace.SessionWakes,
+		&i.Workspace.WorkspaceWakes,
+		&i.Workspace.SessionTokens,
+		&i.Workspace.WorkspaceTokens,
+		&i.Workspace.SessionCost,
+		&i.Workspace.WorkspaceCost,
 		&i.Workspace.CreatedAt,
 		&i.Session.WorkspaceID,
 		&i.Session.ID,
@@ -78,6 +86,10 @@ func (q *Queries) AdmissionGet(ctx context.Context, arg AdmissionGetParams) (Adm
 		&i.Session.Activity,
 		&i.Session.Transcript,
 		&i.Session.Folder,
+		&i.Session.Machine,
+		&i.Session.AutoClaim,
+		&i.Session.SharesTranscript,
+		&i.Session.ClaimsFrom,
 		&i.Session.Told,
 		&i.Session.Reminded,
 		&i.Session.RenewedAt,

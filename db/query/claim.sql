@@ -1,7 +1,7 @@
 -- name: TaskLockNext :one
 -- Plain FOR UPDATE would also skip a task that an uncommitted row merely refers to.
 select t.id from tasks t
-where t.workspace_id = @workspace_id and t.queued
+where t.workspace_id = @workspace_id and t.queued and (sqlc.narg(authors)::uuid[] is null or t.author_id = any (sqlc.narg(authors)::uuid[]))
     and ((t.owner_id is null and t.reserved_at is null) or @lapsed_before::timestamptz >=
         greatest(t.reserved_at, (select s.renewed_at from sessions s where s.workspace_id = t.workspace_id and s.id = t.owner_id)))
 order by t.priority, t.created_at, t.id
@@ -10,7 +10,7 @@ limit 1 for no key update of t skip locked;
 -- name: TaskListReadyPaths :many
 -- In the order that claims take them.
 select t.id, t.priority, t.created_at, t.paths from tasks t
-where t.workspace_id = @workspace_id and t.queued
+where t.workspace_id = @workspace_id and t.queued and (sqlc.narg(authors)::uuid[] is null or t.author_id = any (sqlc.narg(authors)::uuid[]))
     and ((t.owner_id is null and t.reserved_at is null) or @lapsed_before::timestamptz >=
         greatest(t.reserved_at, (select s.renewed_at from sessions s where s.workspace_id = t.workspace_id and s.id = t.owner_id)))
     and (t.priority, t.created_at, t.id) > (@after_priority::int, @after_created_at::timestamptz, @after_id::bigint)
@@ -22,6 +22,9 @@ from tasks t join sessions s on s.workspace_id = t.workspace_id and s.id = t.own
 where t.workspace_id = @workspace_id and t.status = 'in_progress' and t.owner_id is not null and t.paths <> '{}'
     and greatest(s.renewed_at, t.reserved_at) > @lapsed_before::timestamptz
 order by t.id;
+
+-- name: TaskListPaths :many
+select t.id, t.paths, ''::text as alias from tasks t where t.workspace_id = @workspace_id and t.id = any (@ids::bigint[]) and t.queued;
 
 -- name: TaskListPathsBeside :many
 -- The paths of the other tasks that have been worked on since a moment.
@@ -42,9 +45,9 @@ select own.id, own.status from (
 
 -- name: TaskFindReview :one
 select t.id from tasks t
-where t.workspace_id = @workspace_id and t.status = 'in_review'
+where t.workspace_id = @workspace_id and t.status = 'in_review' and (sqlc.narg(authors)::uuid[] is null or t.author_id = any (sqlc.narg(authors)::uuid[]))
     and (t.reserved_at is null or t.reserved_at <= @lapsed_before::timestamptz)
-    and not session_worked_on(t.workspace_id, @session_id::uuid, t.id, '')
+    and t.id <> all (@but::bigint[]) and not session_worked_on(t.workspace_id, @session_id::uuid, t.id, '')
 order by t.priority, t.status_changed_at, t.id limit 1;
 
 -- name: SessionWorkedOn :one
@@ -55,3 +58,6 @@ select count(*) from tasks where workspace_id = @workspace_id and status = 'in_r
 
 -- name: TaskReserve :exec
 update tasks set reserved_for = @session_id::uuid, reserved_at = @now::timestamptz where workspace_id = @workspace_id and id = @id;
+
+-- name: TaskKeepFromNow :exec
+update tasks set reserved_at = @now::timestamptz where workspace_id = @workspace_id and id = @id;

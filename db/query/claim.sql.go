@@ -71,17 +71,40 @@ func (q *Queries) TaskCountInReview(ctx context.Context, workspaceID uuid.UUID) 
 
 const taskFindReview = `-- name: TaskFindReview :one
 select t.id from tasks t
-where t.workspace_id = $1 and t.status = 'in_review'
-    and (t.reserved_at is null or t.reserved_at <= $2::timestamptz)
-    and not session_worked_on(t.workspace_id, $3::uuid, t.id, '')
+where t.workspace_id = $1 and t.status = 'in_review' and ($2::uuid[] is null or t.author_id = any ($2::uuid[]))
+    and (t.reserved_at is null or t.reserved_at <= $3::timestamptz)
+    and t.id <> all ($4::bigint[]) and not session_worked_on(t.workspace_id, $5::uuid, t.id, '')
 order by t.priority, t.status_changed_at, t.id limit 1
 `
 
-func (q *Queries) TaskFindReview(ctx context.Context, workspaceID uuid.UUID, lapsedBefore time.Time, sessionID uuid.UUID) (int64, error) {
-	row := q.db.QueryRow(ctx, taskFindReview, workspaceID, lapsedBefore, sessionID)
+type TaskFindReviewParams struct {
+	WorkspaceID  uuid.UUID
+	Authors      []uuid.UUID
+	LapsedBefore time.Time
+	But          []int64
+	SessionID    uuid.UUID
+}
+
+func (q *Queries) TaskFindReview(ctx context.Context, arg TaskFindReviewParams) (int64, error) {
+	row := q.db.QueryRow(ctx, taskFindReview,
+		arg.WorkspaceID,
+		arg.Authors,
+		arg.LapsedBefore,
+		arg.But,
+		arg.SessionID,
+	)
 	var id int64
 	err := row.Scan(&id)
 	return id, err
+}
+
+const taskKeepFromNow = `-- name: TaskKeepFromNow :exec
+update tasks set reserved_at = $1::timestamptz where workspace_id = $2 and id = $3
+`
+
+func (q *Queries) TaskKeepFromNow(ctx context.Context, now time.Time, workspaceID uuid.UUID, iD int64) error {
+	_, err := q.db.Exec(ctx, taskKeepFromNow, now, workspaceID, iD)
+	return err
 }
 
 const taskListHeldPaths = `-- name: TaskListHeldPaths :many
@@ -107,6 +130,36 @@ func (q *Queries) TaskListHeldPaths(ctx context.Context, workspaceID uuid.UUID, 
 	var items []TaskListHeldPathsRow
 	for rows.Next() {
 		var i TaskListHeldPathsRow
+		if err := rows.Scan(&i.ID, &i.Paths, &i.Alias); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const taskListPaths = `-- name: TaskListPaths :many
+select t.id, t.paths, ''::text as alias from tasks t where t.workspace_id = $1 and t.id = any ($2::bigint[]) and t.queued
+`
+
+type TaskListPathsRow struct {
+	ID    int64
+	Paths []string
+	Alias string
+}
+
+func (q *Queries) TaskListPaths(ctx context.Context, workspaceID uuid.UUID, iDs []int64) ([]TaskListPathsRow, error) {
+	rows, err := q.db.Query(ctx, taskListPaths, workspaceID, iDs)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TaskListPathsRow
+	for rows.Next() {
+		var i TaskListPathsRow
 		if err := rows.Scan(&i.ID, &i.Paths, &i.Alias); err != nil {
 			return nil, err
 		}
@@ -160,15 +213,16 @@ func (q *Queries) TaskListPathsBeside(ctx context.Context, arg TaskListPathsBesi
 
 const taskListReadyPaths = `-- name: TaskListReadyPaths :many
 select t.id, t.priority, t.created_at, t.paths from tasks t
-where t.workspace_id = $1 and t.queued
-    and ((t.owner_id is null and t.reserved_at is null) or $2::timestamptz >=
+where t.workspace_id = $1 and t.queued and ($2::uuid[] is null or t.author_id = any ($2::uuid[]))
+    and ((t.owner_id is null and t.reserved_at is null) or $3::timestamptz >=
         greatest(t.reserved_at, (select s.renewed_at from sessions s where s.workspace_id = t.workspace_id and s.id = t.owner_id)))
-    and (t.priority, t.created_at, t.id) > ($3::int, $4::timestamptz, $5::bigint)
-order by t.priority, t.created_at, t.id limit $6::int
+    and (t.priority, t.created_at, t.id) > ($4::int, $5::timestamptz, $6::bigint)
+order by t.priority, t.created_at, t.id limit $7::int
 `
 
 type TaskListReadyPathsParams struct {
 	WorkspaceID    uuid.UUID
+	Authors        []uuid.UUID
 	LapsedBefore   time.Time
 	AfterPriority  int32
 	AfterCreatedAt time.Time
@@ -187,6 +241,7 @@ type TaskListReadyPathsRow struct {
 func (q *Queries) TaskListReadyPaths(ctx context.Context, arg TaskListReadyPathsParams) ([]TaskListReadyPathsRow, error) {
 	rows, err := q.db.Query(ctx, taskListReadyPaths,
 		arg.WorkspaceID,
+		arg.Authors,
 		arg.LapsedBefore,
 		arg.AfterPriority,
 		arg.AfterCreatedAt,
@@ -218,16 +273,16 @@ func (q *Queries) TaskListReadyPaths(ctx context.Context, arg TaskListReadyPaths
 
 const taskLockNext = `-- name: TaskLockNext :one
 select t.id from tasks t
-where t.workspace_id = $1 and t.queued
-    and ((t.owner_id is null and t.reserved_at is null) or $2::timestamptz >=
+where t.workspace_id = $1 and t.queued and ($2::uuid[] is null or t.author_id = any ($2::uuid[]))
+    and ((t.owner_id is null and t.reserved_at is null) or $3::timestamptz >=
         greatest(t.reserved_at, (select s.renewed_at from sessions s where s.workspace_id = t.workspace_id and s.id = t.owner_id)))
 order by t.priority, t.created_at, t.id
 limit 1 for no key update of t skip locked
 `
 
 // Plain FOR UPDATE would also skip a task that an uncommitted row merely refers to.
-func (q *Queries) TaskLockNext(ctx context.Context, workspaceID uuid.UUID, lapsedBefore time.Time) (int64, error) {
-	row := q.db.QueryRow(ctx, taskLockNext, workspaceID, lapsedBefore)
+func (q *Queries) TaskLockNext(ctx context.Context, workspaceID uuid.UUID, authors []uuid.UUID, lapsedBefore time.Time) (int64, error) {
+	row := q.db.QueryRow(ctx, taskLockNext, workspaceID, authors, lapsedBefore)
 	var id int64
 	err := row.Scan(&id)
 	return id, err

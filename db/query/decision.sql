@@ -1,8 +1,8 @@
 -- name: DecisionCreate :one
 insert into decisions (
-    workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, asked_by, act, created_at
+    workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, asked_by, asker_id, act, created_at
 ) values (
-    @workspace_id, @id, @kind, 'open', @question, @options, @recommendation, @stage, @task_id, @phase_id, @proposal_id, @asked_by, @act, @now
+    @workspace_id, @id, @kind, 'open', @question, @options, @recommendation, @stage, @task_id, @phase_id, @proposal_id, @asked_by, @asker_id, @act, @now
 ) returning *;
 
 -- name: DecisionAnswer :one

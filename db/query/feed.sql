@@ -34,6 +34,8 @@ select sqlc.embed(e), t.title as task_title, coalesce(subject_title(e.workspace_
 from events e left join tasks t on t.workspace_id = e.workspace_id and t.id = e.task_id
 where e.workspace_id = @workspace_id and e.seq > @after
     and (sqlc.narg(task_id)::bigint is null or e.task_id = sqlc.narg(task_id))
+    and (sqlc.narg(session)::text is null or event_session(e.actor, e.data) = sqlc.narg(session))
+    and (sqlc.narg(kind)::text is null or split_part(e.type, '.', 1) = sqlc.narg(kind))
 order by e.seq limit @max_rows::int;
 
 -- name: EventListBefore :many
@@ -41,4 +43,9 @@ select sqlc.embed(e), t.title as task_title, coalesce(subject_title(e.workspace_
 from events e left join tasks t on t.workspace_id = e.workspace_id and t.id = e.task_id
 where e.workspace_id = @workspace_id and e.seq < @before
     and (sqlc.narg(task_id)::bigint is null or e.task_id = sqlc.narg(task_id))
+    and (sqlc.narg(session)::text is null or event_session(e.actor, e.data) = sqlc.narg(session))
+    and (sqlc.narg(kind)::text is null or split_part(e.type, '.', 1) = sqlc.narg(kind))
 order by e.seq desc limit @max_rows::int;
+
+-- name: FeedNudge :exec
+select pg_notify('sinaris_feed', sqlc.arg(workspace_id)::uuid::text);

@@ -28,13 +28,17 @@ select e.workspace_id, e.seq, e.type, e.task_id, e.subject, e.actor, e.summary, 
 from events e left join tasks t on t.workspace_id = e.workspace_id and t.id = e.task_id
 where e.workspace_id = $1 and e.seq > $2
     and ($3::bigint is null or e.task_id = $3)
-order by e.seq limit $4::int
+    and ($4::text is null or event_session(e.actor, e.data) = $4)
+    and ($5::text is null or split_part(e.type, '.', 1) = $5)
+order by e.seq limit $6::int
 `
 
 type EventListAfterParams struct {
 	WorkspaceID uuid.UUID
 	After       int64
 	TaskID      *int64
+	Session     *string
+	Kind        *string
 	MaxRows     int32
 }
 
@@ -49,6 +53,8 @@ func (q *Queries) EventListAfter(ctx context.Context, arg EventListAfterParams) 
 		arg.WorkspaceID,
 		arg.After,
 		arg.TaskID,
+		arg.Session,
+		arg.Kind,
 		arg.MaxRows,
 	)
 	if err != nil {
@@ -86,13 +92,17 @@ select e.workspace_id, e.seq, e.type, e.task_id, e.subject, e.actor, e.summary, 
 from events e left join tasks t on t.workspace_id = e.workspace_id and t.id = e.task_id
 where e.workspace_id = $1 and e.seq < $2
     and ($3::bigint is null or e.task_id = $3)
-order by e.seq desc limit $4::int
+    and ($4::text is null or event_session(e.actor, e.data) = $4)
+    and ($5::text is null or split_part(e.type, '.', 1) = $5)
+order by e.seq desc limit $6::int
 `
 
 type EventListBeforeParams struct {
 	WorkspaceID uuid.UUID
 	Before      int64
 	TaskID      *int64
+	Session     *string
+	Kind        *string
 	MaxRows     int32
 }
 
@@ -107,6 +117,8 @@ func (q *Queries) EventListBefore(ctx context.Context, arg EventListBeforeParams
 		arg.WorkspaceID,
 		arg.Before,
 		arg.TaskID,
+		arg.Session,
+		arg.Kind,
 		arg.MaxRows,
 	)
 	if err != nil {
@@ -137,6 +149,15 @@ func (q *Queries) EventListBefore(ctx context.Context, arg EventListBeforeParams
 		return nil, err
 	}
 	return items, nil
+}
+
+const feedNudge = `-- name: FeedNudge :exec
+select pg_notify('sinaris_feed', $1::uuid::text)
+`
+
+func (q *Queries) FeedNudge(ctx context.Context, workspaceID uuid.UUID) error {
+	_, err := q.db.Exec(ctx, feedNudge, workspaceID)
+	return err
 }
 
 const outboxAdd = `-- name: OutboxAdd :exec

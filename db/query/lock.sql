@@ -1,5 +1,5 @@
 -- The first key of an advisory lock says what it guards: 1 the schema, 2 the feed's numbering,
--- 3 a workspace's graph, 4 its session names and 5 the paths that are being worked on.
+-- 3 a workspace's graph, 4 its session names, 5 the paths that are being worked on and 6 its wakes.
 
 -- name: LockSchema :exec
 select pg_advisory_lock(1, 0);
@@ -18,3 +18,6 @@ select pg_advisory_xact_lock(4, hashtext(sqlc.arg(workspace_id)::uuid::text));
 
 -- name: LockPaths :exec
 select pg_advisory_xact_lock(5, hashtext(sqlc.arg(workspace_id)::uuid::text));
+
+-- name: LockWakes :exec
+select pg_advisory_xact_lock(6, hashtext(sqlc.arg(workspace_id)::uuid::text));

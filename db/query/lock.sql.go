@@ -44,7 +44,7 @@ select pg_advisory_lock(1, 0)
 `
 
 // The first key of an advisory lock says what it guards: 1 the schema, 2 the feed's numbering,
-// 3 a workspace's graph, 4 its session names and 5 the paths that are being worked on.
+// 3 a workspace's graph, 4 its session names, 5 the paths that are being worked on and 6 its wakes.
 func (q *Queries) LockSchema(ctx context.Context) error {
 	_, err := q.db.Exec(ctx, lockSchema)
 	return err
@@ -65,5 +65,14 @@ select pg_advisory_xact_lock(4, hashtext($1::uuid::text))
 
 func (q *Queries) LockSessionNames(ctx context.Context, workspaceID uuid.UUID) error {
 	_, err := q.db.Exec(ctx, lockSessionNames, workspaceID)
+	return err
+}
+
+const lockWakes = `-- name: LockWakes :exec
+select pg_advisory_xact_lock(6, hashtext($1::uuid::text))
+`
+
+func (q *Queries) LockWakes(ctx context.Context, workspaceID uuid.UUID) error {
+	_, err := q.db.Exec(ctx, lockWakes, workspaceID)
 	return err
 }

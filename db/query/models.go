@@ -91,6 +91,7 @@ type Decision struct {
 	PhaseID        *int64
 	ProposalID     *int64
 	AskedBy        string
+	AskerID        *uuid.UUID
 	Answer         string
 	Allowed        *bool
 	AnsweredBy     string
@@ -98,6 +99,33 @@ type Decision struct {
 	Act            *string
 	CreatedAt      time.Time
 	AnsweredAt     *time.Time
+}
+
+type DispatchDetail struct {
+	WorkspaceID uuid.UUID
+	ID          uuid.UUID
+	EventID     uuid.UUID
+	SessionID   uuid.UUID
+	Type        string
+	TaskID      *int64
+	Facts       []byte
+	Source      []byte
+	UserID      *uuid.UUID
+	ByPerson    bool
+	IsAnswer    bool
+	Launches    bool
+	CauseID     *uuid.UUID
+	Depth       int32
+	State       string
+	Reason      string
+	Tries       int32
+	WakeID      *uuid.UUID
+	CreatedAt   time.Time
+	MovedAt     time.Time
+	Alias       string
+	Folder      string
+	TaskTitle   string
+	Payload     string
 }
 
 type Event struct {
@@ -237,22 +265,36 @@ type Revision struct {
 	CreatedAt   time.Time
 }
 
+type Runner struct {
+	WorkspaceID uuid.UUID
+	UserID      uuid.UUID
+	Machine     string
+	Name        string
+	Hosts       []string
+	Wakers      []uuid.UUID
+	SeenAt      time.Time
+}
+
 type Session struct {
-	WorkspaceID    uuid.UUID
-	ID             uuid.UUID
-	UserID         uuid.UUID
-	Kind           string
-	Alias          string
-	Host           *string
-	HostSessionID  *string
-	RegisteredFrom *string
-	Activity       string
-	Transcript     string
-	Folder         string
-	Told           string
-	Reminded       string
-	RenewedAt      time.Time
-	CreatedAt      time.Time
+	WorkspaceID      uuid.UUID
+	ID               uuid.UUID
+	UserID           uuid.UUID
+	Kind             string
+	Alias            string
+	Host             *string
+	HostSessionID    *string
+	RegisteredFrom   *string
+	Activity         string
+	Transcript       string
+	Folder           string
+	Machine          string
+	AutoClaim        bool
+	SharesTranscript bool
+	ClaimsFrom       []uuid.UUID
+	Told             string
+	Reminded         string
+	RenewedAt        time.Time
+	CreatedAt        time.Time
 }
 
 type TaskRevision struct {
@@ -313,6 +355,26 @@ type User struct {
 	CreatedAt time.Time
 }
 
+type Wake struct {
+	WorkspaceID  uuid.UUID
+	ID           uuid.UUID
+	SessionID    uuid.UUID
+	IsLaunch     bool
+	DispatchIDs  []uuid.UUID
+	Depth        int32
+	Wakers       []uuid.UUID
+	AfterSeq     int64
+	StoppedBy    string
+	Outcome      *string
+	Reason       string
+	Streak       int32
+	Reported     bool
+	Conversation string
+	Totals       []byte
+	StartedAt    time.Time
+	EndedAt      *time.Time
+}
+
 type Workspace struct {
 	ID               uuid.UUID
 	Name             string
@@ -322,5 +384,13 @@ type Workspace struct {
 	Review           string
 	ReviewLimit      int32
 	AttemptLimit     int32
+	Wakes            string
+	WakeDepth        int32
+	SessionWakes     int32
+	WorkspaceWakes   int32
+	SessionTokens    int64
+	WorkspaceTokens  int64
+	SessionCost      float64
+	WorkspaceCost    float64
 	CreatedAt        time.Time
 }

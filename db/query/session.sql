@@ -1,6 +1,6 @@
 -- name: SessionCreate :one
-insert into sessions (workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, renewed_at, created_at)
-values (@workspace_id, @id, @user_id, @kind, @alias, @host, @host_session_id, @registered_from, @now, @now)
+insert into sessions (workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, machine, folder, renewed_at, created_at)
+values (@workspace_id, @id, @user_id, @kind, @alias, @host, @host_session_id, @registered_from, @machine, @folder, @now, @now)
 returning *;
 
 -- name: SessionGet :one
@@ -19,7 +19,8 @@ select * from sessions where workspace_id = @workspace_id and user_id = @user_id
 
 -- name: SessionUpdate :one
 update sessions set
-    alias = @alias, host = @host, host_session_id = @host_session_id, registered_from = @registered_from, renewed_at = @now
+    alias = @alias, host = @host, host_session_id = @host_session_id, registered_from = @registered_from,
+    machine = @machine, folder = @folder, renewed_at = @now
 where workspace_id = @workspace_id and id = @id
 returning *;
 
@@ -43,7 +44,7 @@ select id from tasks where workspace_id = @workspace_id and owner_id = @session_
 select * from sessions where workspace_id = @workspace_id and id = @id for no key update;
 
 -- name: SessionSetPresence :exec
-update sessions set activity = @activity, transcript = @transcript, folder = @folder, told = @told, reminded = @reminded
+update sessions set activity = @activity, transcript = @transcript, folder = @folder, machine = @machine, told = @told, reminded = @reminded
 where workspace_id = @workspace_id and id = @id;
 
 -- name: SessionRenewSubagents :exec
@@ -75,3 +76,43 @@ select t.id, t.title, t.attempt, t.revision, (t.reserved_at is not null)::bool a
     (case when own.rank = 1 then 'held' when own.rank = 2 then 'kept' when t.status = 'waiting' then 'waiting' else 'lost' end)::text as standing
 from own join tasks t on t.workspace_id = @workspace_id and t.id = own.id
 order by own.rank, own.id limit 1;
+
+-- name: SessionListRecent :many
+select sqlc.embed(s), t.id as task_id, t.title as task_title
+from sessions s
+left join tasks t on t.workspace_id = s.workspace_id and t.owner_id = s.id and t.status = 'in_progress'
+where s.workspace_id = @workspace_id and s.kind = 'agent' and (s.renewed_at, s.id) < (@before::timestamptz, @before_id::uuid)
+order by s.renewed_at desc, s.id desc limit @max_rows::int;
+
+-- name: SessionListByIDs :many
+select * from sessions where workspace_id = @workspace_id and id = any (@ids::uuid[]) order by id;
+
+-- name: SessionListEngaged :many
+-- Those that hold a task, are running, have auto-claim on, or have something undelivered.
+select sqlc.embed(s), t.id as task_id, t.title as task_title, t.reserved_at
+from sessions s
+left join tasks t on t.workspace_id = s.workspace_id and t.owner_id = s.id and t.status = 'in_progress'
+where s.workspace_id = @workspace_id and s.id in (
+    select h.owner_id from tasks h where h.workspace_id = @workspace_id and h.status = 'in_progress' and h.owner_id is not null
+    union all select w.session_id from wakes w where w.workspace_id = @workspace_id and w.ended_at is null
+    union all select d.session_id from dispatches d where d.workspace_id = @workspace_id and d.state in ('queued', 'delivering', 'failed')
+    union all select a.id from sessions a where a.workspace_id = @workspace_id and a.auto_claim)
+order by s.id limit @max_rows::int;
+
+-- name: SessionSetOptions :one
+update sessions set auto_claim = coalesce(sqlc.narg(auto_claim), auto_claim), shares_transcript = coalesce(sqlc.narg(shares_transcript), shares_transcript)
+where workspace_id = @workspace_id and id = @id returning *;
+
+-- name: SessionSetWoken :exec
+update sessions set claims_from = @claims_from, activity = @activity, folder = @folder where workspace_id = @workspace_id and id = @id;
+
+-- name: SessionBindConversation :exec
+update sessions s set host_session_id = @conversation::text
+where s.workspace_id = @workspace_id and s.id = @id and s.host_session_id is null and not exists (
+    select from sessions o where o.workspace_id = s.workspace_id and o.user_id = s.user_id and o.host = s.host and o.host_session_id = @conversation::text);
+
+-- name: SessionGetWithTask :one
+select sqlc.embed(s), t.id as task_id, t.title as task_title
+from sessions s
+left join tasks t on t.workspace_id = s.workspace_id and t.owner_id = s.id and t.status = 'in_progress'
+where s.workspace_id = @workspace_id and s.id = @id;

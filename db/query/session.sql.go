@@ -12,10 +12,21 @@ import (
 	"github.com/google/uuid"
 )
 
+const sessionBindConversation = `-- name: SessionBindConversation :exec
+update sessions s set host_session_id = $1::text
+where s.workspace_id = $2 and s.id = $3 and s.host_session_id is null and not exists (
+    select from sessions o where o.workspace_id = s.workspace_id and o.user_id = s.user_id and o.host = s.host and o.host_session_id = $1::text)
+`
+
+func (q *Queries) SessionBindConversation(ctx context.Context, conversation string, workspaceID uuid.UUID, iD uuid.UUID) error {
+	_, err := q.db.Exec(ctx, sessionBindConversation, conversation, workspaceID, iD)
+	return err
+}
+
 const sessionCreate = `-- name: SessionCreate :one
-insert into sessions (workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, renewed_at, created_at)
-values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $9)
-returning workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, told, reminded, renewed_at, created_at
+insert into sessions (workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, machine, folder, renewed_at, created_at)
+values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $11)
+returning workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, renewed_at, created_at
 `
 
 type SessionCreateParams struct {
@@ -27,6 +38,8 @@ type SessionCreateParams struct {
 	Host           *string
 	HostSessionID  *string
 	RegisteredFrom *string
+	Machine        string
+	Folder         string
 	Now            time.Time
 }
 
@@ -40,6 +53,8 @@ func (q *Queries) SessionCreate(ctx context.Context, arg SessionCreateParams) (S
 		arg.Host,
 		arg.HostSessionID,
 		arg.RegisteredFrom,
+		arg.Machine,
+		arg.Folder,
 		arg.Now,
 	)
 	var i Session
@@ -55,6 +70,10 @@ func (q *Queries) SessionCreate(ctx context.Context, arg SessionCreateParams) (S
 		&i.Activity,
 		&i.Transcript,
 		&i.Folder,
+		&i.Machine,
+		&i.AutoClaim,
+		&i.SharesTranscript,
+		&i.ClaimsFrom,
 		&i.Told,
 		&i.Reminded,
 		&i.RenewedAt,
@@ -64,7 +83,7 @@ func (q *Queries) SessionCreate(ctx context.Context, arg SessionCreateParams) (S
 }
 
 const sessionGet = `-- name: SessionGet :one
-select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, told, reminded, renewed_at, created_at from sessions where workspace_id = $1 and id = $2
+select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, renewed_at, created_at from sessions where workspace_id = $1 and id = $2
 `
 
 func (q *Queries) SessionGet(ctx context.Context, workspaceID uuid.UUID, iD uuid.UUID) (Session, error) {
@@ -82,6 +101,10 @@ func (q *Queries) SessionGet(ctx context.Context, workspaceID uuid.UUID, iD uuid
 		&i.Activity,
 		&i.Transcript,
 		&i.Folder,
+		&i.Machine,
+		&i.AutoClaim,
+		&i.SharesTranscript,
+		&i.ClaimsFrom,
 		&i.Told,
 		&i.Reminded,
 		&i.RenewedAt,
@@ -91,7 +114,7 @@ func (q *Queries) SessionGet(ctx context.Context, workspaceID uuid.UUID, iD uuid
 }
 
 const sessionGetByAlias = `-- name: SessionGetByAlias :one
-select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, told, reminded, renewed_at, created_at from sessions where workspace_id = $1 and lower(alias) = lower($2)
+select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, renewed_at, created_at from sessions where workspace_id = $1 and lower(alias) = lower($2)
 `
 
 func (q *Queries) SessionGetByAlias(ctx context.Context, workspaceID uuid.UUID, alias string) (Session, error) {
@@ -109,6 +132,10 @@ func (q *Queries) SessionGetByAlias(ctx context.Context, workspaceID uuid.UUID, 
 		&i.Activity,
 		&i.Transcript,
 		&i.Folder,
+		&i.Machine,
+		&i.AutoClaim,
+		&i.SharesTranscript,
+		&i.ClaimsFrom,
 		&i.Told,
 		&i.Reminded,
 		&i.RenewedAt,
@@ -118,7 +145,7 @@ func (q *Queries) SessionGetByAlias(ctx context.Context, workspaceID uuid.UUID, 
 }
 
 const sessionGetByConversation = `-- name: SessionGetByConversation :one
-select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, told, reminded, renewed_at, created_at from sessions
+select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, renewed_at, created_at from sessions
 where workspace_id = $1 and user_id = $2
     and host = $3::text and host_session_id = $4::text
 `
@@ -150,6 +177,10 @@ func (q *Queries) SessionGetByConversation(ctx context.Context, arg SessionGetBy
 		&i.Activity,
 		&i.Transcript,
 		&i.Folder,
+		&i.Machine,
+		&i.AutoClaim,
+		&i.SharesTranscript,
+		&i.ClaimsFrom,
 		&i.Told,
 		&i.Reminded,
 		&i.RenewedAt,
@@ -159,7 +190,7 @@ func (q *Queries) SessionGetByConversation(ctx context.Context, arg SessionGetBy
 }
 
 const sessionGetLocked = `-- name: SessionGetLocked :one
-select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, told, reminded, renewed_at, created_at from sessions where workspace_id = $1 and id = $2 for no key update
+select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, renewed_at, created_at from sessions where workspace_id = $1 and id = $2 for no key update
 `
 
 func (q *Queries) SessionGetLocked(ctx context.Context, workspaceID uuid.UUID, iD uuid.UUID) (Session, error) {
@@ -177,6 +208,10 @@ func (q *Queries) SessionGetLocked(ctx context.Context, workspaceID uuid.UUID, i
 		&i.Activity,
 		&i.Transcript,
 		&i.Folder,
+		&i.Machine,
+		&i.AutoClaim,
+		&i.SharesTranscript,
+		&i.ClaimsFrom,
 		&i.Told,
 		&i.Reminded,
 		&i.RenewedAt,
@@ -229,7 +264,7 @@ func (q *Queries) SessionGetNotice(ctx context.Context, workspaceID uuid.UUID, s
 }
 
 const sessionGetOfPerson = `-- name: SessionGetOfPerson :one
-select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, told, reminded, renewed_at, created_at from sessions where workspace_id = $1 and user_id = $2 and kind = 'person'
+select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, renewed_at, created_at from sessions where workspace_id = $1 and user_id = $2 and kind = 'person'
 `
 
 func (q *Queries) SessionGetOfPerson(ctx context.Context, workspaceID uuid.UUID, userID uuid.UUID) (Session, error) {
@@ -247,10 +282,56 @@ func (q *Queries) SessionGetOfPerson(ctx context.Context, workspaceID uuid.UUID,
 		&i.Activity,
 		&i.Transcript,
 		&i.Folder,
+		&i.Machine,
+		&i.AutoClaim,
+		&i.SharesTranscript,
+		&i.ClaimsFrom,
 		&i.Told,
 		&i.Reminded,
 		&i.RenewedAt,
 		&i.CreatedAt,
+	)
+	return i, err
+}
+
+const sessionGetWithTask = `-- name: SessionGetWithTask :one
+select s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.machine, s.auto_claim, s.shares_transcript, s.claims_from, s.told, s.reminded, s.renewed_at, s.created_at, t.id as task_id, t.title as task_title
+from sessions s
+left join tasks t on t.workspace_id = s.workspace_id and t.owner_id = s.id and t.status = 'in_progress'
+where s.workspace_id = $1 and s.id = $2
+`
+
+type SessionGetWithTaskRow struct {
+	Session   Session
+	TaskID    *int64
+	TaskTitle *string
+}
+
+func (q *Queries) SessionGetWithTask(ctx context.Context, workspaceID uuid.UUID, iD uuid.UUID) (SessionGetWithTaskRow, error) {
+	row := q.db.QueryRow(ctx, sessionGetWithTask, workspaceID, iD)
+	var i SessionGetWithTaskRow
+	err := row.Scan(
+		&i.Session.WorkspaceID,
+		&i.Session.ID,
+		&i.Session.UserID,
+		&i.Session.Kind,
+		&i.Session.Alias,
+		&i.Session.Host,
+		&i.Session.HostSessionID,
+		&i.Session.RegisteredFrom,
+		&i.Session.Activity,
+		&i.Session.Transcript,
+		&i.Session.Folder,
+		&i.Session.Machine,
+		&i.Session.AutoClaim,
+		&i.Session.SharesTranscript,
+		&i.Session.ClaimsFrom,
+		&i.Session.Told,
+		&i.Session.Reminded,
+		&i.Session.RenewedAt,
+		&i.Session.CreatedAt,
+		&i.TaskID,
+		&i.TaskTitle,
 	)
 	return i, err
 }
@@ -267,7 +348,7 @@ func (q *Queries) SessionHeldTask(ctx context.Context, workspaceID uuid.UUID, se
 }
 
 const sessionList = `-- name: SessionList :many
-select s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.told, s.reminded, s.renewed_at, s.created_at, t.id as task_id
+select s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.machine, s.auto_claim, s.shares_transcript, s.claims_from, s.told, s.reminded, s.renewed_at, s.created_at, t.id as task_id
 from sessions s
 left join tasks t on t.workspace_id = s.workspace_id and t.owner_id = s.id and t.status = 'in_progress'
 where s.workspace_id = $1 and s.id > $2
@@ -300,11 +381,190 @@ func (q *Queries) SessionList(ctx context.Context, workspaceID uuid.UUID, after 
 			&i.Session.Activity,
 			&i.Session.Transcript,
 			&i.Session.Folder,
+			&i.Session.Machine,
+			&i.Session.AutoClaim,
+			&i.Session.SharesTranscript,
+			&i.Session.ClaimsFrom,
 			&i.Session.Told,
 			&i.Session.Reminded,
 			&i.Session.RenewedAt,
 			&i.Session.CreatedAt,
 			&i.TaskID,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const sessionListByIDs = `-- name: SessionListByIDs :many
+select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, renewed_at, created_at from sessions where workspace_id = $1 and id = any ($2::uuid[]) order by id
+`
+
+func (q *Queries) SessionListByIDs(ctx context.Context, workspaceID uuid.UUID, iDs []uuid.UUID) ([]Session, error) {
+	rows, err := q.db.Query(ctx, sessionListByIDs, workspaceID, iDs)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Session
+	for rows.Next() {
+		var i Session
+		if err := rows.Scan(
+			&i.WorkspaceID,
+			&i.ID,
+			&i.UserID,
+			&i.Kind,
+			&i.Alias,
+			&i.Host,
+			&i.HostSessionID,
+			&i.RegisteredFrom,
+			&i.Activity,
+			&i.Transcript,
+			&i.Folder,
+			&i.Machine,
+			&i.AutoClaim,
+			&i.SharesTranscript,
+			&i.ClaimsFrom,
+			&i.Told,
+			&i.Reminded,
+			&i.RenewedAt,
+			&i.CreatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const sessionListEngaged = `-- name: SessionListEngaged :many
+select s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.machine, s.auto_claim, s.shares_transcript, s.claims_from, s.told, s.reminded, s.renewed_at, s.created_at, t.id as task_id, t.title as task_title, t.reserved_at
+from sessions s
+left join tasks t on t.workspace_id = s.workspace_id and t.owner_id = s.id and t.status = 'in_progress'
+where s.workspace_id = $1 and s.id in (
+    select h.owner_id from tasks h where h.workspace_id = $1 and h.status = 'in_progress' and h.owner_id is not null
+    union all select w.session_id from wakes w where w.workspace_id = $1 and w.ended_at is null
+    union all select d.session_id from dispatches d where d.workspace_id = $1 and d.state in ('queued', 'delivering', 'failed')
+    union all select a.id from sessions a where a.workspace_id = $1 and a.auto_claim)
+order by s.id limit $2::int
+`
+
+type SessionListEngagedRow struct {
+	Session    Session
+	TaskID     *int64
+	TaskTitle  *string
+	ReservedAt *time.Time
+}
+
+// Those that hold a task, are running, have auto-claim on, or have something undelivered.
+func (q *Queries) SessionListEngaged(ctx context.Context, workspaceID uuid.UUID, maxRows int32) ([]SessionListEngagedRow, error) {
+	rows, err := q.db.Query(ctx, sessionListEngaged, workspaceID, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []SessionListEngagedRow
+	for rows.Next() {
+		var i SessionListEngagedRow
+		if err := rows.Scan(
+			&i.Session.WorkspaceID,
+			&i.Session.ID,
+			&i.Session.UserID,
+			&i.Session.Kind,
+			&i.Session.Alias,
+			&i.Session.Host,
+			&i.Session.HostSessionID,
+			&i.Session.RegisteredFrom,
+			&i.Session.Activity,
+			&i.Session.Transcript,
+			&i.Session.Folder,
+			&i.Session.Machine,
+			&i.Session.AutoClaim,
+			&i.Session.SharesTranscript,
+			&i.Session.ClaimsFrom,
+			&i.Session.Told,
+			&i.Session.Reminded,
+			&i.Session.RenewedAt,
+			&i.Session.CreatedAt,
+			&i.TaskID,
+			&i.TaskTitle,
+			&i.ReservedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const sessionListRecent = `-- name: SessionListRecent :many
+select s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.machine, s.auto_claim, s.shares_transcript, s.claims_from, s.told, s.reminded, s.renewed_at, s.created_at, t.id as task_id, t.title as task_title
+from sessions s
+left join tasks t on t.workspace_id = s.workspace_id and t.owner_id = s.id and t.status = 'in_progress'
+where s.workspace_id = $1 and s.kind = 'agent' and (s.renewed_at, s.id) < ($2::timestamptz, $3::uuid)
+order by s.renewed_at desc, s.id desc limit $4::int
+`
+
+type SessionListRecentParams struct {
+	WorkspaceID uuid.UUID
+	Before      time.Time
+	BeforeID    uuid.UUID
+	MaxRows     int32
+}
+
+type SessionListRecentRow struct {
+	Session   Session
+	TaskID    *int64
+	TaskTitle *string
+}
+
+func (q *Queries) SessionListRecent(ctx context.Context, arg SessionListRecentParams) ([]SessionListRecentRow, error) {
+	rows, err := q.db.Query(ctx, sessionListRecent,
+		arg.WorkspaceID,
+		arg.Before,
+		arg.BeforeID,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []SessionListRecentRow
+	for rows.Next() {
+		var i SessionListRecentRow
+		if err := rows.Scan(
+			&i.Session.WorkspaceID,
+			&i.Session.ID,
+			&i.Session.UserID,
+			&i.Session.Kind,
+			&i.Session.Alias,
+			&i.Session.Host,
+			&i.Session.HostSessionID,
+			&i.Session.RegisteredFrom,
+			&i.Session.Activity,
+			&i.Session.Transcript,
+			&i.Session.Folder,
+			&i.Session.Machine,
+			&i.Session.AutoClaim,
+			&i.Session.SharesTranscript,
+			&i.Session.ClaimsFrom,
+			&i.Session.Told,
+			&i.Session.Reminded,
+			&i.Session.RenewedAt,
+			&i.Session.CreatedAt,
+			&i.TaskID,
+			&i.TaskTitle,
 		); err != nil {
 			return nil, err
 		}
@@ -387,15 +647,60 @@ func (q *Queries) SessionRenewSubagents(ctx context.Context, arg SessionRenewSub
 	return err
 }
 
+const sessionSetOptions = `-- name: SessionSetOptions :one
+update sessions set auto_claim = coalesce($1, auto_claim), shares_transcript = coalesce($2, shares_transcript)
+where workspace_id = $3 and id = $4 returning workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, renewed_at, created_at
+`
+
+type SessionSetOptionsParams struct {
+	AutoClaim        *bool
+	SharesTranscript *bool
+	WorkspaceID      uuid.UUID
+	ID               uuid.UUID
+}
+
+func (q *Queries) SessionSetOptions(ctx context.Context, arg SessionSetOptionsParams) (Session, error) {
+	row := q.db.QueryRow(ctx, sessionSetOptions,
+		arg.AutoClaim,
+		arg.SharesTranscript,
+		arg.WorkspaceID,
+		arg.ID,
+	)
+	var i Session
+	err := row.Scan(
+		&i.WorkspaceID,
+		&i.ID,
+		&i.UserID,
+		&i.Kind,
+		&i.Alias,
+		&i.Host,
+		&i.HostSessionID,
+		&i.RegisteredFrom,
+		&i.Activity,
+		&i.Transcript,
+		&i.Folder,
+		&i.Machine,
+		&i.AutoClaim,
+		&i.SharesTranscript,
+		&i.ClaimsFrom,
+		&i.Told,
+		&i.Reminded,
+		&i.RenewedAt,
+		&i.CreatedAt,
+	)
+	return i, err
+}
+
 const sessionSetPresence = `-- name: SessionSetPresence :exec
-update sessions set activity = $1, transcript = $2, folder = $3, told = $4, reminded = $5
-where workspace_id = $6 and id = $7
+update sessions set activity = $1, transcript = $2, folder = $3, machine = $4, told = $5, reminded = $6
+where workspace_id = $7 and id = $8
 `
 
 type SessionSetPresenceParams struct {
 	Activity    string
 	Transcript  string
 	Folder      string
+	Machine     string
 	Told        string
 	Reminded    string
 	WorkspaceID uuid.UUID
@@ -407,6 +712,7 @@ func (q *Queries) SessionSetPresence(ctx context.Context, arg SessionSetPresence
 		arg.Activity,
 		arg.Transcript,
 		arg.Folder,
+		arg.Machine,
 		arg.Told,
 		arg.Reminded,
 		arg.WorkspaceID,
@@ -415,11 +721,35 @@ func (q *Queries) SessionSetPresence(ctx context.Context, arg SessionSetPresence
 	return err
 }
 
+const sessionSetWoken = `-- name: SessionSetWoken :exec
+update sessions set claims_from = $1, activity = $2, folder = $3 where workspace_id = $4 and id = $5
+`
+
+type SessionSetWokenParams struct {
+	ClaimsFrom  []uuid.UUID
+	Activity    string
+	Folder      string
+	WorkspaceID uuid.UUID
+	ID          uuid.UUID
+}
+
+func (q *Queries) SessionSetWoken(ctx context.Context, arg SessionSetWokenParams) error {
+	_, err := q.db.Exec(ctx, sessionSetWoken,
+		arg.ClaimsFrom,
+		arg.Activity,
+		arg.Folder,
+		arg.WorkspaceID,
+		arg.ID,
+	)
+	return err
+}
+
 const sessionUpdate = `-- name: SessionUpdate :one
 update sessions set
-    alias = $1, host = $2, host_session_id = $3, registered_from = $4, renewed_at = $5
-where workspace_id = $6 and id = $7
-returning workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, told, reminded, renewed_at, created_at
+    alias = $1, host = $2, host_session_id = $3, registered_from = $4,
+    machine = $5, folder = $6, renewed_at = $7
+where workspace_id = $8 and id = $9
+returning workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, renewed_at, created_at
 `
 
 type SessionUpdateParams struct {
@@ -427,6 +757,8 @@ type SessionUpdateParams struct {
 	Host           *string
 	HostSessionID  *string
 	RegisteredFrom *string
+	Machine        string
+	Folder         string
 	Now            time.Time
 	WorkspaceID    uuid.UUID
 	ID             uuid.UUID
@@ -438,6 +770,8 @@ func (q *Queries) SessionUpdate(ctx context.Context, arg SessionUpdateParams) (S
 		arg.Host,
 		arg.HostSessionID,
 		arg.RegisteredFrom,
+		arg.Machine,
+		arg.Folder,
 		arg.Now,
 		arg.WorkspaceID,
 		arg.ID,
@@ -455,6 +789,10 @@ func (q *Queries) SessionUpdate(ctx context.Context, arg SessionUpdateParams) (S
 		&i.Activity,
 		&i.Transcript,
 		&i.Folder,
+		&i.Machine,
+		&i.AutoClaim,
+		&i.SharesTranscript,
+		&i.ClaimsFrom,
 		&i.Told,
 		&i.Reminded,
 		&i.RenewedAt,

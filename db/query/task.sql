@@ -1,10 +1,10 @@
 -- name: TaskCreate :exec
 insert into tasks (
-    workspace_id, id, title, body, status, priority, criteria, paths, labels, created_at, updated_at, status_changed_at
-) values (@workspace_id, @id, @title, @body, 'open', @priority, @criteria, @paths, @labels, @now, @now, @now);
+    workspace_id, id, title, body, status, priority, criteria, paths, labels, author_id, created_at, updated_at, status_changed_at
+) values (@workspace_id, @id, @title, @body, 'open', @priority, @criteria, @paths, @labels, @author_id, @now, @now, @now);
 
 -- name: TaskGet :one
-select sqlc.embed(s), t.body, t.criteria, t.paths
+select sqlc.embed(s), t.body, t.criteria, t.paths, t.author_id
 from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = @workspace_id and s.id = @id;
 

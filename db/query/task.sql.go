@@ -14,8 +14,8 @@ import (
 
 const taskCreate = `-- name: TaskCreate :exec
 insert into tasks (
-    workspace_id, id, title, body, status, priority, criteria, paths, labels, created_at, updated_at, status_changed_at
-) values ($1, $2, $3, $4, 'open', $5, $6, $7, $8, $9, $9, $9)
+    workspace_id, id, title, body, status, priority, criteria, paths, labels, author_id, created_at, updated_at, status_changed_at
+) values ($1, $2, $3, $4, 'open', $5, $6, $7, $8, $9, $10, $10, $10)
 `
 
 type TaskCreateParams struct {
@@ -27,6 +27,7 @@ type TaskCreateParams struct {
 	Criteria    []byte
 	Paths       []string
 	Labels      []string
+	AuthorID    uuid.UUID
 	Now         time.Time
 }
 
@@ -40,6 +41,7 @@ func (q *Queries) TaskCreate(ctx context.Context, arg TaskCreateParams) error {
 		arg.Criteria,
 		arg.Paths,
 		arg.Labels,
+		arg.AuthorID,
 		arg.Now,
 	)
 	return err
@@ -115,7 +117,7 @@ func (q *Queries) TaskFindRepair(ctx context.Context, workspaceID uuid.UUID, men
 }
 
 const taskGet = `-- name: TaskGet :one
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, t.body, t.criteria, t.paths
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, t.body, t.criteria, t.paths, t.author_id
 from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = $1 and s.id = $2
 `
@@ -125,6 +127,7 @@ type TaskGetRow struct {
 	Body        string
 	Criteria    []byte
 	Paths       []string
+	AuthorID    uuid.UUID
 }
 
 func (q *Queries) TaskGet(ctx context.Context, workspaceID uuid.UUID, iD int64) (TaskGetRow, error) {
@@ -161,6 +164,7 @@ func (q *Queries) TaskGet(ctx context.Context, workspaceID uuid.UUID, iD int64) 
 		&i.Body,
 		&i.Criteria,
 		&i.Paths,
+		&i.AuthorID,
 	)
 	return i, err
 }

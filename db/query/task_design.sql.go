@@ -406,6 +406,7 @@ type TaskPlanParams struct {
 	Criteria        []byte
 	Paths           []string
 	Labels          []string
+	AuthorID        uuid.UUID
 	CreatedAt       time.Time
 	UpdatedAt       time.Time
 	StatusChangedAt time.Time

@@ -42,6 +42,7 @@ type TaskImportParams struct {
 	Paths           []string
 	Labels          []string
 	ExternalID      *string
+	AuthorID        uuid.UUID
 	CreatedAt       time.Time
 	UpdatedAt       time.Time
 	StatusChangedAt time.Time

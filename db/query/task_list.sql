@@ -58,7 +58,9 @@ select t.id,
     (select count(*) from dependencies d join tasks b on b.workspace_id = d.workspace_id and b.id = d.depends_on_id
         where d.workspace_id = t.workspace_id and d.task_id = t.id
             and b.status in ('failed', 'cancelled')) as dead_blockers,
-    (select count(*) from decisions q where q.workspace_id = t.workspace_id and q.task_id = t.id and q.status = 'open') as open_decisions
+    (select count(*) from decisions q where q.workspace_id = t.workspace_id and q.task_id = t.id and q.status = 'open') as open_decisions,
+    coalesce((select d.state from dispatches d where d.workspace_id = t.workspace_id and d.task_id = t.id and d.needs_task
+        and d.session_id in (t.owner_id, t.reserved_for) and t.status in ('open', 'in_progress') order by d.id desc limit 1), '')::text as dispatch_state
 from tasks t where t.workspace_id = @workspace_id and t.id = any (@ids::bigint[]);
 
 -- name: TaskListFlagged :many

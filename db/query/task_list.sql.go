@@ -78,7 +78,9 @@ select t.id,
     (select count(*) from dependencies d join tasks b on b.workspace_id = d.workspace_id and b.id = d.depends_on_id
         where d.workspace_id = t.workspace_id and d.task_id = t.id
             and b.status in ('failed', 'cancelled')) as dead_blockers,
-    (select count(*) from decisions q where q.workspace_id = t.workspace_id and q.task_id = t.id and q.status = 'open') as open_decisions
+    (select count(*) from decisions q where q.workspace_id = t.workspace_id and q.task_id = t.id and q.status = 'open') as open_decisions,
+    coalesce((select d.state from dispatches d where d.workspace_id = t.workspace_id and d.task_id = t.id and d.needs_task
+        and d.session_id in (t.owner_id, t.reserved_for) and t.status in ('open', 'in_progress') order by d.id desc limit 1), '')::text as dispatch_state
 from tasks t where t.workspace_id = $1 and t.id = any ($2::bigint[])
 `
 
@@ -89,6 +91,7 @@ type TaskCountRelativesRow struct {
 	FailedChildren   int64
 	DeadBlockers     int64
 	OpenDecisions    int64
+	DispatchState    string
 }
 
 func (q *Queries) TaskCountRelatives(ctx context.Context, workspaceID uuid.UUID, iDs []int64) ([]TaskCountRelativesRow, error) {
@@ -107,6 +110,7 @@ func (q *Queries) TaskCountRelatives(ctx context.Context, workspaceID uuid.UUID,
 			&i.FailedChildren,
 			&i.DeadBlockers,
 			&i.OpenDecisions,
+			&i.DispatchState,
 		); err != nil {
 			return nil, err
 		}

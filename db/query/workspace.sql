@@ -21,7 +21,15 @@ update workspaces set
     require_design = coalesce(sqlc.narg(require_design), require_design),
     review = coalesce(sqlc.narg(review), review),
     review_limit = coalesce(sqlc.narg(review_limit), review_limit),
-    attempt_limit = coalesce(sqlc.narg(attempt_limit), attempt_limit)
+    attempt_limit = coalesce(sqlc.narg(attempt_limit), attempt_limit),
+    wakes = coalesce(sqlc.narg(wakes), wakes),
+    wake_depth = coalesce(sqlc.narg(wake_depth), wake_depth),
+    session_wakes = coalesce(sqlc.narg(session_wakes), session_wakes),
+    workspace_wakes = coalesce(sqlc.narg(workspace_wakes), workspace_wakes),
+    session_tokens = coalesce(sqlc.narg(session_tokens), session_tokens),
+    workspace_tokens = coalesce(sqlc.narg(workspace_tokens), workspace_tokens),
+    session_cost = coalesce(sqlc.narg(session_cost), session_cost),
+    workspace_cost = coalesce(sqlc.narg(workspace_cost), workspace_cost)
 where id = @id
 returning *;
 

@@ -103,7 +103,7 @@ func (q *Queries) CounterAdvance(ctx context.Context, workspaceID uuid.UUID, nam
 }
 
 const workspaceCreate = `-- name: WorkspaceCreate :one
-insert into workspaces (id, name, created_at) values ($1, $2, $3) returning id, name, lease_ms, context_snapshots, require_design, review, review_limit, attempt_limit, created_at
+insert into workspaces (id, name, created_at) values ($1, $2, $3) returning id, name, lease_ms, context_snapshots, require_design, review, review_limit, attempt_limit, wakes, wake_depth, session_wakes, workspace_wakes, session_tokens, workspace_tokens, session_cost, workspace_cost, created_at
 `
 
 func (q *Queries) WorkspaceCreate(ctx context.Context, iD uuid.UUID, name string, now time.Time) (Workspace, error) {
@@ -118,13 +118,21 @@ func (q *Queries) WorkspaceCreate(ctx context.Context, iD uuid.UUID, name string
 		&i.Review,
 		&i.ReviewLimit,
 		&i.AttemptLimit,
+		&i.Wakes,
+		&i.WakeDepth,
+		&i.SessionWakes,
+		&i.WorkspaceWakes,
+		&i.SessionTokens,
+		&i.WorkspaceTokens,
+		&i.SessionCost,
+		&i.WorkspaceCost,
 		&i.CreatedAt,
 	)
 	return i, err
 }
 
 const workspaceGetForMember = `-- name: WorkspaceGetForMember :one
-select w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.review, w.review_limit, w.attempt_limit, w.created_at from workspaces w
+select w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.review, w.review_limit, w.attempt_limit, w.wakes, w.wake_depth, w.session_wakes, w.workspace_wakes, w.session_tokens, w.workspace_tokens, w.session_cost, w.workspace_cost, w.created_at from workspaces w
 join memberships m on m.workspace_id = w.id
 where w.id = $1 and m.user_id = $2
 `
@@ -141,13 +149,21 @@ func (q *Queries) WorkspaceGetForMember(ctx context.Context, iD uuid.UUID, userI
 		&i.Review,
 		&i.ReviewLimit,
 		&i.AttemptLimit,
+		&i.Wakes,
+		&i.WakeDepth,
+		&i.SessionWakes,
+		&i.WorkspaceWakes,
+		&i.SessionTokens,
+		&i.WorkspaceTokens,
+		&i.SessionCost,
+		&i.WorkspaceCost,
 		&i.CreatedAt,
 	)
 	return i, err
 }
 
 const workspaceListForMember = `-- name: WorkspaceListForMember :many
-select w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.review, w.review_limit, w.attempt_limit, w.created_at from workspaces w
+select w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.review, w.review_limit, w.attempt_limit, w.wakes, w.wake_depth, w.session_wakes, w.workspace_wakes, w.session_tokens, w.workspace_tokens, w.session_cost, w.workspace_cost, w.created_at from workspaces w
 join memberships m on m.workspace_id = w.id
 where m.user_id = $1 and w.id > $2
     and ($3::uuid is null or w.id = $3)
@@ -184,6 +200,14 @@ func (q *Queries) WorkspaceListForMember(ctx context.Context, arg WorkspaceListF
 			&i.Review,
 			&i.ReviewLimit,
 			&i.AttemptLimit,
+			&i.Wakes,
+			&i.WakeDepth,
+			&i.SessionWakes,
+			&i.WorkspaceWakes,
+			&i.SessionTokens,
+			&i.WorkspaceTokens,
+			&i.SessionCost,
+			&i.WorkspaceCost,
 			&i.CreatedAt,
 		); err != nil {
 			return nil, err
@@ -215,9 +239,17 @@ update workspaces set
     require_design = coalesce($4, require_design),
     review = coalesce($5, review),
     review_limit = coalesce($6, review_limit),
-    attempt_limit = coalesce($7, attempt_limit)
-where id = $8
-returning id, name, lease_ms, context_snapshots, require_design, review, review_limit, attempt_limit, created_at
+    attempt_limit = coalesce($7, attempt_limit),
+    wakes = coalesce($8, wakes),
+    wake_depth = coalesce($9, wake_depth),
+    session_wakes = coalesce($10, session_wakes),
+    workspace_wakes = coalesce($11, workspace_wakes),
+    session_tokens = coalesce($12, session_tokens),
+    workspace_tokens = coalesce($13, workspace_tokens),
+    session_cost = coalesce($14, session_cost),
+    workspace_cost = coalesce($15, workspace_cost)
+where id = $16
+returning id, name, lease_ms, context_snapshots, require_design, review, review_limit, attempt_limit, wakes, wake_depth, session_wakes, workspace_wakes, session_tokens, workspace_tokens, session_cost, workspace_cost, created_at
 `
 
 type WorkspaceUpdateParams struct {
@@ -228,6 +260,14 @@ type WorkspaceUpdateParams struct {
 	Review           *string
 	ReviewLimit      *int32
 	AttemptLimit     *int32
+	Wakes            *string
+	WakeDepth        *int32
+	SessionWakes     *int32
+	WorkspaceWakes   *int32
+	SessionTokens    *int64
+	WorkspaceTokens  *int64
+	SessionCost      *float64
+	WorkspaceCost    *float64
 	ID               uuid.UUID
 }
 
@@ -240,6 +280,14 @@ func (q *Queries) WorkspaceUpdate(ctx context.Context, arg WorkspaceUpdateParams
 		arg.Review,
 		arg.ReviewLimit,
 		arg.AttemptLimit,
+		arg.Wakes,
+		arg.WakeDepth,
+		arg.SessionWakes,
+		arg.WorkspaceWakes,
+		arg.SessionTokens,
+		arg.WorkspaceTokens,
+		arg.SessionCost,
+		arg.WorkspaceCost,
 		arg.ID,
 	)
 	var i Workspace
@@ -252,6 +300,14 @@ func (q *Queries) WorkspaceUpdate(ctx context.Context, arg WorkspaceUpdateParams
 		&i.Review,
 		&i.ReviewLimit,
 		&i.AttemptLimit,
+		&i.Wakes,
+		&i.WakeDepth,
+		&i.SessionWakes,
+		&i.WorkspaceWakes,
+		&i.SessionTokens,
+		&i.WorkspaceTokens,
+		&i.SessionCost,
+		&i.WorkspaceCost,
 		&i.CreatedAt,
 	)
 	return i, err

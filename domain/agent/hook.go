@@ -9,6 +9,7 @@ import (
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/dispatch"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 )
@@ -45,17 +46,20 @@ type HookRequest struct {
 	Event        Event  `json:"event" enum:"start,prompt,tool,stop,end,compact,alive"`
 	Transcript   string `json:"transcript,omitempty" doc:"Where the host keeps it. The Hub never reads it."`
 	Folder       string `json:"folder,omitempty"`
+	Machine      string `json:"machine,omitempty" doc:"The id of the machine that the host runs on."`
 	Session      string `json:"session,omitempty" doc:"The session to report for, if the host was started as one."`
 	Replaces     string `json:"replaces,omitempty" doc:"The conversation of the same process, as before a /clear, whose session this one takes over."`
 	Listens      bool   `json:"listens,omitempty" doc:"Whether a notice would reach the agent now. If not, it is kept for a later event."`
 	Repeats      bool   `json:"repeats,omitempty" doc:"Whether to name the task that it holds again, as it may have forgotten."`
+	TakesEvents  bool   `json:"takes_events,omitempty" doc:"Whether the model would read AgentEvents now. Confirm those that come, or they come again."`
 }
 
 // HookResult is where a session stands after an event.
 type HookResult struct {
-	Session Session `json:"session"`
-	LeaseMS int64   `json:"lease_ms"`
-	Notice  *Notice `json:"notice,omitempty" doc:"What the agent has not been told. At a stop: what it is leaving unfinished."`
+	Session Session               `json:"session"`
+	LeaseMS int64                 `json:"lease_ms"`
+	Notice  *Notice               `json:"notice,omitempty" doc:"What the agent has not been told. At a stop: what it is leaving unfinished."`
+	Events  []dispatch.AgentEvent `json:"events,omitempty"`
 }
 
 // Hook records an event, registers its conversation on first use, and says what the agent should be told.
@@ -68,7 +72,7 @@ func (s *Service) Hook(ctx context.Context, actor domain.Actor, request HookRequ
 	if err != nil {
 		return HookResult{}, err
 	}
-	actor = actingAs(actor, row)
+	actor = ActingAs(actor, row)
 	// Most events change nothing, and then cost no write.
 	tx := s.store.Direct(actor)
 	turn, err := request.turn(ctx, tx, row)
@@ -80,10 +84,16 @@ func (s *Service) Hook(ctx context.Context, actor domain.Actor, request HookRequ
 			return HookResult{}, err
 		}
 	}
-	if turn.next == presenceOf(row) {
+	var hasMail bool
+	if request.TakesEvents {
+		if hasMail, err = tx.DispatchIsPending(ctx, row.WorkspaceID, row.ID); err != nil {
+			return HookResult{}, err
+		}
+	}
+	if turn.next == presenceOf(row) && !hasMail {
 		return turn.result(tx, row), nil
 	}
-	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (HookResult, error) { return request.record(ctx, tx) })
+	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (HookResult, error) { return request.record(ctx, tx, hasMail) })
 }
 
 func (r HookRequest) check() error {
@@ -92,20 +102,20 @@ func (r HookRequest) check() error {
 	}
 	return cmp.Or(
 		domain.RequireText("conversation", r.Conversation, maxHostSessionID), checkConversation(r.Host, r.Conversation), checkConversation(r.Host, r.Replaces),
-		domain.CheckText("transcript", r.Transcript, domain.MaxLineLength), domain.CheckText("folder", r.Folder, domain.MaxLineLength),
+		domain.CheckText("transcript", r.Transcript, domain.MaxLineLength), checkPlace(r.Machine, r.Folder),
 	)
 }
 
 // presence is all that hooks keep in a session's row.
 type presence struct {
-	activity           State
-	transcript, folder string
+	activity                    State
+	transcript, folder, machine string
 	// told is the last news that the agent was given, and reminded the last attempt that it was stopped for.
 	told, reminded string
 }
 
 func presenceOf(row query.Session) presence {
-	return presence{State(row.Activity), row.Transcript, row.Folder, row.Told, row.Reminded}
+	return presence{State(row.Activity), row.Transcript, row.Folder, row.Machine, row.Told, row.Reminded}
 }
 
 // turn is what one event does.
@@ -113,6 +123,7 @@ type turn struct {
 	next   presence
 	own    query.SessionGetNoticeRow
 	notice *Notice
+	events []dispatch.AgentEvent
 }
 
 func (r HookRequest) turn(ctx context.Context, tx *store.Tx, row query.Session) (t turn, err error) {
@@ -121,7 +132,7 @@ func (r HookRequest) turn(ctx context.Context, tx *store.Tx, row query.Session) 
 	}
 	t.next = presenceOf(row)
 	t.next.activity = r.Event.Leaves(t.next.activity)
-	t.next.transcript = cmp.Or(r.Transcript, row.Transcript)
+	t.next.transcript, t.next.machine = cmp.Or(r.Transcript, row.Transcript), cmp.Or(r.Machine, row.Machine)
 	if r.Event == Start || t.next.folder == "" {
 		t.next.folder = cmp.Or(r.Folder, row.Folder)
 	}
@@ -138,7 +149,7 @@ func (r HookRequest) turn(ctx context.Context, tx *store.Tx, row query.Session) 
 	return t, nil
 }
 
-// Leaves returns the state that an event Leaves a session in.
+// Leaves returns the state that an event leaves a session in.
 func (e Event) Leaves(was State) State {
 	switch e {
 	case Prompt, Tool:
@@ -153,27 +164,30 @@ func (e Event) Leaves(was State) State {
 }
 
 func (t *turn) result(tx *store.Tx, row query.Session) HookResult {
-	row.Activity, row.Transcript, row.Folder = string(t.next.activity), t.next.transcript, t.next.folder
+	row.Activity, row.Transcript, row.Folder, row.Machine = string(t.next.activity), t.next.transcript, t.next.folder, t.next.machine
 	var held *int64
 	if t.is(Held) {
 		held = &t.own.ID
 	}
-	return HookResult{Session: sessionOf(tx, row, held), LeaseMS: tx.Actor.Workspace.Lease.Milliseconds(), Notice: t.notice}
+	return HookResult{Session: Describe(tx, row, held), LeaseMS: tx.Actor.Workspace.Lease.Milliseconds(), Notice: t.notice, Events: t.events}
 }
 
 // record takes the turn again under the session's lock, so that of two hooks that fire together only one gives a notice.
-func (r HookRequest) record(ctx context.Context, tx *store.Tx) (HookResult, error) {
+func (r HookRequest) record(ctx context.Context, tx *store.Tx, hasMail bool) (HookResult, error) {
 	row, err := tx.SessionGetLocked(ctx, tx.Actor.Workspace.ID, tx.Actor.Session.ID)
 	if err != nil {
 		return HookResult{}, err
 	}
 	t, err := r.turn(ctx, tx, row)
+	if err == nil && hasMail {
+		err = t.takeEvents(ctx, tx)
+	}
 	if err != nil {
 		return HookResult{}, err
 	}
 	err = tx.SessionSetPresence(ctx, query.SessionSetPresenceParams{
 		WorkspaceID: row.WorkspaceID, ID: row.ID, Activity: string(t.next.activity),
-		Transcript: t.next.transcript, Folder: t.next.folder, Told: t.next.told, Reminded: t.next.reminded,
+		Transcript: t.next.transcript, Folder: t.next.folder, Machine: t.next.machine, Told: t.next.told, Reminded: t.next.reminded,
 	})
 	// Busy and idle change with every turn, and would drown the feed.
 	if wasOffline := State(row.Activity) == Offline; err == nil && wasOffline != (t.next.activity == Offline) {
@@ -184,6 +198,14 @@ func (r HookRequest) record(ctx context.Context, tx *store.Tx) (HookResult, erro
 		err = feed.Record(ctx, tx, fact)
 	}
 	return t.result(tx, row), err
+}
+
+func (t *turn) takeEvents(ctx context.Context, tx *store.Tx) error {
+	taken, err := dispatch.Take(ctx, tx, dispatch.RoomInHook)
+	if t.events = dispatch.Events(taken); len(taken) > 0 {
+		t.next.activity = Busy
+	}
+	return err
 }
 
 // renewWithSubagents also renews the sessions that were registered from the conversation, which have no hooks of their own.

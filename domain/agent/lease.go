@@ -42,9 +42,9 @@ func (s *Service) AttachFound(ctx context.Context, actor domain.Actor, row query
 		return domain.Actor{}, err
 	}
 	if renewalIsDue(row.RenewedAt, s.store.Direct(actor).Now, actor.Workspace.Lease) {
-		err = s.renew(ctx, actingAs(actor, row))
+		err = s.renew(ctx, ActingAs(actor, row))
 	}
-	return actingAs(actor, row), err
+	return ActingAs(actor, row), err
 }
 
 // renew starts the actor's lease afresh. If it had lapsed, the session's task stops being ready, and the feed says so.
@@ -101,9 +101,10 @@ func checkUse(actor domain.Actor, session query.Session) error {
 	return nil
 }
 
-func actingAs(actor domain.Actor, session query.Session) domain.Actor {
+// ActingAs returns the actor as a session. It checks nothing.
+func ActingAs(actor domain.Actor, session query.Session) domain.Actor {
 	actor.Kind = domain.ActorKind(session.Kind)
-	actor.Session = &domain.Session{ID: session.ID, Alias: session.Alias}
+	actor.Session = &domain.Session{ID: session.ID, Alias: session.Alias, ClaimsFrom: session.ClaimsFrom}
 	return actor
 }
 

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -36,6 +37,10 @@ func checkConversation(host Host, id string) error {
 			Next("name one of %v", Hosts()).With(domain.Details{Field: "host"})
 	}
 	return domain.CheckText("host session id", id, maxHostSessionID)
+}
+
+func checkPlace(machine, folder string) error {
+	return cmp.Or(domain.CheckText("machine", machine, domain.MaxNameLength), domain.CheckText("folder", folder, domain.MaxLineLength))
 }
 
 // checkAlias keeps aliases safe to paste into a shell, and apart from the other ways to name a session.

@@ -22,7 +22,7 @@ type Notice struct {
 	Task     domain.TaskID `json:"task_id,omitempty" doc:"Absent if it has none."`
 	Title    string        `json:"title,omitempty"`
 	Standing Standing      `json:"standing,omitempty" enum:"held,kept,waiting,lost"`
-	Returned bool          `json:"returned,omitempty" doc:"Whether it came back with an answer or a review."`
+	Returned bool          `json:"returned,omitempty" doc:"Whether it was assigned, or came back with an answer or a review."`
 	Flagged  bool          `json:"flagged,omitempty"`
 }
 

@@ -21,6 +21,8 @@ type RegisterRequest struct {
 	Host          Host   `json:"host,omitempty" enum:"claude,codex,cursor,copilot,gemini,opencode" doc:"The coding tool."`
 	HostSessionID string `json:"host_session_id,omitempty" doc:"The host's own id for the conversation."`
 	From          string `json:"from,omitempty" doc:"HOST:ID of the conversation that asks. No other gets this alias until its lease lapses."`
+	Machine       string `json:"machine,omitempty" doc:"The id of the machine that has the host's conversation."`
+	Folder        string `json:"folder,omitempty" doc:"Where that conversation was started, if no hook has said."`
 }
 
 // Register makes an agent session. Registering the same alias or the same conversation again returns
@@ -35,7 +37,7 @@ func (s *Service) Register(ctx context.Context, actor domain.Actor, request Regi
 	if err := checkConversation(request.Host, request.HostSessionID); err != nil {
 		return Result{}, err
 	}
-	if err := domain.CheckText("from", request.From, domain.MaxLineLength); err != nil {
+	if err := cmp.Or(domain.CheckText("from", request.From, domain.MaxLineLength), checkPlace(request.Machine, request.Folder)); err != nil {
 		return Result{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
@@ -52,7 +54,7 @@ func (s *Service) Register(ctx context.Context, actor domain.Actor, request Regi
 		if err != nil {
 			return Result{}, err
 		}
-		return resultOf(ctx, tx, row)
+		return ResultOf(ctx, tx, row)
 	})
 }
 
@@ -105,12 +107,12 @@ func create(ctx context.Context, tx *store.Tx, kind domain.ActorKind, request Re
 		WorkspaceID: tx.Actor.Workspace.ID, ID: domain.NewID(), UserID: tx.Actor.UserID,
 		Kind: string(kind), Alias: request.Alias, Now: tx.Now,
 		Host: domain.Optional(string(request.Host)), HostSessionID: domain.Optional(request.HostSessionID),
-		RegisteredFrom: domain.Optional(request.From),
+		RegisteredFrom: domain.Optional(request.From), Machine: request.Machine, Folder: request.Folder,
 	})
 	if err != nil {
 		return row, err
 	}
-	tx.Actor = actingAs(tx.Actor, row)
+	tx.Actor = ActingAs(tx.Actor, row)
 	if _, err := channel.Register(ctx, tx); err != nil {
 		return row, err
 	}
@@ -120,7 +122,7 @@ func create(ctx context.Context, tx *store.Tx, kind domain.ActorKind, request Re
 func update(ctx context.Context, tx *store.Tx, old query.Session, request RegisterRequest) (query.Session, error) {
 	params := query.SessionUpdateParams{
 		WorkspaceID: old.WorkspaceID, ID: old.ID, Alias: request.Alias, Now: tx.Now,
-		Host: old.Host, HostSessionID: old.HostSessionID,
+		Host: old.Host, HostSessionID: old.HostSessionID, Machine: cmp.Or(old.Machine, request.Machine), Folder: cmp.Or(old.Folder, request.Folder),
 		RegisteredFrom: cmp.Or(domain.Optional(request.From), old.RegisteredFrom),
 	}
 	if request.Host != "" {
@@ -133,7 +135,7 @@ func update(ctx context.Context, tx *store.Tx, old query.Session, request Regist
 	if err != nil {
 		return row, err
 	}
-	tx.Actor = actingAs(tx.Actor, row)
+	tx.Actor = ActingAs(tx.Actor, row)
 	if err := channel.Revive(ctx, tx); err != nil || row.Alias == old.Alias {
 		return row, err
 	}
@@ -155,7 +157,7 @@ func (s *Service) WithSession(ctx context.Context, actor domain.Actor) (domain.A
 			With(domain.Details{Field: "session"})
 	}
 	row, err := s.firstUse(ctx, actor, domain.Person, RegisterRequest{Alias: aliasFrom(actor.UserName)})
-	return actingAs(actor, row), err
+	return ActingAs(actor, row), err
 }
 
 func (s *Service) ofConversation(ctx context.Context, tx *store.Tx, host Host, id string) (query.Session, error) {
@@ -197,6 +199,25 @@ func (s *Service) firstUse(ctx context.Context, actor domain.Actor, kind domain.
 		}
 		return create(ctx, tx, kind, request)
 	})
+}
+
+// CreateForLaunch makes a session that has no conversation yet, under the first free form of an alias. It is offline until a runner starts it.
+func CreateForLaunch(ctx context.Context, tx *store.Tx, request RegisterRequest) (row query.Session, err error) {
+	request.Alias = cmp.Or(request.Alias, string(request.Host))
+	if err := cmp.Or(checkConversation(request.Host, "launch"), checkAlias(request.Alias), checkPlace(request.Machine, request.Folder)); err != nil {
+		return row, err
+	}
+	if err := tx.LockSessionNames(ctx, tx.Actor.Workspace.ID); err != nil {
+		return row, err
+	}
+	if request.Alias, err = freeAlias(ctx, tx, request.Alias); err != nil {
+		return row, err
+	}
+	if row, err = create(ctx, tx.As(tx.Actor), domain.Agent, request); err != nil {
+		return row, err
+	}
+	row.Activity = string(Offline)
+	return row, tx.SessionSetWoken(ctx, query.SessionSetWokenParams{WorkspaceID: row.WorkspaceID, ID: row.ID, Activity: row.Activity, Folder: row.Folder})
 }
 
 // freeAlias returns base if no session has it, and otherwise base with a number that has not been used.

@@ -48,7 +48,7 @@ func checkRoleIsFree(ctx context.Context, tx *store.Tx, role channel.Registratio
 		return nil
 	}
 	holder, err := Find(ctx, tx, role.HeldBy.String())
-	if err != nil || sessionOf(tx, holder, nil).State == Offline {
+	if err != nil || StateOf(tx, holder) == Offline {
 		return err
 	}
 	return domain.Errorf(domain.AlreadyClaimed, "%s acts as @%s", holder.Alias, role.Name).

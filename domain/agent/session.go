@@ -31,17 +31,20 @@ const (
 
 // Session is one conversation in a coding host, or a person's own.
 type Session struct {
-	ID             uuid.UUID        `json:"id"`
-	Alias          string           `json:"alias"`
-	Kind           domain.ActorKind `json:"kind" enum:"person,agent"`
-	Host           *string          `json:"host"`
-	HostSessionID  *string          `json:"host_session_id"`
-	State          State            `json:"state" enum:"busy,idle,offline"`
-	Task           *domain.TaskID   `json:"task" doc:"The task that it holds."`
-	Transcript     string           `json:"transcript,omitempty" doc:"Where its host keeps the conversation, on the machine that it runs on."`
-	Folder         string           `json:"folder,omitempty" doc:"Where it was started."`
-	LeaseExpiresAt time.Time        `json:"lease_expires_at"`
-	CreatedAt      time.Time        `json:"created_at"`
+	ID               uuid.UUID        `json:"id"`
+	Alias            string           `json:"alias"`
+	Kind             domain.ActorKind `json:"kind" enum:"person,agent"`
+	Host             *string          `json:"host"`
+	HostSessionID    *string          `json:"host_session_id"`
+	State            State            `json:"state" enum:"busy,idle,offline"`
+	Task             *domain.TaskID   `json:"task" doc:"The task that it holds."`
+	Transcript       string           `json:"transcript,omitempty" doc:"Where its host keeps the conversation, on the machine that it runs on."`
+	Folder           string           `json:"folder,omitempty" doc:"Where it was started."`
+	Machine          string           `json:"machine,omitempty" doc:"The id of the machine that it runs on."`
+	AutoClaim        bool             `json:"auto_claim" doc:"Whether it is woken, while offline, when there is work that it could claim."`
+	SharesTranscript bool             `json:"shares_transcript" doc:"Whether other members may read its transcript."`
+	LeaseExpiresAt   time.Time        `json:"lease_expires_at"`
+	CreatedAt        time.Time        `json:"created_at"`
 }
 
 // Result is the answer that carries one session.
@@ -69,7 +72,7 @@ func (s *Service) Get(ctx context.Context, actor domain.Actor, name string) (Res
 	if err != nil {
 		return Result{}, err
 	}
-	return resultOf(ctx, tx, row)
+	return ResultOf(ctx, tx, row)
 }
 
 // List returns every session, whatever its state, oldest first.
@@ -87,7 +90,7 @@ func (s *Service) List(ctx context.Context, actor domain.Actor, page domain.Page
 	if err != nil {
 		return domain.List[Session]{}, err
 	}
-	sessions := domain.Map(rows, func(row query.SessionListRow) Session { return sessionOf(tx, row.Session, row.TaskID) })
+	sessions := domain.Map(rows, func(row query.SessionListRow) Session { return Describe(tx, row.Session, row.TaskID) })
 	return domain.Cut(page, sessions, func(session Session) uuid.UUID { return session.ID })
 }
 
@@ -108,27 +111,32 @@ func Find(ctx context.Context, tx *store.Tx, name string) (row query.Session, er
 	return row, err
 }
 
-func resultOf(ctx context.Context, tx *store.Tx, row query.Session) (Result, error) {
+// ResultOf returns the session in a row, with the task that it holds.
+func ResultOf(ctx context.Context, tx *store.Tx, row query.Session) (Result, error) {
 	held, err := tx.SessionHeldTask(ctx, row.WorkspaceID, row.ID)
 	if err != nil && !db.IsMissing(err) {
 		return Result{}, err
 	}
-	return Result{sessionOf(tx, row, domain.Optional(held))}, nil
+	return Result{Describe(tx, row, domain.Optional(held))}, nil
 }
 
-func sessionOf(tx *store.Tx, row query.Session, held *int64) Session {
+// Describe returns the session in a row, given the task that it holds.
+func Describe(tx *store.Tx, row query.Session, held *int64) Session {
 	session := Session{
-		ID:             row.ID,
-		Alias:          row.Alias,
-		Kind:           domain.ActorKind(row.Kind),
-		Host:           row.Host,
-		HostSessionID:  row.HostSessionID,
-		State:          Idle,
-		Transcript:     row.Transcript,
-		Folder:         row.Folder,
-		Task:           (*domain.TaskID)(held),
-		LeaseExpiresAt: row.RenewedAt.Add(tx.Actor.Workspace.Lease),
-		CreatedAt:      row.CreatedAt,
+		ID:               row.ID,
+		Alias:            row.Alias,
+		Kind:             domain.ActorKind(row.Kind),
+		Host:             row.Host,
+		HostSessionID:    row.HostSessionID,
+		State:            Idle,
+		Transcript:       row.Transcript,
+		Folder:           row.Folder,
+		Machine:          row.Machine,
+		AutoClaim:        row.AutoClaim,
+		SharesTranscript: row.SharesTranscript,
+		Task:             (*domain.TaskID)(held),
+		LeaseExpiresAt:   row.RenewedAt.Add(tx.Actor.Workspace.Lease),
+		CreatedAt:        row.CreatedAt,
 	}
 	switch {
 	case !session.LeaseExpiresAt.After(tx.Now):
@@ -139,4 +147,9 @@ func sessionOf(tx *store.Tx, row query.Session, held *int64) Session {
 		session.State = Busy
 	}
 	return session
+}
+
+// StateOf returns a session's state, for a caller to whom busy and idle are alike.
+func StateOf(tx *store.Tx, row query.Session) State {
+	return Describe(tx, row, nil).State
 }

@@ -55,26 +55,32 @@ func mentionsIn(body string) (names []string) {
 	return names
 }
 
-// mention subscribes those whom a body mentions. A name that is no one's is only text, as in a pasted annotation.
-func (w *writer) mention(ctx context.Context, body string) (ids []uuid.UUID, err error) {
+// mention subscribes those whom a body mentions.
+func (w *writer) mention(ctx context.Context, body string) ([]uuid.UUID, error) {
+	ids, err := mentioned(ctx, w.tx, body)
+	if err != nil || len(ids) == 0 {
+		return ids, err
+	}
+	return ids, w.tx.SubscriptionStart(ctx, w.tx.Actor.Workspace.ID, ids, w.channel.ID)
+}
+
+// mentioned takes a name that is no one's for mere text, as in a pasted annotation.
+func mentioned(ctx context.Context, tx *store.Tx, body string) (ids []uuid.UUID, err error) {
 	names := mentionsIn(body)
 	if err := domain.CheckCount("mentions", len(names), domain.MaxListLength); err != nil {
 		return nil, err
 	}
 	for _, name := range names {
-		mentioned, err := resolve(ctx, w.tx, name)
-		if code := domain.CodeOf(err); code == domain.UnknownAddress || code == domain.TooLarge || slices.Contains(ids, mentioned.ID) {
+		named, err := resolve(ctx, tx, name)
+		if code := domain.CodeOf(err); code == domain.UnknownAddress || code == domain.TooLarge || slices.Contains(ids, named.ID) {
 			continue
 		}
 		if err != nil {
 			return nil, err
 		}
-		ids = append(ids, mentioned.ID)
+		ids = append(ids, named.ID)
 	}
-	if len(ids) == 0 {
-		return ids, nil
-	}
-	return ids, w.tx.SubscriptionStart(ctx, w.tx.Actor.Workspace.ID, ids, w.channel.ID)
+	return ids, nil
 }
 
 // actAs returns the role or service at an address, if the actor may speak for it.

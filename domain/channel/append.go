@@ -43,7 +43,7 @@ func (s *Service) Append(ctx context.Context, actor domain.Actor, name string, r
 	}
 	// Most appends need to read nothing, and join a batch. A repeated id or a new author breaks a constraint, and takes the long way.
 	isPlain := request.Parent == 0 && request.As == "" && request.Unless == nil && d.Data == nil && !strings.Contains(d.Body, "@")
-	if isPlain && channel.LastSeq > 0 && !store.NeedsReceipt(ctx) {
+	if isPlain && channel.LastSeq > 0 && channel.OwnerID == nil && !store.NeedsReceipt(ctx) {
 		entry, r := (&writer{s.store.Direct(actor), channel, participantOf(actor)}).prepare(d)
 		if entry.Seq, err = s.batches.add(ctx, r); entry.Seq > 0 || (err != nil && !db.IsViolation(err)) {
 			return EntryResult{entry}, err
@@ -55,7 +55,10 @@ func (s *Service) Append(ctx context.Context, actor domain.Actor, name string, r
 			return EntryResult{}, err
 		}
 		entry, err := w.append(ctx, d, request.Unless)
-		return EntryResult{entry}, err
+		if err != nil {
+			return EntryResult{}, err
+		}
+		return EntryResult{entry}, s.observe(ctx, tx, w.addressed(entry, entry.Mentions))
 	})
 	if db.IsViolation(err) && d.ID != uuid.Nil {
 		err = idConflict(d.ID) // Another channel took it meanwhile.
@@ -63,22 +66,23 @@ func (s *Service) Append(ctx context.Context, actor domain.Actor, name string, r
 	return result, err
 }
 
-// Note adds an entry to one of our own subjects, inside the use case that event names.
-func Note(ctx context.Context, tx *store.Tx, subject string, request AppendRequest, event, summary string) (Entry, error) {
+// Note adds an entry to one of our own subjects, inside the use case that event names, which then acts on whom it is addressed to.
+func Note(ctx context.Context, tx *store.Tx, subject string, request AppendRequest, event, summary string) (Addressed, error) {
 	d, err := request.draft()
 	if err != nil {
-		return Entry{}, err
+		return Addressed{}, err
 	}
 	channel, err := find(ctx, tx, subject)
 	if err != nil {
-		return Entry{}, err
+		return Addressed{}, err
 	}
 	w, err := enter(ctx, tx, channel, "", true)
 	if err != nil {
-		return Entry{}, err
+		return Addressed{}, err
 	}
 	d.event, d.summary = event, summary
-	return w.append(ctx, d, nil)
+	entry, err := w.append(ctx, d, nil)
+	return w.addressed(entry, entry.Mentions), err
 }
 
 func (r AppendRequest) draft() (d draft, err error) {

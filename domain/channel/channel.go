@@ -43,13 +43,14 @@ type Result struct {
 type Service struct {
 	store   *store.Store
 	feed    *feed.Service
+	observe Observer
 	known   knownNames
 	batches *batcher
 }
 
 // NewService returns the service.
-func NewService(store *store.Store, feed *feed.Service) *Service {
-	return &Service{store: store, feed: feed, batches: &batcher{store: store, turn: make(chan struct{}, 1)}}
+func NewService(store *store.Store, feed *feed.Service, observe Observer) *Service {
+	return &Service{store: store, feed: feed, observe: observe, batches: &batcher{store: store, turn: make(chan struct{}, 1)}}
 }
 
 func channelOf(row query.Channel) Channel {

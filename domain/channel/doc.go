@@ -5,5 +5,6 @@
 //
 // Every change, to the channel or to an entry, is itself an entry, made under the lock on the channel's row. The marks,
 // states and views beside the entries only hold what those add up to. Every entry has an event in the feed, and that
-// is all that waiting and [Service.Changes] follow. The package wakes no one, and calls no outside store.
+// is all that waiting and [Service.Changes] follow. The package wakes no one, and calls no outside store: it only tells its
+// [Observer] whom an entry is meant for.
 package channel

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/google/uuid"
+
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
 )
@@ -37,7 +39,11 @@ func (s *Service) Mark(ctx context.Context, actor domain.Actor, name string, seq
 			return EntryResult{}, domain.Errorf(domain.NotOwner, "only %s, who wrote it, may edit or retract it", row.AuthorName).
 				Next("answer it: `sinaris entry append %s --parent %d`", w.channel.Handle, seq)
 		}
-		if err := w.reword(ctx, &row, r); err != nil {
+		mentions, err := w.reword(ctx, &row, r)
+		if err == nil && len(mentions) > 0 {
+			err = s.observe(ctx, w.tx, w.addressed(entryOf(row), mentions))
+		}
+		if err != nil {
 			return EntryResult{}, err
 		}
 		if err := w.label(ctx, &row, r); err != nil {
@@ -60,27 +66,27 @@ func about(row query.PresentEntry, entryType, body string) Entry {
 	return Entry{Type: entryType, Body: body, Parent: row.Seq, Root: entryOf(row).Thread()}
 }
 
-func (w *writer) reword(ctx context.Context, row *query.PresentEntry, r MarkRequest) error {
+// reword returns whom an edit mentions.
+func (w *writer) reword(ctx context.Context, row *query.PresentEntry, r MarkRequest) (mentions []uuid.UUID, err error) {
 	if r.Body != "" && r.Body != cmp.Or(row.Edit, row.Body) {
 		if row.Retracted {
-			return domain.Errorf(domain.InvalidTransition, "entry %d has been retracted", row.Seq).Next("write a new one")
+			return nil, domain.Errorf(domain.InvalidTransition, "entry %d has been retracted", row.Seq).Next("write a new one")
 		}
 		edit := about(*row, editedType, r.Body)
-		var err error
 		if edit.Mentions, err = w.mention(ctx, r.Body); err != nil {
-			return err
+			return nil, err
 		}
 		if edit, err = w.log(ctx, edit, struct{}{}); err != nil {
-			return err
+			return nil, err
 		}
-		row.Edit, row.EditSeq = r.Body, &edit.Seq
+		row.Edit, row.EditSeq, mentions = r.Body, &edit.Seq, edit.Mentions
 	}
 	if !r.Retract || row.Retracted {
-		return nil
+		return mentions, nil
 	}
 	row.Retracted = true
-	_, err := w.log(ctx, about(*row, retractedType, fmt.Sprintf("retracted #%d", row.Seq)), struct{}{})
-	return err
+	_, err = w.log(ctx, about(*row, retractedType, fmt.Sprintf("retracted #%d", row.Seq)), struct{}{})
+	return nil, err
 }
 
 func (w *writer) label(ctx context.Context, row *query.PresentEntry, r MarkRequest) error {

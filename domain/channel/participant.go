@@ -102,7 +102,7 @@ func Enrol(ctx context.Context, tx *store.Tx, r RegisterRequest) (Registration, 
 	if err := domain.RequireText("name", name, domain.MaxNameLength); err != nil {
 		return Registration{}, err
 	}
-	if mentioned := mentionsIn("@" + name); len(mentioned) != 1 || mentioned[0] != name {
+	if names := mentionsIn("@" + name); len(names) != 1 || names[0] != name {
 		return Registration{}, domain.Errorf(domain.Invalid, "%q could not be mentioned", name).
 			Next("use letters, digits and ._- with a letter or digit at each end").With(domain.Details{Field: "name"})
 	}

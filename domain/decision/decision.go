@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
@@ -76,6 +78,7 @@ type Decision struct {
 	Status Status            `json:"status" enum:"open,answered,withdrawn"`
 	Ask
 	AskedBy    string     `json:"asked_by"`
+	Asker      *uuid.UUID `json:"asker,omitempty" doc:"The id of the session that asked."`
 	Answer     string     `json:"answer" doc:"Markdown."`
 	Allowed    *bool      `json:"allowed,omitempty" doc:"The answer to a request for consent, or for more attempts."`
 	AnsweredBy string     `json:"answered_by"`
@@ -133,7 +136,7 @@ func create(ctx context.Context, tx *store.Tx, ask Ask) (Decision, error) {
 		WorkspaceID: tx.Actor.Workspace.ID, ID: id, Kind: string(ask.Kind), Question: domain.Prose(ask.Question),
 		Options: domain.Map(ask.Options, domain.OneLine), Recommendation: domain.Prose(ask.Recommendation), Stage: domain.Optional(string(ask.Stage)),
 		TaskID: (*int64)(ask.Task), PhaseID: (*int64)(ask.Phase), ProposalID: (*int64)(ask.Proposal),
-		AskedBy: tx.Actor.Name(), Act: domain.Optional(ask.act), Now: tx.Now,
+		AskedBy: tx.Actor.Name(), AskerID: feed.ActorOf(tx.Actor).SessionID, Act: domain.Optional(ask.act), Now: tx.Now,
 	})
 	return Of(row), err
 }
@@ -215,7 +218,7 @@ func (d Decision) tell(ctx context.Context, tx *store.Tx, eventType, verb string
 // Of returns the decision in a row.
 func Of(row query.Decision) Decision {
 	return Decision{
-		ID: domain.DecisionID(row.ID), Status: Status(row.Status), AskedBy: row.AskedBy, CreatedAt: row.CreatedAt,
+		ID: domain.DecisionID(row.ID), Status: Status(row.Status), AskedBy: row.AskedBy, Asker: row.AskerID, CreatedAt: row.CreatedAt,
 		Ask: Ask{
 			Kind: Kind(row.Kind), Question: row.Question, Options: row.Options, Recommendation: row.Recommendation, Stage: Stage(domain.ValueOr(row.Stage, "")),
 			Task: (*domain.TaskID)(row.TaskID), Phase: (*domain.PhaseID)(row.PhaseID), Proposal: (*domain.ProposalID)(row.ProposalID),

@@ -69,6 +69,17 @@ func (w *World) Outsider() domain.Actor {
 	return outsider
 }
 
+// Member returns another user, inside the workspace.
+func (w *World) Member(name string) domain.Actor {
+	w.tb.Helper()
+	member, tx := domain.Actor{Kind: domain.Person, UserID: domain.NewID(), UserName: name}, w.Store.Direct(domain.Hub())
+	require.NoError(w.tb, tx.UserCreate(w.tb.Context(), member.UserID, name, tx.Now))
+	require.NoError(w.tb, tx.MembershipCreate(w.tb.Context(), w.Person.Workspace.ID, member.UserID, tx.Now))
+	member, err := w.Workspaces.Enter(w.tb.Context(), member, w.Person.Workspace.ID.String())
+	require.NoError(w.tb, err)
+	return member
+}
+
 // RunFeed numbers events and wakes followers in the background, until the test ends.
 func (w *World) RunFeed() {
 	ctx, stop := context.WithCancel(w.tb.Context())

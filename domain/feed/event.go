@@ -100,3 +100,14 @@ func eventsOf[Row query.EventListAfterRow | query.EventListBeforeRow](rows []Row
 	}
 	return events, nil
 }
+
+// Session returns the agent session that the event is about, if any: the one that something was sent to, or else the one that acted.
+func (e Event) Session() *uuid.UUID {
+	var data struct {
+		Session *uuid.UUID `json:"session_id"`
+	}
+	if json.Unmarshal(e.Data, &data) != nil || (data.Session == nil && e.Actor.Kind == domain.Agent) {
+		return e.Actor.SessionID
+	}
+	return data.Session
+}

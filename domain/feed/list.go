@@ -1,10 +1,15 @@
 package feed
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"math"
+	"strings"
 
+	"github.com/google/uuid"
+
+	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/store"
@@ -12,9 +17,10 @@ import (
 
 // Service reads and follows feeds. Followers hear of new events only while [Service.Run] runs.
 type Service struct {
-	store  *store.Store
-	log    *slog.Logger
-	topics *topics
+	store   *store.Store
+	log     *slog.Logger
+	topics  *topics
+	changes changes
 }
 
 // NewService returns the service.
@@ -27,6 +33,8 @@ type ListRequest struct {
 	domain.Page
 	After  int64  `query:"after" doc:"Start after this seq."`
 	Task   string `query:"task" doc:"Only the events of this task."`
+	About  string `query:"about" doc:"Only what the session with this id or alias did, or was sent."`
+	Kind   string `query:"kind" doc:"Only the types that start with this word, such as task, session, dispatch or wake."`
 	Newest bool   `query:"newest" doc:"Start from the newest event and go back."`
 }
 
@@ -51,14 +59,19 @@ func (s *Service) List(ctx context.Context, actor domain.Actor, request ListRequ
 		return domain.List[Event]{}, err
 	}
 
+	session, err := request.session(ctx, s.store.Direct(actor))
+	if err != nil {
+		return domain.List[Event]{}, err
+	}
+
 	var events []Event
 	if request.Newest {
 		events, err = s.before(ctx, query.EventListBeforeParams{
-			WorkspaceID: actor.Workspace.ID, Before: position, TaskID: task, MaxRows: limit,
+			WorkspaceID: actor.Workspace.ID, Before: position, TaskID: task, Session: session, Kind: domain.Optional(request.Kind), MaxRows: limit,
 		})
 	} else {
 		events, err = s.after(ctx, query.EventListAfterParams{
-			WorkspaceID: actor.Workspace.ID, After: position, TaskID: task, MaxRows: limit,
+			WorkspaceID: actor.Workspace.ID, After: position, TaskID: task, Session: session, Kind: domain.Optional(request.Kind), MaxRows: limit,
 		})
 	}
 	if err != nil {
@@ -78,7 +91,19 @@ func (r ListRequest) check() (*int64, error) {
 		return nil, domain.Errorf(domain.Invalid, "%q is not a task id", r.Task).
 			Next("write it as T-12").With(domain.Details{Field: "task"})
 	}
-	return domain.Optional(int64(task)), nil
+	return domain.Optional(int64(task)), cmp.Or(domain.CheckText("about", r.About, domain.MaxNameLength), domain.CheckText("kind", r.Kind, domain.MaxNameLength))
+}
+
+// session returns the id of the session to filter by, if there is one.
+func (r ListRequest) session(ctx context.Context, tx *store.Tx) (*string, error) {
+	if r.About == "" || uuid.Validate(r.About) == nil {
+		return domain.Optional(strings.ToLower(r.About)), nil
+	}
+	session, err := tx.SessionGetByAlias(ctx, tx.Actor.Workspace.ID, r.About)
+	if db.IsMissing(err) {
+		err = domain.Errorf(domain.NotFound, "this workspace has no session %q", r.About).Next("sinaris agent list")
+	}
+	return new(session.ID.String()), err
 }
 
 // Head returns the seq of the workspace's newest event.

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// notifyChannel is named in the query OutboxSequence too.
+	// notifyChannel is named in the queries OutboxSequence and FeedNudge too.
 	notifyChannel = "sinaris_feed"
 	sequenceBatch = 1000
 	// gatherDelay lets a burst of writes share one batch.
@@ -28,10 +28,14 @@ func (s *Service) Run(ctx context.Context, actor domain.Actor) error {
 		return err
 	}
 	listener := db.Listener{
-		Channel:   notifyChannel,
-		Connected: func() { s.refreshAll(ctx) },
+		Channel: notifyChannel,
+		Connected: func() {
+			s.changes.announceAll()
+			s.refreshAll(ctx)
+		},
 		Notified: func(payload string) {
 			if workspace, err := uuid.Parse(payload); err == nil {
+				s.changes.announce(workspace)
 				s.refresh(ctx, workspace)
 			}
 		},

@@ -24,7 +24,7 @@ func (s *Service) Why(ctx context.Context, actor domain.Actor, reference string)
 				return why, err
 			}
 		}
-		return task.Explanation{}, domain.Errorf(domain.NotFound, "this workspace has no task, phase, milestone or proposal %.100s", reference).
+		return task.Explanation{}, domain.Errorf(domain.NotFound, "this workspace has no task, phase, milestone, proposal or session %.100s", reference).
 			Next("sinaris status")
 	})
 	if domain.CodeOf(err) == domain.NotFound {

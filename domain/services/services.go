@@ -5,9 +5,11 @@ import (
 	"log/slog"
 
 	"github.com/sinaris/sinaris/domain/access"
+	"github.com/sinaris/sinaris/domain/activation"
 	"github.com/sinaris/sinaris/domain/agent"
 	"github.com/sinaris/sinaris/domain/channel"
 	"github.com/sinaris/sinaris/domain/decision"
+	"github.com/sinaris/sinaris/domain/dispatch"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/packet"
 	"github.com/sinaris/sinaris/domain/plan"
@@ -27,6 +29,8 @@ type Set struct {
 	Decisions  *decision.Service
 	Packets    *packet.Service
 	Channels   *channel.Service
+	Dispatches *dispatch.Service
+	Activation *activation.Service
 
 	store *store.Store
 }
@@ -36,15 +40,18 @@ func New(store *store.Store, log *slog.Logger) Set {
 	sessions := agent.NewService(store)
 	tasks := task.NewService(store, sessions)
 	events := feed.NewService(store, log)
+	plans := plan.NewService(store, tasks)
 	return Set{
 		store:      store,
 		Access:     access.NewService(store),
 		Workspaces: workspace.NewService(store),
 		Feed:       events,
-		Channels:   channel.NewService(store, events),
+		Channels:   channel.NewService(store, events, dispatch.ForEntry),
 		Sessions:   sessions,
 		Tasks:      tasks,
-		Plans:      plan.NewService(store, tasks),
+		Plans:      plans,
+		Dispatches: dispatch.NewService(store),
+		Activation: activation.NewService(store, events, plans),
 		Decisions:  decision.NewService(store),
 		Packets:    packet.NewService(store),
 	}

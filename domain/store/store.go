@@ -30,6 +30,18 @@ type Tx struct {
 	Now   time.Time
 }
 
+// AsHub returns the transaction with the Hub as its actor, for what the Hub does on its own account in the same workspace.
+func (tx *Tx) AsHub() *Tx {
+	hub := domain.Hub()
+	hub.Workspace = tx.Actor.Workspace
+	return tx.As(hub)
+}
+
+// As returns the transaction with another actor.
+func (tx *Tx) As(actor domain.Actor) *Tx {
+	return &Tx{Queries: tx.Queries, Actor: actor, Now: tx.Now}
+}
+
 // New returns a store that tells the time by clock.
 func New(pool *pgxpool.Pool, clock func() time.Time) *Store {
 	return &Store{pool: pool, clock: clock, committed: make(chan struct{}, 1), writers: writers{share: pool.Config().MaxConns * 3 / 4}}

@@ -9,6 +9,7 @@ import (
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/decision"
+	"github.com/sinaris/sinaris/domain/dispatch"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -124,13 +125,27 @@ func settle(ctx context.Context, tx *store.Tx, d decision.Decision, reply decisi
 	case decision.Attempts:
 		return settleAttempts(ctx, tx, d, reply)
 	default:
-		if result.Decision, err = d.Settle(ctx, tx, reply); err != nil || d.Task == nil {
-			return result, err
-		}
-		task, err := load(ctx, tx, *d.Task)
-		result.Task = &task
+		return settleConsent(ctx, tx, d, reply)
+	}
+}
+
+func eventOfAnswer(d decision.Decision) dispatch.Draft {
+	facts := dispatch.Facts{Decision: d.ID, Question: d.Question, Allowed: d.Allowed}
+	return dispatch.Draft{Type: dispatch.DecisionResumed, Task: domain.ValueOr(d.Task, 0), Payload: d.Answer, Facts: facts, Answers: true}
+}
+
+func settleConsent(ctx context.Context, tx *store.Tx, d decision.Decision, reply decision.Reply) (result DecisionResult, err error) {
+	if result.Decision, err = d.Settle(ctx, tx, reply); err == nil && d.Asker != nil {
+		event := eventOfAnswer(result.Decision)
+		event.To = *d.Asker
+		_, err = dispatch.Queue(ctx, tx, event)
+	}
+	if err != nil || d.Task == nil {
 		return result, err
 	}
+	task, err := load(ctx, tx, *d.Task)
+	result.Task = &task
+	return result, err
 }
 
 func settleWait(ctx context.Context, tx *store.Tx, d decision.Decision, reply decision.Reply) (result DecisionResult, err error) {
@@ -142,7 +157,7 @@ func settleWait(ctx context.Context, tx *store.Tx, d decision.Decision, reply de
 	if result.Decision, err = d.Settle(ctx, tx, reply); err != nil {
 		return result, err
 	}
-	task, err = comeBack(ctx, tx, task.Summary)
+	task, err = comeBack(ctx, tx, task.Summary, eventOfAnswer(result.Decision))
 	result.Task = &task
 	return result, err
 }

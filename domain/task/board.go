@@ -6,6 +6,7 @@ import (
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/dispatch"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -69,6 +70,8 @@ type Card struct {
 	Stranded bool
 	// NeedsPerson says that a decision about it is open.
 	NeedsPerson bool
+	// Dispatch is the state of the last event about it to the session that has it, if there was one.
+	Dispatch dispatch.State
 }
 
 // BoardRequest selects what the Board shows.
@@ -146,6 +149,7 @@ func cardsIn(ctx context.Context, tx *store.Tx, lane Lane, m match, size int32) 
 		return Card{
 			Summary: summary, Children: own.Children, FinishedChildren: own.FinishedChildren,
 			Stranded: summary.Blocked && own.DeadBlockers+own.FailedChildren > 0, NeedsPerson: own.OpenDecisions > 0,
+			Dispatch: dispatch.State(own.DispatchState),
 		}
 	}), err
 }

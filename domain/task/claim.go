@@ -76,6 +76,9 @@ func (s *Service) claim(ctx context.Context, actor domain.Actor, wanted string, 
 		if err != nil {
 			return ClaimResult{}, err
 		}
+		if err := checkAuthor(actor, task); err != nil {
+			return ClaimResult{}, err
+		}
 		if task.Status == InReview {
 			return takeReview(ctx, tx, task)
 		}
@@ -112,7 +115,7 @@ func lockNext(ctx context.Context, tx *store.Tx) (Task, error) {
 	} else if review != 0 {
 		return lockIfOffered(review)(ctx, tx)
 	}
-	id, err := tx.TaskLockNext(ctx, tx.Actor.Workspace.ID, tx.Actor.Workspace.LapsedBefore(tx.Now))
+	id, err := tx.TaskLockNext(ctx, tx.Actor.Workspace.ID, tx.Actor.ClaimsFrom(), tx.Actor.Workspace.LapsedBefore(tx.Now))
 	if db.IsMissing(err) {
 		return Task{}, errLookAgain
 	}

@@ -3,6 +3,7 @@ package task
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
@@ -25,15 +26,19 @@ func (s *Service) Next(ctx context.Context, actor domain.Actor) (ClaimResult, er
 }
 
 func next(ctx context.Context, tx *store.Tx) (ClaimResult, error) {
-	for _, offer := range []func(context.Context, *store.Tx) (domain.TaskID, error){ownTask, reviewOnOffer, firstFree} {
-		id, err := offer(ctx, tx)
-		if err != nil {
-			return ClaimResult{}, err
-		}
-		if id != 0 {
-			task, err := load(ctx, tx, id)
-			return claimOf(task), err
-		}
+	id, err := ownTask(ctx, tx)
+	if id == 0 && err == nil {
+		id, err = reviewOnOffer(ctx, tx)
+	}
+	if id == 0 && err == nil {
+		id, err = firstFree(ctx, tx)
+	}
+	if err != nil {
+		return ClaimResult{}, err
+	}
+	if id != 0 {
+		task, err := load(ctx, tx, id)
+		return claimOf(task), err
 	}
 	return ClaimResult{}, domain.Errorf(domain.NoReadyTask, "no task is ready").
 		Next("`sinaris status` says what to do next, and `sinaris why ID` what holds a task up")
@@ -56,17 +61,18 @@ func orNone(err error) error {
 	return err
 }
 
-// firstFree returns the first ready task whose paths are free, or 0 if none is ready at all.
-func firstFree(ctx context.Context, tx *store.Tx) (domain.TaskID, error) {
+// firstFree returns the first ready task whose paths are free, or 0 if none is ready at all. Those promised count as held.
+func firstFree(ctx context.Context, tx *store.Tx, promised ...domain.TaskID) (domain.TaskID, error) {
 	if err := checkReviewLimit(ctx, tx, false); err != nil {
 		return 0, err
 	}
-	busy, err := loadBusyPaths(ctx, tx)
+	busy, err := loadBusyPaths(ctx, tx, promised...)
 	if err != nil {
 		return 0, err
 	}
 	params := query.TaskListReadyPathsParams{
 		WorkspaceID: tx.Actor.Workspace.ID, LapsedBefore: tx.Actor.Workspace.LapsedBefore(tx.Now), AfterPriority: beforeFirst().Priority, MaxRows: candidatesAtOnce,
+		Authors: tx.Actor.ClaimsFrom(),
 	}
 	var passedOver error
 	for {
@@ -80,10 +86,10 @@ func firstFree(ctx context.Context, tx *store.Tx) (domain.TaskID, error) {
 		for _, candidate := range candidates {
 			id := domain.TaskID(candidate.ID)
 			overlaps := busy.overlapping(id, candidate.Paths)
-			if len(overlaps) == 0 {
+			if len(overlaps) == 0 && !slices.Contains(promised, id) {
 				return id, nil
 			}
-			if passedOver == nil {
+			if passedOver == nil && len(overlaps) > 0 {
 				passedOver = domain.Errorf(domain.NoReadyTask, "every ready task overlaps work in progress: %s", overlaps[0].Message).Next("%s", overlaps[0].Hint)
 			}
 			params.AfterPriority, params.AfterCreatedAt, params.AfterID = candidate.Priority, candidate.CreatedAt, candidate.ID
@@ -94,8 +100,13 @@ func firstFree(ctx context.Context, tx *store.Tx) (domain.TaskID, error) {
 // busyPaths is the paths of the tasks that live sessions hold.
 type busyPaths []query.TaskListHeldPathsRow
 
-func loadBusyPaths(ctx context.Context, tx *store.Tx) (busyPaths, error) {
-	return tx.TaskListHeldPaths(ctx, tx.Actor.Workspace.ID, tx.Actor.Workspace.LapsedBefore(tx.Now))
+func loadBusyPaths(ctx context.Context, tx *store.Tx, promised ...domain.TaskID) (busyPaths, error) {
+	held, err := tx.TaskListHeldPaths(ctx, tx.Actor.Workspace.ID, tx.Actor.Workspace.LapsedBefore(tx.Now))
+	if err != nil || len(promised) == 0 {
+		return held, err
+	}
+	others, err := tx.TaskListPaths(ctx, tx.Actor.Workspace.ID, domain.Numbers(promised))
+	return append(held, domain.Map(others, func(row query.TaskListPathsRow) query.TaskListHeldPathsRow { return query.TaskListHeldPathsRow(row) })...), err
 }
 
 func (busy busyPaths) overlapping(id domain.TaskID, globs []string) (reasons []Reason) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/channel"
+	"github.com/sinaris/sinaris/domain/dispatch"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -36,8 +37,11 @@ func (s *Service) Note(ctx context.Context, actor domain.Actor, reference string
 			return NoteResult{}, err
 		}
 		note := channel.AppendRequest{Type: noteType, Body: request.Body}
-		entry, err := channel.Note(ctx, tx, task.ID.String(), note, "task.noted", "left a note on")
-		return NoteResult{Task: task, Entry: entry}, err
+		noted, err := channel.Note(ctx, tx, task.ID.String(), note, "task.noted", "left a note on")
+		if err != nil {
+			return NoteResult{}, err
+		}
+		return NoteResult{Task: task, Entry: noted.Entry}, dispatch.ForEntry(ctx, tx, noted)
 	})
 }
 

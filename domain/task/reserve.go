@@ -3,9 +3,12 @@ package task
 import (
 	"context"
 
+	"github.com/google/uuid"
+
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/dispatch"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 )
@@ -38,28 +41,44 @@ func lockWithOwner(ctx context.Context, tx *store.Tx, reference string) (Task, e
 	return task, err
 }
 
-// comeBack returns a task that waits or is in review to its owner: at once if that session is free, and otherwise
-// for its next claim. Either way the task is kept for it for one lease. The caller holds both rows.
-func comeBack(ctx context.Context, tx *store.Tx, task Summary) (Task, error) {
-	_, err := tx.SessionHeldTask(ctx, tx.Actor.Workspace.ID, *task.Owner)
-	if db.IsMissing(err) {
-		returned := feed.Fact{Type: "task.returned", Task: task.ID, Summary: "gave " + *task.OwnerAlias + " back"}
-		err = startAttempt(ctx, tx, task.ID, *task.Owner, true, returned)
-	} else if err == nil {
-		err = reserve(ctx, tx, task)
-	}
-	if err != nil {
-		return Task{}, err
-	}
-	return load(ctx, tx, task.ID)
+// comeBack returns a task that waits or is in review to its owner, with the event that says why. The caller holds both rows.
+func comeBack(ctx context.Context, tx *store.Tx, task Summary, event dispatch.Draft) (Task, error) {
+	returned := feed.Fact{Type: "task.returned", Task: task.ID, Summary: "gave " + *task.OwnerAlias + " back"}
+	result, err := handOver(ctx, tx, task.ID, dispatch.Target{ID: *task.Owner, Alias: *task.OwnerAlias}, returned, event)
+	return result.Task, err
 }
 
-func reserve(ctx context.Context, tx *store.Tx, task Summary) error {
+// handOver gives a session a task: at once, with the fact started, if it is free, and otherwise for its next claim.
+// Either way the task is kept for it for one lease. The caller holds both rows.
+func handOver(ctx context.Context, tx *store.Tx, id domain.TaskID, to dispatch.Target, started feed.Fact, event dispatch.Draft) (DispatchResult, error) {
+	_, err := tx.SessionHeldTask(ctx, tx.Actor.Workspace.ID, to.ID)
+	if db.IsMissing(err) {
+		err = startAttempt(ctx, tx, id, to.ID, true, started)
+	} else if err == nil {
+		err = reserve(ctx, tx, id, to)
+	}
+	if err != nil {
+		return DispatchResult{}, err
+	}
+	return tell(ctx, tx, id, to.ID, event)
+}
+
+func reserve(ctx context.Context, tx *store.Tx, id domain.TaskID, to dispatch.Target) error {
 	err := tx.TaskSetStatus(ctx, query.TaskSetStatusParams{
-		WorkspaceID: tx.Actor.Workspace.ID, ID: int64(task.ID), Status: string(Open), ReservedFor: task.Owner, ReservedAt: &tx.Now, Now: tx.Now,
+		WorkspaceID: tx.Actor.Workspace.ID, ID: int64(id), Status: string(Open), ReservedFor: &to.ID, ReservedAt: &tx.Now, Now: tx.Now,
 	})
 	if err != nil {
 		return err
 	}
-	return feed.Record(ctx, tx, feed.Fact{Type: "task.reserved", Task: task.ID, Summary: "reserved for " + *task.OwnerAlias})
+	return feed.Record(ctx, tx, feed.Fact{Type: "task.reserved", Task: id, Summary: "reserved for " + to.Alias})
+}
+
+// tell queues an event about a task that is now the session's.
+func tell(ctx context.Context, tx *store.Tx, id domain.TaskID, session uuid.UUID, event dispatch.Draft) (result DispatchResult, err error) {
+	if result.Task, err = load(ctx, tx, id); err != nil {
+		return result, err
+	}
+	event.To, event.Task, event.NeedsTask, event.Facts.TaskStatus = session, id, true, string(result.Task.Status)
+	result.Dispatch, err = dispatch.Queue(ctx, tx, event)
+	return result, err
 }

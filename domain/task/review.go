@@ -7,6 +7,7 @@ import (
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/dispatch"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 )
@@ -75,7 +76,8 @@ func (s *Service) RequestChanges(ctx context.Context, actor domain.Actor, refere
 		if err := feed.Record(ctx, tx, feed.Fact{Type: "task.changes_requested", Task: task.ID, Summary: "asked for changes to"}); err != nil {
 			return Result{}, err
 		}
-		task, err = comeBack(ctx, tx, task.Summary)
+		event := dispatch.Draft{Type: dispatch.ContinuationRequested, Payload: request.Message, Facts: dispatch.Facts{ChangesRequested: true}}
+		task, err = comeBack(ctx, tx, task.Summary, event)
 		return Result{task}, err
 	})
 }
@@ -120,11 +122,14 @@ func offersReviews(actor domain.Actor) bool {
 }
 
 // reviewOnOffer returns the first task that the actor could review and no one else is reviewing, or 0.
-func reviewOnOffer(ctx context.Context, tx *store.Tx) (domain.TaskID, error) {
+func reviewOnOffer(ctx context.Context, tx *store.Tx, but ...domain.TaskID) (domain.TaskID, error) {
 	if !offersReviews(tx.Actor) {
 		return 0, nil
 	}
-	id, err := tx.TaskFindReview(ctx, tx.Actor.Workspace.ID, tx.Actor.Workspace.LapsedBefore(tx.Now), tx.Actor.Session.ID)
+	id, err := tx.TaskFindReview(ctx, query.TaskFindReviewParams{
+		WorkspaceID: tx.Actor.Workspace.ID, LapsedBefore: tx.Actor.Workspace.LapsedBefore(tx.Now),
+		SessionID: tx.Actor.Session.ID, Authors: tx.Actor.ClaimsFrom(), But: domain.Numbers(but),
+	})
 	return domain.TaskID(id), orNone(err)
 }
 

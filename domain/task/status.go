@@ -60,6 +60,8 @@ const (
 	Cancel   Action = "cancel"
 	Reopen   Action = "reopen"
 	Approve  Action = "approve"
+	Assign   Action = "assign"
+	Continue Action = "continue"
 )
 
 // The actions that a command takes on the way, each named as it reads in a sentence.
@@ -72,7 +74,7 @@ const (
 // transition is the state machine.
 func (a Action) transition() (from []Status, to Status) {
 	switch a {
-	case Claim:
+	case Claim, Assign, Continue:
 		return []Status{Open, InProgress}, InProgress
 	case Release:
 		return []Status{InProgress, Waiting}, Open

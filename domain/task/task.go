@@ -51,6 +51,7 @@ type Task struct {
 	Body     string      `json:"body" doc:"Markdown."`
 	Criteria []Criterion `json:"criteria" nullable:"false"`
 	Paths    []string    `json:"paths" nullable:"false" doc:"Globs of the files that it is expected to change."`
+	Author   uuid.UUID   `json:"author" doc:"The id of the user who made it, or whose agent did."`
 }
 
 // Criterion is something that must be true for a task to be done.
@@ -88,7 +89,7 @@ func load(ctx context.Context, tx *store.Tx, id domain.TaskID) (Task, error) {
 	if err != nil {
 		return Task{}, err
 	}
-	task := Task{Summary: summaryOf(tx, row.TaskSummary), Body: row.Body, Paths: row.Paths}
+	task := Task{Summary: summaryOf(tx, row.TaskSummary), Body: row.Body, Paths: row.Paths, Author: row.AuthorID}
 	return task, json.Unmarshal(row.Criteria, &task.Criteria)
 }
 

@@ -27,6 +27,8 @@ type Settings struct {
 	Review           domain.ReviewPolicy `json:"review" enum:"none,agent,person" doc:"Who must approve a completed task."`
 	ReviewLimit      int32               `json:"review_limit" doc:"With this many tasks in review, new claims are refused. 0 is no limit."`
 	AttemptLimit     int32               `json:"attempt_limit" doc:"After this many failed attempts at a task, a person is asked. 0 is no limit."`
+	Wakes            string              `json:"wakes" enum:"on,paused" doc:"Whether runners start anything."`
+	domain.Budget
 }
 
 // SetRequest changes the settings that it names, and leaves the rest.
@@ -38,6 +40,7 @@ type SetRequest struct {
 	Review           *domain.ReviewPolicy `json:"review,omitempty" doc:"none, agent or person."`
 	ReviewLimit      *int32               `json:"review_limit,omitempty" doc:"0 is no limit."`
 	AttemptLimit     *int32               `json:"attempt_limit,omitempty" doc:"0 is no limit."`
+	WakeSettings
 }
 
 // Set changes the workspace's settings. A new lease length applies to running claims too.
@@ -99,6 +102,10 @@ func (r SetRequest) check() (params query.WorkspaceUpdateParams, changes []strin
 	params.Review, params.ReviewLimit, params.AttemptLimit = (*string)(r.Review), r.ReviewLimit, r.AttemptLimit
 	changes = slices.Concat(changes, assigned("context_snapshots", r.ContextSnapshots), assigned("require_design", r.RequireDesign),
 		assigned("review", r.Review), assigned("review_limit", r.ReviewLimit), assigned("attempt_limit", r.AttemptLimit))
+	wakeChanges, err := r.apply(&params)
+	if changes = append(changes, wakeChanges...); err != nil {
+		return params, nil, err
+	}
 	if len(changes) == 0 {
 		return params, nil, domain.Errorf(domain.Invalid, "no setting was named").Next("sinaris workspace set lease=30m")
 	}

@@ -131,7 +131,12 @@ func Entered(row query.Workspace) *domain.Workspace {
 		Review:           domain.ReviewPolicy(row.Review),
 		ReviewLimit:      row.ReviewLimit,
 		AttemptLimit:     row.AttemptLimit,
-		CreatedAt:        row.CreatedAt,
+		WakesPaused:      row.Wakes == WakesPaused,
+		Budget: domain.Budget{
+			WakeDepth: row.WakeDepth, SessionWakes: row.SessionWakes, WorkspaceWakes: row.WorkspaceWakes,
+			SessionTokens: row.SessionTokens, WorkspaceTokens: row.WorkspaceTokens, SessionCost: row.SessionCost, WorkspaceCost: row.WorkspaceCost,
+		},
+		CreatedAt: row.CreatedAt,
 	}
 }
 
@@ -144,6 +149,7 @@ func describe(w *domain.Workspace) Workspace {
 		Settings: Settings{
 			Lease: formatLease(w.Lease), ContextSnapshots: w.ContextSnapshots, RequireDesign: w.RequireDesign,
 			Review: w.Review, ReviewLimit: w.ReviewLimit, AttemptLimit: w.AttemptLimit,
+			Wakes: map[bool]string{false: WakesOn, true: WakesPaused}[w.WakesPaused], Budget: w.Budget,
 		},
 		CreatedAt: w.CreatedAt,
 	}

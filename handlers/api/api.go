@@ -63,6 +63,9 @@ func Mount(router chi.Router, config Config) {
 	a.applyRoutes()
 	a.planRoutes()
 	a.channelRoutes()
+	a.activationRoutes()
+	a.runnerRoutes()
+	router.Get(EventSchemaPath, serveEventSchema)
 }
 
 // SchemaName names a type's schema by its package too, since several packages have a Result.

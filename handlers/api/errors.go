@@ -61,8 +61,8 @@ func NoRoute(w http.ResponseWriter, r *http.Request) {
 	rest := strings.TrimPrefix(r.URL.Path, "/api/")
 	noun, _, _ := strings.Cut(rest, "/")
 	scoped := []string{
-		"activity", "agents", "board", "changes", "channels", "decisions", "documents", "evaluator", "events", "guide", "imports", "inbox",
-		"milestones", "phases", "pipelines", "plans", "proposals", "sessions", "status", "tasks", "why", "ws",
+		"activity", "agents", "board", "changes", "channels", "decisions", "dispatches", "documents", "evaluator", "events", "guide", "imports", "inbox",
+		"milestones", "phases", "pipelines", "plans", "proposals", "recovery", "runner", "sessions", "status", "tasks", "usage", "why", "ws",
 	}
 	refusal := domain.Errorf(domain.NotFound, "there is no such route").Next(seeSchema)
 	if slices.Contains(scoped, noun) {

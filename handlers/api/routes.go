@@ -44,7 +44,7 @@ func (a *api) sessionRoutes() {
 	route(a, operation("agent.list", "GET /sessions", "List sessions"), sessions.List)
 	route(a, operation("agent.heartbeat", "POST /sessions/heartbeat", "Renew your lease"), withNothing(sessions.Heartbeat))
 	route(a, operation("agent.hook", "POST /hooks", "Report an event of a host's conversation"), withBody(sessions.Hook))
-	route(a, operation("agent.show", "GET /sessions/{id}", "Get a session"), withID(sessions.Get))
+	route(a, operation("agent.show", "GET /sessions/{id}", "Get a session"), withID(a.Services.Activation.Show))
 }
 
 func (a *api) taskRoutes() {
@@ -95,7 +95,7 @@ func (a *api) applyRoutes() {
 func (a *api) planRoutes() {
 	plans := a.Services.Plans
 	route(a, operation("plan.status", "GET /status", "See where the workspace stands"), withNothing(plans.Status))
-	route(a, operation("plan.why", "GET /why/{id}", "Say what a task, phase, milestone or proposal waits for"), withID(plans.Why))
+	route(a, operation("plan.why", "GET /why/{id}", "Say what a task, a part of the plan or a session waits for"), withID(a.Services.Activation.Why))
 	route(a, operation("plan.documents", "GET /documents", "List the latest revision of each document"), plans.ListPublished)
 
 	route(a, operation("guide.new", "POST /guide/new", "Get the guide's template"), withBody(plans.NewGuide))

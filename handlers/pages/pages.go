@@ -73,12 +73,24 @@ func (p *Pages) Mount(router chi.Router) {
 	r.Post(task+"/review", p.page(p.review))
 	r.Get(task+"/waive", p.page(p.waive))
 	r.Post(task+"/waive", p.page(p.waive))
+	r.Get(task+"/assign", p.page(p.assign))
+	r.Post(task+"/assign", p.page(p.assign))
+	r.Post(task+"/continue", p.page(p.continueTask))
+
+	const agents = workspace + "/agents"
+	r.Get(agents, p.page(p.framed(p.agents)))
+	r.Post(agents, p.onAgents(p.setWakes))
+	r.Get(agents+"/{id}", p.page(p.framed(p.agents)))
+	r.Get(agents+"/{id}/transcript", p.page(p.framed(p.transcript)))
+	r.Post(agents+"/{id}/{act:message|resume|stop|set}", p.onAgents(p.steerAgent))
+	r.Post(agents+"/{id}/drop/{dispatch}", p.onAgents(p.dropDispatch))
 
 	const channels = workspace + "/channels"
 	r.Get(channels, p.page(p.framed(p.channels)))
 	r.Get(channels+"/{id}", p.page(p.framed(p.channels)))
 	// Drafts are kept by their form's path, so each thread has its own. Thread 0 is the channel itself.
 	r.Post(channels+"/{id}/threads/{thread}", p.inChannel(p.appendEntry))
+	r.Post(channels+"/{id}/forecast", p.page(p.forecast))
 	r.Post(channels+"/{id}/read", p.inChannel(p.markRead))
 	r.Post(channels+"/{id}/mark", p.inChannel(p.markEntry))
 	r.Post(channels+"/{id}/resolve", p.inChannel(p.resolveState))

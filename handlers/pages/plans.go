@@ -48,6 +48,9 @@ func (p *Pages) planPart(v *visit, frame web.Frame) (templ.Component, error) {
 		return web.PhasePage(frame, detail, view), err
 	case domain.ParseID[domain.DecisionID](id) != 0:
 		result, err := p.services.Decisions.Show(ctx, v.actor, id)
+		if err == nil {
+			frame.Forecasts, err = p.foreseeAnswers(v, result.Decision)
+		}
 		return web.DecisionPage(frame, result.Decision, v.PostFormValue("answer")), err
 	default:
 		result, err := plans.ShowMilestone(ctx, v.actor, id)

@@ -39,6 +39,9 @@ func (p *Pages) task(v *visit) error {
 	if view.Channel, err = p.services.Channels.Show(v.Context(), v.actor, id.String()); err != nil {
 		return err
 	}
+	if frame.Forecasts, err = p.foreseeTask(v, view.Detail); err != nil {
+		return err
+	}
 	history := feed.ListRequest{Page: domain.Page{Limit: eventsInPanel}, Task: id.String(), Newest: true}
 	if view.History, err = p.services.Feed.List(v.Context(), v.actor, history); err != nil {
 		return err

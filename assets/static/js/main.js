@@ -1,5 +1,6 @@
 import { keepDrafts } from "./drafts.js";
 import { enableDragging } from "./drag.js";
+import { enableForecasts } from "./forecast.js";
 import { enableKeys } from "./keys.js";
 import { keepLive } from "./live.js";
 import { enableNavigation } from "./navigation.js";
@@ -7,5 +8,6 @@ import { enableNavigation } from "./navigation.js";
 enableNavigation();
 enableDragging();
 enableKeys();
+enableForecasts();
 keepDrafts();
 keepLive();

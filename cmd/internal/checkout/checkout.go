@@ -47,6 +47,20 @@ func configOfOtherWorktree(root string) string {
 	return ""
 }
 
+// InOtherWorktrees returns where a checkout's root is in each working tree of its repository, with links resolved.
+func InOtherWorktrees(root string) (roots []string) {
+	top := root
+	for !exists(filepath.Join(top, ".git")) && top != filepath.Dir(top) {
+		top = filepath.Dir(top)
+	}
+	for _, worktree := range worktrees(top) {
+		if resolved, err := filepath.EvalSymlinks(filepath.Join(worktree, strings.TrimPrefix(root, top))); err == nil {
+			roots = append(roots, resolved)
+		}
+	}
+	return roots
+}
+
 // worktrees returns the roots of all working trees of root's repository, the main one first.
 func worktrees(root string) (roots []string) {
 	common := filepath.Join(root, ".git")

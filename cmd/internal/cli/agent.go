@@ -13,8 +13,10 @@ import (
 )
 
 func (a *app) agentCommand() *cobra.Command {
-	return group("agent", "Register sessions, and see what they are doing", "sinaris agent register --alias builder\nsinaris agent list",
-		a.agentRegister(), a.agentList(), a.agentShow(), a.agentHeartbeat())
+	return group("agent", "See what sessions are doing, and wake them",
+		"sinaris agent list\nsinaris agent message builder --body \"Rebase first\"\nsinaris agent launch --host claude --task T-12",
+		a.agentRegister(), a.agentList(), a.agentShow(), a.agentHeartbeat(), a.agentEvents(), a.agentTranscript(),
+		a.agentMessage(), a.agentResume(), a.agentLaunch(), a.agentStop(), a.agentSet())
 }
 
 func (a *app) agentRegister() *cobra.Command {
@@ -34,6 +36,10 @@ A host that names its conversation in the environment gets a session on first us
 		// The session that the environment names may be the very one that does not exist yet.
 		a.withoutSession = true
 		request.Host, request.From = cmp.Or(request.Host, a.shell.Host), cmp.Or(request.From, a.shell.Session())
+		if request.HostSessionID != "" && request.Machine == "" {
+			request.Machine, _ = a.home.Machine() // With none, `why` says that the session cannot be resumed.
+			request.Folder = cmp.Or(request.Folder, a.checkout.Root)
+		}
 		return call[agent.Result](ctx, a, client.Post("/sessions", request))
 	}, func(p *terminal.Printer, result agent.Result) {
 		showSession(p, result)
@@ -55,13 +61,6 @@ func (a *app) agentList() *cobra.Command {
 		}))
 }
 
-func (a *app) agentShow() *cobra.Command {
-	cmd := command("show SESSION", "Show a session, by id or alias", "sinaris agent show builder")
-	return runs(a, cmd, func(ctx context.Context, args []string) (agent.Result, error) {
-		return call[agent.Result](ctx, a, client.Get("/sessions"+client.Segment(args[0]), nil))
-	}, showSession)
-}
-
 func (a *app) agentHeartbeat() *cobra.Command {
 	cmd := command("heartbeat", "Renew this session's lease\n\nEvery other command renews it too. This is for a long silence.",
 		"sinaris agent heartbeat --session builder")
@@ -71,7 +70,10 @@ func (a *app) agentHeartbeat() *cobra.Command {
 }
 
 func showSession(p *terminal.Printer, result agent.Result) {
-	s := result.Session
+	showSessionWith(p, result.Session, nil)
+}
+
+func showSessionWith(p *terminal.Printer, s agent.Session, more []terminal.Row) {
 	p.Line("%s  %s", p.In(terminal.Strong, s.Alias), sessionState(p, s))
 	rows := []terminal.Row{field(p, "id", s.ID), field(p, "task", orDash(s.Task)), field(p, "lease ends", localTime(s.LeaseExpiresAt))}
 	if s.Host != nil {
@@ -80,7 +82,10 @@ func showSession(p *terminal.Printer, result agent.Result) {
 	if s.Transcript != "" {
 		rows = append(rows, field(p, "transcript", s.Transcript))
 	}
-	p.Table(nil, rows)
+	if s.Kind == domain.Agent {
+		rows = append(rows, field(p, "auto-claim", s.AutoClaim), field(p, "shares transcript", s.SharesTranscript))
+	}
+	p.Table(nil, append(rows, more...))
 }
 
 func sessionState(p *terminal.Printer, s agent.Session) terminal.Styled {

@@ -14,6 +14,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/cmd/internal/hosts"
 	"github.com/sinaris/sinaris/cmd/internal/install"
+	"github.com/sinaris/sinaris/cmd/internal/runner"
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
 	"github.com/sinaris/sinaris/cmd/internal/version"
 	"github.com/sinaris/sinaris/domain"
@@ -63,7 +64,8 @@ func (a *app) uninstallCommand() *cobra.Command {
 	var options assetOptions
 	cmd := command("uninstall", `Remove the skills, hooks and MCP entries that init put in this checkout
 
-Your own text around them stays, and so do the workspace and its files in .sinaris.`,
+Your own text around them stays, and so do the workspace and its files in .sinaris.
+With no --host, your runner stops waking sessions here.`,
 		"sinaris uninstall --dry-run\nsinaris uninstall --host cursor")
 	options.addTo(cmd, "remove only what this `HOST` alone needs", "also remove those that have been edited")
 	return runs(a, cmd, func(ctx context.Context, _ []string) (assetChanges, error) {
@@ -74,6 +76,9 @@ Your own text around them stays, and so do the workspace and its files in .sinar
 		})
 		if err == nil && !options.dryRun {
 			a.reportAssets(ctx)
+			if len(options.hosts) == 0 {
+				err = runner.Withdraw(a.home, a.checkout.Root)
+			}
 		}
 		return changes, err
 	}, func(p *terminal.Printer, changes assetChanges) {

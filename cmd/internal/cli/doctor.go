@@ -15,6 +15,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/cmd/internal/hosts"
 	"github.com/sinaris/sinaris/cmd/internal/install"
+	"github.com/sinaris/sinaris/cmd/internal/runner"
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
 	"github.com/sinaris/sinaris/cmd/internal/version"
 	"github.com/sinaris/sinaris/domain"
@@ -46,14 +47,14 @@ type doctorResult struct {
 }
 
 func (a *app) doctorCommand() *cobra.Command {
-	cmd := command("doctor", `Check the Hub, token, versions, workspace, git, assets, hosts and trust, and say how to mend each
+	cmd := command("doctor", `Check the Hub, token, versions, workspace, git, assets, hosts, trust and runner, and say how to mend each
 
 It exits with 1 if a check fails. A warning is no failure.`, "sinaris doctor")
 	return runs(a, cmd, func(ctx context.Context, _ []string) (doctorResult, error) {
 		ctx, cancel := context.WithTimeout(ctx, doctorPatience)
 		defer cancel()
 		a.withoutSession = true
-		result := doctorResult{slices.Concat(a.diagnoseHub(ctx), a.diagnoseCheckout(ctx))}
+		result := doctorResult{slices.Concat(a.diagnoseHub(ctx), a.diagnoseCheckout(ctx), a.diagnoseRunner(ctx))}
 		i := slices.IndexFunc(result.Checks, func(d diagnosis) bool { return d.Status == unhealthy })
 		if i < 0 {
 			return result, nil
@@ -142,6 +143,16 @@ func (a *app) diagnoseAssets(assets workspace.Assets) (found []diagnosis) {
 		}
 	}
 	return append(found, all)
+}
+
+func (a *app) diagnoseRunner(ctx context.Context) []diagnosis {
+	if _, err := runner.LoadSettings(a.home); err != nil {
+		return []diagnosis{diagnose("runner", "", err)}
+	}
+	if _, err := runner.Holding(runner.Enrolled(a.home, a.recordedServer(ctx)), a.checkout.Root); err != nil {
+		return []diagnosis{{"runner", doubtful, "it wakes no session in this checkout", "run `sinaris init`"}}
+	}
+	return []diagnosis{diagnose("runner", "may wake sessions here, as "+runner.SettingsPath(a.home)+" says", nil)}
 }
 
 // diagnoseHost only warns: a teammate may use the host that this machine lacks, and a headless run may bring its own trust.

@@ -19,6 +19,8 @@ func (a *app) eventCommand() *cobra.Command {
 		"sinaris event list --newest --limit 10\nsinaris event list --after 120 --format json\nsinaris event list --task T-12")
 	list.Flags().Int64Var(&request.After, "after", 0, "start after this `SEQ`")
 	list.Flags().StringVar(&request.Task, "task", "", "only the events of this `TASK`")
+	list.Flags().StringVar(&request.About, "about", "", "only what this `SESSION` did or was sent")
+	list.Flags().StringVar(&request.Kind, "kind", "", "only the types that start with this `WORD`, such as task, session, dispatch or wake")
 	list.Flags().BoolVar(&request.Newest, "newest", false, "start from the newest, and go back")
 	pageFlags(list, &request.Page)
 	runs(a, list, func(ctx context.Context, _ []string) (domain.List[feed.Event], error) {

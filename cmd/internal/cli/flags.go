@@ -98,6 +98,18 @@ func optionalText(cmd *cobra.Command, target **string, name, about string) {
 	}}, name, about)
 }
 
+// optionalSwitch is a flag for which false differs from not being given.
+func optionalSwitch(cmd *cobra.Command, target **bool, name, about string) {
+	cmd.Flags().VarPF(&flagValue{kind: "bool", set: func(text string) error {
+		isOn, err := strconv.ParseBool(text)
+		if err != nil {
+			return errors.New("use true or false")
+		}
+		*target = &isOn
+		return nil
+	}}, name, "", about).NoOptDefVal = "true"
+}
+
 func optionalNumber(cmd *cobra.Command, target **int32, name, about string) {
 	cmd.Flags().Var(&flagValue{kind: "int", set: func(text string) error {
 		number, err := strconv.ParseInt(text, 10, 32)

@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
 	"github.com/sinaris/sinaris/cmd/internal/checkout"
@@ -14,6 +16,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/agent"
+	"github.com/sinaris/sinaris/domain/dispatch"
 )
 
 const (
@@ -93,6 +96,7 @@ func (a *app) hook(cmd *cobra.Command, host agent.Host, event agent.Event) (host
 	noted := hosts.ConversationsIn(a.home.Data)
 	conversation, replaced := noted.Follow(hosts.ProcessOfHook(host), fired)
 	conversation.Folder, fired.Replaces = a.checkout.Root, conversation.Replaces()
+	fired.Machine, _ = a.home.Machine() // With none, `why` says that the session cannot be resumed.
 	result, err := a.report(ctx, fired.HookRequest)
 	if err == nil {
 		conversation.State, conversation.LeaseMS = result.Session.State, result.LeaseMS
@@ -104,7 +108,17 @@ func (a *app) hook(cmd *cobra.Command, host agent.Host, event agent.Event) (host
 		noted.Prune()
 		a.reportAssets(ctx)
 	}
-	return hosts.Say(host, event, hosts.NoticeText(event, result)), err
+	return hosts.Say(host, event, strings.TrimSpace(hosts.NoticeText(event, result)+"\n\n"+a.passOn(ctx, result))), err
+}
+
+// passOn returns a hook's events as text. If the Hub does not hear that they have been passed on, it hands them over again.
+func (a *app) passOn(ctx context.Context, result agent.HookResult) string {
+	if len(result.Events) > 0 {
+		a.withoutSession, a.settings.Session = false, result.Session.ID.String()
+		ids := domain.Map(result.Events, func(event dispatch.AgentEvent) uuid.UUID { return event.DispatchID })
+		_, _ = call[dispatch.Confirmed](ctx, a, client.Post("/dispatches/confirm", dispatch.ConfirmRequest{IDs: ids}))
+	}
+	return dispatch.Render(result.Events, a.checkout.Root)
 }
 
 // report sends an event. The session goes in the body: as a header it would renew the lease, whatever the event.

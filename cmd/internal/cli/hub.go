@@ -37,16 +37,16 @@ sinaris hub --listen 0.0.0.0:7411 --public-url https://hub.example.com --databas
 	flags.String("database-url", "", "the `URL` of an outside Postgres, 15 or newer")
 	detach := flags.Bool("detach", false, "run it in the background, and return once it is ready")
 	noOpen := flags.Bool("no-open", false, "do not open a browser")
-	flags.Bool("no-runner", false, "start no runner beside it; this version never does")
+	noRunner := flags.Bool("no-runner", false, "start no runner beside a local Hub")
 	a.ignoresCheckout(cmd)
 	cmd.AddCommand(a.hubStatus(), a.hubStop(), a.hubLogin())
 
 	return a.acts(cmd, func(ctx context.Context, _ []string) error {
 		opensBrowser := !*noOpen && !a.wantsJSON() && !a.isAgent() && terminal.Is(a.Out)
 		if *detach {
-			return a.detachHub(ctx, opensBrowser)
+			return a.detachHub(ctx, opensBrowser, !*noRunner)
 		}
-		return a.runHub(ctx, opensBrowser)
+		return a.runHub(ctx, opensBrowser, !*noRunner)
 	})
 }
 
@@ -55,7 +55,7 @@ func (a *app) ignoresCheckout(cmd *cobra.Command) {
 	cmd.PreRun = func(*cobra.Command, []string) { a.withoutCheckout = true }
 }
 
-func (a *app) runHub(ctx context.Context, opensBrowser bool) error {
+func (a *app) runHub(ctx context.Context, opensBrowser, withRunner bool) error {
 	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // As it is under nohup.
 		endings = append(endings, syscall.SIGHUP)
@@ -66,6 +66,9 @@ func (a *app) runHub(ctx context.Context, opensBrowser bool) error {
 	context.AfterFunc(ctx, stop)
 
 	options := hub.Options{Home: a.home, Settings: a.settings, Log: slog.New(slog.NewTextHandler(a.Err, nil))}
+	if withRunner {
+		options.Beside = a.runBesideHub(options.Log)
+	}
 	options.Ready = func(presence hub.Presence, newLink func() (string, error)) error {
 		link, err := newLink()
 		if err != nil {
@@ -101,11 +104,11 @@ func (a *app) reportRunning(ctx context.Context, presence hub.Presence) error {
 	return answer(a, report, showHub("sinaris hub stop"))
 }
 
-func (a *app) detachHub(ctx context.Context, opensBrowser bool) error {
+func (a *app) detachHub(ctx context.Context, opensBrowser, withRunner bool) error {
 	if terminal.Is(a.Err) {
 		terminal.New(a.Err).Line("Starting the Hub; its log is %s", hub.LogPath(a.home))
 	}
-	report, err := hub.Detach(a.home, a.settings)
+	report, err := hub.Detach(a.home, a.settings, withRunner)
 	if err != nil {
 		return err
 	}

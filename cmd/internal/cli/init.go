@@ -32,6 +32,8 @@ type initResult struct {
 	Board     string               `json:"board_url,omitempty"`
 	// Wrote is the file that names the workspace, if that was written.
 	Wrote string `json:"wrote,omitempty"`
+	// RunnerSettings is the user's own file of them, if that was written.
+	RunnerSettings string `json:"runner_settings,omitempty"`
 	assetChanges
 	Steps []hostStep `json:"steps"`
 }
@@ -47,7 +49,7 @@ func (a *app) initCommand() *cobra.Command {
 	cmd := command("init", `Create or join this repository's workspace, and set its coding hosts up
 
 It writes .sinaris/config.toml, and gives each host its skills, hooks and MCP entry. Commit them, and every clone has the same.
-Run it again after an upgrade: it renews what you have not edited.`,
+It also lets your runner wake sessions here. Run it again after an upgrade: it renews what you have not edited.`,
 		`sinaris init
 sinaris init --name "Billing service" --host claude --host codex
 sinaris init --workspace billing
@@ -81,6 +83,9 @@ func (a *app) initialise(ctx context.Context, options initOptions, flag func(str
 		return result, err
 	}
 	if result, err = a.setUpHosts(result, options); err != nil {
+		return result, err
+	}
+	if result.RunnerSettings, err = a.allowRunner(ctx, result.Workspace.ID); err != nil {
 		return result, err
 	}
 	id := result.Workspace.ID.String()
@@ -163,6 +168,9 @@ func showInit(p *terminal.Printer, result initResult) {
 		rows = append(rows, terminal.Row{"  Commit", ".sinaris, and the files above"})
 	} else if result.Wrote != "" {
 		rows = append(rows, terminal.Row{"  Commit", result.Wrote})
+	}
+	if result.RunnerSettings != "" {
+		rows = append(rows, terminal.Row{"  Wakes", "a woken agent may edit files and run sinaris; change that in " + result.RunnerSettings})
 	}
 	next := "`sinaris guide new` to plan, `sinaris task create --title ...` for a quick fix, or `sinaris import beads .`"
 	if len(result.Hosts) > 0 {

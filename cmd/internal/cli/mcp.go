@@ -81,7 +81,7 @@ func (s *toolServer) run(ctx context.Context, call mcp.Call) (output string, isR
 // admit keeps out what belongs to a person's terminal. The server may run outside the sandbox that holds its caller.
 func (s *toolServer) admit(cmd *cobra.Command) error {
 	first, _, _ := strings.Cut(commandName(cmd), " ")
-	if slices.Contains([]string{"hub", "mcp", hookName, keeperName, "init", "uninstall", "token", "completion"}, first) {
+	if slices.Contains([]string{"hub", "mcp", hookName, keeperName, runnerName, "init", "uninstall", "token", "completion"}, first) {
 		return domain.Errorf(domain.Forbidden, "`sinaris %s` is not offered as a tool", first).Next("ask your user to run it in a terminal")
 	}
 	if givenIn(cmd.Flags())("server") != s.given("server") {

@@ -16,7 +16,7 @@ func (a *app) taskCommand() *cobra.Command {
 sinaris task claim
 sinaris task complete --verify -m "Criteria: the tests pass" -m "Risk: none"`,
 		a.taskCreate(), a.taskUpdate(), a.taskShow(), a.taskList(), a.taskNext(),
-		a.taskClaim(), a.taskContext(), a.taskCheckpoint(), a.taskRelease(), a.taskAcknowledge(),
+		a.taskClaim(), a.taskContext(), a.taskCheckpoint(), a.taskRelease(), a.taskAssign(), a.taskContinue(), a.taskAcknowledge(),
 		a.taskDecisionRequest(), a.taskDecisionResume(), a.taskSendBack(), a.taskVerify(), a.taskWaive(), a.taskComplete(), a.taskFail(),
 		a.taskDiff(), a.taskApprove(), a.taskRequestChanges(), a.taskLand(),
 		a.taskDefer(), a.taskCancel(), a.taskReopen(), a.taskNote(), a.taskNotes())

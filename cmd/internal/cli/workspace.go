@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
 	"strconv"
 	"strings"
@@ -49,7 +50,10 @@ func (a *app) workspaceList() *cobra.Command {
 		}))
 }
 
-var settingKeys = []string{"lease", "context_snapshots", "require_design", "review", "review_limit", "attempt_limit", "name"}
+var settingKeys = []string{
+	"lease", "context_snapshots", "require_design", "review", "review_limit", "attempt_limit", "name", "wakes", "wake_depth",
+	"session_wakes", "workspace_wakes", "session_tokens", "workspace_tokens", "session_cost", "workspace_cost",
+}
 
 func (a *app) workspaceSet() *cobra.Command {
 	var request workspace.SetRequest
@@ -63,7 +67,15 @@ Only a person may. The keys are:
   review             who approves a completed task: none, agent or person (none at first)
   review_limit       with this many tasks in review, new claims are refused (0, for no limit, at first)
   attempt_limit      after this many failed attempts at a task, a person is asked (3 at first)
-  name               what people call the project`,
+  name               what people call the project
+  wakes              on, or paused so that no runner starts anything (on at first)
+
+These bound wakes, and each is 0 for no limit:
+
+  wake_depth                        how many agents in a row may wake the next (5 at first)
+  session_wakes, workspace_wakes    wakes in an hour (12 and 60)
+  session_tokens, workspace_tokens  input and output tokens in a day (5000000 and 20000000)
+  session_cost, workspace_cost      US dollars in a day (50 and 200)`,
 		"sinaris workspace set lease=10m\nsinaris workspace set context_snapshots=false name=billing")
 	cmd.ValidArgsFunction = cobra.FixedCompletions(domain.Map(settingKeys, func(key string) string { return key + "=" }),
 		cobra.ShellCompDirectiveNoSpace|cobra.ShellCompDirectiveNoFileComp)
@@ -98,21 +110,36 @@ func assign(cmd *cobra.Command, request *workspace.SetRequest, assignment string
 	case "review":
 		request.Review = new(domain.ReviewPolicy(value))
 	case "review_limit":
-		request.ReviewLimit, err = parseLimit(key, value)
+		request.ReviewLimit, err = parseLimit[int32](key, value)
 	case "attempt_limit":
-		request.AttemptLimit, err = parseLimit(key, value)
+		request.AttemptLimit, err = parseLimit[int32](key, value)
+	case "wakes":
+		request.Wakes = &value
+	case "wake_depth":
+		request.WakeDepth, err = parseLimit[int32](key, value)
+	case "session_wakes":
+		request.SessionWakes, err = parseLimit[int32](key, value)
+	case "workspace_wakes":
+		request.WorkspaceWakes, err = parseLimit[int32](key, value)
+	case "session_tokens":
+		request.SessionTokens, err = parseLimit[int64](key, value)
+	case "workspace_tokens":
+		request.WorkspaceTokens, err = parseLimit[int64](key, value)
+	case "session_cost":
+		request.SessionCost, err = parseLimit[float64](key, value)
+	case "workspace_cost":
+		request.WorkspaceCost, err = parseLimit[float64](key, value)
 	default:
 		return domain.Errorf(domain.Invalid, "there is no setting %q", key).Next("use one of %s", strings.Join(settingKeys, ", "))
 	}
 	return err
 }
 
-func parseLimit(key, value string) (*int32, error) {
-	limit, err := strconv.ParseInt(value, 10, 32)
-	if err != nil {
-		return nil, domain.Errorf(domain.Invalid, "%s cannot be %q", key, value).Next("use a whole number, or 0 for no limit")
+func parseLimit[N int32 | int64 | float64](key, value string) (limit *N, err error) {
+	if json.Unmarshal([]byte(value), &limit) != nil || limit == nil {
+		return nil, domain.Errorf(domain.Invalid, "%s cannot be %q", key, value).Next("use a plain number, whole unless it is a cost, or 0 for no limit")
 	}
-	return new(int32(limit)), nil
+	return limit, nil
 }
 
 func parseSwitch(key, value string) (*bool, error) {
@@ -135,6 +162,14 @@ func showWorkspace(p *terminal.Printer, result workspace.Result) {
 		field(p, "review", w.Settings.Review),
 		field(p, "review_limit", w.Settings.ReviewLimit),
 		field(p, "attempt_limit", w.Settings.AttemptLimit),
+		field(p, "wakes", w.Settings.Wakes),
+		field(p, "wake_depth", w.Settings.WakeDepth),
+		field(p, "session_wakes", w.Settings.SessionWakes),
+		field(p, "workspace_wakes", w.Settings.WorkspaceWakes),
+		field(p, "session_tokens", w.Settings.SessionTokens),
+		field(p, "workspace_tokens", w.Settings.WorkspaceTokens),
+		field(p, "session_cost", w.Settings.SessionCost),
+		field(p, "workspace_cost", w.Settings.WorkspaceCost),
 	})
 	showSection(p, "Checkouts", w.Checkouts, func(_ *terminal.Printer, c workspace.Checkout) terminal.Row {
 		return terminal.Row{c.Machine + ":" + c.Root, c.Status, c.Version, hostNames(c.Hosts)}

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -138,13 +139,24 @@ func inState(all []Conversation, state agent.State) []Conversation {
 	return slices.DeleteFunc(slices.Clone(all), func(c Conversation) bool { return c.State != state })
 }
 
+// processes yields each that has a folder.
+func (all Conversations) processes() iter.Seq[Process] {
+	return func(yield func(Process) bool) {
+		entries, _ := os.ReadDir(string(all)) // There is none before the first hook.
+		for _, entry := range entries {
+			var process Process
+			if _, err := fmt.Sscanf(entry.Name(), "%d-%d", &process.PID, &process.Start); err == nil && !yield(process) {
+				return
+			}
+		}
+	}
+}
+
 // Prune forgets the processes that have ended.
 func (all Conversations) Prune() {
-	entries, _ := os.ReadDir(string(all))
-	for _, entry := range entries {
-		var process Process
-		if _, err := fmt.Sscanf(entry.Name(), "%d-%d", &process.PID, &process.Start); err == nil && !process.IsAlive() {
-			_ = os.RemoveAll(filepath.Join(string(all), entry.Name())) // The next start tries again.
+	for process := range all.processes() {
+		if !process.IsAlive() {
+			_ = os.RemoveAll(filepath.Join(string(all), process.String())) // The next start tries again.
 		}
 	}
 }

@@ -77,6 +77,8 @@ func ReadCall(host agent.Host, event agent.Event, input io.Reader, getenv func(s
 	// Gemini CLI's event for a compaction fires before every request to the model, so it tells nothing.
 	call.Repeats = host == agent.Gemini && event == agent.Prompt
 	call.Listens = p.Subagent == "" && !isAboutToCompact && p.listens(host, event)
+	// No turn need follow a start, and `opencode run` exits before it answers what is said at a stop.
+	call.TakesEvents = call.Listens && event != agent.Start && (host != agent.OpenCode || event != agent.Stop)
 	return call, err
 }
 

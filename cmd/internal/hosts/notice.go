@@ -21,14 +21,14 @@ func NoticeText(event agent.Event, result agent.HookResult) string {
 	case notice.Standing == agent.Waiting:
 		return "Sinaris: " + task + " waits for the answer to a question. `sinaris task show " + notice.Task.String() + "` has it."
 	case notice.Standing == agent.Kept:
-		return "Sinaris: " + task + " has come back, and is kept for you. `sinaris task claim` takes it up again."
+		return "Sinaris: " + task + " is kept for you. `sinaris task claim` takes it up."
 	case event == agent.Stop:
 		return "Sinaris: you are stopping with " + task + " unfinished. Complete it, release it, or ask for a decision; " +
 			"or save a `sinaris task checkpoint`, and say why you stop. You will not be told again."
 	case notice.Flagged:
 		return "Sinaris: you hold " + task + ", and its design has changed. `sinaris task show` has the difference."
 	case notice.Returned:
-		return "Sinaris: " + task + " has come back to you with an answer or a review. Read `sinaris task context`, and carry on."
+		return "Sinaris: " + task + " has been given to you, or has come back to you. Read `sinaris task context`, and carry on."
 	default:
 		return "Sinaris: you hold " + task + ". Read `sinaris task context`, and carry on with the sinaris-apply skill."
 	}

@@ -27,6 +27,16 @@ func (p Process) IsAlive() bool {
 	return err == nil && now == p
 }
 
+// WithVariable returns the other processes that were started with a variable, given as NAME=VALUE, as far as they may be looked at.
+func WithVariable(variable string) (found []Process) {
+	for _, pid := range allProcessIDs() {
+		if process, _, err := lookUp(pid); err == nil && pid != os.Getpid() && slices.Contains(environmentOf(pid), variable) {
+			found = append(found, process)
+		}
+	}
+	return found
+}
+
 // ancestors yields the parent of this process, then its parent, and so on.
 func ancestors() iter.Seq[Process] {
 	return func(yield func(Process) bool) {

@@ -33,3 +33,15 @@ func argumentsOf(pid int) []string {
 	}
 	return strings.FieldsFunc(string(raw[countBytes:]), func(r rune) bool { return r == 0 })
 }
+
+func environmentOf(pid int) []string {
+	return argumentsOf(pid)
+}
+
+func allProcessIDs() (pids []int) {
+	all, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
+	for i := range all {
+		pids = append(pids, int(all[i].Proc.P_pid))
+	}
+	return pids
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"strconv"
 	"syscall"
 
 	"github.com/sinaris/sinaris/cmd/internal/config"
@@ -20,7 +21,7 @@ type Report struct {
 }
 
 // Detach runs `sinaris hub` in a session of its own, and returns its first answer.
-func Detach(home config.Home, settings config.Settings) (Report, error) {
+func Detach(home config.Home, settings config.Settings, withRunner bool) (Report, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return Report{}, err
@@ -34,7 +35,8 @@ func Detach(home config.Home, settings config.Settings) (Report, error) {
 	}
 	defer log.Close()
 
-	cmd := exec.Command(self, "hub", "--no-open", "--format", "json") //nolint:noctx // It must outlive this process.
+	noRunner := "--no-runner=" + strconv.FormatBool(!withRunner)
+	cmd := exec.Command(self, "hub", "--no-open", noRunner, "--format", "json") //nolint:noctx // It must outlive this process.
 	cmd.Dir, cmd.Stderr, cmd.SysProcAttr = "/", log, &syscall.SysProcAttr{Setsid: true}
 	// Variables, because other users can read arguments, and the database URL may hold a password.
 	cmd.Env = append(os.Environ(),

@@ -36,6 +36,8 @@ type Options struct {
 	Log      *slog.Logger
 	// Ready is called once the Hub takes requests. newLink makes a one-time sign-in link for its owner.
 	Ready func(presence Presence, newLink func() (string, error)) error
+	// Beside, if set, runs from then on, for a local Hub only. Its context ends first, and the Hub serves it until it returns.
+	Beside func(context.Context, Presence)
 }
 
 // Run serves until ctx ends, then finishes the requests in flight and stops its Postgres.
@@ -104,12 +106,26 @@ func serve(ctx context.Context, options Options, listener net.Listener, public *
 		})
 	}
 	if err == nil {
+		stopBeside := options.startBeside(ctx, listener, presence)
 		select {
 		case <-ctx.Done():
 		case err = <-failed:
 		}
+		stopBeside()
 	}
 	return errors.Join(err, withdraw(options.Home), shutDown(background, server, options.Log))
+}
+
+func (o Options) startBeside(ctx context.Context, listener net.Listener, presence Presence) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var running sync.WaitGroup
+	if isLocal := o.Settings.PublicURL == "" && listener.Addr().(*net.TCPAddr).IP.IsLoopback(); isLocal && o.Beside != nil {
+		running.Go(func() { o.Beside(ctx, presence) })
+	}
+	return func() {
+		cancel()
+		running.Wait()
+	}
 }
 
 func shutDown(ctx context.Context, server *http.Server, log *slog.Logger) error {

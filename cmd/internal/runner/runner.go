@@ -1,0 +1,117 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/sinaris/sinaris/cmd/internal/client"
+	"github.com/sinaris/sinaris/cmd/internal/config"
+	"github.com/sinaris/sinaris/cmd/internal/hosts"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/activation"
+)
+
+// scanInterval is how soon a running runner notices a new checkout. Looking costs no traffic.
+const scanInterval = 500 * time.Millisecond
+
+// Runner serves one user's checkouts of one Hub.
+type Runner struct {
+	Home config.Home
+	// Server is the Hub's address as checkouts record it: empty for the home's own.
+	Server string
+	// Connect returns a client that acts as an agent with no session. It is called for each request, since a local Hub can move.
+	Connect func(context.Context) (client.Client, error)
+	Log     *slog.Logger
+}
+
+// Run serves until ctx ends, and then ends and reports what it is running.
+func (r *Runner) Run(ctx context.Context) {
+	var serving sync.WaitGroup
+	defer serving.Wait()
+	served := map[uuid.UUID]context.CancelFunc{}
+	for err := error(nil); err == nil; err = pause(ctx, scanInterval) {
+		workspaces := r.workspaces()
+		for _, id := range workspaces {
+			if served[id] == nil {
+				ctx, stop := context.WithCancel(ctx)
+				served[id] = stop
+				serving.Go(func() { r.station(id).serve(ctx) })
+			}
+		}
+		for id, stop := range served {
+			if !slices.Contains(workspaces, id) {
+				stop()
+				delete(served, id)
+			}
+		}
+	}
+}
+
+// Once wakes the sessions that are due now, waits for them, and returns their wakes.
+func (r *Runner) Once(ctx context.Context) ([]activation.Wake, error) {
+	stations := domain.Map(r.workspaces(), r.station)
+	errs := make([]error, len(stations))
+	var serving sync.WaitGroup
+	for i, s := range stations {
+		serving.Go(func() {
+			// A workspace that the Hub no longer has is no reason to fail the others.
+			if err := s.serveOnce(ctx); domain.CodeOf(err) != domain.NotFound {
+				errs[i] = err
+			}
+		})
+	}
+	serving.Wait()
+	wakes := []activation.Wake{}
+	for _, s := range stations {
+		wakes = append(wakes, s.ended...)
+	}
+	return wakes, errors.Join(errs...)
+}
+
+func (r *Runner) workspaces() (ids []uuid.UUID) {
+	for _, c := range Enrolled(r.Home, r.Server) {
+		if !slices.Contains(ids, c.Workspace) {
+			ids = append(ids, c.Workspace)
+		}
+	}
+	return ids
+}
+
+// describe reads the settings as they are now, and says what a Hub needs to know of them.
+func (r *Runner) describe() (settings Settings, self activation.Runner, err error) {
+	if settings, err = LoadSettings(r.Home); err != nil {
+		return settings, self, err
+	}
+	self = activation.Runner{Hosts: settings.installed(), Wakers: settings.Wakers}
+	self.Name, _ = os.Hostname() // It is only for people to read.
+	self.Machine, err = r.Home.Machine()
+	return settings, self, err
+}
+
+// environment is the runner's own, less whatever names another session or belongs to the Hub.
+func (r *Runner) environment(ctx context.Context, workspace uuid.UUID) []string {
+	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return strings.HasPrefix(name, "SINARIS_") || hosts.IsSessionVariable(name)
+	})
+	env = append(env, "SINARIS_WORKSPACE="+workspace.String())
+	if os.Getenv("SINARIS_HOME") != "" {
+		env = append(env, "SINARIS_HOME="+r.Home.Data)
+	}
+	if c, err := r.Connect(ctx); err == nil && r.Server != "" {
+		env = append(env, "SINARIS_SERVER="+c.Server, "SINARIS_TOKEN="+c.Token)
+	}
+	if self, err := os.Executable(); err == nil {
+		env = append(env, "PATH="+os.Getenv("PATH")+string(filepath.ListSeparator)+filepath.Dir(self))
+	}
+	return env
+}
