@@ -81,6 +81,7 @@ func (p *Pages) Mount(router chi.Router) {
 	r.Get(agents, p.page(p.framed(p.agents)))
 	r.Post(agents, p.onAgents(p.setWakes))
 	r.Get(agents+"/{id}", p.page(p.framed(p.agents)))
+	r.Post(agents+"/{id}", p.onAgents(p.setWakes))
 	r.Get(agents+"/{id}/transcript", p.page(p.framed(p.transcript)))
 	r.Post(agents+"/{id}/{act:message|resume|stop|set}", p.onAgents(p.steerAgent))
 	r.Post(agents+"/{id}/drop/{dispatch}", p.onAgents(p.dropDispatch))

@@ -186,5 +186,6 @@ func asGemini(call toolCall) []string {
 	if call.name != "" {
 		part = fmt.Sprintf(`{"functionCall":{"name":%q,"args":%s}}`, call.name, call.input)
 	}
-	return []string{`{"candidates":[{"index":0,"finishReason":"STOP","content":{"role":"model","parts":[` + part + `]}}]}`}
+	const usage = `"usageMetadata":{"promptTokenCount":1,"candidatesTokenCount":1,"totalTokenCount":2}`
+	return []string{`{"candidates":[{"index":0,"finishReason":"STOP","content":{"role":"model","parts":[` + part + `]}}],` + usage + `}`}
 }

@@ -1,0 +1,125 @@
+package e2e_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sinaris/sinaris/domain/activation"
+	"github.com/sinaris/sinaris/domain/dispatch"
+)
+
+func TestARunThatHangsEndsWithItsChildrenAndFreesItsSlot(t *testing.T) {
+	t.Parallel()
+	for want, c := range map[activation.Outcome]struct {
+		limit string
+		end   func(standIn)
+	}{
+		activation.TimedOut: {"10s", func(standIn) {}},
+		activation.Stopped:  {"1h", func(s standIn) { s.must("agent", "stop", "claude") }},
+	} {
+		t.Run(string(want), func(t *testing.T) {
+			s := startWithNoRunner(t, "")
+			s.converse("")
+			s.configure("concurrency = 1\ntime_limit = '" + c.limit + "'")
+			s.does(hangs)
+			s.startRunner()
+			s.startRunner()
+			s.must("agent", "message", "claude", "--body", "first")
+			pids := s.awaitHanging()
+			s.does("")
+			s.must("agent", "message", "claude-2", "--body", "second")
+
+			c.end(s)
+
+			hung := s.awaitWake("claude", 1)
+			assert.Equal(t, want, hung.Outcome)
+			s.awaitEnded(pids...)
+			assert.True(t, s.awaitWake("claude-2", 1).StartedAt.After(*hung.EndedAt), "the two runners share one slot")
+		})
+	}
+}
+
+func TestARunnerThatIsKilledOrStoppedLeavesNoHostAndLosesNoDispatch(t *testing.T) {
+	t.Parallel()
+	for _, signal := range []os.Signal{os.Kill, os.Interrupt} {
+		t.Run(signal.String(), func(t *testing.T) {
+			s := startWithNoRunner(t, "")
+			s.does(hangs)
+			runner := s.startRunner()
+			s.must("agent", "message", "claude", "--body", "one")
+			pids := s.awaitHanging()
+			s.does("")
+
+			require.NoError(t, runner.Process.Signal(signal))
+
+			s.awaitEnded(pids[:2]...)
+			_ = runner.Wait()
+			s.runOnce()
+			s.awaitEnded(pids[2])
+			assert.Equal(t, activation.Interrupted, s.awaitWake("claude", 1).Outcome)
+			require.Len(t, s.runs(), 2)
+			assert.Equal(t, s.runs()[0].events(), s.runs()[1].events())
+			assert.Equal(t, dispatch.Delivered, s.agent("claude").Dispatches[0].State)
+		})
+	}
+}
+
+func TestARestartedRunnerMakesNoSecondCopy(t *testing.T) {
+	s := startWithNoRunner(t, "")
+	s.does(hangs)
+	runner := s.startRunner()
+	s.must("agent", "message", "claude", "--body", "one")
+	pids := s.awaitHanging()
+	assert.Empty(t, s.runOnce(), "beside a live runner")
+	s.does("ps -o stat= -p " + pids[0] + " >$run/first || true")
+
+	require.NoError(t, runner.Process.Kill())
+	_ = runner.Wait()
+	s.runOnce()
+
+	require.Len(t, s.runs(), 2)
+	assert.NotRegexp(t, "^[^Z]", s.runs()[1].read("first"), "the first host was still running")
+}
+
+func TestStoppingALocalHubEndsItsRunnersHosts(t *testing.T) {
+	t.Parallel()
+	s := startStandIn(t, newShell(t).withOutsideDatabase())
+	s.converse("")
+	s.does(hangs)
+	s.must("agent", "message", "claude", "--body", "one")
+	pids := s.awaitHanging()
+	s.does("")
+
+	s.must("hub", "stop")
+
+	s.awaitEnded(pids...)
+	s.must("hub", "--detach")
+	assert.Equal(t, "its runner was stopped", s.awaitWake("claude", 1).Reason)
+	assert.Equal(t, activation.Unchanged, s.awaitWake("claude", 2).Outcome)
+}
+
+func TestTheResultOfARunThatEndsWhileTheHubIsDownLandsOnceLater(t *testing.T) {
+	s := startWithNoRunner(t, asks)
+	s.does(completes + "; touch $HOME/completed; until [ -e $HOME/go ]; do sleep 0.05; done")
+	s.must("decision", "answer", "D-1", "--answer", "Once")
+	once := s.command(t.Context(), "runner", "--once")
+	require.NoError(t, once.Start())
+	s.await("the completion", func() bool {
+		_, err := os.Stat(filepath.Join(s.home, "completed"))
+		return err == nil
+	})
+
+	s.must("hub", "stop")
+	require.NoError(t, s.sh("touch $HOME/go"))
+	require.EqualError(t, once.Wait(), "exit status 5")
+	s.must("hub", "--detach", "--no-runner")
+
+	assert.Equal(t, []string{"worked: "}, s.outcomesOnce())
+	assert.Empty(t, s.runOnce())
+	assert.Len(t, s.runs(), 1)
+	assert.Equal(t, activation.Usage{Input: 100, Output: 10, Cost: 0.5}, s.agent("claude").Activation.Usage)
+}
