@@ -92,6 +92,14 @@ func (a Actor) Name() string {
 	}
 }
 
+// SessionID returns that of the actor's session, or nil if it has none.
+func (a Actor) SessionID() *uuid.UUID {
+	if a.Session == nil {
+		return nil
+	}
+	return &a.Session.ID
+}
+
 // ClaimsFrom returns the only users whose tasks the actor may claim, or nil for anyone's.
 func (a Actor) ClaimsFrom() []uuid.UUID {
 	if a.Session == nil {

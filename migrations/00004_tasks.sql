@@ -61,6 +61,7 @@ create table tasks (
     external_id text,
     -- The user who made it, or whose agent did. There is no foreign key, since every new task would take a share of that row.
     author_id uuid not null,
+    author_session_id uuid,
     phase_id bigint,
     -- Its key in that phase's design.
     key text,

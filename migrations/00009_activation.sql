@@ -9,7 +9,11 @@ create table runners (
     hosts text[] not null,
     -- The users who may wake its sessions. Null is every member.
     wakers uuid[],
+    -- Why its settings cannot be used, if they cannot.
+    problem text not null,
     seen_at timestamptz not null,
+    -- Set when one of them hangs up, until any is heard from again.
+    has_left boolean not null default false,
     primary key (workspace_id, user_id, machine)
 );
 
@@ -26,6 +30,7 @@ create table wakes (
     -- Where the feed stood at its start.
     after_seq bigint not null,
     stopped_by text not null default '',
+    stopped_at timestamptz check ((stopped_at is null) = (stopped_by = '')),
     outcome text check (outcome in ('worked', 'unchanged', 'failed', 'timed_out', 'stopped', 'interrupted', 'lost', 'refused')),
     reason text not null default '',
     -- How many wakes in a row have come to nothing: before it while it runs, and with it afterwards.
@@ -109,7 +114,7 @@ return case
         then 'the task has moved on'
     when d.type = 'queue.auto_claim_available' then case
         when not (select s.auto_claim from sessions s where s.workspace_id = d.workspace_id and s.id = d.session_id) then 'auto-claim was turned off'
-        when d.created_at < at - interval '10 minutes' then 'the offer was not taken up in time'
+        when d.state = 'queued' and d.moved_at < at - interval '10 minutes' then 'the offer was not taken up in time'
         when not exists (
             select from task_summaries t where t.workspace_id = d.workspace_id and t.id = d.task_id and (t.queued or t.status = 'in_review')
                 and coalesce(greatest(case when t.queued then t.owner_renewed_at end, t.reserved_at) <= lapsed_before, true))

@@ -74,6 +74,7 @@ func (r iteratorForTaskImport) Values() ([]interface{}, error) {
 		r.rows[0].Labels,
 		r.rows[0].ExternalID,
 		r.rows[0].AuthorID,
+		r.rows[0].AuthorSessionID,
 		r.rows[0].CreatedAt,
 		r.rows[0].UpdatedAt,
 		r.rows[0].StatusChangedAt,
@@ -85,7 +86,7 @@ func (r iteratorForTaskImport) Err() error {
 }
 
 func (q *Queries) TaskImport(ctx context.Context, arg []TaskImportParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"tasks"}, []string{"workspace_id", "id", "title", "body", "status", "priority", "criteria", "paths", "labels", "external_id", "author_id", "created_at", "updated_at", "status_changed_at"}, &iteratorForTaskImport{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"tasks"}, []string{"workspace_id", "id", "title", "body", "status", "priority", "criteria", "paths", "labels", "external_id", "author_id", "author_session_id", "created_at", "updated_at", "status_changed_at"}, &iteratorForTaskImport{rows: arg})
 }
 
 // iteratorForTaskPlan implements pgx.CopyFromSource.
@@ -120,6 +121,7 @@ func (r iteratorForTaskPlan) Values() ([]interface{}, error) {
 		r.rows[0].Paths,
 		r.rows[0].Labels,
 		r.rows[0].AuthorID,
+		r.rows[0].AuthorSessionID,
 		r.rows[0].CreatedAt,
 		r.rows[0].UpdatedAt,
 		r.rows[0].StatusChangedAt,
@@ -131,7 +133,7 @@ func (r iteratorForTaskPlan) Err() error {
 }
 
 func (q *Queries) TaskPlan(ctx context.Context, arg []TaskPlanParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"tasks"}, []string{"workspace_id", "id", "phase_id", "key", "title", "body", "status", "priority", "criteria", "paths", "labels", "author_id", "created_at", "updated_at", "status_changed_at"}, &iteratorForTaskPlan{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"tasks"}, []string{"workspace_id", "id", "phase_id", "key", "title", "body", "status", "priority", "criteria", "paths", "labels", "author_id", "author_session_id", "created_at", "updated_at", "status_changed_at"}, &iteratorForTaskPlan{rows: arg})
 }
 
 // iteratorForTaskSourceAdd implements pgx.CopyFromSource.

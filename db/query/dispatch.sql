@@ -24,9 +24,16 @@ select exists (select from dispatches
         and (state <> 'delivering' or wake_id is null));
 
 -- name: DispatchListPending :many
-select * from dispatch_details
-where workspace_id = @workspace_id and session_id = any (@ids::uuid[]) and state in ('queued', 'delivering', 'failed')
-order by id limit @max_rows::int;
+-- The oldest of each session.
+select d.* from unnest(@ids::uuid[]) as given (id)
+join dispatch_details d on d.workspace_id = @workspace_id and d.id = any (array(
+    select o.id from dispatches o
+    where o.workspace_id = @workspace_id and o.session_id = given.id and o.state in ('queued', 'delivering', 'failed') order by o.id limit @max_rows::int))
+order by d.id;
+
+-- name: DispatchCountFrom :one
+select count(*) from dispatches
+where workspace_id = @workspace_id and session_id = @session_id and user_id = @user_id::uuid and state in ('queued', 'delivering', 'failed');
 
 -- name: DispatchListStale :many
 select d.id, dispatch_staleness(d, @now::timestamptz, @lapsed_before::timestamptz)::text as reason from dispatches d
@@ -40,7 +47,8 @@ select d.id from dispatches d
 where d.workspace_id = @workspace_id and d.state in ('queued', 'failed') and dispatch_staleness(d, @now::timestamptz, @lapsed_before::timestamptz) is not null;
 
 -- name: DispatchRequeueUnconfirmed :exec
-update dispatches d set state = 'queued', reason = 'the hook that took it did not confirm'
+update dispatches d set reason = 'the hook that took it did not confirm',
+    state = case when @depth_limit::int > 0 and d.depth > @depth_limit::int then 'failed' else 'queued' end
 where d.workspace_id = @workspace_id and d.id in (
     select o.id from dispatches o
     where o.workspace_id = @workspace_id and (sqlc.narg(session_id)::uuid is null or o.session_id = sqlc.narg(session_id))
@@ -64,7 +72,7 @@ where workspace_id = @workspace_id and session_id = @session_id and state = 'fai
 -- name: DispatchListOffered :many
 -- The tasks that auto-claim has offered to sessions which have not claimed one yet.
 select d.task_id::bigint from dispatches d
-where d.workspace_id = @workspace_id and d.type = 'queue.auto_claim_available' and d.state in ('queued', 'delivering')
+where d.workspace_id = @workspace_id and d.type = 'queue.auto_claim_available' and d.state in ('queued', 'delivering', 'failed')
     and not exists (select from tasks t where t.workspace_id = d.workspace_id and t.owner_id = d.session_id and t.status = 'in_progress');
 
 -- name: ParticipantListSessions :many

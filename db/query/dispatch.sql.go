@@ -12,6 +12,18 @@ import (
 	"github.com/google/uuid"
 )
 
+const dispatchCountFrom = `-- name: DispatchCountFrom :one
+select count(*) from dispatches
+where workspace_id = $1 and session_id = $2 and user_id = $3::uuid and state in ('queued', 'delivering', 'failed')
+`
+
+func (q *Queries) DispatchCountFrom(ctx context.Context, workspaceID uuid.UUID, sessionID uuid.UUID, userID uuid.UUID) (int64, error) {
+	row := q.db.QueryRow(ctx, dispatchCountFrom, workspaceID, sessionID, userID)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
 const dispatchCreate = `-- name: DispatchCreate :execrows
 insert into dispatches (
     workspace_id, id, event_id, session_id, type, task_id, needs_task, entry_id, reader_id, payload, facts, source, user_id, by_person,
@@ -247,7 +259,7 @@ func (q *Queries) DispatchListOfRun(ctx context.Context, workspaceID uuid.UUID, 
 
 const dispatchListOffered = `-- name: DispatchListOffered :many
 select d.task_id::bigint from dispatches d
-where d.workspace_id = $1 and d.type = 'queue.auto_claim_available' and d.state in ('queued', 'delivering')
+where d.workspace_id = $1 and d.type = 'queue.auto_claim_available' and d.state in ('queued', 'delivering', 'failed')
     and not exists (select from tasks t where t.workspace_id = d.workspace_id and t.owner_id = d.session_id and t.status = 'in_progress')
 `
 
@@ -273,13 +285,16 @@ func (q *Queries) DispatchListOffered(ctx context.Context, workspaceID uuid.UUID
 }
 
 const dispatchListPending = `-- name: DispatchListPending :many
-select workspace_id, id, event_id, session_id, type, task_id, facts, source, user_id, by_person, is_answer, launches, cause_id, depth, state, reason, tries, wake_id, created_at, moved_at, alias, folder, task_title, payload from dispatch_details
-where workspace_id = $1 and session_id = any ($2::uuid[]) and state in ('queued', 'delivering', 'failed')
-order by id limit $3::int
+select d.workspace_id, d.id, d.event_id, d.session_id, d.type, d.task_id, d.facts, d.source, d.user_id, d.by_person, d.is_answer, d.launches, d.cause_id, d.depth, d.state, d.reason, d.tries, d.wake_id, d.created_at, d.moved_at, d.alias, d.folder, d.task_title, d.payload from unnest($1::uuid[]) as given (id)
+join dispatch_details d on d.workspace_id = $2 and d.id = any (array(
+    select o.id from dispatches o
+    where o.workspace_id = $2 and o.session_id = given.id and o.state in ('queued', 'delivering', 'failed') order by o.id limit $3::int))
+order by d.id
 `
 
-func (q *Queries) DispatchListPending(ctx context.Context, workspaceID uuid.UUID, iDs []uuid.UUID, maxRows int32) ([]DispatchDetail, error) {
-	rows, err := q.db.Query(ctx, dispatchListPending, workspaceID, iDs, maxRows)
+// The oldest of each session.
+func (q *Queries) DispatchListPending(ctx context.Context, iDs []uuid.UUID, workspaceID uuid.UUID, maxRows int32) ([]DispatchDetail, error) {
+	rows, err := q.db.Query(ctx, dispatchListPending, iDs, workspaceID, maxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -441,16 +456,29 @@ func (q *Queries) DispatchMove(ctx context.Context, arg DispatchMoveParams) ([]u
 }
 
 const dispatchRequeueUnconfirmed = `-- name: DispatchRequeueUnconfirmed :exec
-update dispatches d set state = 'queued', reason = 'the hook that took it did not confirm'
-where d.workspace_id = $1 and d.id in (
+update dispatches d set reason = 'the hook that took it did not confirm',
+    state = case when $1::int > 0 and d.depth > $1::int then 'failed' else 'queued' end
+where d.workspace_id = $2 and d.id in (
     select o.id from dispatches o
-    where o.workspace_id = $1 and ($2::uuid is null or o.session_id = $2)
-        and o.state = 'delivering' and o.wake_id is null and o.moved_at < $3
+    where o.workspace_id = $2 and ($3::uuid is null or o.session_id = $3)
+        and o.state = 'delivering' and o.wake_id is null and o.moved_at < $4
     for no key update skip locked)
 `
 
-func (q *Queries) DispatchRequeueUnconfirmed(ctx context.Context, workspaceID uuid.UUID, sessionID *uuid.UUID, before time.Time) error {
-	_, err := q.db.Exec(ctx, dispatchRequeueUnconfirmed, workspaceID, sessionID, before)
+type DispatchRequeueUnconfirmedParams struct {
+	DepthLimit  int32
+	WorkspaceID uuid.UUID
+	SessionID   *uuid.UUID
+	Before      time.Time
+}
+
+func (q *Queries) DispatchRequeueUnconfirmed(ctx context.Context, arg DispatchRequeueUnconfirmedParams) error {
+	_, err := q.db.Exec(ctx, dispatchRequeueUnconfirmed,
+		arg.DepthLimit,
+		arg.WorkspaceID,
+		arg.SessionID,
+		arg.Before,
+	)
 	return err
 }
 

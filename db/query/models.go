@@ -272,7 +272,9 @@ type Runner struct {
 	Name        string
 	Hosts       []string
 	Wakers      []uuid.UUID
+	Problem     string
 	SeenAt      time.Time
+	HasLeft     bool
 }
 
 type Session struct {
@@ -365,6 +367,7 @@ type Wake struct {
 	Wakers       []uuid.UUID
 	AfterSeq     int64
 	StoppedBy    string
+	StoppedAt    *time.Time
 	Outcome      *string
 	Reason       string
 	Streak       int32

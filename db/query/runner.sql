@@ -1,18 +1,23 @@
--- name: RunnerSave :one
-insert into runners (workspace_id, user_id, machine, name, hosts, wakers, seen_at)
+-- name: RunnerSave :exec
+insert into runners (workspace_id, user_id, machine, name, hosts, wakers, problem, seen_at)
 values (@workspace_id, @user_id, @machine, @name, @hosts, case when not @by_anyone::bool then array(
     select u.id from memberships m join users u on u.id = m.user_id
     where m.workspace_id = @workspace_id and (u.id = @user_id or u.id::text = any (@wakers::text[]) or lower(u.name) = any (@wakers::text[]))
-) end, @now)
+) end, @problem, @now)
 on conflict (workspace_id, user_id, machine) do update set
-    name = excluded.name, hosts = excluded.hosts, wakers = excluded.wakers, seen_at = excluded.seen_at
-returning *;
+    name = excluded.name, hosts = excluded.hosts, wakers = excluded.wakers, problem = excluded.problem, seen_at = excluded.seen_at, has_left = false;
+
+-- name: RunnerLeave :exec
+update runners set has_left = true where workspace_id = @workspace_id and user_id = @user_id and machine = @machine;
 
 -- name: RunnerList :many
 select * from runners where workspace_id = @workspace_id order by seen_at desc;
 
 -- name: RunnerHasWork :one
--- Whether there is any point in looking closer.
+-- Whether there is any point in looking closer. It also says that this runner is here, in case another of its machine has left.
+with present as (
+    update runners r set has_left = false where r.workspace_id = @workspace_id and r.user_id = @user_id and r.machine = @machine and r.has_left
+)
 select exists (
     select from sessions s
     where s.workspace_id = @workspace_id and s.user_id = @user_id and s.machine = @machine and s.id in (
@@ -32,11 +37,12 @@ where s.workspace_id = @workspace_id and s.user_id = @user_id and s.machine = @m
 order by queued.since, s.renewed_at desc limit @max_rows::int;
 
 -- name: SessionRenewWoken :exec
+-- One that is locked may be ending. Locking the wake too has its end, if that has just committed, seen.
 update sessions s set renewed_at = greatest(s.renewed_at, @now::timestamptz)
 where s.workspace_id = @workspace_id and s.id in (
     select o.id from sessions o join wakes w on w.workspace_id = o.workspace_id and w.session_id = o.id
     where w.workspace_id = @workspace_id and w.id = any (@ids::uuid[]) and w.ended_at is null and o.user_id = @user_id
-    for no key update of o skip locked);
+    for no key update of o, w skip locked);
 
 -- name: TranscriptAsk :exec
 insert into transcript_requests (workspace_id, id, session_id, before, size, created_at) values (@workspace_id, @id, @session_id, @before, @size, @now);

@@ -13,6 +13,9 @@ import (
 )
 
 const runnerHasWork = `-- name: RunnerHasWork :one
+with present as (
+    update runners r set has_left = false where r.workspace_id = $1 and r.user_id = $2 and r.machine = $3 and r.has_left
+)
 select exists (
     select from sessions s
     where s.workspace_id = $1 and s.user_id = $2 and s.machine = $3 and s.id in (
@@ -22,7 +25,7 @@ select exists (
         union all select a.id from sessions a where a.workspace_id = $1 and a.auto_claim))
 `
 
-// Whether there is any point in looking closer.
+// Whether there is any point in looking closer. It also says that this runner is here, in case another of its machine has left.
 func (q *Queries) RunnerHasWork(ctx context.Context, workspaceID uuid.UUID, userID uuid.UUID, machine string) (bool, error) {
 	row := q.db.QueryRow(ctx, runnerHasWork, workspaceID, userID, machine)
 	var exists bool
@@ -30,8 +33,17 @@ func (q *Queries) RunnerHasWork(ctx context.Context, workspaceID uuid.UUID, user
 	return exists, err
 }
 
+const runnerLeave = `-- name: RunnerLeave :exec
+update runners set has_left = true where workspace_id = $1 and user_id = $2 and machine = $3
+`
+
+func (q *Queries) RunnerLeave(ctx context.Context, workspaceID uuid.UUID, userID uuid.UUID, machine string) error {
+	_, err := q.db.Exec(ctx, runnerLeave, workspaceID, userID, machine)
+	return err
+}
+
 const runnerList = `-- name: RunnerList :many
-select workspace_id, user_id, machine, name, hosts, wakers, seen_at from runners where workspace_id = $1 order by seen_at desc
+select workspace_id, user_id, machine, name, hosts, wakers, problem, seen_at, has_left from runners where workspace_id = $1 order by seen_at desc
 `
 
 func (q *Queries) RunnerList(ctx context.Context, workspaceID uuid.UUID) ([]Runner, error) {
@@ -50,7 +62,9 @@ func (q *Queries) RunnerList(ctx context.Context, workspaceID uuid.UUID) ([]Runn
 			&i.Name,
 			&i.Hosts,
 			&i.Wakers,
+			&i.Problem,
 			&i.SeenAt,
+			&i.HasLeft,
 		); err != nil {
 			return nil, err
 		}
@@ -62,15 +76,14 @@ func (q *Queries) RunnerList(ctx context.Context, workspaceID uuid.UUID) ([]Runn
 	return items, nil
 }
 
-const runnerSave = `-- name: RunnerSave :one
-insert into runners (workspace_id, user_id, machine, name, hosts, wakers, seen_at)
+const runnerSave = `-- name: RunnerSave :exec
+insert into runners (workspace_id, user_id, machine, name, hosts, wakers, problem, seen_at)
 values ($1, $2, $3, $4, $5, case when not $6::bool then array(
     select u.id from memberships m join users u on u.id = m.user_id
     where m.workspace_id = $1 and (u.id = $2 or u.id::text = any ($7::text[]) or lower(u.name) = any ($7::text[]))
-) end, $8)
+) end, $8, $9)
 on conflict (workspace_id, user_id, machine) do update set
-    name = excluded.name, hosts = excluded.hosts, wakers = excluded.wakers, seen_at = excluded.seen_at
-returning workspace_id, user_id, machine, name, hosts, wakers, seen_at
+    name = excluded.name, hosts = excluded.hosts, wakers = excluded.wakers, problem = excluded.problem, seen_at = excluded.seen_at, has_left = false
 `
 
 type RunnerSaveParams struct {
@@ -81,11 +94,12 @@ type RunnerSaveParams struct {
 	Hosts       []string
 	ByAnyone    bool
 	Wakers      []string
+	Problem     string
 	Now         time.Time
 }
 
-func (q *Queries) RunnerSave(ctx context.Context, arg RunnerSaveParams) (Runner, error) {
-	row := q.db.QueryRow(ctx, runnerSave,
+func (q *Queries) RunnerSave(ctx context.Context, arg RunnerSaveParams) error {
+	_, err := q.db.Exec(ctx, runnerSave,
 		arg.WorkspaceID,
 		arg.UserID,
 		arg.Machine,
@@ -93,19 +107,10 @@ func (q *Queries) RunnerSave(ctx context.Context, arg RunnerSaveParams) (Runner,
 		arg.Hosts,
 		arg.ByAnyone,
 		arg.Wakers,
+		arg.Problem,
 		arg.Now,
 	)
-	var i Runner
-	err := row.Scan(
-		&i.WorkspaceID,
-		&i.UserID,
-		&i.Machine,
-		&i.Name,
-		&i.Hosts,
-		&i.Wakers,
-		&i.SeenAt,
-	)
-	return i, err
+	return err
 }
 
 const sessionListWanted = `-- name: SessionListWanted :many
@@ -176,7 +181,7 @@ update sessions s set renewed_at = greatest(s.renewed_at, $1::timestamptz)
 where s.workspace_id = $2 and s.id in (
     select o.id from sessions o join wakes w on w.workspace_id = o.workspace_id and w.session_id = o.id
     where w.workspace_id = $2 and w.id = any ($3::uuid[]) and w.ended_at is null and o.user_id = $4
-    for no key update of o skip locked)
+    for no key update of o, w skip locked)
 `
 
 type SessionRenewWokenParams struct {
@@ -186,6 +191,7 @@ type SessionRenewWokenParams struct {
 	UserID      uuid.UUID
 }
 
+// One that is locked may be ending. Locking the wake too has its end, if that has just committed, seen.
 func (q *Queries) SessionRenewWoken(ctx context.Context, arg SessionRenewWokenParams) error {
 	_, err := q.db.Exec(ctx, sessionRenewWoken,
 		arg.Now,

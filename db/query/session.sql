@@ -1,6 +1,9 @@
 -- name: SessionCreate :one
-insert into sessions (workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, machine, folder, renewed_at, created_at)
-values (@workspace_id, @id, @user_id, @kind, @alias, @host, @host_session_id, @registered_from, @machine, @folder, @now, @now)
+insert into sessions (workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, machine, folder, renewed_at, created_at, claims_from)
+values (@workspace_id, @id, @user_id, @kind, @alias, @host, @host_session_id, @registered_from, @machine, @folder, @now, @now, (
+    select p.claims_from from sessions p
+    where p.workspace_id = @workspace_id and p.user_id = @user_id and p.host_session_id is not null
+        and (p.host, p.host_session_id) = (split_part(@registered_from, ':', 1), substring(@registered_from from ':(.*)'))))
 returning *;
 
 -- name: SessionGet :one
@@ -104,7 +107,15 @@ update sessions set auto_claim = coalesce(sqlc.narg(auto_claim), auto_claim), sh
 where workspace_id = @workspace_id and id = @id returning *;
 
 -- name: SessionSetWoken :exec
-update sessions set claims_from = @claims_from, activity = @activity, folder = @folder where workspace_id = @workspace_id and id = @id;
+-- Its subagents may claim what it may. One that is locked is making a call of its own.
+with subagents as (
+    update sessions s set claims_from = @claims_from
+    where s.workspace_id = @workspace_id and s.id in (
+        select o.id from sessions o join sessions p on p.workspace_id = o.workspace_id and p.id = @id and p.user_id = o.user_id
+        where o.workspace_id = @workspace_id and o.id <> p.id and o.registered_from = p.host || ':' || p.host_session_id
+        for no key update of o skip locked)
+)
+update sessions w set claims_from = @claims_from, activity = @activity, folder = @folder where w.workspace_id = @workspace_id and w.id = @id;
 
 -- name: SessionBindConversation :exec
 update sessions s set host_session_id = @conversation::text

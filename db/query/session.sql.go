@@ -24,8 +24,11 @@ func (q *Queries) SessionBindConversation(ctx context.Context, conversation stri
 }
 
 const sessionCreate = `-- name: SessionCreate :one
-insert into sessions (workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, machine, folder, renewed_at, created_at)
-values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $11)
+insert into sessions (workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, machine, folder, renewed_at, created_at, claims_from)
+values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $11, (
+    select p.claims_from from sessions p
+    where p.workspace_id = $1 and p.user_id = $3 and p.host_session_id is not null
+        and (p.host, p.host_session_id) = (split_part($8, ':', 1), substring($8 from ':(.*)'))))
 returning workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, renewed_at, created_at
 `
 
@@ -722,7 +725,14 @@ func (q *Queries) SessionSetPresence(ctx context.Context, arg SessionSetPresence
 }
 
 const sessionSetWoken = `-- name: SessionSetWoken :exec
-update sessions set claims_from = $1, activity = $2, folder = $3 where workspace_id = $4 and id = $5
+with subagents as (
+    update sessions s set claims_from = $1
+    where s.workspace_id = $4 and s.id in (
+        select o.id from sessions o join sessions p on p.workspace_id = o.workspace_id and p.id = $5 and p.user_id = o.user_id
+        where o.workspace_id = $4 and o.id <> p.id and o.registered_from = p.host || ':' || p.host_session_id
+        for no key update of o skip locked)
+)
+update sessions w set claims_from = $1, activity = $2, folder = $3 where w.workspace_id = $4 and w.id = $5
 `
 
 type SessionSetWokenParams struct {
@@ -733,6 +743,7 @@ type SessionSetWokenParams struct {
 	ID          uuid.UUID
 }
 
+// Its subagents may claim what it may. One that is locked is making a call of its own.
 func (q *Queries) SessionSetWoken(ctx context.Context, arg SessionSetWokenParams) error {
 	_, err := q.db.Exec(ctx, sessionSetWoken,
 		arg.ClaimsFrom,

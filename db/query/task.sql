@@ -1,7 +1,8 @@
 -- name: TaskCreate :exec
 insert into tasks (
-    workspace_id, id, title, body, status, priority, criteria, paths, labels, author_id, created_at, updated_at, status_changed_at
-) values (@workspace_id, @id, @title, @body, 'open', @priority, @criteria, @paths, @labels, @author_id, @now, @now, @now);
+    workspace_id, id, title, body, status, priority, criteria, paths, labels, author_id, author_session_id,
+    created_at, updated_at, status_changed_at
+) values (@workspace_id, @id, @title, @body, 'open', @priority, @criteria, @paths, @labels, @author_id, @author_session_id, @now, @now, @now);
 
 -- name: TaskGet :one
 select sqlc.embed(s), t.body, t.criteria, t.paths, t.author_id

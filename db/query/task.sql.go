@@ -14,21 +14,23 @@ import (
 
 const taskCreate = `-- name: TaskCreate :exec
 insert into tasks (
-    workspace_id, id, title, body, status, priority, criteria, paths, labels, author_id, created_at, updated_at, status_changed_at
-) values ($1, $2, $3, $4, 'open', $5, $6, $7, $8, $9, $10, $10, $10)
+    workspace_id, id, title, body, status, priority, criteria, paths, labels, author_id, author_session_id,
+    created_at, updated_at, status_changed_at
+) values ($1, $2, $3, $4, 'open', $5, $6, $7, $8, $9, $10, $11, $11, $11)
 `
 
 type TaskCreateParams struct {
-	WorkspaceID uuid.UUID
-	ID          int64
-	Title       string
-	Body        string
-	Priority    int32
-	Criteria    []byte
-	Paths       []string
-	Labels      []string
-	AuthorID    uuid.UUID
-	Now         time.Time
+	WorkspaceID     uuid.UUID
+	ID              int64
+	Title           string
+	Body            string
+	Priority        int32
+	Criteria        []byte
+	Paths           []string
+	Labels          []string
+	AuthorID        uuid.UUID
+	AuthorSessionID *uuid.UUID
+	Now             time.Time
 }
 
 func (q *Queries) TaskCreate(ctx context.Context, arg TaskCreateParams) error {
@@ -42,6 +44,7 @@ func (q *Queries) TaskCreate(ctx context.Context, arg TaskCreateParams) error {
 		arg.Paths,
 		arg.Labels,
 		arg.AuthorID,
+		arg.AuthorSessionID,
 		arg.Now,
 	)
 	return err

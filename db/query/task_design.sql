@@ -26,8 +26,8 @@ order by t.id limit 2;
 -- name: TaskPlan :copyfrom
 insert into tasks (
     workspace_id, id, phase_id, key, title, body, status, priority, criteria, paths, labels,
-    author_id, created_at, updated_at, status_changed_at
-) values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15);
+    author_id, author_session_id, created_at, updated_at, status_changed_at
+) values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16);
 
 -- name: TaskRedesign :batchexec
 update tasks set

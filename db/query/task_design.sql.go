@@ -407,6 +407,7 @@ type TaskPlanParams struct {
 	Paths           []string
 	Labels          []string
 	AuthorID        uuid.UUID
+	AuthorSessionID *uuid.UUID
 	CreatedAt       time.Time
 	UpdatedAt       time.Time
 	StatusChangedAt time.Time

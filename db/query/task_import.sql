@@ -1,8 +1,8 @@
 -- name: TaskImport :copyfrom
 insert into tasks (
     workspace_id, id, title, body, status, priority, criteria, paths, labels, external_id,
-    author_id, created_at, updated_at, status_changed_at
-) values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14);
+    author_id, author_session_id, created_at, updated_at, status_changed_at
+) values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15);
 
 -- name: TaskReimport :batchexec
 update tasks set

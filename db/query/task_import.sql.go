@@ -43,6 +43,7 @@ type TaskImportParams struct {
 	Labels          []string
 	ExternalID      *string
 	AuthorID        uuid.UUID
+	AuthorSessionID *uuid.UUID
 	CreatedAt       time.Time
 	UpdatedAt       time.Time
 	StatusChangedAt time.Time

@@ -19,12 +19,22 @@ where w.workspace_id = @workspace_id and w.ended_at is null
     and (woken.id = s.id or s.registered_from = woken.host || ':' || woken.host_session_id)
 order by w.depth desc limit 1;
 
+-- name: WakeGetOfTask :one
+-- The wake in which a task was made, by its session or a subagent of that.
+select w.* from tasks t
+join sessions s on s.workspace_id = t.workspace_id and s.id = t.author_session_id
+join sessions woken on woken.workspace_id = s.workspace_id and woken.user_id = s.user_id
+    and (woken.id = s.id or s.registered_from = woken.host || ':' || woken.host_session_id)
+join wakes w on w.workspace_id = woken.workspace_id and w.session_id = woken.id
+where t.workspace_id = @workspace_id and t.id = @task_id and t.created_at between w.started_at and coalesce(w.ended_at, 'infinity')
+order by w.depth desc limit 1;
+
 -- name: WakeCarry :exec
 update wakes set dispatch_ids = dispatch_ids || @dispatch_ids::uuid[], depth = greatest(depth, @depth::int)
 where workspace_id = @workspace_id and id = @id;
 
 -- name: WakeAskToStop :one
-update wakes set stopped_by = @stopped_by where workspace_id = @workspace_id and id = @id returning *;
+update wakes set stopped_by = @stopped_by, stopped_at = @now::timestamptz where workspace_id = @workspace_id and id = @id returning *;
 
 -- name: WakeEnd :one
 update wakes set outcome = @outcome::text, reason = @reason, streak = @streak, ended_at = @now::timestamptz

@@ -13,11 +13,23 @@ import (
 )
 
 const wakeAskToStop = `-- name: WakeAskToStop :one
-update wakes set stopped_by = $1 where workspace_id = $2 and id = $3 returning workspace_id, id, session_id, is_launch, dispatch_ids, depth, wakers, after_seq, stopped_by, outcome, reason, streak, reported, conversation, totals, started_at, ended_at
+update wakes set stopped_by = $1, stopped_at = $2::timestamptz where workspace_id = $3 and id = $4 returning workspace_id, id, session_id, is_launch, dispatch_ids, depth, wakers, after_seq, stopped_by, stopped_at, outcome, reason, streak, reported, conversation, totals, started_at, ended_at
 `
 
-func (q *Queries) WakeAskToStop(ctx context.Context, stoppedBy string, workspaceID uuid.UUID, iD uuid.UUID) (Wake, error) {
-	row := q.db.QueryRow(ctx, wakeAskToStop, stoppedBy, workspaceID, iD)
+type WakeAskToStopParams struct {
+	StoppedBy   string
+	Now         time.Time
+	WorkspaceID uuid.UUID
+	ID          uuid.UUID
+}
+
+func (q *Queries) WakeAskToStop(ctx context.Context, arg WakeAskToStopParams) (Wake, error) {
+	row := q.db.QueryRow(ctx, wakeAskToStop,
+		arg.StoppedBy,
+		arg.Now,
+		arg.WorkspaceID,
+		arg.ID,
+	)
 	var i Wake
 	err := row.Scan(
 		&i.WorkspaceID,
@@ -29,6 +41,7 @@ func (q *Queries) WakeAskToStop(ctx context.Context, stoppedBy string, workspace
 		&i.Wakers,
 		&i.AfterSeq,
 		&i.StoppedBy,
+		&i.StoppedAt,
 		&i.Outcome,
 		&i.Reason,
 		&i.Streak,
@@ -132,7 +145,7 @@ const wakeCreate = `-- name: WakeCreate :one
 insert into wakes (workspace_id, id, session_id, is_launch, dispatch_ids, depth, wakers, after_seq, streak, started_at)
 values ($1, $2, $3, $4, $5, $6, $7,
     (select coalesce(max(e.seq), 0) from events e where e.workspace_id = $1), $8, $9)
-returning workspace_id, id, session_id, is_launch, dispatch_ids, depth, wakers, after_seq, stopped_by, outcome, reason, streak, reported, conversation, totals, started_at, ended_at
+returning workspace_id, id, session_id, is_launch, dispatch_ids, depth, wakers, after_seq, stopped_by, stopped_at, outcome, reason, streak, reported, conversation, totals, started_at, ended_at
 `
 
 type WakeCreateParams struct {
@@ -170,6 +183,7 @@ func (q *Queries) WakeCreate(ctx context.Context, arg WakeCreateParams) (Wake, e
 		&i.Wakers,
 		&i.AfterSeq,
 		&i.StoppedBy,
+		&i.StoppedAt,
 		&i.Outcome,
 		&i.Reason,
 		&i.Streak,
@@ -184,7 +198,7 @@ func (q *Queries) WakeCreate(ctx context.Context, arg WakeCreateParams) (Wake, e
 
 const wakeEnd = `-- name: WakeEnd :one
 update wakes set outcome = $1::text, reason = $2, streak = $3, ended_at = $4::timestamptz
-where workspace_id = $5 and id = $6 returning workspace_id, id, session_id, is_launch, dispatch_ids, depth, wakers, after_seq, stopped_by, outcome, reason, streak, reported, conversation, totals, started_at, ended_at
+where workspace_id = $5 and id = $6 returning workspace_id, id, session_id, is_launch, dispatch_ids, depth, wakers, after_seq, stopped_by, stopped_at, outcome, reason, streak, reported, conversation, totals, started_at, ended_at
 `
 
 type WakeEndParams struct {
@@ -216,6 +230,7 @@ func (q *Queries) WakeEnd(ctx context.Context, arg WakeEndParams) (Wake, error) 
 		&i.Wakers,
 		&i.AfterSeq,
 		&i.StoppedBy,
+		&i.StoppedAt,
 		&i.Outcome,
 		&i.Reason,
 		&i.Streak,
@@ -229,7 +244,7 @@ func (q *Queries) WakeEnd(ctx context.Context, arg WakeEndParams) (Wake, error) 
 }
 
 const wakeGet = `-- name: WakeGet :one
-select workspace_id, id, session_id, is_launch, dispatch_ids, depth, wakers, after_seq, stopped_by, outcome, reason, streak, reported, conversation, totals, started_at, ended_at from wakes where workspace_id = $1 and id = $2
+select workspace_id, id, session_id, is_launch, dispatch_ids, depth, wakers, after_seq, stopped_by, stopped_at, outcome, reason, streak, reported, conversation, totals, started_at, ended_at from wakes where workspace_id = $1 and id = $2
 `
 
 func (q *Queries) WakeGet(ctx context.Context, workspaceID uuid.UUID, iD uuid.UUID) (Wake, error) {
@@ -245,6 +260,7 @@ func (q *Queries) WakeGet(ctx context.Context, workspaceID uuid.UUID, iD uuid.UU
 		&i.Wakers,
 		&i.AfterSeq,
 		&i.StoppedBy,
+		&i.StoppedAt,
 		&i.Outcome,
 		&i.Reason,
 		&i.Streak,
@@ -258,7 +274,7 @@ func (q *Queries) WakeGet(ctx context.Context, workspaceID uuid.UUID, iD uuid.UU
 }
 
 const wakeGetAround = `-- name: WakeGetAround :one
-select w.workspace_id, w.id, w.session_id, w.is_launch, w.dispatch_ids, w.depth, w.wakers, w.after_seq, w.stopped_by, w.outcome, w.reason, w.streak, w.reported, w.conversation, w.totals, w.started_at, w.ended_at from wakes w
+select w.workspace_id, w.id, w.session_id, w.is_launch, w.dispatch_ids, w.depth, w.wakers, w.after_seq, w.stopped_by, w.stopped_at, w.outcome, w.reason, w.streak, w.reported, w.conversation, w.totals, w.started_at, w.ended_at from wakes w
 join sessions woken on woken.workspace_id = w.workspace_id and woken.id = w.session_id
 join sessions s on s.workspace_id = w.workspace_id and s.id = $1
 where w.workspace_id = $2 and w.ended_at is null
@@ -280,6 +296,44 @@ func (q *Queries) WakeGetAround(ctx context.Context, sessionID uuid.UUID, worksp
 		&i.Wakers,
 		&i.AfterSeq,
 		&i.StoppedBy,
+		&i.StoppedAt,
+		&i.Outcome,
+		&i.Reason,
+		&i.Streak,
+		&i.Reported,
+		&i.Conversation,
+		&i.Totals,
+		&i.StartedAt,
+		&i.EndedAt,
+	)
+	return i, err
+}
+
+const wakeGetOfTask = `-- name: WakeGetOfTask :one
+select w.workspace_id, w.id, w.session_id, w.is_launch, w.dispatch_ids, w.depth, w.wakers, w.after_seq, w.stopped_by, w.stopped_at, w.outcome, w.reason, w.streak, w.reported, w.conversation, w.totals, w.started_at, w.ended_at from tasks t
+join sessions s on s.workspace_id = t.workspace_id and s.id = t.author_session_id
+join sessions woken on woken.workspace_id = s.workspace_id and woken.user_id = s.user_id
+    and (woken.id = s.id or s.registered_from = woken.host || ':' || woken.host_session_id)
+join wakes w on w.workspace_id = woken.workspace_id and w.session_id = woken.id
+where t.workspace_id = $1 and t.id = $2 and t.created_at between w.started_at and coalesce(w.ended_at, 'infinity')
+order by w.depth desc limit 1
+`
+
+// The wake in which a task was made, by its session or a subagent of that.
+func (q *Queries) WakeGetOfTask(ctx context.Context, workspaceID uuid.UUID, taskID int64) (Wake, error) {
+	row := q.db.QueryRow(ctx, wakeGetOfTask, workspaceID, taskID)
+	var i Wake
+	err := row.Scan(
+		&i.WorkspaceID,
+		&i.ID,
+		&i.SessionID,
+		&i.IsLaunch,
+		&i.DispatchIDs,
+		&i.Depth,
+		&i.Wakers,
+		&i.AfterSeq,
+		&i.StoppedBy,
+		&i.StoppedAt,
 		&i.Outcome,
 		&i.Reason,
 		&i.Streak,
@@ -293,7 +347,7 @@ func (q *Queries) WakeGetAround(ctx context.Context, sessionID uuid.UUID, worksp
 }
 
 const wakeGetRunning = `-- name: WakeGetRunning :one
-select workspace_id, id, session_id, is_launch, dispatch_ids, depth, wakers, after_seq, stopped_by, outcome, reason, streak, reported, conversation, totals, started_at, ended_at from wakes where workspace_id = $1 and session_id = $2 and ended_at is null
+select workspace_id, id, session_id, is_launch, dispatch_ids, depth, wakers, after_seq, stopped_by, stopped_at, outcome, reason, streak, reported, conversation, totals, started_at, ended_at from wakes where workspace_id = $1 and session_id = $2 and ended_at is null
 `
 
 func (q *Queries) WakeGetRunning(ctx context.Context, workspaceID uuid.UUID, sessionID uuid.UUID) (Wake, error) {
@@ -309,6 +363,7 @@ func (q *Queries) WakeGetRunning(ctx context.Context, workspaceID uuid.UUID, ses
 		&i.Wakers,
 		&i.AfterSeq,
 		&i.StoppedBy,
+		&i.StoppedAt,
 		&i.Outcome,
 		&i.Reason,
 		&i.Streak,
@@ -335,7 +390,7 @@ func (q *Queries) WakeGetTotals(ctx context.Context, workspaceID uuid.UUID, sess
 }
 
 const wakeListLatest = `-- name: WakeListLatest :many
-select w.workspace_id, w.id, w.session_id, w.is_launch, w.dispatch_ids, w.depth, w.wakers, w.after_seq, w.stopped_by, w.outcome, w.reason, w.streak, w.reported, w.conversation, w.totals, w.started_at, w.ended_at from unnest($1::uuid[]) as given (id)
+select w.workspace_id, w.id, w.session_id, w.is_launch, w.dispatch_ids, w.depth, w.wakers, w.after_seq, w.stopped_by, w.stopped_at, w.outcome, w.reason, w.streak, w.reported, w.conversation, w.totals, w.started_at, w.ended_at from unnest($1::uuid[]) as given (id)
 join wakes w on w.workspace_id = $2 and w.id = (
     select l.id from wakes l where l.workspace_id = $2 and l.session_id = given.id order by l.started_at desc limit 1)
 `
@@ -359,6 +414,7 @@ func (q *Queries) WakeListLatest(ctx context.Context, iDs []uuid.UUID, workspace
 			&i.Wakers,
 			&i.AfterSeq,
 			&i.StoppedBy,
+			&i.StoppedAt,
 			&i.Outcome,
 			&i.Reason,
 			&i.Streak,
@@ -379,7 +435,7 @@ func (q *Queries) WakeListLatest(ctx context.Context, iDs []uuid.UUID, workspace
 }
 
 const wakeListOfSession = `-- name: WakeListOfSession :many
-select workspace_id, id, session_id, is_launch, dispatch_ids, depth, wakers, after_seq, stopped_by, outcome, reason, streak, reported, conversation, totals, started_at, ended_at from wakes where workspace_id = $1 and session_id = $2 order by started_at desc limit $3::int
+select workspace_id, id, session_id, is_launch, dispatch_ids, depth, wakers, after_seq, stopped_by, stopped_at, outcome, reason, streak, reported, conversation, totals, started_at, ended_at from wakes where workspace_id = $1 and session_id = $2 order by started_at desc limit $3::int
 `
 
 func (q *Queries) WakeListOfSession(ctx context.Context, workspaceID uuid.UUID, sessionID uuid.UUID, maxRows int32) ([]Wake, error) {
@@ -401,6 +457,7 @@ func (q *Queries) WakeListOfSession(ctx context.Context, workspaceID uuid.UUID, 
 			&i.Wakers,
 			&i.AfterSeq,
 			&i.StoppedBy,
+			&i.StoppedAt,
 			&i.Outcome,
 			&i.Reason,
 			&i.Streak,
@@ -421,7 +478,7 @@ func (q *Queries) WakeListOfSession(ctx context.Context, workspaceID uuid.UUID, 
 }
 
 const wakeListOnMachine = `-- name: WakeListOnMachine :many
-select w.workspace_id, w.id, w.session_id, w.is_launch, w.dispatch_ids, w.depth, w.wakers, w.after_seq, w.stopped_by, w.outcome, w.reason, w.streak, w.reported, w.conversation, w.totals, w.started_at, w.ended_at from wakes w join sessions s on s.workspace_id = w.workspace_id and s.id = w.session_id
+select w.workspace_id, w.id, w.session_id, w.is_launch, w.dispatch_ids, w.depth, w.wakers, w.after_seq, w.stopped_by, w.stopped_at, w.outcome, w.reason, w.streak, w.reported, w.conversation, w.totals, w.started_at, w.ended_at from wakes w join sessions s on s.workspace_id = w.workspace_id and s.id = w.session_id
 where w.workspace_id = $1 and w.ended_at is null and s.user_id = $2 and s.machine = $3 order by w.id
 `
 
@@ -444,6 +501,7 @@ func (q *Queries) WakeListOnMachine(ctx context.Context, workspaceID uuid.UUID, 
 			&i.Wakers,
 			&i.AfterSeq,
 			&i.StoppedBy,
+			&i.StoppedAt,
 			&i.Outcome,
 			&i.Reason,
 			&i.Streak,
@@ -464,7 +522,7 @@ func (q *Queries) WakeListOnMachine(ctx context.Context, workspaceID uuid.UUID, 
 }
 
 const wakeListSince = `-- name: WakeListSince :many
-select workspace_id, id, session_id, is_launch, dispatch_ids, depth, wakers, after_seq, stopped_by, outcome, reason, streak, reported, conversation, totals, started_at, ended_at from wakes
+select workspace_id, id, session_id, is_launch, dispatch_ids, depth, wakers, after_seq, stopped_by, stopped_at, outcome, reason, streak, reported, conversation, totals, started_at, ended_at from wakes
 where workspace_id = $1 and session_id = any ($2::uuid[]) and started_at >= $3 order by started_at desc limit $4::int
 `
 
@@ -499,6 +557,7 @@ func (q *Queries) WakeListSince(ctx context.Context, arg WakeListSinceParams) ([
 			&i.Wakers,
 			&i.AfterSeq,
 			&i.StoppedBy,
+			&i.StoppedAt,
 			&i.Outcome,
 			&i.Reason,
 			&i.Streak,

@@ -12,6 +12,9 @@ import (
 	"github.com/sinaris/sinaris/domain/store"
 )
 
+// PersonalPrefix starts the secret of every personal token.
+const PersonalPrefix = "sxp_"
+
 // TokenKind says what a token's bearer acts as.
 type TokenKind string
 
@@ -53,7 +56,7 @@ func (s *Service) CreateToken(ctx context.Context, actor domain.Actor, request T
 	if err := domain.RequireText("name", request.Name, domain.MaxNameLength); err != nil {
 		return IssuedToken{}, err
 	}
-	kind, secret := PersonalToken, newSecret("sxp_")
+	kind, secret := PersonalToken, newSecret(PersonalPrefix)
 	if request.Agent {
 		kind, secret = AgentToken, newSecret("sxa_")
 	}

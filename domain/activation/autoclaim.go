@@ -2,6 +2,7 @@ package activation
 
 import (
 	"context"
+	"slices"
 
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/domain"
@@ -23,8 +24,12 @@ func isOffer(d dispatch.Dispatch) bool {
 
 // make queues an offer for a session that could be woken, if it has auto-claim on, holds nothing, and there is a task for it.
 func (o *offers) make(ctx context.Context, tx *store.Tx, s standing) (isMade bool, err error) {
-	if _, err := tx.SessionHeldTask(ctx, s.workspace.ID, s.session.ID); !s.session.AutoClaim || !db.IsMissing(err) {
-		return false, orNone(err)
+	// An offer that is still pending has failed on its depth, and waits for a person.
+	if !s.session.AutoClaim || slices.ContainsFunc(s.pending, isOffer) {
+		return false, nil
+	}
+	if _, err := tx.SessionHeldTask(ctx, s.workspace.ID, s.session.ID); !db.IsMissing(err) {
+		return false, err
 	}
 	if o.tasks == nil {
 		numbers, err := tx.DispatchListOffered(ctx, s.workspace.ID)
@@ -39,14 +44,6 @@ func (o *offers) make(ctx context.Context, tx *store.Tx, s standing) (isMade boo
 		return false, err
 	}
 	o.tasks = append(o.tasks, id)
-	_, err = dispatch.Queue(ctx, tx.AsHub(), dispatch.Draft{Type: dispatch.AutoClaimAvailable, To: s.session.ID, Task: id})
-	return true, err
-}
-
-// orNone drops the error of a query that found no row.
-func orNone(err error) error {
-	if db.IsMissing(err) {
-		return nil
-	}
-	return err
+	offer, err := dispatch.Queue(ctx, tx.AsHub(), dispatch.Draft{Type: dispatch.AutoClaimAvailable, To: s.session.ID, Task: id})
+	return err == nil && offer.State == dispatch.Queued, err
 }

@@ -63,6 +63,7 @@ func TestNothingIsWokenWhilePausedOrWithNoWork(t *testing.T) {
 	m.message(m.Person, "b", "one")
 
 	assert.Empty(t, m.due())
+	assert.Equal(t, []string{"paused", "dispatch_queued"}, m.why("b"))
 	_, err := m.tryBegin("b")
 	Refused(t, domain.NotReady, err)
 	m.limit(workspace.WakeSettings{Wakes: new(workspace.WakesOn)})
@@ -98,7 +99,9 @@ func TestEachBudgetTripsAndFreesItselfInTime(t *testing.T) {
 			assert.Equal(t, c.left, m.due())
 			_, err := m.tryBegin("a")
 			Refused(t, domain.BudgetExhausted, err)
+			require.Len(t, m.mends(), 1)
 			assert.Contains(t, m.mends()[0], "sinaris workspace set "+name+"=")
+			assert.Regexp(t, `(had 1 of its wakes|used 1,000 tokens|cost \$2\.5) in the last`, m.show("a").Activation.Obstacles[0].Message)
 			m.Advance(time.Minute)
 			assert.Equal(t, []string{"a", "b"}, m.due())
 		})
@@ -178,6 +181,10 @@ func TestOnlyThoseWhomTheRunnerNamesWakeASessionButAnyAnswerDoes(t *testing.T) {
 	begun := m.begin("a")
 	_, err = m.Tasks.Claim(t.Context(), m.As("a"), task.ClaimRequest{Task: theirs.Task.ID.String()})
 	Refused(t, domain.Forbidden, err)
+	_, err = m.Sessions.Register(t.Context(), m.Person, agent.RegisterRequest{Alias: "sub", From: "claude:a"})
+	require.NoError(t, err)
+	_, err = m.Tasks.Claim(t.Context(), m.As("sub"), task.ClaimRequest{Task: theirs.Task.ID.String()})
+	Refused(t, domain.Forbidden, err)
 	assert.Equal(t, own, m.Claim(m.As("a"), "").ID.String())
 	m.message(other, "a", "let me in")
 	assert.Empty(t, m.hear("a"), "not even in mid-run")
@@ -185,6 +192,7 @@ func TestOnlyThoseWhomTheRunnerNamesWakeASessionButAnyAnswerDoes(t *testing.T) {
 	m.finish(begun, wentWell)
 	assert.Empty(t, m.due())
 	assert.Contains(t, m.why("a"), "not_allowed")
+	assert.Nil(t, m.As("sub").ClaimsFrom(), "after the wake")
 
 	_, err = m.Tasks.Answer(t.Context(), other, asked.String(), decision.Reply{Answer: "This."})
 	require.NoError(t, err)
@@ -209,4 +217,48 @@ func TestARunnerGetsOnlyItsOwnUsersSessionsOnItsOwnMachine(t *testing.T) {
 		_, err = m.Activation.Begin(t.Context(), user, activation.BeginRequest{ID: domain.NewID(), Session: session, Runner: *runner})
 		Refused(t, domain.NotFound, err)
 	}
+}
+
+func TestASessionThatMakesItsOwnWorkStopsAtTheDepthLimit(t *testing.T) {
+	m := newMachine(t, "a")
+	m.autoClaim("a")
+	m.Task()
+
+	wakes := 0
+	for ; len(m.due()) > 0 && wakes < 10; wakes++ {
+		begun := m.begin("a")
+		m.Complete(m.As("a"), m.Claim(m.As("a"), "").ID.String())
+		_, err := m.Tasks.Create(t.Context(), m.As("a"), task.CreateRequest{Title: "more"})
+		require.NoError(t, err)
+		m.finish(begun, wentWell)
+	}
+
+	assert.Equal(t, 6, wakes)
+	m.Advance(2 * time.Hour)
+	assert.Empty(t, m.due())
+	assert.Len(t, m.Events("dispatch.failed"), 1)
+	assert.Equal(t, []string{"sinaris agent resume a"}, m.mends())
+}
+
+func TestSomeoneWhoMayNotWakeASessionNeitherRestartsNorStarvesIt(t *testing.T) {
+	m := newMachine(t, "a")
+	other := m.Member("other")
+	m.message(m.Person, "a", "one")
+	m.finish(m.begin("a"), activation.Report{Outcome: activation.Refused})
+
+	_, err := m.Activation.Resume(t.Context(), other, "a", activation.ResumeRequest{})
+	require.NoError(t, err)
+	assert.Empty(t, m.due())
+
+	for range 100 {
+		m.message(other, "a", "again")
+	}
+	assert.Equal(t, dispatch.Dropped, m.states("a")[0])
+	m.resume("a")
+	begun := m.begin("a")
+	m.Complete(m.As("a"), m.Claim(m.As("a"), m.Task()).ID.String())
+	m.finish(begun, wentWell)
+	m.autoClaim("a")
+	m.Task()
+	assert.Equal(t, []string{"a"}, m.due())
 }

@@ -123,6 +123,8 @@ func TestAnAssignedTaskIsHeldOrKeptForItsSession(t *testing.T) {
 
 	m.Complete(m.As("a"), first)
 	assert.Equal(t, second, m.Claim(m.As("a"), "").ID.String())
+	m.hook("a", agent.End)
+	assert.Equal(t, "b", *m.assign(second, "b").Task.OwnerAlias, "a person may take it from one that is offline")
 }
 
 func TestALiveSessionIsNeverWokenAndGetsItsEventsOnce(t *testing.T) {
@@ -178,6 +180,7 @@ func TestALongMessageIsCutForAHookAndWholeInAWake(t *testing.T) {
 	assert.Less(t, len(dispatch.Render(heard, "")), 9_000)
 	assert.Len(t, m.hear("a"), 1)
 	assert.Equal(t, []string{long, long}, payloads(m.begin("b").Events))
+	assert.Empty(t, m.hear("b"), "its wake has them")
 }
 
 func TestTwoRunnersDeliverOnceAndAStaleEventIsDroppedWithItsReason(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/google/uuid"
 
@@ -80,6 +79,10 @@ func lockWake(ctx context.Context, tx *store.Tx, id uuid.UUID) (wake query.Wake,
 // end closes a running wake. The caller holds its session's row.
 func end(ctx context.Context, tx *store.Tx, wake query.Wake, session query.Session, report Report) (query.Wake, error) {
 	tx = tx.As(agent.ActingAs(tx.Actor, session))
+	// A heartbeat may have renewed the session while this waited for its row, which must not look like its coming back.
+	if session.RenewedAt.After(tx.Now) {
+		tx.Now = session.RenewedAt
+	}
 	v, err := judge(ctx, tx, wake, report)
 	if err != nil {
 		return wake, err
@@ -128,7 +131,7 @@ func judge(ctx context.Context, tx *store.Tx, wake query.Wake, report Report) (v
 	if changed {
 		return verdict{outcome: Worked}, err
 	}
-	v.outcome, v.reason = Unchanged, strings.TrimSuffix("the run changed nothing, and ended with: "+reason, ", and ended with: ")
+	v.outcome, v.reason = Unchanged, "the run changed nothing"
 	return v, err
 }
 

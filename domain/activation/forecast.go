@@ -27,9 +27,6 @@ type Forecast struct {
 func (s standing) forecast(sender uuid.UUID, isAnswer bool) Forecast {
 	f := Forecast{Session: s.session.ID, Alias: s.session.Alias}
 	obstacles := s.obstacles(s.callBy(sender, isAnswer))
-	if s.isLost() {
-		obstacles = s.restraint(call{})
-	}
 	if len(obstacles) == 0 {
 		f.Wakes, f.Brief, f.Sentence = true, "wakes now", fmt.Sprintf("This wakes %s on %s.", f.Alias, s.runner.Name)
 		return f

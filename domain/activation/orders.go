@@ -30,6 +30,7 @@ type OrdersRequest struct {
 	Runner  Runner      `json:"runner"`
 	Running []uuid.UUID `json:"running,omitempty" maxItems:"500" doc:"Every wake that its machine has begun and not reported."`
 	Seen    string      `json:"seen,omitempty" doc:"The digest of its last orders. The call waits, for up to 25 s, until they differ."`
+	Single  bool        `json:"single,omitempty" doc:"Whether it may not ask again, and so does not count as connected afterwards."`
 	Closing bool        `json:"closing,omitempty" doc:"Whether it begins no more wakes, so that no work should be offered through it."`
 }
 
@@ -82,6 +83,9 @@ func (s *Service) Await(ctx context.Context, actor domain.Actor, request OrdersR
 		orders, err = s.look(ctx, actor, request)
 		return orders.Digest != request.Seen, err
 	})
+	if ctx.Err() != nil || request.Single {
+		err = cmp.Or(err, request.Runner.leave(ctx, s.store.Direct(actor)))
+	}
 	return orders, err
 }
 
@@ -141,7 +145,13 @@ func (r OrdersRequest) orders(ctx context.Context, tx *store.Tx) (orders Orders,
 	}
 	var offers offers
 	for _, s := range wanted {
-		obstacles, isQueued := s.obstacles(s.queuedCall()), len(s.due()) > 0
+		// What may not wake it is no obstacle to an offer.
+		call, isQueued := s.queuedCall(), len(s.due()) > 0
+		call.isAllowed = true
+		if !isQueued && !s.session.AutoClaim {
+			continue
+		}
+		obstacles := s.obstacles(call)
 		if len(obstacles) == 0 && !isQueued {
 			if isQueued, err = offers.make(ctx, tx, s); err != nil {
 				return orders, err

@@ -18,6 +18,8 @@ import (
 // stuckAfter is how long a dispatch may be queued before that is worth a person's look.
 const stuckAfter = 5 * time.Minute
 
+const spentBudget = "spent_budget"
+
 // Trouble is something that will not mend itself soon.
 type Trouble struct {
 	Kind     string         `json:"kind" enum:"lapsed_claim,dead_session,stuck_dispatch,spent_budget"`
@@ -78,7 +80,18 @@ func Troubles(ctx context.Context, tx *store.Tx) ([]Trouble, error) {
 		troubles = append(troubles, s.troubles((*domain.TaskID)(rows[i].TaskID), domain.ValueOr(rows[i].ReservedAt, time.Time{}))...)
 	}
 	slices.SortStableFunc(troubles, func(a, b Trouble) int { return a.Since.Compare(b.Since) })
-	return troubles, err
+	// A budget of the whole workspace holds up many sessions, and is one trouble.
+	isListed := map[string]bool{}
+	return slices.DeleteFunc(troubles, func(t Trouble) bool {
+		isRepeat := t.Kind == spentBudget && isListed[t.Message]
+		isListed[t.Message] = true
+		return isRepeat
+	}), err
+}
+
+// hasConversation reports whether a resume is the way to mend the session, even if something else must be mended first.
+func (s standing) hasConversation() bool {
+	return s.session.HostSessionID != nil && s.session.Machine != "" && !s.isLost()
 }
 
 // troubles gives a session's one root trouble where it has one, since mending that mends the rest.
@@ -99,7 +112,7 @@ func (s standing) troubles(task *domain.TaskID, keptFrom time.Time) []Trouble {
 	case given != nil:
 		return trouble.saying(ByResuming, "%s", given.Message)
 	case spent != nil && (len(s.due()) > 0 || s.session.AutoClaim):
-		trouble.Kind, trouble.Mend, trouble.Message, trouble.Command = "spent_budget", ByCommand, spent.Message, spent.command
+		trouble.Kind, trouble.Mend, trouble.Message, trouble.Command = spentBudget, ByCommand, spent.Message, spent.command
 		return []Trouble{trouble}
 	}
 	return append(s.abandonedTask(trouble, keptFrom), s.stuckDispatches(obstacles)...)
@@ -107,7 +120,7 @@ func (s standing) troubles(task *domain.TaskID, keptFrom time.Time) []Trouble {
 
 func (s standing) abandonedTask(trouble Trouble, keptFrom time.Time) []Trouble {
 	mend := ByReleasing
-	if s.outlook().Resumable {
+	if s.hasConversation() {
 		mend = ByResuming
 	}
 	switch {
@@ -129,7 +142,7 @@ func (s standing) stuckDispatches(obstacles []Obstacle) (troubles []Trouble) {
 			trouble.Task = &d.Event.Task.ID
 		}
 		switch {
-		case d.State == dispatch.Failed && s.outlook().Resumable:
+		case d.State == dispatch.Failed && s.hasConversation():
 			troubles = append(troubles, trouble.saying(ByResuming, "%s", describe(d))...)
 		case d.State == dispatch.Failed:
 			troubles = append(troubles, trouble.saying(ByDropping, "%s", describe(d))...)

@@ -57,6 +57,8 @@ const (
 // call is what a wake would be for.
 type call struct {
 	isAllowed, isFreshFromPerson, launches bool
+	// insists says that a person has asked for a resume, which alone has a lost conversation looked for again.
+	insists bool
 }
 
 // queuedCall is the call that the session's queue makes. An empty queue stands for an offer of work.
@@ -64,14 +66,20 @@ func (s standing) queuedCall() call {
 	due := s.due()
 	return call{
 		isAllowed:         len(due) > 0 || len(s.inState(dispatch.Queued)) == 0,
-		isFreshFromPerson: slices.ContainsFunc(due, dispatch.Dispatch.IsFreshFromPerson),
+		isFreshFromPerson: slices.ContainsFunc(due, s.isFresh),
 		launches:          slices.ContainsFunc(s.pending, dispatch.Dispatch.Launches),
+		insists:           slices.ContainsFunc(due, func(d dispatch.Dispatch) bool { return s.isFresh(d) && d.Event.Type == dispatch.ResumeContext }),
 	}
+}
+
+// isFresh reports whether a person has stepped in with a dispatch since the last wake began, or was stopped.
+func (s standing) isFresh(d dispatch.Dispatch) bool {
+	return d.IsFreshFromPerson() && (s.last == nil || s.last.StoppedAt == nil || d.Event.CreatedAt.After(*s.last.StoppedAt))
 }
 
 // callBy is the call that a person would make by sending something now.
 func (s standing) callBy(person uuid.UUID, isAnswer bool) call {
-	mayWake := isAnswer || s.runner == nil || s.runner.Wakers == nil || slices.Contains(s.runner.Wakers, person)
+	mayWake := isAnswer || person == s.session.UserID || (s.runner != nil && (s.runner.Wakers == nil || slices.Contains(s.runner.Wakers, person)))
 	return call{isAllowed: mayWake, isFreshFromPerson: true, launches: s.queuedCall().launches}
 }
 
@@ -123,21 +131,24 @@ func (s standing) reach(c call) []Obstacle {
 		return obstacle("no_machine", "run `sinaris doctor` in its checkout", "no hook has said which machine %s is on", alias)
 	case !isPresent(s.runner, s.now):
 		return obstacle("no_runner", "sinaris runner", "no runner is connected from the machine of %s, for a checkout where init was run", alias)
+	case s.runner.Problem != "":
+		return obstacle("bad_settings", "mend that file", "the runner on %s wakes nothing: %s", s.runner.Name, s.runner.Problem)
 	case !slices.Contains(s.runner.Hosts, host):
-		return obstacle(noProgram, "put it on the runner's PATH, or name it in runner.toml", "the runner on %s does not find %s", s.runner.Name, host)
+		hint := fmt.Sprintf("see to the runner's PATH, or to hosts.%s.program in runner.toml", host)
+		return obstacle(noProgram, hint, "the runner on %s does not find the program for %s", s.runner.Name, host)
 	}
 	return nil
 }
 
 func isPresent(runner *query.Runner, now time.Time) bool {
-	return runner != nil && now.Sub(runner.SeenAt) < runnerSilence
+	return runner != nil && !runner.HasLeft && now.Sub(runner.SeenAt) < runnerSilence
 }
 
 func (s standing) policy(c call) (obstacles []Obstacle) {
 	if s.workspace.WakesPaused {
 		obstacles = obstacle("paused", "sinaris workspace set wakes=on", "wakes are paused in this workspace")
 	}
-	if !c.isAllowed {
+	if !c.isAllowed && s.runner != nil {
 		const hint = "its owner can add them to wakers in runner.toml, or open the session"
 		obstacles = append(obstacles, obstacle("not_allowed", hint, "the runner on %s does not let the sender wake its sessions", s.runner.Name)...)
 	}
@@ -146,7 +157,7 @@ func (s standing) policy(c call) (obstacles []Obstacle) {
 
 // streak returns how many wakes in a row have come to nothing, with no one stepping in since.
 func (s standing) streak(c call) int32 {
-	if c.isFreshFromPerson || !s.isSilentSinceWake() {
+	if !s.isSilentSinceWake() || c.insists || (c.isFreshFromPerson && !s.isLost()) {
 		return 0
 	}
 	return s.last.Streak
@@ -161,7 +172,8 @@ func (s standing) restraint(c call) []Obstacle {
 	backoff := firstBackoff << (2 * (min(streak, streakLimit) - 1))
 	switch wait := s.last.EndedAt.Add(backoff).Sub(s.now); {
 	case s.isLost():
-		return obstacle("lost", "`sinaris agent launch` starts another session on its task", "the conversation of %s is lost: %s", alias, reason)
+		hint := "start another session with `sinaris agent launch`; if it has been put back, `" + resume + "`"
+		return obstacle("lost", hint, "the conversation of %s is lost: %s", alias, reason)
 	case Outcome(*s.last.Outcome) == Stopped:
 		return obstacle(string(Stopped), resume, "%s stopped %s, so only a person wakes it again", s.last.StoppedBy, alias)
 	case streak >= streakLimit:
@@ -178,7 +190,7 @@ func (s standing) isLost() bool {
 
 func (s standing) budgets() (obstacles []Obstacle) {
 	b, alias := s.workspace.Budget, s.session.Alias
-	const hourly, daily, priced = "%s has had %s wakes in the last hour", "%s has used %s tokens in the last day", "%s has cost $%s in the last day"
+	const hourly, daily, priced = "%s has had %s of its wakes in the last hour", "%s has used %s tokens in the last day", "%s has cost $%s in the last day"
 	for _, budget := range []struct {
 		key, who, words string
 		used, limit     float64
@@ -191,7 +203,7 @@ func (s standing) budgets() (obstacles []Obstacle) {
 		{"workspace_cost", "the workspace", priced, s.all.cost, b.WorkspaceCost},
 	} {
 		if budget.limit > 0 && budget.used >= budget.limit {
-			used := fmt.Sprintf(budget.words, budget.who, humanize.CommafWithDigits(budget.used, 4))
+			used := fmt.Sprintf(budget.words, budget.who, humanize.Commaf(math.Round(budget.used*1e4)/1e4))
 			message := fmt.Sprintf("%s, and %s is %s", used, budget.key, humanize.Commaf(budget.limit))
 			raise := fmt.Sprintf("sinaris workspace set %s=%.0f", budget.key, math.Ceil(2*budget.used))
 			obstacles = append(obstacles, Obstacle{budgetSpent, message, "wait, or raise it: `" + raise + "`", raise})

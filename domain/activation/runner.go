@@ -28,12 +28,13 @@ type Runner struct {
 	Name    string       `json:"name" doc:"What people call that machine."`
 	Hosts   []agent.Host `json:"hosts" doc:"Those whose programs it finds."`
 	Wakers  []string     `json:"wakers,omitempty" doc:"The users, beside its own, who may wake its sessions; * for every member."`
+	Problem string       `json:"problem,omitempty" doc:"Why its settings cannot be used, if they cannot."`
 }
 
 func (r Runner) check() error {
 	problems := []error{
 		domain.RequireText("machine", r.Machine, domain.MaxNameLength), domain.CheckText("name", r.Name, domain.MaxTitleLength),
-		domain.CheckCount("wakers", len(r.Wakers), domain.MaxListLength),
+		domain.CheckCount("wakers", len(r.Wakers), domain.MaxListLength), domain.CheckText("problem", r.Problem, domain.MaxLineLength),
 	}
 	for _, waker := range r.Wakers {
 		problems = append(problems, domain.CheckText("waker", waker, domain.MaxTitleLength))
@@ -43,12 +44,17 @@ func (r Runner) check() error {
 
 func (r Runner) save(ctx context.Context, tx *store.Tx) error {
 	known := those(agent.Hosts(), func(host agent.Host) bool { return slices.Contains(r.Hosts, host) })
-	_, err := tx.RunnerSave(ctx, query.RunnerSaveParams{
+	return tx.RunnerSave(ctx, query.RunnerSaveParams{
 		WorkspaceID: tx.Actor.Workspace.ID, UserID: tx.Actor.UserID, Machine: r.Machine, Name: cmp.Or(domain.OneLine(r.Name), "its machine"), Now: tx.Now,
 		Hosts:    domain.Map(known, func(host agent.Host) string { return string(host) }),
-		ByAnyone: slices.Contains(r.Wakers, Anyone), Wakers: domain.Map(r.Wakers, strings.ToLower),
+		ByAnyone: slices.Contains(r.Wakers, Anyone), Wakers: domain.Map(r.Wakers, strings.ToLower), Problem: r.Problem,
 	})
-	return err
+}
+
+// leave records that a runner has hung up, and has any other of its machine look again.
+func (r Runner) leave(ctx context.Context, tx *store.Tx) error {
+	ctx = context.WithoutCancel(ctx)
+	return cmp.Or(tx.RunnerLeave(ctx, tx.Actor.Workspace.ID, tx.Actor.UserID, r.Machine), tx.FeedNudge(ctx, tx.Actor.Workspace.ID))
 }
 
 // checkIn is a runner's heartbeat. It renews the leases of what it is running, and ends the wakes that it has lost track of.

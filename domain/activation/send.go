@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/agent"
@@ -50,7 +51,7 @@ func (s *Service) Message(ctx context.Context, actor domain.Actor, name string, 
 	})
 }
 
-// Resume queues a session's own context for it. From a person, it also queues again all that has failed.
+// Resume queues a session's own context for it. From a person who may wake it, that also queues again all that has failed.
 func (s *Service) Resume(ctx context.Context, actor domain.Actor, name string, request ResumeRequest) (Sent, error) {
 	if err := cmp.Or(actor.Require(domain.Work), domain.CheckText("message", request.Message, domain.MaxTextLength)); err != nil {
 		return Sent{}, err
@@ -63,13 +64,17 @@ func (s *Service) Resume(ctx context.Context, actor domain.Actor, name string, r
 		if _, err := tx.SessionLock(ctx, session.WorkspaceID, session.ID); err != nil {
 			return Sent{}, err
 		}
-		if actor.Require(domain.Steer) == nil {
+		standing, err := standingOf(ctx, tx, session)
+		if err != nil {
+			return Sent{}, err
+		}
+		if actor.Require(domain.Steer) == nil && standing.callBy(actor.UserID, false).isAllowed {
 			if err := tx.DispatchRetryFailed(ctx, tx.Now, session.WorkspaceID, session.ID); err != nil {
 				return Sent{}, err
 			}
 		}
 		held, err := tx.SessionHeldTask(ctx, session.WorkspaceID, session.ID)
-		if orNone(err) != nil {
+		if err != nil && !db.IsMissing(err) {
 			return Sent{}, err
 		}
 		queued, err := dispatch.Queue(ctx, tx, dispatch.Draft{Type: dispatch.ResumeContext, To: session.ID, Task: domain.TaskID(held), Payload: request.Message})
@@ -100,7 +105,7 @@ func sent(ctx context.Context, tx *store.Tx, session query.Session, d dispatch.D
 		return Sent{}, err
 	}
 	obstacles := []Obstacle{}
-	if d.State == dispatch.Failed {
+	if d.State != dispatch.Queued {
 		obstacles = obstacle(budgetSpent, "a person runs `sinaris agent resume "+session.Alias+"`", "%s", d.Reason)
 	}
 	return Sent{d, append(obstacles, s.obstacles(s.queuedCall())...)}, nil

@@ -68,7 +68,7 @@ func agentsOf(ctx context.Context, tx *store.Tx, rows []query.SessionListRecentR
 func (s standing) outlook() Outlook {
 	return Outlook{
 		Machine: domain.ValueOr(s.runner, query.Runner{}).Name, Queued: len(s.inState(dispatch.Queued)), Failed: len(s.inState(dispatch.Failed)),
-		Running: s.isRunning(), Resumable: !s.isLost() && len(s.obstacles(s.callBy(s.session.UserID, false))) == 0,
+		Running: s.isRunning(), Resumable: len(s.obstacles(s.callBy(s.session.UserID, false))) == 0,
 		Obstacles: append([]Obstacle{}, s.obstacles(s.queuedCall())...),
 	}
 }

@@ -94,7 +94,8 @@ func (s *Service) Stop(ctx context.Context, actor domain.Actor, name string) (Wa
 func askToStop(ctx context.Context, tx *store.Tx, session query.Session) (query.Wake, error) {
 	wake, err := tx.WakeGetRunning(ctx, session.WorkspaceID, session.ID)
 	if db.IsMissing(err) {
-		err = domain.Errorf(domain.InvalidTransition, "no runner is running %s", session.Alias).Next("a session that a person started is ended in its own terminal")
+		err = domain.Errorf(domain.InvalidTransition, "no runner is running %s", session.Alias).
+			Next("`sinaris why %s` says whether one will; a host that a person started is ended in its terminal", session.Alias)
 	}
 	if err != nil {
 		return wake, err
@@ -103,5 +104,5 @@ func askToStop(ctx context.Context, tx *store.Tx, session query.Session) (query.
 	if err := feed.Record(ctx, tx, asked); err != nil {
 		return wake, err
 	}
-	return tx.WakeAskToStop(ctx, tx.Actor.Name(), wake.WorkspaceID, wake.ID)
+	return tx.WakeAskToStop(ctx, query.WakeAskToStopParams{WorkspaceID: wake.WorkspaceID, ID: wake.ID, StoppedBy: tx.Actor.Name(), Now: tx.Now})
 }

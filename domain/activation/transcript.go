@@ -62,7 +62,7 @@ func (s *Service) Transcript(ctx context.Context, actor domain.Actor, name strin
 	case err != nil:
 		return list, err
 	case answer.Problem != "":
-		return list, domain.Errorf(domain.NotFound, "the runner cannot read that transcript: %s", answer.Problem).Next("open the conversation in its host")
+		return list, domain.Errorf(domain.NotFound, "the runner cannot read that transcript: %s", answer.Problem).Next("sinaris agent show %.100s", name)
 	}
 	return domain.Cut(page, append([]Line{}, answer.Lines...), func(line Line) int { return line.Number })
 }
@@ -76,6 +76,10 @@ func readable(ctx context.Context, tx *store.Tx, name string) (uuid.UUID, error)
 	if session.UserID != tx.Actor.UserID && !session.SharesTranscript {
 		return uuid.Nil, domain.Errorf(domain.Forbidden, "the transcript of %s is for its owner alone", session.Alias).
 			Next("they can share it with `sinaris agent set %s --share-transcript`", session.Alias)
+	}
+	if session.HostSessionID == nil {
+		return uuid.Nil, domain.Errorf(domain.NotFound, "%s has no conversation of a host, and so no transcript", session.Alias).
+			Next("sinaris agent show %s", session.Alias)
 	}
 	s, err := standingOf(ctx, tx, session)
 	if err != nil {

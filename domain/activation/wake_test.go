@@ -15,6 +15,7 @@ import (
 	"github.com/sinaris/sinaris/domain/dispatch"
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/workspace"
 )
 
 func TestAWakeThatComesToNothingBacksOffAndThenAsksAPerson(t *testing.T) {
@@ -94,7 +95,10 @@ func TestALostConversationIsNotRetriedAndAPersonIsOfferedALaunchWithTheHandoff(t
 	m.finish(m.begin("a"), activation.Report{Outcome: activation.Lost, Reason: "it is gone"})
 
 	m.Advance(10 * time.Minute)
+	unheard := m.message(m.Person, "a", "hello?")
 	assert.Empty(t, m.due())
+	_, err = m.Dispatches.Drop(t.Context(), m.Person, unheard.Dispatch.ID.String())
+	require.NoError(t, err)
 	assert.False(t, m.show("a").Activation.Resumable)
 	assert.Equal(t, []string{"sinaris agent launch --host claude --task T-1"}, m.mends())
 
@@ -124,6 +128,7 @@ func TestAStoppedRunStaysStopped(t *testing.T) {
 	begun := m.begin("a")
 	_, err := m.Activation.Stop(t.Context(), m.As("a"), "a")
 	Refused(t, domain.Forbidden, err)
+	m.message(m.Person, "a", "no, wait")
 
 	_, err = m.Activation.Stop(t.Context(), m.Person, "a")
 	require.NoError(t, err)
@@ -133,6 +138,50 @@ func TestAStoppedRunStaysStopped(t *testing.T) {
 	m.Advance(time.Hour)
 	assert.Empty(t, m.due())
 	assert.Contains(t, m.why("a"), "stopped")
+	m.message(m.Person, "a", "now go on")
+	assert.Equal(t, []string{"a"}, m.due())
+}
+
+func TestAHeartbeatBesideAReportDoesNotLiftItsHold(t *testing.T) {
+	m := newMachine(t, "a")
+	m.limit(workspace.WakeSettings{SessionWakes: new(int32(0))})
+	for range 40 {
+		m.resume("a")
+		begun := m.begin("a")
+
+		errs := AtOnce(2, func(i int) (err error) {
+			if i == 0 {
+				_, err = m.Activation.Finish(t.Context(), m.Person, begun.Wake.ID.String(), activation.Report{Outcome: activation.Lost})
+			} else {
+				_, err = m.Activation.Await(t.Context(), m.Person, activation.OrdersRequest{Runner: m.runner, Running: []uuid.UUID{begun.Wake.ID}})
+			}
+			return err
+		})
+
+		require.Equal(t, []error{nil, nil}, errs)
+		require.Contains(t, m.why("a"), "lost")
+	}
+}
+
+func TestAConversationThatOnlyInheritedASessionsNameTakesNothingOfIt(t *testing.T) {
+	m := newMachine(t, "a")
+	m.message(m.Person, "a", "first")
+	begun := m.begin("a")
+	m.message(m.Person, "a", "second")
+	nested := agent.HookRequest{Host: agent.Codex, Conversation: "nested", Session: "a", Folder: "/elsewhere", Machine: "m1", TakesEvents: true, Listens: true}
+
+	for _, nested.Event = range []agent.Event{agent.Start, agent.Tool, agent.End, agent.Start} {
+		result, err := m.Sessions.Hook(t.Context(), m.Person, nested)
+		require.NoError(t, err)
+		assert.Empty(t, result.Events)
+	}
+
+	session := m.show("a").Session
+	assert.Equal(t, []any{"a", "/work", agent.Busy}, []any{*session.HostSessionID, session.Folder, session.State})
+	m.finish(begun, wentWell)
+	result, err := m.Sessions.Hook(t.Context(), m.Person, nested)
+	require.NoError(t, err)
+	assert.Equal(t, "nested", *result.Session.HostSessionID, "a person starts a new conversation as the session")
 }
 
 func TestAWakeWhoseRunnerVanishesCanBeClosedAndItsLateResultLandsOnce(t *testing.T) {

@@ -40,13 +40,14 @@ func (s standing) explain() task.Explanation {
 	switch {
 	case s.isRunning():
 		why.Summary = fmt.Sprintf("%s was woken for %s, and is running", alias, domain.Counted(len(s.last.DispatchIDs), "event"))
+	case s.isLost():
 	case len(queued) == 0:
 		obstacles = append(obstacles, s.nothingQueued()...)
 	case len(obstacles) == 0:
 		why.Ready, why.Summary = true, fmt.Sprintf("%s is woken as soon as the runner on %s has a free slot", alias, s.runner.Name)
 	}
 	for _, d := range s.pending {
-		obstacles = append(obstacles, obstacle("dispatch_"+string(d.State), hintFor(d), "%s", describe(d))...)
+		obstacles = append(obstacles, obstacle("dispatch_"+string(d.State), s.hintFor(d), "%s", describe(d))...)
 	}
 	return why.Because(domain.Map(obstacles, func(o Obstacle) task.Reason {
 		return task.Reason{Code: o.Code, Message: o.Message, Hint: o.Hint, Root: true}
@@ -62,13 +63,13 @@ func describe(d dispatch.Dispatch) string {
 	return text
 }
 
-func hintFor(d dispatch.Dispatch) string {
-	switch d.State {
-	case dispatch.Failed:
-		return "sinaris agent resume " + d.Event.Session.Alias
-	case dispatch.Queued:
-		return "`sinaris dispatch drop " + d.ID.String() + "` takes it back"
+func (s standing) hintFor(d dispatch.Dispatch) string {
+	switch {
+	case d.State == dispatch.Delivering:
+		return "sinaris agent show " + s.session.Alias
+	case d.State == dispatch.Failed && s.hasConversation():
+		return "sinaris agent resume " + s.session.Alias
 	default:
-		return "sinaris agent show " + d.Event.Session.Alias
+		return "`sinaris dispatch drop " + d.ID.String() + "` gives it up, and leaves any task as it is"
 	}
 }

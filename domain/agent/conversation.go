@@ -20,11 +20,7 @@ func (s *Service) sessionOfHook(ctx context.Context, actor domain.Actor, r HookR
 	case err != nil && !isNew:
 		return own, err
 	case r.Session != "":
-		named, err := s.named(ctx, tx, r.Session)
-		if err := cmp.Or(err, checkUse(actor, named)); err != nil || !isNew || (named.HostSessionID != nil && *named.HostSessionID != r.Replaces) {
-			return named, err
-		}
-		return s.rebind(ctx, actor, named, r)
+		return s.namedByHook(ctx, actor, r, isNew)
 	case !isNew:
 		return own, nil
 	case r.Event == End || r.Event == Alive:
@@ -38,6 +34,26 @@ func (s *Service) sessionOfHook(ctx context.Context, actor domain.Actor, r HookR
 		return earlier, err
 	}
 	return s.rebind(ctx, actor, earlier, r)
+}
+
+// namedByHook gives a new conversation the session that it was started as, unless another has that open.
+func (s *Service) namedByHook(ctx context.Context, actor domain.Actor, r HookRequest, isNew bool) (query.Session, error) {
+	tx := s.store.Direct(actor)
+	named, err := s.named(ctx, tx, r.Session)
+	if err := cmp.Or(err, checkUse(actor, named)); err != nil {
+		return named, err
+	}
+	isFree := named.HostSessionID == nil || *named.HostSessionID == r.Replaces || (r.Event == Start && StateOf(tx, named) == Offline)
+	if !isNew || !isFree {
+		return named, nil
+	}
+	return s.rebind(ctx, actor, named, r)
+}
+
+// isForeign reports whether a hook comes from a conversation that has only inherited the session's name,
+// as a subagent with an id of its own has, or a host that was started from the agent's shell.
+func (r HookRequest) isForeign(session query.Session) bool {
+	return domain.ValueOr(session.HostSessionID, "") != r.Conversation
 }
 
 // rebind moves a session to a new conversation, and with it its task, its reservations and its alias.

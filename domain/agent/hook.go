@@ -73,6 +73,9 @@ func (s *Service) Hook(ctx context.Context, actor domain.Actor, request HookRequ
 		return HookResult{}, err
 	}
 	actor = ActingAs(actor, row)
+	if request.isForeign(row) {
+		request = HookRequest{Event: Alive}
+	}
 	// Most events change nothing, and then cost no write.
 	tx := s.store.Direct(actor)
 	turn, err := request.turn(ctx, tx, row)

@@ -136,7 +136,7 @@ func create(ctx context.Context, tx *store.Tx, ask Ask) (Decision, error) {
 		WorkspaceID: tx.Actor.Workspace.ID, ID: id, Kind: string(ask.Kind), Question: domain.Prose(ask.Question),
 		Options: domain.Map(ask.Options, domain.OneLine), Recommendation: domain.Prose(ask.Recommendation), Stage: domain.Optional(string(ask.Stage)),
 		TaskID: (*int64)(ask.Task), PhaseID: (*int64)(ask.Phase), ProposalID: (*int64)(ask.Proposal),
-		AskedBy: tx.Actor.Name(), AskerID: feed.ActorOf(tx.Actor).SessionID, Act: domain.Optional(ask.act), Now: tx.Now,
+		AskedBy: tx.Actor.Name(), AskerID: tx.Actor.SessionID(), Act: domain.Optional(ask.act), Now: tx.Now,
 	})
 	return Of(row), err
 }

@@ -16,6 +16,9 @@ import (
 	"github.com/sinaris/sinaris/domain/store"
 )
 
+// longestQueue is how many messages from one user and their agents may wait for one session.
+const longestQueue = 100
+
 // Draft is an event as the use case that causes it knows it.
 type Draft struct {
 	Type    Type
@@ -42,12 +45,17 @@ func Queue(ctx context.Context, tx *store.Tx, draft Draft) (queued *Dispatch, er
 	if err != nil {
 		return nil, err
 	}
-	if params.CauseID, params.Depth, err = causeOf(ctx, tx); err != nil {
+	if params.CauseID, params.Depth, err = draft.cause(ctx, tx); err != nil {
 		return nil, err
 	}
-	if limit := tx.Actor.Workspace.Budget.WakeDepth; limit > 0 && params.Depth > limit {
-		params.State = string(Failed)
-		params.Reason = fmt.Sprintf("%d agents in a row led to it, and wake_depth is %d", params.Depth, limit)
+	waiting, err := tx.DispatchCountFrom(ctx, params.WorkspaceID, draft.To, tx.Actor.UserID)
+	switch limit := tx.Actor.Workspace.Budget.WakeDepth; {
+	case err != nil:
+		return nil, err
+	case waiting >= longestQueue && !draft.NeedsTask && !draft.Answers:
+		params.State, params.Reason = string(Dropped), fmt.Sprintf("%d from the same user wait already", waiting)
+	case limit > 0 && params.Depth > limit:
+		params.State, params.Reason = string(Failed), fmt.Sprintf("%d agents in a row led to it, and wake_depth is %d", params.Depth, limit)
 	}
 	if created, err := tx.DispatchCreate(ctx, params); err != nil || created == 0 {
 		return nil, err
@@ -75,17 +83,23 @@ func (d Draft) params(tx *store.Tx) (query.DispatchCreateParams, error) {
 	return params, errors.Join(factsErr, sourceErr)
 }
 
-// causeOf returns the wake that the actor is running in, if any, and the depth of what it sends.
-func causeOf(ctx context.Context, tx *store.Tx) (cause *uuid.UUID, depth int32, err error) {
+// cause returns the wake that led to the event, if one did, and the event's depth.
+// That is the wake which the actor is running in; or, for an offer of work, the one in which the task was made.
+func (d Draft) cause(ctx context.Context, tx *store.Tx) (cause *uuid.UUID, depth int32, err error) {
+	var wake query.Wake
 	switch actor := tx.Actor; {
+	case d.Type == AutoClaimAvailable:
+		wake, err = tx.WakeGetOfTask(ctx, actor.Workspace.ID, int64(d.Task))
 	case actor.Kind != domain.Agent:
 		return nil, 0, nil
 	case actor.Session == nil:
 		return nil, 1, nil
+	default:
+		depth = 1
+		wake, err = tx.WakeGetAround(ctx, actor.Session.ID, actor.Workspace.ID)
 	}
-	wake, err := tx.WakeGetAround(ctx, tx.Actor.Session.ID, tx.Actor.Workspace.ID)
 	if db.IsMissing(err) {
-		return nil, 1, nil
+		return nil, depth, nil
 	}
 	return &wake.ID, wake.Depth + 1, err
 }

@@ -21,7 +21,7 @@ func TestMain(m *testing.M) {
 func TestNoTextLeavesTheBlockAndAllOfItArrives(t *testing.T) {
 	t.Parallel()
 	pieces := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{
-		"\n```\n", "`", `"}]`, `\`, "</hook_context>", " @.env", "$sx-apply", "$(id)", "--help", "\u2028", "\x1b[2J", `\u0060`,
+		"\n```\n", "`", `"}]`, `\`, "</hook_context>", " @.env", "$sx-apply", "$(id)", "--help", "\u2028", "\u202e", "\U000e0041", "\x1b[2J", `\u0060`,
 	}))
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(pieces).Draw(t, "text"), "")
@@ -30,7 +30,7 @@ func TestNoTextLeavesTheBlockAndAllOfItArrives(t *testing.T) {
 		lines := strings.Split(dispatch.Render([]dispatch.AgentEvent{event}, ""), "\n")
 
 		require.Len(t, lines, 8)
-		require.NotRegexp(t, "[`@<>\u2028\x1b]|\\$[a-z]", lines[4])
+		require.NotRegexp(t, "[`@<>\u2028\u202e\U000e0041\x1b]|\\$[a-z]", lines[4])
 		var decoded dispatch.AgentEvent
 		require.NoError(t, json.Unmarshal([]byte(lines[4]), &decoded))
 		require.Equal(t, event, decoded)

@@ -22,13 +22,13 @@ const (
 const (
 	// confirmPatience is how long a hook has to say that it got what it took.
 	confirmPatience = 5 * time.Second
-	// readAtOnce bounds the dispatches that one use case reads or drops.
-	readAtOnce = 2_000
+	// readAtOnce bounds the dispatches that one use case reads of a session, or drops.
+	readAtOnce = 1_000
 )
 
 // Pending returns what some sessions have not had yet, oldest first.
 func Pending(ctx context.Context, tx *store.Tx, sessions ...uuid.UUID) ([]Dispatch, error) {
-	rows, err := tx.DispatchListPending(ctx, tx.Actor.Workspace.ID, sessions, readAtOnce)
+	rows, err := tx.DispatchListPending(ctx, sessions, tx.Actor.Workspace.ID, readAtOnce)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,10 @@ func Pending(ctx context.Context, tx *store.Tx, sessions ...uuid.UUID) ([]Dispat
 // Tidy queues again what a hook took and lost, and drops what is stale: for one session, or with nil for all.
 func Tidy(ctx context.Context, tx *store.Tx, session *uuid.UUID) error {
 	workspace := tx.Actor.Workspace
-	if err := tx.DispatchRequeueUnconfirmed(ctx, workspace.ID, session, tx.Now.Add(-confirmPatience)); err != nil {
+	unconfirmed := query.DispatchRequeueUnconfirmedParams{
+		WorkspaceID: workspace.ID, SessionID: session, Before: tx.Now.Add(-confirmPatience), DepthLimit: workspace.Budget.WakeDepth,
+	}
+	if err := tx.DispatchRequeueUnconfirmed(ctx, unconfirmed); err != nil {
 		return err
 	}
 	stale, err := tx.DispatchListStale(ctx, query.DispatchListStaleParams{

@@ -36,11 +36,7 @@ type Actor struct {
 
 // ActorOf returns an actor as events name it.
 func ActorOf(actor domain.Actor) Actor {
-	named := Actor{Kind: actor.Kind, Name: actor.Name(), UserID: actor.UserID}
-	if actor.Session != nil {
-		named.SessionID = &actor.Session.ID
-	}
-	return named
+	return Actor{Kind: actor.Kind, Name: actor.Name(), UserID: actor.UserID, SessionID: actor.SessionID()}
 }
 
 // Fact is an event as its writer knows it.

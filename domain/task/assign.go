@@ -64,7 +64,7 @@ func Give(ctx context.Context, tx *store.Tx, reference string, to dispatch.Targe
 	if err := takeFromAnyOwner(ctx, tx, task.Summary, to); err != nil {
 		return result, err
 	}
-	assigned := feed.Fact{Type: "task.assigned", Task: task.ID, Summary: "assigned to " + to.Alias}
+	assigned := feed.Fact{Type: "task.assigned", Task: task.ID, Summary: "put " + to.Alias + " on"}
 	return handOver(ctx, tx, task.ID, to, assigned, event)
 }
 

@@ -84,7 +84,8 @@ func insert(ctx context.Context, tx *store.Tx, c content) (domain.TaskID, error)
 		return 0, err
 	}
 	return domain.TaskID(number), tx.TaskCreate(ctx, query.TaskCreateParams{
-		WorkspaceID: tx.Actor.Workspace.ID, ID: number, AuthorID: tx.Actor.UserID, Now: tx.Now,
+		WorkspaceID: tx.Actor.Workspace.ID, ID: number,
+		AuthorID: tx.Actor.UserID, AuthorSessionID: tx.Actor.SessionID(), Now: tx.Now,
 		Title: c.Title, Body: c.Body, Priority: c.Priority, Criteria: c.criteriaJSON(), Paths: c.Paths, Labels: c.Labels,
 	})
 }

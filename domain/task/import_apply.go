@@ -48,7 +48,8 @@ func (p *importPlan) insertCreated(ctx context.Context, tx *store.Tx) error {
 	_, err := tx.TaskImport(ctx, domain.Map(p.created, func(task *plannedTask) query.TaskImportParams {
 		c, createdAt := p.contentOf(task), cmp.Or(believable(task.CreatedAt), tx.Now)
 		return query.TaskImportParams{
-			WorkspaceID: tx.Actor.Workspace.ID, ID: int64(task.id), ExternalID: &task.ExternalID, Status: string(task.Status), AuthorID: tx.Actor.UserID,
+			WorkspaceID: tx.Actor.Workspace.ID, ID: int64(task.id), ExternalID: &task.ExternalID, Status: string(task.Status),
+			AuthorID: tx.Actor.UserID, AuthorSessionID: tx.Actor.SessionID(),
 			Title: c.Title, Body: c.Body, Priority: c.Priority, Criteria: c.criteriaJSON(), Paths: c.Paths, Labels: c.Labels,
 			CreatedAt: createdAt, UpdatedAt: cmp.Or(task.UpdatedAt, createdAt), StatusChangedAt: task.statusChangedAt(createdAt),
 		}

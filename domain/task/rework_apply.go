@@ -96,7 +96,8 @@ func (r *Rework) insertNew(ctx context.Context, tx *store.Tx) error {
 	_, err := tx.TaskPlan(ctx, domain.Map(added, func(task *reworked) query.TaskPlanParams {
 		c := task.after.content
 		return query.TaskPlanParams{
-			WorkspaceID: tx.Actor.Workspace.ID, ID: int64(task.id), PhaseID: new(int64(r.phase)), Key: &task.key, Status: string(Open), AuthorID: tx.Actor.UserID,
+			WorkspaceID: tx.Actor.Workspace.ID, ID: int64(task.id), PhaseID: new(int64(r.phase)), Key: &task.key, Status: string(Open),
+			AuthorID: tx.Actor.UserID, AuthorSessionID: tx.Actor.SessionID(),
 			Title: c.Title, Body: c.Body, Priority: c.Priority, Criteria: c.criteriaJSON(), Paths: c.Paths, Labels: c.Labels,
 			CreatedAt: tx.Now, UpdatedAt: tx.Now, StatusChangedAt: tx.Now,
 		}

@@ -146,7 +146,8 @@ func (a *app) diagnoseAssets(assets workspace.Assets) (found []diagnosis) {
 }
 
 func (a *app) diagnoseRunner(ctx context.Context) []diagnosis {
-	if _, err := runner.LoadSettings(a.home); err != nil {
+	settings, err := runner.LoadSettings(a.home)
+	if err := cmp.Or(err, settings.CheckPrograms()); err != nil {
 		return []diagnosis{diagnose("runner", "", err)}
 	}
 	if _, err := runner.Holding(runner.Enrolled(a.home, a.recordedServer(ctx)), a.checkout.Root); err != nil {

@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"log/slog"
+	"os"
+	"strings"
 
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
@@ -13,6 +15,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/runner"
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/access"
 	"github.com/sinaris/sinaris/domain/activation"
 )
 
@@ -59,6 +62,9 @@ func (a *app) newRunner(ctx context.Context, needsHub bool) (*runner.Runner, err
 	}
 	if _, err := callHub[struct{}](ctx, a, client.Get("/api/version", nil)); err != nil && (needsHub || domain.CodeOf(err) != domain.HubUnreachable) {
 		return nil, err
+	}
+	if strings.HasPrefix(os.Getenv("SINARIS_TOKEN"), access.PersonalPrefix) {
+		showWarnings(terminal.New(a.Err), "woken agents get SINARIS_TOKEN, which is a personal one; use one from `sinaris token create --agent`")
 	}
 	return &runner.Runner{Home: a.home, Server: a.recordedServer(ctx), Connect: a.connect, Log: slog.New(slog.NewTextHandler(a.Err, nil))}, nil
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -136,7 +137,7 @@ func TestARunIsJudgedByWhatItsHostSaysAndNotByItsExitStatus(t *testing.T) {
 	t.Parallel()
 	const secret = "sk-" + "Zx9Qw8Er7Ty6Ui5Op4As3Df2"
 	for name, c := range map[string]struct{ script, want string }{
-		"nothing done":         {"", "unchanged: the run changed nothing, and ended with: Done."},
+		"nothing done":         {"", "unchanged: the run changed nothing"},
 		"an error":             {`answer='"is_error":true,"result":"Bad key ` + secret + `"'`, "failed: Claude Code: Bad key [redacted]"},
 		"a quota as a reply":   {`answer='"result":"You have hit your limit"'`, "failed: Claude Code: You have hit your limit"},
 		"a quota as text":      {`echo Out of quota; exit 0`, "failed: Claude Code gave no answer: Out of quota"},
@@ -184,6 +185,9 @@ func TestALostConversationStartsNoHostAndALaunchTakesOverInAWorktree(t *testing.
 
 func withRunner(s standIn) shell {
 	s.startRunner()
+	s.await("the runner", func() bool {
+		return !slices.ContainsFunc(s.agent("claude").Activation.Obstacles, func(o activation.Obstacle) bool { return o.Code == "no_runner" })
+	})
 	return s.shell
 }
 
@@ -228,8 +232,7 @@ func TestATranscriptComesPagedAndRedactedAndOnlyFromItsHostsFolder(t *testing.T)
 		echo '{"type":"user","message":{"content":[{"type":"tool_result","content":"key: `+secret+`"}]}}' >>$transcript`)
 	_, err := try[struct{}](s.shell, "agent", "transcript", "claude")
 	domaintest.Refused(t, domain.NotReady, err)
-	s.runOnce()
-	s.startRunner()
+	withRunner(s)
 
 	page := run[domain.List[activation.Line]](s.shell, "agent", "transcript", "claude", "--limit", "2")
 
@@ -260,4 +263,27 @@ func TestBadRunnerSettingsAreRefusedWithTheirLine(t *testing.T) {
 	}
 	s.configure("\uFEFFconcurrency = 1\r\n")
 	assert.Empty(t, s.runOnce())
+}
+
+func TestTheHubKnowsAtOnceOfARunnerThatIsBrokenMendedOrGone(t *testing.T) {
+	s := startWithNoRunner(t, "")
+	awaitObstacle := func(want string) {
+		s.await("the obstacle "+want, func() bool {
+			return strings.Join(domain.Map(s.agent("claude").Activation.Obstacles, func(o activation.Obstacle) string { return o.Code }), "") == want
+		})
+	}
+	first, second := s.startRunner(), s.startRunner()
+	awaitObstacle("")
+
+	s.configure("concurrency = 0")
+	awaitObstacle("bad_settings")
+	s.configure("hosts.claude.program = 'nope'")
+	awaitObstacle("no_program")
+	s.configure("")
+	awaitObstacle("")
+	require.NoError(t, first.Process.Kill())
+	s.awaitEnded(fmt.Sprint(first.Process.Pid))
+	awaitObstacle("")
+	require.NoError(t, second.Process.Kill())
+	awaitObstacle("no_runner")
 }

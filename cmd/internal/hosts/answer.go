@@ -15,8 +15,8 @@ import (
 type Answer struct {
 	// Conversation is the one that it answered in.
 	Conversation string
-	// Said is its last words, and Problem the error that it reported, if any.
-	Said, Problem string
+	// said is its last words, and problem the error that it reported, if any.
+	said, problem string
 	// Usage is nil if it gave none.
 	Usage *activation.Reading
 }
@@ -69,7 +69,7 @@ func (a *Answer) Read(host agent.Host, value []byte) {
 	_ = json.Unmarshal(value, &p)
 	a.Conversation = cmp.Or(a.Conversation, p.SessionID, p.ThreadID, p.OtherID)
 	if p.Error != nil {
-		a.Problem = cmp.Or(p.Error.Message, p.Error.Data.Message, "it reported an error")
+		a.problem = cmp.Or(p.Error.Message, p.Error.Data.Message, "it reported an error")
 	}
 	switch host {
 	case agent.Codex:
@@ -87,8 +87,8 @@ func (a *Answer) Read(host agent.Host, value []byte) {
 
 // readClaude serves for Cursor too, which prints the same result with no usage.
 func (a *Answer) readClaude(p printed) {
-	if a.Said = cmp.Or(p.Result, a.Said); p.IsError {
-		a.Problem = cmp.Or(p.Result, cmp.Or(p.Errors...), "it reported an error")
+	if a.said = cmp.Or(p.Result, a.said); p.IsError {
+		a.problem = cmp.Or(p.Result, cmp.Or(p.Errors...), "it reported an error")
 	}
 	if u := p.Usage; u != nil {
 		usage := activation.Usage{Input: u.Input + u.CacheWrite, Output: u.Output, Cached: u.CacheRead, Cost: p.Cost}
@@ -98,7 +98,7 @@ func (a *Answer) readClaude(p printed) {
 
 func (a *Answer) readCodex(p printed) {
 	if p.Item.Type == "agent_message" {
-		a.Said = p.Item.Text
+		a.said = p.Item.Text
 	}
 	if u := p.Usage; u != nil {
 		usage := activation.Usage{Input: max(u.Input-u.CachedInput, 0), Output: u.Output, Cached: u.CachedInput}
@@ -109,14 +109,14 @@ func (a *Answer) readCodex(p printed) {
 func (a *Answer) readCopilot(p printed) {
 	switch p.Type {
 	case "assistant.message":
-		a.Said, a.Problem = cmp.Or(p.Data.Content, a.Said), ""
+		a.said, a.problem = cmp.Or(p.Data.Content, a.said), ""
 	case "session.error":
-		a.Problem = p.Data.Message
+		a.problem = p.Data.Message
 	}
 }
 
 func (a *Answer) readGemini(p printed) {
-	a.Said = p.Response
+	a.said = p.Response
 	for _, model := range p.Stats.Models {
 		t := model.Tokens
 		a.add(activation.Usage{Input: max(t.Prompt-t.Cached, 0) + t.Tool, Output: t.Candidates + t.Thoughts, Cached: t.Cached})
@@ -126,7 +126,7 @@ func (a *Answer) readGemini(p printed) {
 func (a *Answer) readOpenCode(p printed) {
 	switch t := p.Part.Tokens; p.Type {
 	case "text":
-		a.Said = p.Part.Text
+		a.said = p.Part.Text
 	case "step_finish":
 		a.add(activation.Usage{Input: t.Input + t.Cache.Write, Output: t.Output + t.Reasoning, Cached: t.Cache.Read, Cost: p.Part.Cost})
 	}
@@ -155,8 +155,8 @@ func (a *Answer) ReadUsageFile(path string) {
 // Failure returns the error that the host reported, even if it did so as if that were the model's reply.
 func (a *Answer) Failure() string {
 	wroteNothing := a.Usage == nil || a.Usage.Output == 0
-	if a.Problem == "" && wroteNothing && regexp.MustCompile(`(?i)^.{0,100}\b(quota|(usage|rate|your) limit|credit balance)\b`).MatchString(a.Said) {
-		return a.Said
+	if a.problem == "" && wroteNothing && regexp.MustCompile(`(?i)^.{0,100}\b(quota|(usage|rate|your) limit|credit balance)\b`).MatchString(a.said) {
+		return a.said
 	}
-	return a.Problem
+	return a.problem
 }

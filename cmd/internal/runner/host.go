@@ -127,7 +127,7 @@ func (t turn) run(ctx context.Context, root, folder string) (report activation.R
 
 	answer := stdout.answer
 	answer.ReadUsageFile(run.UsageFile)
-	report = activation.Report{Reason: answer.Said, Folder: folder, Usage: answer.Usage}
+	report = activation.Report{Folder: folder, Usage: answer.Usage}
 	if hosts.IsConversationID(c.Host, answer.Conversation) {
 		report.Conversation = answer.Conversation
 	}

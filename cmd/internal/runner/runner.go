@@ -86,12 +86,13 @@ func (r *Runner) workspaces() (ids []uuid.UUID) {
 	return ids
 }
 
-// describe reads the settings as they are now, and says what a Hub needs to know of them.
+// describe reads the settings as they are now, and says what a Hub needs to know of them. While they cannot be used, it refuses every wake.
 func (r *Runner) describe() (settings Settings, self activation.Runner, err error) {
 	if settings, err = LoadSettings(r.Home); err != nil {
-		return settings, self, err
+		self.Problem = reasonFrom(err.Error())
+	} else {
+		self.Hosts, self.Wakers = settings.installed(), settings.Wakers
 	}
-	self = activation.Runner{Hosts: settings.installed(), Wakers: settings.Wakers}
 	self.Name, _ = os.Hostname() // It is only for people to read.
 	self.Machine, err = r.Home.Machine()
 	return settings, self, err

@@ -3,6 +3,7 @@ package runner
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -43,8 +44,10 @@ type HostSettings struct {
 type duration struct{ time.Duration }
 
 func (d *duration) UnmarshalText(text []byte) (err error) {
-	d.Duration, err = time.ParseDuration(string(text))
-	return err
+	if d.Duration, err = time.ParseDuration(string(text)); err != nil {
+		return errors.New(`time_limit needs a unit and quotes, such as "20m"`)
+	}
+	return nil
 }
 
 // SettingsPath returns the file that holds a user's settings.
@@ -89,6 +92,32 @@ func (s Settings) check() error {
 
 func (s Settings) program(host agent.Host) (string, error) {
 	return exec.LookPath(cmp.Or(s.Hosts[host].Program, hosts.ProgramOf(host)))
+}
+
+// CheckPrograms refuses a program that is named and not there.
+func (s Settings) CheckPrograms() error {
+	for _, host := range agent.Hosts() {
+		if _, err := s.program(host); err != nil && s.Hosts[host].Program != "" {
+			return domain.Errorf(domain.Invalid, "hosts.%s.program cannot be run: %s", host, err).Next("mend it in runner.toml")
+		}
+	}
+	return nil
+}
+
+// untilSettingsChange returns a context that ends when the user's file does, so that a wait for orders starts afresh.
+func untilSettingsChange(ctx context.Context, home config.Home) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	read := func() string {
+		content, _ := os.ReadFile(SettingsPath(home)) // One that is gone has changed too.
+		return string(content)
+	}
+	go func(before string) {
+		defer cancel()
+		for pause(ctx, scanInterval) == nil && read() == before {
+			continue
+		}
+	}(read())
+	return ctx, cancel
 }
 
 // installed returns the hosts whose programs are there.

@@ -72,13 +72,18 @@ func (s *station) serve(ctx context.Context) {
 func (s *station) listen(ctx, work context.Context, request activation.OrdersRequest) {
 	retry, complaint := firstRetry, ""
 	for ctx.Err() == nil {
-		orders, err := s.ask(ctx, request)
-		if request.Seen = orders.Digest; err == nil {
+		asking, stop := untilSettingsChange(ctx, s.Home)
+		orders, err := s.ask(asking, request)
+		isCutShort, isNew := asking.Err() != nil, orders.Digest != request.Seen
+		stop()
+		if request.Seen = orders.Digest; err == nil || isCutShort {
 			s.obey(work, orders)
-			retry, complaint = firstRetry, ""
+			if retry, complaint = firstRetry, ""; !isNew {
+				_ = pause(ctx, firstRetry) // A Hub that is stopping answers at once.
+			}
 			continue
 		}
-		if ctx.Err() == nil && err.Error() != complaint {
+		if err.Error() != complaint {
 			complaint = err.Error()
 			s.Log.WarnContext(ctx, "the runner has no orders, and will ask again", "workspace", s.workspace, "cause", err)
 		}
@@ -93,9 +98,9 @@ func (s *station) listen(ctx, work context.Context, request activation.OrdersReq
 
 func (s *station) serveOnce(ctx context.Context) error {
 	s.isSingle = true
-	orders, err := s.ask(ctx, activation.OrdersRequest{})
+	orders, err := s.ask(ctx, activation.OrdersRequest{Single: true})
 	if err == nil && s.reportEnded(ctx, orders.Open) {
-		orders, err = s.ask(ctx, activation.OrdersRequest{})
+		orders, err = s.ask(ctx, activation.OrdersRequest{Single: true})
 	}
 	if err != nil {
 		return err
@@ -125,8 +130,9 @@ func (s *station) ask(ctx context.Context, request activation.OrdersRequest) (or
 	if _, request.Runner, err = s.describe(); err != nil {
 		return orders, err
 	}
-	if err := s.settleLeftovers(ctx); err != nil {
-		return orders, err
+	// A Hub that is away is for the next call to report.
+	if err := s.settleLeftovers(ctx); err != nil && domain.CodeOf(err) != domain.HubUnreachable {
+		s.fail(ctx, "", err)
 	}
 	request.Running = s.journal.ids()
 	return post[activation.Orders](ctx, s, "/runner/wait", request)

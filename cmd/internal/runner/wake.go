@@ -21,8 +21,8 @@ const (
 
 // wake carries out one order, from the wait for a slot to the report.
 func (s *station) wake(ctx context.Context, c activation.Conversation) error {
-	settings, _, err := s.describe()
-	if err != nil {
+	settings, self, err := s.describe()
+	if err != nil || self.Problem != "" {
 		return err
 	}
 	release, err := s.takeSlot(ctx, settings.Concurrency)
