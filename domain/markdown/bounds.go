@@ -37,9 +37,15 @@ type rationed struct {
 	tries parser.ContextKey
 }
 
-func ration(inline parser.InlineParser) rationed {
-	return rationed{InlineParser: inline, tries: parser.NewContextKey()}
-}
+// Where a parse counts its tries. They are made at start, as goldmark's own keys are: making one races with any parse.
+var (
+	codeSpanTries      = parser.NewContextKey()
+	linkTries          = parser.NewContextKey()
+	autoLinkTries      = parser.NewContextKey()
+	emphasisTries      = parser.NewContextKey()
+	strikethroughTries = parser.NewContextKey()
+	bareLinkTries      = parser.NewContextKey()
+)
 
 func (r rationed) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
 	tries, _ := pc.Get(r.tries).(int)

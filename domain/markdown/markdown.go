@@ -38,12 +38,12 @@ func newParser(moreBlocks ...util.PrioritizedValue) parser.Parser {
 		),
 		parser.WithInlineParsers(
 			util.Prioritized(extension.NewTaskCheckBoxParser(), 0),
-			util.Prioritized(ration(parser.NewCodeSpanParser()), 100),
-			util.Prioritized(ration(parser.NewLinkParser()), 200),
-			util.Prioritized(ration(parser.NewAutoLinkParser()), 300),
-			util.Prioritized(ration(parser.NewEmphasisParser()), 500),
-			util.Prioritized(ration(extension.NewStrikethroughParser()), 500),
-			util.Prioritized(ration(extension.NewLinkifyParser()), 999),
+			util.Prioritized(rationed{parser.NewCodeSpanParser(), codeSpanTries}, 100),
+			util.Prioritized(rationed{parser.NewLinkParser(), linkTries}, 200),
+			util.Prioritized(rationed{parser.NewAutoLinkParser(), autoLinkTries}, 300),
+			util.Prioritized(rationed{parser.NewEmphasisParser(), emphasisTries}, 500),
+			util.Prioritized(rationed{extension.NewStrikethroughParser(), strikethroughTries}, 500),
+			util.Prioritized(rationed{extension.NewLinkifyParser(), bareLinkTries}, 999),
 		),
 		parser.WithParagraphTransformers(
 			util.Prioritized(compact{parser.LinkReferenceParagraphTransformer}, 100),
