@@ -65,6 +65,17 @@ type Details struct {
 	Findings   []Finding   `json:"findings,omitempty" doc:"All that keeps a document from passing its gate."`
 	Seq        int64       `json:"seq,omitempty" doc:"The entry that stands in the way."`
 	Candidates []Candidate `json:"candidates,omitempty" doc:"Whom an address could mean."`
+	Reasons    []Objection `json:"reasons,omitempty" doc:"All that keeps the delivery gate closed."`
+}
+
+// Objection is one thing that keeps the delivery gate closed.
+type Objection struct {
+	Code    string    `json:"code" doc:"Such as journey_failed, sign_off_needed or task_unfinished."`
+	Message string    `json:"message"`
+	Hint    string    `json:"hint"`
+	Journey JourneyID `json:"journey,omitempty"`
+	Run     RunID     `json:"run,omitempty"`
+	Task    TaskID    `json:"task_id,omitempty"`
 }
 
 // Candidate is a participant that an address could mean.

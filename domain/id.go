@@ -23,6 +23,10 @@ type (
 	ProposalID = ID[proposalKind]
 	// DecisionID reads D-1.
 	DecisionID = ID[decisionKind]
+	// JourneyID reads J-1.
+	JourneyID = ID[journeyKind]
+	// RunID is that of a journey's run, and reads R-1.
+	RunID = ID[runKind]
 )
 
 type (
@@ -32,6 +36,8 @@ type (
 	milestoneKind struct{}
 	proposalKind  struct{}
 	decisionKind  struct{}
+	journeyKind   struct{}
+	runKind       struct{}
 )
 
 func (taskKind) prefix() string      { return "T-" }
@@ -39,6 +45,8 @@ func (phaseKind) prefix() string     { return "PH-" }
 func (milestoneKind) prefix() string { return "M-" }
 func (proposalKind) prefix() string  { return "P-" }
 func (decisionKind) prefix() string  { return "D-" }
+func (journeyKind) prefix() string   { return "J-" }
+func (runKind) prefix() string       { return "R-" }
 
 // ParseID reads an id of one kind, in either case. It returns 0 for any other text.
 func ParseID[T ID[Kind], Kind idKind](text string) T {

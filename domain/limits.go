@@ -25,6 +25,13 @@ const (
 	MaxDiffBytes    = 256 << 10
 	MaxChangedFiles = 1_000
 
+	MaxJourneys         = 500
+	MaxCheckpoints      = 100
+	MaxNoteLength       = 20_000   // Of a verdict on a checkpoint.
+	MaxEvidenceBytes    = 10 << 20 // Of one file.
+	MaxRunEvidenceBytes = 50 << 20
+	MaxRunEvidenceFiles = 100
+
 	MaxEntryLength = 100_000 // Of an entry's body, in characters.
 	MaxDataBytes   = 64 << 10
 

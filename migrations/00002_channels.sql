@@ -86,6 +86,7 @@ create table entries (
 
 create index entries_by_thread on entries (workspace_id, channel_id, root, seq) where root is not null;
 create index entries_by_summary on entries (workspace_id, channel_id, seq) where type = 'sinaris.summary';
+create index entries_by_mention on entries using gin (mentions) where mentions <> '{}';
 create index entries_by_words on entries using gin (to_tsvector('english', body));
 
 alter table channels add foreign key (workspace_id, anchor_id) references entries;
@@ -175,6 +176,8 @@ create table channel_states (
     foreign key (workspace_id, channel_id, about) references entries (workspace_id, channel_id, seq),
     foreign key (workspace_id, waits_on) references participants
 );
+
+create index channel_states_waiting on channel_states (workspace_id, waits_on) where is_open;
 
 create table channel_views (
     workspace_id uuid not null,

@@ -3,7 +3,7 @@
 -- A row at revision 0 only holds its key, so that no other clone is given it.
 create table documents (
     workspace_id uuid not null references workspaces,
-    kind text not null check (kind in ('guide', 'proposal', 'phase')),
+    kind text not null check (kind in ('guide', 'proposal', 'phase', 'journey')),
     key text not null check (key <> ''),
     revision integer not null default 0 check (revision >= 0),
     primary key (workspace_id, kind, key)
@@ -92,6 +92,26 @@ create table phases (
 
 create index phases_in_order on phases (workspace_id, milestone_id, rank, id);
 create index phases_by_proposal on phases (workspace_id, proposal_id) where proposal_id is not null;
+
+create table journeys (
+    workspace_id uuid not null,
+    id bigint not null check (id >= 1),
+    kind text not null default 'journey' check (kind = 'journey'),
+    key text not null,
+    title text not null check (title <> ''),
+    -- The latest of its document, which the columns below are read from.
+    revision integer not null check (revision >= 1),
+    path text not null,
+    required boolean not null,
+    milestone_id bigint,
+    checkpoints jsonb not null check (jsonb_array_length(checkpoints) >= 1),
+    disabled boolean not null default false,
+    created_at timestamptz not null,
+    primary key (workspace_id, id),
+    unique (workspace_id, key),
+    foreign key (workspace_id, kind, key) references documents,
+    foreign key (workspace_id, milestone_id) references milestones
+);
 
 -- Every two phases of which the later waits for the earlier to end.
 create view phase_pairs as

@@ -12,6 +12,7 @@ create table decisions (
     task_id bigint,
     phase_id bigint,
     proposal_id bigint,
+    journey_id bigint,
     asked_by text not null,
     -- The session that asked, if one did.
     asker_id uuid,
@@ -29,6 +30,7 @@ create table decisions (
     foreign key (workspace_id, task_id) references tasks,
     foreign key (workspace_id, phase_id) references phases,
     foreign key (workspace_id, proposal_id) references proposals,
+    foreign key (workspace_id, journey_id) references journeys,
     check ((status = 'answered') = (answer <> '' and answered_at is not null)),
     check ((kind = 'gap') = (stage is not null)),
     check (task_id is not null or kind in ('recorded', 'consent'))
@@ -56,12 +58,13 @@ create table context_changes (
     foreign key (workspace_id, decision_id) references decisions
 );
 
--- The title of what an event is about, given as guide, P-1, M-1, PH-1 or D-1.
+-- The title of what an event is about, given as guide, P-1, M-1, PH-1, J-1 or D-1.
 create function subject_title(workspace uuid, subject text) returns text language sql stable strict
 return case split_part(subject, '-', 1)
     when 'P' then (select title from proposals where workspace_id = workspace and id = split_part(subject, '-', 2)::bigint)
     when 'M' then (select title from milestones where workspace_id = workspace and id = split_part(subject, '-', 2)::bigint)
     when 'PH' then (select title from phases where workspace_id = workspace and id = split_part(subject, '-', 2)::bigint)
+    when 'J' then (select title from journeys where workspace_id = workspace and id = split_part(subject, '-', 2)::bigint)
     when 'D' then (select question from decisions where workspace_id = workspace and id = split_part(subject, '-', 2)::bigint)
     when 'guide' then (select title from revisions where workspace_id = workspace and kind = 'guide' order by number desc limit 1)
 end;

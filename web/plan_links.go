@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/plan"
 	"github.com/sinaris/sinaris/domain/task"
 )
@@ -14,8 +15,11 @@ func (l Links) Plans() string {
 	return l.root() + "/plans"
 }
 
-// Plan is the page of the guide, or of a proposal, milestone, phase or decision.
+// Plan is the page of the guide, or of a proposal, milestone, phase, decision or journey.
 func (l Links) Plan(id string) string {
+	if domain.ParseID[domain.JourneyID](id) != 0 {
+		return l.unfiltered().Evaluated(id)
+	}
 	return l.Plans() + "/" + url.PathEscape(id)
 }
 

@@ -53,6 +53,7 @@ select title from (
     union all select p.title from proposals p where @prefix::text = 'P' and p.workspace_id = @workspace_id and p.id = @id
     union all select h.title from phases h where @prefix::text = 'PH' and h.workspace_id = @workspace_id and h.id = @id
     union all select m.title from milestones m where @prefix::text = 'M' and m.workspace_id = @workspace_id and m.id = @id
+    union all select j.title from journeys j where @prefix::text = 'J' and j.workspace_id = @workspace_id and j.id = @id
     union all select left(d.question, 200) from decisions d where @prefix::text = 'D' and d.workspace_id = @workspace_id and d.id = @id
 ) titles;
 
@@ -86,4 +87,5 @@ select 'T'::text as prefix, coalesce(max(t.id), 0)::bigint as last from tasks t 
 union all select 'P', coalesce(max(p.id), 0) from proposals p where p.workspace_id = @workspace_id
 union all select 'PH', coalesce(max(h.id), 0) from phases h where h.workspace_id = @workspace_id
 union all select 'M', coalesce(max(m.id), 0) from milestones m where m.workspace_id = @workspace_id
+union all select 'J', coalesce(max(j.id), 0) from journeys j where j.workspace_id = @workspace_id
 union all select 'D', coalesce(max(d.id), 0) from decisions d where d.workspace_id = @workspace_id;

@@ -348,6 +348,7 @@ select 'T'::text as prefix, coalesce(max(t.id), 0)::bigint as last from tasks t 
 union all select 'P', coalesce(max(p.id), 0) from proposals p where p.workspace_id = $1
 union all select 'PH', coalesce(max(h.id), 0) from phases h where h.workspace_id = $1
 union all select 'M', coalesce(max(m.id), 0) from milestones m where m.workspace_id = $1
+union all select 'J', coalesce(max(j.id), 0) from journeys j where j.workspace_id = $1
 union all select 'D', coalesce(max(d.id), 0) from decisions d where d.workspace_id = $1
 `
 
@@ -382,6 +383,7 @@ select title from (
     union all select p.title from proposals p where $1::text = 'P' and p.workspace_id = $2 and p.id = $3
     union all select h.title from phases h where $1::text = 'PH' and h.workspace_id = $2 and h.id = $3
     union all select m.title from milestones m where $1::text = 'M' and m.workspace_id = $2 and m.id = $3
+    union all select j.title from journeys j where $1::text = 'J' and j.workspace_id = $2 and j.id = $3
     union all select left(d.question, 200) from decisions d where $1::text = 'D' and d.workspace_id = $2 and d.id = $3
 ) titles
 `

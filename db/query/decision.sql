@@ -1,8 +1,10 @@
 -- name: DecisionCreate :one
 insert into decisions (
-    workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, asked_by, asker_id, act, created_at
+    workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id,
+    asked_by, asker_id, act, created_at
 ) values (
-    @workspace_id, @id, @kind, 'open', @question, @options, @recommendation, @stage, @task_id, @phase_id, @proposal_id, @asked_by, @asker_id, @act, @now
+    @workspace_id, @id, @kind, 'open', @question, @options, @recommendation, @stage, @task_id, @phase_id, @proposal_id, @journey_id,
+    @asked_by, @asker_id, @act, @now
 ) returning *;
 
 -- name: DecisionAnswer :one
@@ -11,11 +13,11 @@ where workspace_id = @workspace_id and id = @id and status = 'open'
 returning *;
 
 -- name: DecisionWithdraw :many
--- Of some tasks: those that hold them up, or all. Of a phase: the requests for consent to save its design.
+-- Of some tasks: those that hold them up, or all. Of a phase or a journey: the requests for consent to change it.
 update decisions set status = 'withdrawn', act = null
 where workspace_id = @workspace_id and status = 'open' and (
     (task_id = any (@task_ids::bigint[]) and (kind <> 'consent' or @with_consent::bool))
-    or (task_id is null and phase_id = @phase_id::bigint))
+    or (task_id is null and phase_id = @phase_id::bigint) or journey_id = @journey_id::bigint)
 returning *;
 
 -- name: DecisionGet :one

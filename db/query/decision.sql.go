@@ -15,7 +15,7 @@ import (
 const decisionAnswer = `-- name: DecisionAnswer :one
 update decisions set status = 'answered', answer = $1, allowed = $2, answered_by = $3, relayed = $4, answered_at = $5::timestamptz
 where workspace_id = $6 and id = $7 and status = 'open'
-returning workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at
+returning workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at
 `
 
 type DecisionAnswerParams struct {
@@ -51,6 +51,7 @@ func (q *Queries) DecisionAnswer(ctx context.Context, arg DecisionAnswerParams) 
 		&i.TaskID,
 		&i.PhaseID,
 		&i.ProposalID,
+		&i.JourneyID,
 		&i.AskedBy,
 		&i.AskerID,
 		&i.Answer,
@@ -66,10 +67,12 @@ func (q *Queries) DecisionAnswer(ctx context.Context, arg DecisionAnswerParams) 
 
 const decisionCreate = `-- name: DecisionCreate :one
 insert into decisions (
-    workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, asked_by, asker_id, act, created_at
+    workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id,
+    asked_by, asker_id, act, created_at
 ) values (
-    $1, $2, $3, 'open', $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14
-) returning workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at
+    $1, $2, $3, 'open', $4, $5, $6, $7, $8, $9, $10, $11,
+    $12, $13, $14, $15
+) returning workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at
 `
 
 type DecisionCreateParams struct {
@@ -83,6 +86,7 @@ type DecisionCreateParams struct {
 	TaskID         *int64
 	PhaseID        *int64
 	ProposalID     *int64
+	JourneyID      *int64
 	AskedBy        string
 	AskerID        *uuid.UUID
 	Act            *string
@@ -101,6 +105,7 @@ func (q *Queries) DecisionCreate(ctx context.Context, arg DecisionCreateParams) 
 		arg.TaskID,
 		arg.PhaseID,
 		arg.ProposalID,
+		arg.JourneyID,
 		arg.AskedBy,
 		arg.AskerID,
 		arg.Act,
@@ -119,6 +124,7 @@ func (q *Queries) DecisionCreate(ctx context.Context, arg DecisionCreateParams) 
 		&i.TaskID,
 		&i.PhaseID,
 		&i.ProposalID,
+		&i.JourneyID,
 		&i.AskedBy,
 		&i.AskerID,
 		&i.Answer,
@@ -133,7 +139,7 @@ func (q *Queries) DecisionCreate(ctx context.Context, arg DecisionCreateParams) 
 }
 
 const decisionGet = `-- name: DecisionGet :one
-select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at from decisions where workspace_id = $1 and id = $2
+select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at from decisions where workspace_id = $1 and id = $2
 `
 
 func (q *Queries) DecisionGet(ctx context.Context, workspaceID uuid.UUID, iD int64) (Decision, error) {
@@ -151,6 +157,7 @@ func (q *Queries) DecisionGet(ctx context.Context, workspaceID uuid.UUID, iD int
 		&i.TaskID,
 		&i.PhaseID,
 		&i.ProposalID,
+		&i.JourneyID,
 		&i.AskedBy,
 		&i.AskerID,
 		&i.Answer,
@@ -165,7 +172,7 @@ func (q *Queries) DecisionGet(ctx context.Context, workspaceID uuid.UUID, iD int
 }
 
 const decisionGetHolding = `-- name: DecisionGetHolding :one
-select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at from decisions where workspace_id = $1 and task_id = $2::bigint and status = 'open' and kind <> 'consent'
+select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at from decisions where workspace_id = $1 and task_id = $2::bigint and status = 'open' and kind <> 'consent'
 `
 
 func (q *Queries) DecisionGetHolding(ctx context.Context, workspaceID uuid.UUID, taskID int64) (Decision, error) {
@@ -183,6 +190,7 @@ func (q *Queries) DecisionGetHolding(ctx context.Context, workspaceID uuid.UUID,
 		&i.TaskID,
 		&i.PhaseID,
 		&i.ProposalID,
+		&i.JourneyID,
 		&i.AskedBy,
 		&i.AskerID,
 		&i.Answer,
@@ -197,7 +205,7 @@ func (q *Queries) DecisionGetHolding(ctx context.Context, workspaceID uuid.UUID,
 }
 
 const decisionListApplying = `-- name: DecisionListApplying :many
-select d.workspace_id, d.id, d.kind, d.status, d.question, d.options, d.recommendation, d.stage, d.task_id, d.phase_id, d.proposal_id, d.asked_by, d.asker_id, d.answer, d.allowed, d.answered_by, d.relayed, d.act, d.created_at, d.answered_at from decisions d
+select d.workspace_id, d.id, d.kind, d.status, d.question, d.options, d.recommendation, d.stage, d.task_id, d.phase_id, d.proposal_id, d.journey_id, d.asked_by, d.asker_id, d.answer, d.allowed, d.answered_by, d.relayed, d.act, d.created_at, d.answered_at from decisions d
 where d.workspace_id = $1 and d.status = 'answered' and d.kind <> 'consent'
     and (d.task_id = any ($2::bigint || $3::bigint[]) or d.phase_id = $4::bigint or d.kind = 'recorded')
 order by d.task_id is not distinct from $2::bigint desc, coalesce(d.task_id = any ($3::bigint[]), false) desc, d.kind = 'recorded', d.id desc
@@ -240,6 +248,7 @@ func (q *Queries) DecisionListApplying(ctx context.Context, arg DecisionListAppl
 			&i.TaskID,
 			&i.PhaseID,
 			&i.ProposalID,
+			&i.JourneyID,
 			&i.AskedBy,
 			&i.AskerID,
 			&i.Answer,
@@ -294,7 +303,7 @@ func (q *Queries) DecisionListDesignGaps(ctx context.Context, workspaceID uuid.U
 }
 
 const decisionListNewest = `-- name: DecisionListNewest :many
-select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at from decisions
+select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at from decisions
 where workspace_id = $1 and id < $2
     and ($3::text = '' or status = $3)
     and ($4::text = '' or strpos(lower(question || ' ' || answer), lower($4)) > 0)
@@ -336,6 +345,7 @@ func (q *Queries) DecisionListNewest(ctx context.Context, arg DecisionListNewest
 			&i.TaskID,
 			&i.PhaseID,
 			&i.ProposalID,
+			&i.JourneyID,
 			&i.AskedBy,
 			&i.AskerID,
 			&i.Answer,
@@ -357,7 +367,7 @@ func (q *Queries) DecisionListNewest(ctx context.Context, arg DecisionListNewest
 }
 
 const decisionListOfTask = `-- name: DecisionListOfTask :many
-select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at from decisions where workspace_id = $1 and task_id = $2::bigint order by id desc limit $3::int
+select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at from decisions where workspace_id = $1 and task_id = $2::bigint order by id desc limit $3::int
 `
 
 func (q *Queries) DecisionListOfTask(ctx context.Context, workspaceID uuid.UUID, taskID int64, maxRows int32) ([]Decision, error) {
@@ -381,6 +391,7 @@ func (q *Queries) DecisionListOfTask(ctx context.Context, workspaceID uuid.UUID,
 			&i.TaskID,
 			&i.PhaseID,
 			&i.ProposalID,
+			&i.JourneyID,
 			&i.AskedBy,
 			&i.AskerID,
 			&i.Answer,
@@ -402,7 +413,7 @@ func (q *Queries) DecisionListOfTask(ctx context.Context, workspaceID uuid.UUID,
 }
 
 const decisionListOpen = `-- name: DecisionListOpen :many
-select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at from decisions where workspace_id = $1 and status = 'open' order by id limit $2::int
+select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at from decisions where workspace_id = $1 and status = 'open' order by id limit $2::int
 `
 
 func (q *Queries) DecisionListOpen(ctx context.Context, workspaceID uuid.UUID, maxRows int32) ([]Decision, error) {
@@ -426,6 +437,7 @@ func (q *Queries) DecisionListOpen(ctx context.Context, workspaceID uuid.UUID, m
 			&i.TaskID,
 			&i.PhaseID,
 			&i.ProposalID,
+			&i.JourneyID,
 			&i.AskedBy,
 			&i.AskerID,
 			&i.Answer,
@@ -447,7 +459,7 @@ func (q *Queries) DecisionListOpen(ctx context.Context, workspaceID uuid.UUID, m
 }
 
 const decisionLockOfAct = `-- name: DecisionLockOfAct :one
-select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at from decisions where workspace_id = $1 and act = $2::text for no key update
+select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at from decisions where workspace_id = $1 and act = $2::text for no key update
 `
 
 func (q *Queries) DecisionLockOfAct(ctx context.Context, workspaceID uuid.UUID, act string) (Decision, error) {
@@ -465,6 +477,7 @@ func (q *Queries) DecisionLockOfAct(ctx context.Context, workspaceID uuid.UUID, 
 		&i.TaskID,
 		&i.PhaseID,
 		&i.ProposalID,
+		&i.JourneyID,
 		&i.AskedBy,
 		&i.AskerID,
 		&i.Answer,
@@ -491,8 +504,8 @@ const decisionWithdraw = `-- name: DecisionWithdraw :many
 update decisions set status = 'withdrawn', act = null
 where workspace_id = $1 and status = 'open' and (
     (task_id = any ($2::bigint[]) and (kind <> 'consent' or $3::bool))
-    or (task_id is null and phase_id = $4::bigint))
-returning workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at
+    or (task_id is null and phase_id = $4::bigint) or journey_id = $5::bigint)
+returning workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at
 `
 
 type DecisionWithdrawParams struct {
@@ -500,15 +513,17 @@ type DecisionWithdrawParams struct {
 	TaskIDs     []int64
 	WithConsent bool
 	PhaseID     int64
+	JourneyID   int64
 }
 
-// Of some tasks: those that hold them up, or all. Of a phase: the requests for consent to save its design.
+// Of some tasks: those that hold them up, or all. Of a phase or a journey: the requests for consent to change it.
 func (q *Queries) DecisionWithdraw(ctx context.Context, arg DecisionWithdrawParams) ([]Decision, error) {
 	rows, err := q.db.Query(ctx, decisionWithdraw,
 		arg.WorkspaceID,
 		arg.TaskIDs,
 		arg.WithConsent,
 		arg.PhaseID,
+		arg.JourneyID,
 	)
 	if err != nil {
 		return nil, err
@@ -529,6 +544,7 @@ func (q *Queries) DecisionWithdraw(ctx context.Context, arg DecisionWithdrawPara
 			&i.TaskID,
 			&i.PhaseID,
 			&i.ProposalID,
+			&i.JourneyID,
 			&i.AskedBy,
 			&i.AskerID,
 			&i.Answer,

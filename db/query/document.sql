@@ -11,8 +11,8 @@ select key from documents where workspace_id = @workspace_id and kind = @kind an
 select coalesce(max(revision), 0)::int from documents where workspace_id = @workspace_id and kind = @kind and key = @key;
 
 -- name: DocumentListPublished :many
-select r.kind, r.key, r.number, r.paths, r.digest, coalesce(pr.id, ph.id, 0)::bigint as id,
-    (pr.rejected_at is not null)::bool as is_rejected,
+select r.kind, r.key, r.number, r.paths, r.digest, coalesce(pr.id, ph.id, j.id, 0)::bigint as id,
+    (pr.rejected_at is not null or coalesce(j.disabled, false))::bool as is_rejected,
     array(
         select e.digest from revisions e
         where e.workspace_id = d.workspace_id and e.kind = d.kind and e.key = d.key and e.number between d.revision - 20 and d.revision - 1
@@ -21,6 +21,7 @@ from documents d
 join revisions r on r.workspace_id = d.workspace_id and r.kind = d.kind and r.key = d.key and r.number = d.revision
 left join proposals pr on pr.workspace_id = d.workspace_id and pr.kind = d.kind and pr.key = d.key
 left join phases ph on ph.workspace_id = d.workspace_id and ph.kind = d.kind and ph.key = d.key
+left join journeys j on j.workspace_id = d.workspace_id and j.kind = d.kind and j.key = d.key
 where d.workspace_id = @workspace_id and (d.kind, d.key) > (@after_kind::text, @after_key::text)
 order by d.kind, d.key limit @max_rows::int;
 

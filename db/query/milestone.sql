@@ -30,5 +30,6 @@ delete from milestones m
 where m.workspace_id = @workspace_id and m.source = 'guide' and m.key <> all (@listed::text[])
     and not exists (select from phases p where p.workspace_id = m.workspace_id and p.milestone_id = m.id)
     and not exists (select from proposals p where p.workspace_id = m.workspace_id and p.milestone_key = m.key)
+    and not exists (select from journeys j where j.workspace_id = m.workspace_id and j.milestone_id = m.id)
     and not exists (select from context_changes c where c.workspace_id = m.workspace_id and c.milestone_id = m.id)
 returning m.id, m.key;

@@ -90,6 +90,7 @@ type Decision struct {
 	TaskID         *int64
 	PhaseID        *int64
 	ProposalID     *int64
+	JourneyID      *int64
 	AskedBy        string
 	AskerID        *uuid.UUID
 	Answer         string
@@ -138,6 +139,64 @@ type Event struct {
 	Summary     string
 	Data        []byte
 	At          time.Time
+}
+
+type Evidence struct {
+	WorkspaceID uuid.UUID
+	ID          uuid.UUID
+	RunID       int64
+	Checkpoint  int64
+	Name        string
+	MediaType   string
+	Content     []byte
+	Author      string
+	CreatedAt   time.Time
+}
+
+type Journey struct {
+	WorkspaceID uuid.UUID
+	ID          int64
+	Kind        string
+	Key         string
+	Title       string
+	Revision    int32
+	Path        string
+	Required    bool
+	MilestoneID *int64
+	Checkpoints []byte
+	Disabled    bool
+	CreatedAt   time.Time
+}
+
+type JourneyRunSummary struct {
+	WorkspaceID uuid.UUID
+	ID          int64
+	JourneyID   int64
+	Revision    int32
+	Status      string
+	HasFailed   bool
+	Commit      string
+	Branch      string
+	IsDirty     bool
+	Fingerprint string
+	Author      string
+	UserID      uuid.UUID
+	SessionID   *uuid.UUID
+	StartedAt   time.Time
+	TouchedAt   time.Time
+	EndedAt     *time.Time
+	Title       string
+	Flaky       bool
+}
+
+type JourneyWaiver struct {
+	WorkspaceID uuid.UUID
+	JourneyID   int64
+	Fingerprint string
+	Revision    int32
+	Reason      string
+	Author      string
+	CreatedAt   time.Time
 }
 
 type Landing struct {
@@ -249,6 +308,16 @@ type ProposalSummary struct {
 	Path          string
 	UpdatedAt     time.Time
 	Status        string
+}
+
+type ReportedContent struct {
+	WorkspaceID uuid.UUID
+	Commit      string
+	Branch      string
+	IsDirty     bool
+	Fingerprint string
+	Author      string
+	ReportedAt  time.Time
 }
 
 type Revision struct {

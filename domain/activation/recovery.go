@@ -30,7 +30,14 @@ type Trouble struct {
 	Message  string         `json:"message"`
 	Mend     Mend           `json:"mend" enum:"resume,launch,stop,release,drop,other" doc:"What the command does."`
 	Command  string         `json:"command" doc:"What mends it."`
+	Raise    *Raise         `json:"raise,omitempty" doc:"What the command sets, for a spent budget."`
 	Since    time.Time      `json:"since"`
+}
+
+// Raise is a budget's setting, and a value that would leave room.
+type Raise struct {
+	Key string `json:"key"`
+	To  int64  `json:"to"`
 }
 
 // Mend is a way out of a trouble.
@@ -112,7 +119,7 @@ func (s standing) troubles(task *domain.TaskID, keptFrom time.Time) []Trouble {
 	case given != nil:
 		return trouble.saying(ByResuming, "%s", given.Message)
 	case spent != nil && (len(s.due()) > 0 || s.session.AutoClaim):
-		trouble.Kind, trouble.Mend, trouble.Message, trouble.Command = spentBudget, ByCommand, spent.Message, spent.command
+		trouble.Kind, trouble.Mend, trouble.Message, trouble.Command, trouble.Raise = spentBudget, ByCommand, spent.Message, spent.command, spent.raise
 		return []Trouble{trouble}
 	}
 	return append(s.abandonedTask(trouble, keptFrom), s.stuckDispatches(obstacles)...)

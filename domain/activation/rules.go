@@ -33,6 +33,7 @@ type Obstacle struct {
 
 	// command lifts it, if one does.
 	command string
+	raise   *Raise
 }
 
 // obstacle takes a hint that is a whole command for the one that lifts it.
@@ -205,8 +206,9 @@ func (s standing) budgets() (obstacles []Obstacle) {
 		if budget.limit > 0 && budget.used >= budget.limit {
 			used := fmt.Sprintf(budget.words, budget.who, humanize.Commaf(math.Round(budget.used*1e4)/1e4))
 			message := fmt.Sprintf("%s, and %s is %s", used, budget.key, humanize.Commaf(budget.limit))
-			raise := fmt.Sprintf("sinaris workspace set %s=%.0f", budget.key, math.Ceil(2*budget.used))
-			obstacles = append(obstacles, Obstacle{budgetSpent, message, "wait, or raise it: `" + raise + "`", raise})
+			raise := Raise{budget.key, int64(math.Ceil(2 * budget.used))}
+			command := fmt.Sprintf("sinaris workspace set %s=%d", raise.Key, raise.To)
+			obstacles = append(obstacles, Obstacle{budgetSpent, message, "wait, or raise it: `" + command + "`", command, &raise})
 		}
 	}
 	return obstacles

@@ -189,3 +189,9 @@ func (s *Service) Participants(ctx context.Context, actor domain.Actor, page dom
 	}
 	return domain.Cut(page, domain.Map(rows, registrationOf), func(r Registration) uuid.UUID { return r.ID })
 }
+
+// IDOfPerson returns the participant that is the actor's user, even if the actor is one of their agents.
+func IDOfPerson(actor domain.Actor) uuid.UUID {
+	actor.Kind = domain.Person
+	return participantOf(actor).ID
+}

@@ -19,7 +19,7 @@ const (
 
 var (
 	storeForm  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z][a-z0-9.-]*$`) })
-	ownIDForm  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(?:sinaris:)?(T|P|PH|M|D)-(\d{1,18})$`) })
+	ownIDForm  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(?:sinaris:)?(T|P|PH|M|J|D)-(\d{1,18})$`) })
 	idSpace, _ = uuid.Parse("0199a6c4-5b1e-5c3a-9d2f-6e7c8b9a0d1e")
 )
 

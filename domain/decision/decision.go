@@ -68,6 +68,7 @@ type Ask struct {
 	Task           *domain.TaskID     `json:"task_id"`
 	Phase          *domain.PhaseID    `json:"phase"`
 	Proposal       *domain.ProposalID `json:"proposal" doc:"The proposal that it came from."`
+	Journey        *domain.JourneyID  `json:"journey,omitempty" doc:"The journey that consent is asked to change."`
 
 	act string
 }
@@ -135,7 +136,7 @@ func create(ctx context.Context, tx *store.Tx, ask Ask) (Decision, error) {
 	row, err := tx.DecisionCreate(ctx, query.DecisionCreateParams{
 		WorkspaceID: tx.Actor.Workspace.ID, ID: id, Kind: string(ask.Kind), Question: domain.Prose(ask.Question),
 		Options: domain.Map(ask.Options, domain.OneLine), Recommendation: domain.Prose(ask.Recommendation), Stage: domain.Optional(string(ask.Stage)),
-		TaskID: (*int64)(ask.Task), PhaseID: (*int64)(ask.Phase), ProposalID: (*int64)(ask.Proposal),
+		TaskID: (*int64)(ask.Task), PhaseID: (*int64)(ask.Phase), ProposalID: (*int64)(ask.Proposal), JourneyID: (*int64)(ask.Journey),
 		AskedBy: tx.Actor.Name(), AskerID: tx.Actor.SessionID(), Act: domain.Optional(ask.act), Now: tx.Now,
 	})
 	return Of(row), err
@@ -222,6 +223,7 @@ func Of(row query.Decision) Decision {
 		Ask: Ask{
 			Kind: Kind(row.Kind), Question: row.Question, Options: row.Options, Recommendation: row.Recommendation, Stage: Stage(domain.ValueOr(row.Stage, "")),
 			Task: (*domain.TaskID)(row.TaskID), Phase: (*domain.PhaseID)(row.PhaseID), Proposal: (*domain.ProposalID)(row.ProposalID),
+			Journey: (*domain.JourneyID)(row.JourneyID),
 		},
 		Answer: row.Answer, Allowed: row.Allowed, AnsweredBy: row.AnsweredBy, Relayed: row.Relayed, AnsweredAt: row.AnsweredAt,
 	}

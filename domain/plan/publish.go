@@ -48,7 +48,7 @@ func newPublication(actor domain.Actor, kind document.Kind, files document.Files
 		return nil, err
 	}
 	if len(files) == 0 {
-		return nil, domain.Errorf(domain.NotFound, "there is no Markdown file in %s", kind.Folder()).Next("sinaris %s new", kind)
+		return nil, domain.Errorf(domain.NotFound, "there is no Markdown file in %s", kind.Folder()).Next("%s new", kind.Commands())
 	}
 	p := &publication{kind: kind, key: kind.Key(files[0].Path), files: files, base: base}
 	if err := document.CheckKey(string(kind), p.key); err != nil {
@@ -110,7 +110,7 @@ func (p *publication) store(ctx context.Context, tx *store.Tx, subject, title st
 	if err != nil {
 		return err
 	}
-	verb := cmp.Or(map[document.Kind]string{document.PhaseKind: "saved"}[p.kind], "published")
+	verb := cmp.Or(map[document.Kind]string{document.PhaseKind: "saved", document.JourneyKind: "saved"}[p.kind], "published")
 	fact := feed.Fact{Type: string(p.kind) + "." + verb, Subject: subject, Summary: verb, Data: publishedData{p.number()}}
 	if p.number() > 1 {
 		fact.Summary = fmt.Sprintf("%s revision %d of", verb, p.number())
@@ -125,7 +125,7 @@ func revisionOf(ctx context.Context, tx *store.Tx, kind document.Kind, key strin
 	case !db.IsMissing(err):
 		return row, err
 	case number == 0:
-		return row, domain.Errorf(domain.NotFound, "no %s has been published", kind).Next("sinaris %s new", kind)
+		return row, domain.Errorf(domain.NotFound, "no %s has been published", kind).Next("%s new", kind.Commands())
 	default:
 		return row, domain.Errorf(domain.NotFound, "%s has no revision %d", key, number).Next("leave the revision out to see the latest, and its history")
 	}

@@ -68,14 +68,14 @@ func (r ShowRequest) load(ctx context.Context, tx *store.Tx, kind document.Kind,
 
 // Published is a document's latest revision, as a checkout needs it to compare its own files.
 type Published struct {
-	ID       string        `json:"id" doc:"guide, or the id of a proposal or phase."`
-	Kind     document.Kind `json:"kind" enum:"guide,proposal,phase"`
+	ID       string        `json:"id" doc:"guide, or the id of a proposal, phase or journey."`
+	Kind     document.Kind `json:"kind" enum:"guide,proposal,phase,journey"`
 	Key      string        `json:"key"`
 	Revision int32         `json:"revision"`
 	Paths    []string      `json:"paths" nullable:"false"`
 	Digest   string        `json:"digest" doc:"The SHA-256 of each file's stored content and a NUL byte, in order of path."`
 	Earlier  []string      `json:"earlier" nullable:"false" doc:"The digests of the 20 revisions before."`
-	Rejected bool          `json:"rejected"`
+	Rejected bool          `json:"rejected" doc:"Whether it is a rejected proposal or a disabled journey."`
 }
 
 // ListPublished returns every document that has a revision.
@@ -102,6 +102,7 @@ func publishedOf(row query.DocumentListPublishedRow) Published {
 		document.GuideKind:    GuideID,
 		document.ProposalKind: domain.ProposalID(row.ID).String(),
 		document.PhaseKind:    domain.PhaseID(row.ID).String(),
+		document.JourneyKind:  domain.JourneyID(row.ID).String(),
 	}[kind]
 	return Published{ID: id, Kind: kind, Key: row.Key, Revision: row.Number, Paths: row.Paths, Digest: row.Digest, Earlier: row.Earlier, Rejected: row.IsRejected}
 }

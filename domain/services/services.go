@@ -10,7 +10,9 @@ import (
 	"github.com/sinaris/sinaris/domain/channel"
 	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/dispatch"
+	"github.com/sinaris/sinaris/domain/evaluator"
 	"github.com/sinaris/sinaris/domain/feed"
+	"github.com/sinaris/sinaris/domain/inbox"
 	"github.com/sinaris/sinaris/domain/packet"
 	"github.com/sinaris/sinaris/domain/plan"
 	"github.com/sinaris/sinaris/domain/store"
@@ -31,6 +33,8 @@ type Set struct {
 	Channels   *channel.Service
 	Dispatches *dispatch.Service
 	Activation *activation.Service
+	Evaluator  *evaluator.Service
+	Inbox      *inbox.Service
 
 	store *store.Store
 }
@@ -52,6 +56,8 @@ func New(store *store.Store, log *slog.Logger) Set {
 		Plans:      plans,
 		Dispatches: dispatch.NewService(store),
 		Activation: activation.NewService(store, events, plans),
+		Evaluator:  evaluator.NewService(store),
+		Inbox:      inbox.NewService(store),
 		Decisions:  decision.NewService(store),
 		Packets:    packet.NewService(store),
 	}

@@ -29,35 +29,37 @@ func (s *Service) Create(ctx context.Context, actor domain.Actor, request Create
 	if err := actor.Require(domain.Work); err != nil {
 		return Result{}, err
 	}
-	content := request.content()
-	if err := content.check(""); err != nil {
+	if err := request.content().check(""); err != nil {
 		return Result{}, err
 	}
-	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
-		links, err := request.links(ctx, tx)
+	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) { return Add(ctx, tx, request) })
+}
+
+// Add is [Service.Create] inside another use case, for content that is known to be within the limits.
+func Add(ctx context.Context, tx *store.Tx, request CreateRequest) (Result, error) {
+	links, err := request.links(ctx, tx)
+	if err != nil {
+		return Result{}, err
+	}
+	id, err := insert(ctx, tx, request.content())
+	if err != nil {
+		return Result{}, err
+	}
+	if err := allowUnplanned(ctx, tx); err != nil {
+		return Result{}, err
+	}
+	facts := []feed.Fact{{Type: "task.created", Task: id, Summary: "created"}}
+	if !links.isEmpty() {
+		moved, err := linkNew(ctx, tx, id, links)
 		if err != nil {
 			return Result{}, err
 		}
-		id, err := insert(ctx, tx, content)
-		if err != nil {
-			return Result{}, err
-		}
-		if err := allowUnplanned(ctx, tx); err != nil {
-			return Result{}, err
-		}
-		facts := []feed.Fact{{Type: "task.created", Task: id, Summary: "created"}}
-		if !links.isEmpty() {
-			moved, err := linkNew(ctx, tx, id, links)
-			if err != nil {
-				return Result{}, err
-			}
-			facts = append(facts, moved.apartFrom(id).facts()...)
-		}
-		if err := feed.Record(ctx, tx, facts...); err != nil {
-			return Result{}, err
-		}
-		return resultOf(ctx, tx, id)
-	})
+		facts = append(facts, moved.apartFrom(id).facts()...)
+	}
+	if err := feed.Record(ctx, tx, facts...); err != nil {
+		return Result{}, err
+	}
+	return resultOf(ctx, tx, id)
 }
 
 func (r CreateRequest) content() content {

@@ -49,3 +49,12 @@ func (w WakeSettings) apply(params *query.WorkspaceUpdateParams) ([]string, erro
 func isLimit[N int32 | int64 | float64](value *N) bool {
 	return value == nil || (*value >= 0 && !math.IsInf(float64(*value), 0))
 }
+
+// WithLimit returns the settings that change one budget, by its key.
+func WithLimit(key string, limit int64) WakeSettings {
+	count, cost := int32(min(max(limit, -1), math.MaxInt32)), float64(limit)
+	return map[string]WakeSettings{
+		"session_wakes": {SessionWakes: &count}, "session_tokens": {SessionTokens: &limit}, "session_cost": {SessionCost: &cost},
+		"workspace_wakes": {WorkspaceWakes: &count}, "workspace_tokens": {WorkspaceTokens: &limit}, "workspace_cost": {WorkspaceCost: &cost},
+	}[key]
+}

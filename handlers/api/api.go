@@ -65,6 +65,8 @@ func Mount(router chi.Router, config Config) {
 	a.channelRoutes()
 	a.activationRoutes()
 	a.runnerRoutes()
+	a.journeyRoutes()
+	a.evaluatorRoutes()
 	router.Get(EventSchemaPath, serveEventSchema)
 }
 

@@ -96,6 +96,17 @@ func (p *Pages) Mount(router chi.Router) {
 	r.Post(channels+"/{id}/mark", p.inChannel(p.markEntry))
 	r.Post(channels+"/{id}/resolve", p.inChannel(p.resolveState))
 
+	r.Get(workspace+"/inbox", p.page(p.framed(p.inbox)))
+	r.Post(workspace+"/inbox/{id}", p.page(p.settle))
+
+	const evaluator = workspace + "/evaluator"
+	r.Get(evaluator, p.page(p.framed(p.evaluator)))
+	r.Get(evaluator+"/report", p.page(p.framed(p.deliveryReport)))
+	r.Get(evaluator+"/report.md", p.page(p.downloadReport))
+	r.Get(evaluator+"/{id}", p.page(p.framed(p.evaluator)))
+	r.Post(evaluator+"/{id}/{act:review|tasks|cancel|disable|enable|waive|withdraw}", p.page(p.evaluate))
+	router.Get(evaluator+"/evidence/{id}", p.page(p.evidence)) // Not compressed, as it serves ranges.
+
 	r.Get(plans, p.page(p.framed(p.plans)))
 	r.Get(plans+"/proposals", p.page(p.framed(p.proposals)))
 	r.Get(plans+"/decisions", p.page(p.framed(p.decisions)))
@@ -197,8 +208,11 @@ func (p *Pages) frame(v *visit) (web.Frame, error) {
 	}
 	workspaces, err := p.services.Workspaces.List(v.Context(), v.actor, domain.Page{})
 	frame.Workspaces = workspaces.Items
-	if err == nil && v.actor.Workspace != nil {
-		frame.Seq, err = p.services.Feed.Head(v.Context(), v.actor)
+	if err != nil || v.actor.Workspace == nil {
+		return frame, err
+	}
+	if frame.Seq, err = p.services.Feed.Head(v.Context(), v.actor); err == nil {
+		frame.Needs, err = p.services.Inbox.Count(v.Context(), v.actor)
 	}
 	return frame, err
 }

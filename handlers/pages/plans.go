@@ -32,11 +32,10 @@ func (p *Pages) decisions(v *visit, frame web.Frame) (templ.Component, error) {
 // planPart shows whichever part of the plan the path's id is of.
 func (p *Pages) planPart(v *visit, frame web.Frame) (templ.Component, error) {
 	ctx, plans, id := v.Context(), p.services.Plans, v.reference()
-	revision, err := strconv.ParseInt(cmp.Or(v.FormValue("revision"), "0"), 10, 32)
-	view := plan.ShowRequest{Revision: int32(revision), Diff: v.FormValue("diff") == "true"}
+	view, err := v.shownRevision()
 	switch {
 	case err != nil:
-		return nil, domain.Errorf(domain.NotFound, "there is no such revision")
+		return nil, err
 	case id == plan.GuideID:
 		detail, err := plans.ShowGuide(ctx, v.actor, view)
 		return web.GuidePage(frame, detail, view), err
@@ -56,4 +55,12 @@ func (p *Pages) planPart(v *visit, frame web.Frame) (templ.Component, error) {
 		result, err := plans.ShowMilestone(ctx, v.actor, id)
 		return web.MilestonePage(frame, result.Milestone), err
 	}
+}
+
+func (v *visit) shownRevision() (plan.ShowRequest, error) {
+	revision, err := strconv.ParseInt(cmp.Or(v.FormValue("revision"), "0"), 10, 32)
+	if err != nil {
+		return plan.ShowRequest{}, domain.Errorf(domain.NotFound, "there is no such revision")
+	}
+	return plan.ShowRequest{Revision: int32(revision), Diff: v.FormValue("diff") == "true"}, nil
 }

@@ -48,13 +48,17 @@ func (p *Pages) waive(v *visit) error {
 	})
 }
 
-// answer goes on to the decision's task, where what follows from the answer shows.
-func (p *Pages) answer(v *visit) error {
+func (v *visit) postedReply() decision.Reply {
 	reply := decision.Reply{Answer: v.PostFormValue("answer")}
 	if v.PostForm.Has("allow") {
 		reply.Allow = new(v.PostFormValue("allow") == "true")
 	}
-	result, err := p.services.Tasks.Answer(v.Context(), v.actor, v.reference(), reply)
+	return reply
+}
+
+// answer goes on to the decision's task, where what follows from the answer shows.
+func (p *Pages) answer(v *visit) error {
+	result, err := p.services.Tasks.Answer(v.Context(), v.actor, v.reference(), v.postedReply())
 	switch {
 	case err != nil:
 		v.notice, v.url = p.refusal(v, err), v.links.Plan(v.reference())

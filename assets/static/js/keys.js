@@ -1,5 +1,7 @@
 // Keyboard shortcuts. Each presses something that is on the page, so none is the only way to do a thing.
 
+import { pressInInbox } from "./inbox.js";
+
 /** @type {Record<string, string>} */
 const CONTROLS = { "/": "search", c: "new-task", e: "edit-task", Escape: "close-panel" };
 
@@ -17,13 +19,17 @@ export function enableKeys() {
  */
 function typeIn(field, event) {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) field.closest("form")?.requestSubmit();
-  if (event.key === "Escape") field.blur();
+  if (event.key !== "Escape") return;
+  field.blur();
+  const item = field.closest("[data-item]");
+  if (item instanceof HTMLElement) item.focus();
 }
 
 /** @param {KeyboardEvent} event */
 function press(event) {
   const control = document.getElementById(CONTROLS[event.key] ?? "");
-  if (!control || document.querySelector(":popover-open")) return;
+  if (document.querySelector(":popover-open")) return;
+  if (!control) return pressInInbox(event);
   event.preventDefault();
   if (control instanceof HTMLInputElement) control.select();
   else control.click();

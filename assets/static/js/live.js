@@ -5,6 +5,8 @@ import { page, refresh } from "./page.js";
 
 /** The least time between two refreshes, however fast events come. */
 const REFRESH_GAP_MS = 200;
+/** The same for a tab that is out of sight, which follows events only for the count in its title. */
+const HIDDEN_GAP_MS = 5000;
 const FIRST_RETRY_MS = 500;
 const LAST_RETRY_MS = 5000;
 
@@ -15,6 +17,7 @@ let retryIn = FIRST_RETRY_MS;
 let heard = 0;
 /** When the page goes stale with no event. */
 let staleAt = Infinity;
+let refreshedAt = 0;
 let refreshing = false;
 let timer = 0;
 
@@ -65,8 +68,10 @@ function schedule() {
   if (refreshing) return;
   clearTimeout(timer);
   const isBehind = heard > Number(document.body.dataset.seq);
-  const wait = isBehind ? 0 : staleAt - Date.now();
-  if (document.hidden || wait === Infinity) return;
+  const eventsDueAt = document.hidden ? refreshedAt + HIDDEN_GAP_MS : 0;
+  const timeDueAt = document.hidden ? Infinity : staleAt;
+  const wait = (isBehind ? eventsDueAt : timeDueAt) - Date.now();
+  if (wait === Infinity) return;
   if (wait > 0) timer = setTimeout(schedule, wait);
   else void catchUp();
 }
@@ -74,6 +79,7 @@ function schedule() {
 async function catchUp() {
   refreshing = true;
   await refresh(isDragging);
+  refreshedAt = Date.now();
   const isLost = document.getElementById("connection")?.dataset.state === "lost";
   setTimeout(() => {
     refreshing = false;

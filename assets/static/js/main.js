@@ -1,6 +1,7 @@
 import { keepDrafts } from "./drafts.js";
 import { enableDragging } from "./drag.js";
 import { enableForecasts } from "./forecast.js";
+import { enableInbox } from "./inbox.js";
 import { enableKeys } from "./keys.js";
 import { keepLive } from "./live.js";
 import { enableNavigation } from "./navigation.js";
@@ -9,5 +10,6 @@ enableNavigation();
 enableDragging();
 enableKeys();
 enableForecasts();
+enableInbox();
 keepDrafts();
 keepLive();

@@ -22,7 +22,7 @@ function goBack() {
 function followLink(event) {
   const link = event.target instanceof Element ? event.target.closest("a") : null;
   const wantsNewTab = event.metaKey || event.ctrlKey || event.shiftKey || event.altKey;
-  if (!link || wantsNewTab || link.origin !== location.origin || link.closest(".prose")) return;
+  if (!link || wantsNewTab || link.origin !== location.origin || link.closest(".prose, [target], [download]")) return;
 
   event.preventDefault();
   const menu = link.closest("[popover]");

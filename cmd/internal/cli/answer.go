@@ -118,6 +118,7 @@ func (a *app) fail(cmd *cobra.Command, err error) int {
 		printer.Block("  ", rest)
 	}
 	showFindings(printer, refusal.Details.Findings)
+	showObjections(printer, refusal.Details.Reasons)
 	showDiff(printer, "  ", refusal.Details.Diff)
 	if refusal.Hint != "" {
 		printer.Line("%s %s", printer.In(terminal.Faint, " next:"), refusal.Hint)

@@ -60,7 +60,7 @@ func (a *app) trustTyped(ctx context.Context, commands []string) {
 	}
 }
 
-// mayRun refuses commands that are someone else's text: in no design of this checkout, and neither typed nor trusted here.
+// mayRun refuses commands that are someone else's text: in no design or journey of this checkout, and neither typed nor trusted here.
 // trusting is the command to which a person would add --trust-checks.
 func (r *checkRunner) mayRun(ctx context.Context, commands []string, trusting string) error {
 	trusted, err := r.app.trustedChecks(ctx)
@@ -84,7 +84,7 @@ func (r *checkRunner) mayRun(ctx context.Context, commands []string, trusting st
 	}
 	shown := "\n$ " + strings.Join(foreign, "\n$ ")
 	return domain.Errorf(domain.ApprovalRequired, "nothing was run, because this is only on the Hub, and so is someone else's text:%s", shown).
-		Next("pull the design that has it; or a person reads it, and runs `sinaris %s --trust-checks` in their own terminal", trusting).
+		Next("pull the design or journey that has it; or a person reads it, and runs `sinaris %s --trust-checks` in their own terminal", trusting).
 		With(domain.Details{Checks: foreign})
 }
 

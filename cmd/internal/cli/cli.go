@@ -85,7 +85,7 @@ sinaris task claim`,
 		a.guideCommand(), a.proposalCommand(), a.milestoneCommand(), a.phaseCommand(), a.decisionCommand(), a.recheckCommand(), a.worktreeCommand(),
 		a.eventCommand(), a.workspaceCommand(), a.tokenCommand(), a.metaCommand(), completionCommand(),
 		a.channelCommand(), a.entryCommand(), a.unreadCommand(), a.readCommand(), a.changesCommand(), a.stateCommand(), a.participantCommand(),
-		a.runnerCommand(), a.dispatchCommand(), a.recoveryCommand(), a.usageCommand(),
+		a.evaluatorCommand(), a.inboxCommand(), a.runnerCommand(), a.dispatchCommand(), a.recoveryCommand(), a.usageCommand(),
 		a.doctorCommand(), a.uninstallCommand(), a.hookCommand(), a.keeperCommand(), a.mcpCommand())
 	a.versionFlag(root)
 	root.SilenceErrors, root.SilenceUsage = true, true

@@ -50,9 +50,7 @@ func publish[T any](ctx context.Context, a *app, s submission) (T, error) {
 	if err := a.planFiles().Hold(s.kind, s.files); err != nil {
 		showWarnings(terminal.New(a.Err), "it is published, but until you commit it the next save will conflict: "+err.Error())
 	}
-	if s.kind == document.PhaseKind {
-		a.trustTyped(ctx, planfiles.ChecksOf(s.files[0]))
-	}
+	a.trustTyped(ctx, planfiles.ChecksOf(s.kind, s.files[0]))
 	return data, nil
 }
 
@@ -60,7 +58,7 @@ func revisionFlag(cmd *cobra.Command, target *int32) {
 	cmd.Flags().Int32Var(target, "revision", 0, "replace this published revision, which you have merged by hand")
 }
 
-// onFile is [runs] for a command that sends the proposal or design in its argument to path.
+// onFile is [runs] for a command that sends the document in its argument to path.
 func onFile[T any](a *app, cmd *cobra.Command, kind document.Kind, path string,
 	send func(context.Context, *app, submission) (T, error), show func(*terminal.Printer, T),
 ) *cobra.Command {

@@ -12,6 +12,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/planfiles"
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
 	"github.com/sinaris/sinaris/domain/plan"
+	"github.com/sinaris/sinaris/domain/plan/document"
 	"github.com/sinaris/sinaris/domain/task"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
@@ -35,7 +36,7 @@ func (a *app) statusCommand() *cobra.Command {
 		if err != nil {
 			return result, err
 		}
-		result.Files, err = a.planFiles().Compare(ctx, published)
+		result.Files, err = a.planFiles().Compare(ctx, published, document.Kinds()...)
 		if i := slices.IndexFunc(result.Files, planfiles.Difference.IsAhead); i >= 0 {
 			file := result.Files[i]
 			result.Next = result.NextBeside(plan.Step{Command: file.Kind.Command(file.Path), Reason: file.Path + " " + stateText(file)})

@@ -40,10 +40,10 @@ func (d Difference) IsAhead() bool {
 	return d.State == Unpublished || d.State == Changed
 }
 
-// Compare returns the documents that differ from the published ones, in the order of the stages.
-func (c Checkout) Compare(ctx context.Context, published []plan.Published) ([]Difference, error) {
+// Compare returns the documents of some kinds that differ from the published ones.
+func (c Checkout) Compare(ctx context.Context, published []plan.Published, kinds ...document.Kind) ([]Difference, error) {
 	differences := []Difference{}
-	for _, kind := range document.Kinds() {
+	for _, kind := range kinds {
 		pairs, err := c.pairUp(kind, published)
 		if err != nil {
 			return nil, err

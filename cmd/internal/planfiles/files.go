@@ -35,7 +35,7 @@ func (c Checkout) ReadNamed(kind document.Kind, name string) (document.Files, er
 		location = c.locate(name)
 	}
 	if _, err := os.Stat(location); errors.Is(err, fs.ErrNotExist) {
-		return nil, domain.Errorf(domain.NotFound, "there is no file %s", name).Next("look in %s, or start one with `sinaris %s new`", kind.Folder(), kind)
+		return nil, domain.Errorf(domain.NotFound, "there is no file %s", name).Next("look in %s, or start one with `%s new`", kind.Folder(), kind.Commands())
 	}
 	file, err := filepath.Rel(string(c), location)
 	if err != nil || !filepath.IsLocal(file) {

@@ -23,7 +23,9 @@ const rereads = 5
 // Content is the files of a checkout as they are now, each as git would store it. So it is the same before and after a commit.
 type Content struct {
 	Head
-	files []file
+	// IsDirty says that a file which was asked for differs from the commit.
+	IsDirty bool
+	files   []file
 }
 
 type file struct {
@@ -99,7 +101,8 @@ func (r Repo) readContent(ctx context.Context, covers func(file string) bool) (C
 	}
 	files, err := r.withSubmodules(ctx, append(slices.DeleteFunc(indexed, func(f file) bool { return isOutdated[f.path] }), changed...), covers)
 	slices.SortFunc(files, func(a, b file) int { return strings.Compare(a.path, b.path) })
-	return Content{Head: s.Head, files: slices.Compact(files)}, err
+	isDirty := slices.ContainsFunc(s.dirty, func(f dirtyFile) bool { return covers(strings.TrimPrefix(f.path, r.prefix)) })
+	return Content{Head: s.Head, IsDirty: isDirty, files: slices.Compact(files)}, err
 }
 
 func (r Repo) listIndex(ctx context.Context, index string) ([]file, error) {

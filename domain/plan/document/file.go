@@ -21,16 +21,17 @@ const (
 	GuideKind    Kind = "guide"
 	ProposalKind Kind = "proposal"
 	PhaseKind    Kind = "phase"
+	JourneyKind  Kind = "journey"
 )
 
 // Kinds returns every kind, in the order of the stages.
 func Kinds() []Kind {
-	return []Kind{GuideKind, ProposalKind, PhaseKind}
+	return []Kind{GuideKind, ProposalKind, PhaseKind, JourneyKind}
 }
 
 // Folder is where documents of this kind are kept, from the checkout's root.
 func (k Kind) Folder() string {
-	return ".sinaris/" + map[Kind]string{GuideKind: "context", ProposalKind: "proposals", PhaseKind: "phases"}[k]
+	return ".sinaris/" + map[Kind]string{GuideKind: "context", ProposalKind: "proposals", PhaseKind: "phases", JourneyKind: "journeys"}[k]
 }
 
 // Key returns the key of the document that a file belongs to. A workspace has one guide, of any number of files.
@@ -47,7 +48,15 @@ func (k Kind) Command(file string) string {
 	if strings.ContainsFunc(file, needsQuotes) {
 		file = "'" + strings.ReplaceAll(file, "'", `'\''`) + "'"
 	}
-	return "sinaris " + map[Kind]string{GuideKind: "guide publish", ProposalKind: "proposal publish " + file, PhaseKind: "phase save " + file}[k]
+	return k.Commands() + map[Kind]string{GuideKind: " publish", ProposalKind: " publish " + file, PhaseKind: " save " + file, JourneyKind: " save " + file}[k]
+}
+
+// Commands returns how the commands for this kind start.
+func (k Kind) Commands() string {
+	if k == JourneyKind {
+		return "sinaris evaluator journey"
+	}
+	return "sinaris " + string(k)
 }
 
 func needsQuotes(r rune) bool {
@@ -56,7 +65,7 @@ func needsQuotes(r rune) bool {
 
 // File is one Markdown file of a checkout.
 type File struct {
-	Path    string `json:"path" doc:"From the checkout's root. The file's name is the key of a proposal or phase."`
+	Path    string `json:"path" doc:"From the checkout's root. The file's name is the key of a proposal, phase or journey."`
 	Content string `json:"content"`
 }
 

@@ -13,6 +13,7 @@ func CheckKey(noun, key string) error {
 		"milestone": domain.ParseID[domain.MilestoneID](key) != 0,
 		"proposal":  domain.ParseID[domain.ProposalID](key) != 0,
 		"phase":     domain.ParseID[domain.PhaseID](key) != 0,
+		"journey":   domain.ParseID[domain.JourneyID](key) != 0,
 	}[noun]
 	switch {
 	case isID:

@@ -31,6 +31,7 @@ var (
 	tradeOffs     = topic{"Trade-offs", "tradeoffs tradeoff riskstradeoffs tradeoffsrisks"}
 	testStrategy  = topic{"Testing strategy", "testingstrategy teststrategy testplan testingplan testing"}
 	tasks         = topic{"Tasks", "tasks tasklist taskbreakdown implementationtasks"}
+	checkpoints   = topic{"Checkpoints", "checkpoints checkpoint"}
 )
 
 func (t topic) goesBy(names []string) bool {
@@ -45,7 +46,7 @@ func (t topic) goesBy(names []string) bool {
 func isSectionName(names []string) bool {
 	return slices.ContainsFunc([]topic{
 		goals, users, value, scope, decisions, openQuestions, milestones, finalSummary,
-		nonGoals, acceptance, scopeImpact, ownership, dataFlow, tradeOffs, testStrategy, tasks,
+		nonGoals, acceptance, scopeImpact, ownership, dataFlow, tradeOffs, testStrategy, tasks, checkpoints,
 	}, func(t topic) bool { return t.goesBy(names) })
 }
 
@@ -74,7 +75,7 @@ type chapter struct {
 }
 
 // gather files a page's sections under the topics, at any depth. A section that is filed is taken out of its
-// parent, and so does not fill it. Tasks and milestones have headings of their own, which are never topics.
+// parent, and so does not fill it. Tasks, milestones and checkpoints have headings of their own, which are never topics.
 func (c chapters) gather(p *page, parent *section, topics []topic) {
 	parent.children = slices.DeleteFunc(parent.children, func(s *section) bool {
 		names := s.names()
@@ -84,7 +85,7 @@ func (c chapters) gather(p *page, parent *section, topics []topic) {
 			c.gather(p, s, topics)
 			return false
 		}
-		if topics[i] != tasks && topics[i] != milestones {
+		if topics[i] != tasks && topics[i] != milestones && topics[i] != checkpoints {
 			c.gather(p, s, slices.Concat(topics[:i], topics[i+1:]))
 		}
 		c[topics[i]] = append(c[topics[i]], chapter{section: s, page: p})

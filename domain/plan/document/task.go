@@ -183,30 +183,16 @@ func (r *taskReader) addCriterion(v Value) {
 	}
 }
 
-const checkFix = "give one command between backticks, or leave the line out"
-
 // addCheck gives the latest criterion its check. A second check repeats the criterion, since each has one.
 func (r *taskReader) addCheck(v Value, isCode bool) {
-	commands := []string{strings.TrimSpace(v.Text)}
-	if !isCode {
-		commands = commandsIn(v.Text)
-	}
-	switch {
-	case len(commands) == 0:
+	switch command := r.commandOf(v, isCode); {
+	case command == "":
 	case len(r.task.Criteria) == 0:
 		r.Add(v.Place, "bad_check", "this check stands under no criterion", "nest it under the `- Criterion:` that it tests")
-	case len(commands) > 1:
-		r.Add(v.Place, "bad_check", "this check has several code spans, so its command is unclear", checkFix)
-	case !isCode && hasExpectation(v.Text):
-		r.Add(v.Place, "bad_check", "this check has words beside its command, and only the command's exit status would count",
-			"put the whole test between backticks, so that it exits 0 when the criterion holds")
-	case strings.ContainsFunc(commands[0], isLetterOrDigit) && isPlaceholder(commands[0]) && !strings.ContainsAny(commands[0][:1], "[{"):
-		r.Add(v.Place, "placeholder", "this check is still a placeholder", checkFix)
 	default:
-		r.check(v.Place, "too_long", domain.CheckText("check", commands[0], domain.MaxLineLength))
 		if last := r.task.Criteria[len(r.task.Criteria)-1]; last.Check != "" {
 			r.task.Criteria = append(r.task.Criteria, last)
 		}
-		r.task.Criteria[len(r.task.Criteria)-1].Check = commands[0]
+		r.task.Criteria[len(r.task.Criteria)-1].Check = command
 	}
 }

@@ -1,0 +1,124 @@
+package pages
+
+import (
+	"strconv"
+
+	"github.com/a-h/templ"
+	"github.com/google/uuid"
+
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/activation"
+	"github.com/sinaris/sinaris/domain/channel"
+	"github.com/sinaris/sinaris/domain/inbox"
+	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/workspace"
+	"github.com/sinaris/sinaris/web"
+)
+
+func (p *Pages) inbox(v *visit, frame web.Frame) (templ.Component, error) {
+	ctx := v.Context()
+	all, err := p.services.Inbox.List(ctx, v.actor, domain.Page{Cursor: v.FormValue("cursor")})
+	if err != nil {
+		return nil, err
+	}
+	sessions := map[bool][]uuid.UUID{}
+	for _, item := range all.Items {
+		if isAnswer := item.Kind == inbox.Decision; item.Session != nil {
+			sessions[isAnswer] = append(sessions[isAnswer], *item.Session)
+		}
+	}
+	view := web.InboxView{Inbox: all, Refused: v.reference(), Typed: v.PostForm}
+	if view.OnAnswer, err = p.services.Activation.Foresee(ctx, v.actor, true, sessions[true]); err != nil {
+		return nil, err
+	}
+	frame.Forecasts, err = p.services.Activation.Foresee(ctx, v.actor, false, sessions[false])
+	return web.InboxPage(frame, view), err
+}
+
+// settle takes a form of an item, and goes back to the inbox however it ends.
+func (p *Pages) settle(v *visit) error {
+	item, err := p.services.Inbox.Find(v.Context(), v.actor, v.reference())
+	switch {
+	case err != nil:
+	case item.Kind == inbox.Decision:
+		_, err = p.services.Tasks.Answer(v.Context(), v.actor, item.ID, v.postedReply())
+	case item.Kind == inbox.SignOff:
+		err = p.reviewRun(v, item.ID)
+	case item.Place != nil:
+		err = p.settleInChannel(v, *item.Place)
+	case item.Trouble != nil:
+		err = p.mend(v, *item.Trouble)
+	default:
+		err = p.settleTask(v, item.Task.String())
+	}
+	if v.url = v.links.Inbox(); err != nil {
+		v.notice = p.refusal(v, err)
+		return p.framed(p.inbox)(v)
+	}
+	return v.redirect(v.url)
+}
+
+func (p *Pages) settleTask(v *visit, id string) (err error) {
+	ctx, tasks, blocker := v.Context(), p.services.Tasks, v.PostFormValue("blocker")
+	review := task.ReviewRequest{Message: v.PostFormValue("message"), Attempt: v.postedAttempt()}
+	switch v.PostFormValue("act") {
+	case "approve":
+		_, err = tasks.Approve(ctx, v.actor, id, review)
+	case "request-changes":
+		_, err = tasks.RequestChanges(ctx, v.actor, id, review)
+	case "acknowledge":
+		_, err = tasks.Acknowledge(ctx, v.actor, id, task.AcknowledgeRequest{Revision: v.postedRevision()})
+	case "reopen":
+		_, err = tasks.Reopen(ctx, v.actor, id)
+	case "cancel":
+		_, err = tasks.Cancel(ctx, v.actor, id)
+	case "reopen-blocker":
+		_, err = tasks.Reopen(ctx, v.actor, blocker)
+	case "unblock":
+		_, err = tasks.Update(ctx, v.actor, id, task.UpdateRequest{Remove: task.Items{DependsOn: []string{blocker}}})
+	default:
+		err = noChoice()
+	}
+	return err
+}
+
+// settleInChannel takes a form with no button, as Ctrl+Enter sends it, for a reply.
+func (p *Pages) settleInChannel(v *visit, place inbox.Place) (err error) {
+	ctx, channels, id := v.Context(), p.services.Channels, place.ChannelID.String()
+	act := v.PostFormValue("act")
+	if act != "reply" && act != "" && v.PostFormValue("body") != "" {
+		return domain.Errorf(domain.Invalid, "that would drop what you have typed").Next("press Reply, or clear the box")
+	}
+	switch act {
+	case "read":
+		_, err = channels.Read(ctx, v.actor, id, channel.ReadRequest{To: &place.ReadTo})
+	case "resolve":
+		_, err = channels.SetState(ctx, v.actor, id, channel.StateRequest{Key: place.Key, Resolve: true})
+	default:
+		_, err = channels.Append(ctx, v.actor, id, channel.AppendRequest{Body: v.PostFormValue("body"), Parent: place.Seq})
+	}
+	return err
+}
+
+func (p *Pages) mend(v *visit, trouble activation.Trouble) (err error) {
+	ctx, session := v.Context(), trouble.Session.String()
+	switch act := v.PostFormValue("act"); {
+	case act == "resume":
+		_, err = p.services.Activation.Resume(ctx, v.actor, session, activation.ResumeRequest{})
+	case act == "stop":
+		_, err = p.services.Activation.Stop(ctx, v.actor, session)
+	case act == "drop" && trouble.Dispatch != nil:
+		_, err = p.services.Dispatches.Drop(ctx, v.actor, trouble.Dispatch.String())
+	case act == "release" && trouble.Task != nil:
+		_, err = p.services.Tasks.Release(ctx, v.actor, trouble.Task.String(), task.ReleaseRequest{Force: true})
+	case act == "raise" && trouble.Raise != nil:
+		limit, problem := strconv.ParseInt(v.PostFormValue("limit"), 10, 64)
+		if problem != nil {
+			return domain.Errorf(domain.Invalid, "a limit is a whole number").Next("use 0 for no limit")
+		}
+		_, err = p.services.Workspaces.Set(ctx, v.actor, workspace.SetRequest{WakeSettings: workspace.WithLimit(trouble.Raise.Key, limit)})
+	default:
+		err = noChoice()
+	}
+	return err
+}
