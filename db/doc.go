@@ -8,7 +8,7 @@
 //  1. the workspace's graph lock: exclusive to change edges, parents or the plan; shared to change a status
 //  2. the workspace's session-names lock, to register a session; or its wakes lock, to start a wake or offer work
 //  3. the acting session's row, or those of the sessions that work comes back to
-//  4. one of the workspace's counters, other than that of decisions; then the row of a journey's run, and then its last reported content
+//  4. one of the workspace's counters, other than that of decisions; then the rows of a journey's runs, by id; then the last reported content
 //  5. a milestone's row, to change the status of one of its tasks
 //  6. task rows, by ascending id
 //  7. the workspace's paths lock, to claim a task that has paths

@@ -21,15 +21,19 @@ create table journey_runs (
     started_at timestamptz not null,
     touched_at timestamptz not null,
     ended_at timestamptz,
+    -- When it first failed, or else was finished. Of the runs on one content, the latest by this counts.
+    decided_at timestamptz,
     primary key (workspace_id, id),
     foreign key (workspace_id, journey_id) references journeys,
     foreign key (workspace_id, session_id) references sessions,
     check ((status = 'running') = (ended_at is null)),
+    check ((decided_at is not null) = (has_failed or status in ('passed', 'awaiting_review'))),
     check (status = 'running' or has_failed = (status = 'failed'))
 );
 
 create index journey_runs_by_journey on journey_runs (workspace_id, journey_id, id);
 create index journey_runs_by_content on journey_runs (workspace_id, journey_id, fingerprint, id);
+create index journey_runs_by_verdict on journey_runs (workspace_id, journey_id, decided_at, id) where decided_at is not null;
 create index journey_runs_awaiting on journey_runs (workspace_id, id) where status = 'awaiting_review';
 
 -- A run as lists read it: with no checkpoints, and with whether its content has both passed and failed.

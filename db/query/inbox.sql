@@ -1,6 +1,6 @@
 -- name: InboxListTasks :many
 -- The tasks that wait on a person. Where agents review, a review is left to them for one lease.
-select t.id, t.title, t.attempt, t.revision, t.owner_id, t.status_changed_at, own.kind::text as kind, own.blocker_id::bigint as blocker_id
+select t.id, t.title, t.attempt, t.revision, t.owner_id, t.status_changed_at, (t.known_text is not null)::bool as flagged, own.kind::text as kind, own.blocker_id::bigint as blocker_id
 from (
     (select r.id, 'review' as kind, 0::bigint as blocker_id from tasks r
      where r.workspace_id = @workspace_id and r.status = 'in_review'

@@ -129,7 +129,7 @@ func (q *Queries) InboxListStates(ctx context.Context, workspaceID uuid.UUID, re
 }
 
 const inboxListTasks = `-- name: InboxListTasks :many
-select t.id, t.title, t.attempt, t.revision, t.owner_id, t.status_changed_at, own.kind::text as kind, own.blocker_id::bigint as blocker_id
+select t.id, t.title, t.attempt, t.revision, t.owner_id, t.status_changed_at, (t.known_text is not null)::bool as flagged, own.kind::text as kind, own.blocker_id::bigint as blocker_id
 from (
     (select r.id, 'review' as kind, 0::bigint as blocker_id from tasks r
      where r.workspace_id = $1 and r.status = 'in_review'
@@ -169,6 +169,7 @@ type InboxListTasksRow struct {
 	Revision        int32
 	OwnerID         *uuid.UUID
 	StatusChangedAt time.Time
+	Flagged         bool
 	Kind            string
 	BlockerID       int64
 }
@@ -195,6 +196,7 @@ func (q *Queries) InboxListTasks(ctx context.Context, arg InboxListTasksParams) 
 			&i.Revision,
 			&i.OwnerID,
 			&i.StatusChangedAt,
+			&i.Flagged,
 			&i.Kind,
 			&i.BlockerID,
 		); err != nil {

@@ -27,7 +27,11 @@ insert into journey_runs (
 );
 
 -- name: RunLock :exec
-select from journey_runs where workspace_id = @workspace_id and id = @id for no key update;
+-- A run, and those that wait for the same sign-off.
+select from journey_runs own
+join journey_runs r on r.workspace_id = own.workspace_id and r.journey_id = own.journey_id and r.fingerprint = own.fingerprint and r.revision = own.revision
+where own.workspace_id = @workspace_id and own.id = @id and (r.id = own.id or r.status = 'awaiting_review')
+order by r.id for no key update of r;
 
 -- name: RunGet :one
 select sqlc.embed(s), r.checkpoints from journey_run_summaries s join journey_runs r on r.workspace_id = s.workspace_id and r.id = s.id
@@ -36,7 +40,10 @@ where s.workspace_id = @workspace_id and s.id = @id;
 -- name: RunUpdate :exec
 update journey_runs set
     status = @status, has_failed = @has_failed, checkpoints = @checkpoints, commit = @commit, branch = @branch, is_dirty = @is_dirty,
-    fingerprint = @fingerprint, touched_at = @now, ended_at = case when @status <> 'running' then @now::timestamptz end
+    fingerprint = @fingerprint, touched_at = @now, ended_at = case when @status <> 'running' then @now::timestamptz end,
+    decided_at = case
+        when @has_failed and not has_failed then @now::timestamptz
+        when @has_failed or @status in ('passed', 'awaiting_review') then coalesce(decided_at, @now::timestamptz) end
 where workspace_id = @workspace_id and id = @id;
 
 -- name: RunList :many
@@ -56,9 +63,8 @@ order by s.id desc;
 select s.* from journeys j
 join journey_run_summaries s on s.workspace_id = j.workspace_id and s.id = (
     select r.id from journey_runs r
-    where r.workspace_id = j.workspace_id and r.journey_id = j.id and r.fingerprint = @fingerprint and r.revision = j.revision
-        and (r.has_failed or r.status in ('passed', 'awaiting_review'))
-    order by r.has_failed and r.status = 'running' desc, r.id desc limit 1)
+    where r.workspace_id = j.workspace_id and r.journey_id = j.id and r.fingerprint = @fingerprint and r.revision = j.revision and r.decided_at is not null
+    order by r.decided_at desc, r.id desc limit 1)
 where j.workspace_id = @workspace_id and j.id = any (@ids::bigint[]);
 
 -- name: RunListSameContent :many
@@ -66,25 +72,40 @@ select id, checkpoints from journey_runs
 where workspace_id = @workspace_id and journey_id = @journey_id and fingerprint = @fingerprint and revision = @revision and id <> @id
 order by id desc limit @max_rows::int;
 
+-- name: RunListAwaiting :many
+select id from journey_runs
+where workspace_id = @workspace_id and journey_id = @journey_id and fingerprint = @fingerprint and revision = @revision and status = 'awaiting_review'
+order by id;
+
 -- name: RunListAwaited :many
--- Those that wait for a person and still count: of an enabled journey's present revision, with no later verdict and no waiver.
-select r.id, r.journey_id, r.touched_at, j.title, j.required from journey_runs r join journeys j on j.workspace_id = r.workspace_id and j.id = r.journey_id
+-- The sign-offs that still count: for an enabled journey's present revision, on the content of its last verdict or that was reported
+-- last, with no waiver. Runs that wait for the same one go by the first of them.
+select first.id, r.journey_id, first.touched_at, j.title, j.required
+from journey_runs r
+join journeys j on j.workspace_id = r.workspace_id and j.id = r.journey_id
+join reported_contents c on c.workspace_id = r.workspace_id
+cross join lateral (
+    select f.id, f.touched_at from journey_runs f
+    where f.workspace_id = r.workspace_id and f.journey_id = r.journey_id and f.fingerprint = r.fingerprint and f.revision = r.revision
+        and f.status = 'awaiting_review'
+    order by f.id limit 1) first
 where r.workspace_id = @workspace_id and r.status = 'awaiting_review' and r.revision = j.revision and not j.disabled
     and not exists (
-        select from journey_runs l where l.workspace_id = r.workspace_id and l.journey_id = r.journey_id and l.id > r.id
-            and (l.has_failed or l.status in ('passed', 'awaiting_review')))
+        select from journey_runs l
+        where l.workspace_id = r.workspace_id and l.journey_id = r.journey_id and l.revision = r.revision
+            and (l.decided_at, l.id) > (r.decided_at, r.id) and (l.fingerprint = r.fingerprint or r.fingerprint <> c.fingerprint))
     and not exists (
         select from journey_waivers w
         where w.workspace_id = r.workspace_id and w.journey_id = r.journey_id and w.fingerprint = r.fingerprint and w.revision = r.revision)
-order by r.id limit @max_rows::int;
+order by first.id limit @max_rows::int;
 
 -- name: EvidenceAdd :exec
 insert into evidence (workspace_id, id, run_id, checkpoint, name, media_type, content, author, created_at)
 values (@workspace_id, @id, @run_id, @checkpoint, @name, @media_type, @content, @author, @now);
 
 -- name: EvidenceList :many
-select id, checkpoint, name, media_type, octet_length(content)::bigint as size, author from evidence
-where workspace_id = @workspace_id and run_id = @run_id order by id;
+select id, run_id, checkpoint, name, media_type, octet_length(content)::bigint as size, author from evidence
+where workspace_id = @workspace_id and run_id = any (@run_ids::bigint[]) order by id;
 
 -- name: EvidenceGet :one
 select * from evidence where workspace_id = @workspace_id and id = @id;
@@ -107,9 +128,9 @@ insert into journey_repairs (workspace_id, journey_id, checkpoint, task_id) valu
 on conflict (workspace_id, journey_id, checkpoint) do update set task_id = excluded.task_id;
 
 -- name: RepairList :many
--- A task that was done before a run began did not mend what that run found.
+-- A task that had ended before a run began did not mend what that run found.
 select r.checkpoint, r.task_id from journey_repairs r join tasks t on t.workspace_id = r.workspace_id and t.id = r.task_id
-where r.workspace_id = @workspace_id and r.journey_id = @journey_id and (t.status <> 'done' or t.status_changed_at > @started_at);
+where r.workspace_id = @workspace_id and r.journey_id = @journey_id and (t.status not in ('done', 'cancelled') or t.status_changed_at > @started_at);
 
 -- name: ContentReport :one
 -- Returns whether the content is another than the last.

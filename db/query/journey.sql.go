@@ -121,12 +121,13 @@ func (q *Queries) EvidenceGet(ctx context.Context, workspaceID uuid.UUID, iD uui
 }
 
 const evidenceList = `-- name: EvidenceList :many
-select id, checkpoint, name, media_type, octet_length(content)::bigint as size, author from evidence
-where workspace_id = $1 and run_id = $2 order by id
+select id, run_id, checkpoint, name, media_type, octet_length(content)::bigint as size, author from evidence
+where workspace_id = $1 and run_id = any ($2::bigint[]) order by id
 `
 
 type EvidenceListRow struct {
 	ID         uuid.UUID
+	RunID      int64
 	Checkpoint int64
 	Name       string
 	MediaType  string
@@ -134,8 +135,8 @@ type EvidenceListRow struct {
 	Author     string
 }
 
-func (q *Queries) EvidenceList(ctx context.Context, workspaceID uuid.UUID, runID int64) ([]EvidenceListRow, error) {
-	rows, err := q.db.Query(ctx, evidenceList, workspaceID, runID)
+func (q *Queries) EvidenceList(ctx context.Context, workspaceID uuid.UUID, runIDS []int64) ([]EvidenceListRow, error) {
+	rows, err := q.db.Query(ctx, evidenceList, workspaceID, runIDS)
 	if err != nil {
 		return nil, err
 	}
@@ -145,6 +146,7 @@ func (q *Queries) EvidenceList(ctx context.Context, workspaceID uuid.UUID, runID
 		var i EvidenceListRow
 		if err := rows.Scan(
 			&i.ID,
+			&i.RunID,
 			&i.Checkpoint,
 			&i.Name,
 			&i.MediaType,
@@ -357,7 +359,7 @@ func (q *Queries) PhaseListTraced(ctx context.Context, workspaceID uuid.UUID, iD
 
 const repairList = `-- name: RepairList :many
 select r.checkpoint, r.task_id from journey_repairs r join tasks t on t.workspace_id = r.workspace_id and t.id = r.task_id
-where r.workspace_id = $1 and r.journey_id = $2 and (t.status <> 'done' or t.status_changed_at > $3)
+where r.workspace_id = $1 and r.journey_id = $2 and (t.status not in ('done', 'cancelled') or t.status_changed_at > $3)
 `
 
 type RepairListRow struct {
@@ -365,7 +367,7 @@ type RepairListRow struct {
 	TaskID     int64
 }
 
-// A task that was done before a run began did not mend what that run found.
+// A task that had ended before a run began did not mend what that run found.
 func (q *Queries) RepairList(ctx context.Context, workspaceID uuid.UUID, journeyID int64, startedAt time.Time) ([]RepairListRow, error) {
 	rows, err := q.db.Query(ctx, repairList, workspaceID, journeyID, startedAt)
 	if err != nil {
@@ -546,15 +548,24 @@ func (q *Queries) RunList(ctx context.Context, arg RunListParams) ([]JourneyRunS
 }
 
 const runListAwaited = `-- name: RunListAwaited :many
-select r.id, r.journey_id, r.touched_at, j.title, j.required from journey_runs r join journeys j on j.workspace_id = r.workspace_id and j.id = r.journey_id
+select first.id, r.journey_id, first.touched_at, j.title, j.required
+from journey_runs r
+join journeys j on j.workspace_id = r.workspace_id and j.id = r.journey_id
+join reported_contents c on c.workspace_id = r.workspace_id
+cross join lateral (
+    select f.id, f.touched_at from journey_runs f
+    where f.workspace_id = r.workspace_id and f.journey_id = r.journey_id and f.fingerprint = r.fingerprint and f.revision = r.revision
+        and f.status = 'awaiting_review'
+    order by f.id limit 1) first
 where r.workspace_id = $1 and r.status = 'awaiting_review' and r.revision = j.revision and not j.disabled
     and not exists (
-        select from journey_runs l where l.workspace_id = r.workspace_id and l.journey_id = r.journey_id and l.id > r.id
-            and (l.has_failed or l.status in ('passed', 'awaiting_review')))
+        select from journey_runs l
+        where l.workspace_id = r.workspace_id and l.journey_id = r.journey_id and l.revision = r.revision
+            and (l.decided_at, l.id) > (r.decided_at, r.id) and (l.fingerprint = r.fingerprint or r.fingerprint <> c.fingerprint))
     and not exists (
         select from journey_waivers w
         where w.workspace_id = r.workspace_id and w.journey_id = r.journey_id and w.fingerprint = r.fingerprint and w.revision = r.revision)
-order by r.id limit $2::int
+order by first.id limit $2::int
 `
 
 type RunListAwaitedRow struct {
@@ -565,7 +576,8 @@ type RunListAwaitedRow struct {
 	Required  bool
 }
 
-// Those that wait for a person and still count: of an enabled journey's present revision, with no later verdict and no waiver.
+// The sign-offs that still count: for an enabled journey's present revision, on the content of its last verdict or that was reported
+// last, with no waiver. Runs that wait for the same one go by the first of them.
 func (q *Queries) RunListAwaited(ctx context.Context, workspaceID uuid.UUID, maxRows int32) ([]RunListAwaitedRow, error) {
 	rows, err := q.db.Query(ctx, runListAwaited, workspaceID, maxRows)
 	if err != nil {
@@ -592,13 +604,50 @@ func (q *Queries) RunListAwaited(ctx context.Context, workspaceID uuid.UUID, max
 	return items, nil
 }
 
+const runListAwaiting = `-- name: RunListAwaiting :many
+select id from journey_runs
+where workspace_id = $1 and journey_id = $2 and fingerprint = $3 and revision = $4 and status = 'awaiting_review'
+order by id
+`
+
+type RunListAwaitingParams struct {
+	WorkspaceID uuid.UUID
+	JourneyID   int64
+	Fingerprint string
+	Revision    int32
+}
+
+func (q *Queries) RunListAwaiting(ctx context.Context, arg RunListAwaitingParams) ([]int64, error) {
+	rows, err := q.db.Query(ctx, runListAwaiting,
+		arg.WorkspaceID,
+		arg.JourneyID,
+		arg.Fingerprint,
+		arg.Revision,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const runListDeciding = `-- name: RunListDeciding :many
 select s.workspace_id, s.id, s.journey_id, s.revision, s.status, s.has_failed, s.commit, s.branch, s.is_dirty, s.fingerprint, s.author, s.user_id, s.session_id, s.started_at, s.touched_at, s.ended_at, s.title, s.flaky from journeys j
 join journey_run_summaries s on s.workspace_id = j.workspace_id and s.id = (
     select r.id from journey_runs r
-    where r.workspace_id = j.workspace_id and r.journey_id = j.id and r.fingerprint = $1 and r.revision = j.revision
-        and (r.has_failed or r.status in ('passed', 'awaiting_review'))
-    order by r.has_failed and r.status = 'running' desc, r.id desc limit 1)
+    where r.workspace_id = j.workspace_id and r.journey_id = j.id and r.fingerprint = $1 and r.revision = j.revision and r.decided_at is not null
+    order by r.decided_at desc, r.id desc limit 1)
 where j.workspace_id = $2 and j.id = any ($3::bigint[])
 `
 
@@ -737,9 +786,13 @@ func (q *Queries) RunListSameContent(ctx context.Context, arg RunListSameContent
 }
 
 const runLock = `-- name: RunLock :exec
-select from journey_runs where workspace_id = $1 and id = $2 for no key update
+select from journey_runs own
+join journey_runs r on r.workspace_id = own.workspace_id and r.journey_id = own.journey_id and r.fingerprint = own.fingerprint and r.revision = own.revision
+where own.workspace_id = $1 and own.id = $2 and (r.id = own.id or r.status = 'awaiting_review')
+order by r.id for no key update of r
 `
 
+// A run, and those that wait for the same sign-off.
 func (q *Queries) RunLock(ctx context.Context, workspaceID uuid.UUID, iD int64) error {
 	_, err := q.db.Exec(ctx, runLock, workspaceID, iD)
 	return err
@@ -748,7 +801,10 @@ func (q *Queries) RunLock(ctx context.Context, workspaceID uuid.UUID, iD int64) 
 const runUpdate = `-- name: RunUpdate :exec
 update journey_runs set
     status = $1, has_failed = $2, checkpoints = $3, commit = $4, branch = $5, is_dirty = $6,
-    fingerprint = $7, touched_at = $8, ended_at = case when $1 <> 'running' then $8::timestamptz end
+    fingerprint = $7, touched_at = $8, ended_at = case when $1 <> 'running' then $8::timestamptz end,
+    decided_at = case
+        when $2 and not has_failed then $8::timestamptz
+        when $2 or $1 in ('passed', 'awaiting_review') then coalesce(decided_at, $8::timestamptz) end
 where workspace_id = $9 and id = $10
 `
 

@@ -34,6 +34,17 @@ type Trouble struct {
 	Since    time.Time      `json:"since"`
 }
 
+// Subject is what mending the trouble would change: a budget's key, or a task. It may be empty.
+func (t Trouble) Subject() string {
+	switch {
+	case t.Raise != nil:
+		return t.Raise.Key
+	case t.Task != nil:
+		return t.Task.String()
+	}
+	return ""
+}
+
 // Raise is a budget's setting, and a value that would leave room.
 type Raise struct {
 	Key string `json:"key"`

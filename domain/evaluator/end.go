@@ -47,6 +47,17 @@ func (r *storedRun) carryOver(ctx context.Context, tx *store.Tx) error {
 	if !slices.ContainsFunc(r.Checkpoints, Checkpoint.IsOpen) {
 		return nil
 	}
+	latest, err := r.earlierVerdicts(ctx, tx)
+	for i, verdict := range latest {
+		if r.Checkpoints[i].IsOpen() && verdict != nil && verdict.Passed {
+			r.Checkpoints[i].Verdict = verdict
+		}
+	}
+	return err
+}
+
+// earlierVerdicts returns, for each checkpoint, its latest verdict in another run of the same content, or nil.
+func (r storedRun) earlierVerdicts(ctx context.Context, tx *store.Tx) ([]*Verdict, error) {
 	rows, err := tx.RunListSameContent(ctx, query.RunListSameContentParams{
 		WorkspaceID: tx.Actor.Workspace.ID, ID: int64(r.ID), JourneyID: int64(r.Journey), Revision: r.Revision, Fingerprint: r.Fingerprint, MaxRows: rememberedRuns,
 	})
@@ -54,7 +65,7 @@ func (r *storedRun) carryOver(ctx context.Context, tx *store.Tx) error {
 	for _, row := range rows {
 		var earlier []Checkpoint
 		if err := json.Unmarshal(row.Checkpoints, &earlier); err != nil {
-			return err
+			return nil, err
 		}
 		for i, checkpoint := range earlier {
 			if v := checkpoint.Verdict; v != nil && (latest[i] == nil || v.At.After(latest[i].At)) {
@@ -62,12 +73,7 @@ func (r *storedRun) carryOver(ctx context.Context, tx *store.Tx) error {
 			}
 		}
 	}
-	for i, verdict := range latest {
-		if r.Checkpoints[i].IsOpen() && verdict != nil && verdict.Passed {
-			r.Checkpoints[i].Verdict = verdict
-		}
-	}
-	return err
+	return latest, err
 }
 
 // Cancel gives a run up. One with a failed checkpoint ends as failed, so that cancelling hides nothing.
@@ -83,44 +89,5 @@ func (s *Service) Cancel(ctx context.Context, actor domain.Actor, reference stri
 			run.Status = Cancelled
 		}
 		return run.tell(ctx, tx, string(run.Status), "cancelled "+run.ID.String()+" of")
-	})
-}
-
-// ReviewRequest is what a person says of a run that waits for them.
-type ReviewRequest struct {
-	Message     string `json:"message,omitempty" doc:"Markdown. It is required to reject."`
-	Checkpoints []int  `json:"checkpoints,omitempty" maxItems:"100" doc:"Their numbers. By default, all that are open."`
-}
-
-// Approve signs off open checkpoints. The run passes once none is left.
-func (s *Service) Approve(ctx context.Context, actor domain.Actor, reference string, request ReviewRequest) (RunResult, error) {
-	return s.review(ctx, actor, reference, request, true, domain.CheckText("message", request.Message, domain.MaxNoteLength))
-}
-
-// Reject fails open checkpoints, and with them the run.
-func (s *Service) Reject(ctx context.Context, actor domain.Actor, reference string, request ReviewRequest) (RunResult, error) {
-	return s.review(ctx, actor, reference, request, false, domain.RequireText("message", request.Message, domain.MaxNoteLength))
-}
-
-func (s *Service) review(ctx context.Context, actor domain.Actor, reference string, request ReviewRequest, passes bool, problem error) (RunResult, error) {
-	return s.change(ctx, actor, reference, cmp.Or(actor.Require(domain.SignOff), problem), func(tx *store.Tx, run *storedRun) error {
-		if run.Status != AwaitingReview {
-			return domain.Errorf(domain.InvalidTransition, "%s is %s, and waits for no sign-off", run.ID, run.Status.Words()).Next("sinaris inbox")
-		}
-		for _, number := range request.Checkpoints {
-			if checkpoint, err := run.checkpoint(number); err != nil || !checkpoint.IsOpen() {
-				return cmp.Or[error](err, domain.Errorf(domain.InvalidTransition, "checkpoint %d has been judged", number).Next("sinaris evaluator show %s", run.ID))
-			}
-		}
-		for i, checkpoint := range run.Checkpoints {
-			if checkpoint.IsOpen() && (len(request.Checkpoints) == 0 || slices.Contains(request.Checkpoints, checkpoint.Number)) {
-				run.Checkpoints[i].Verdict = &Verdict{Passed: passes, Note: domain.Prose(request.Message), By: actor.Name(), ByKind: actor.Kind, At: tx.Now}
-			}
-		}
-		run.conclude()
-		if passes {
-			return run.tell(ctx, tx, "approved", "signed off "+run.ID.String()+" of")
-		}
-		return run.tell(ctx, tx, "rejected", "rejected "+run.ID.String()+" of")
 	})
 }

@@ -114,6 +114,21 @@ func (r storedRun) checkRoom(more int) error {
 	return domain.CheckCount("files of evidence", files, domain.MaxRunEvidenceFiles)
 }
 
+// findEvidence also shows, on what is open, the files of the other runs that wait for the same sign-off.
+func (r *storedRun) findEvidence(ctx context.Context, tx *store.Tx) error {
+	waiting, err := r.waitingAlike(ctx, tx)
+	if err != nil {
+		return err
+	}
+	files, err := tx.EvidenceList(ctx, tx.Actor.Workspace.ID, append(waiting, int64(r.ID)))
+	for _, file := range files {
+		if checkpoint := &r.Checkpoints[file.Checkpoint-1]; file.RunID == int64(r.ID) || checkpoint.IsOpen() {
+			checkpoint.Evidence = append(checkpoint.Evidence, File{file.ID, file.Name, file.MediaType, file.Size, file.Author})
+		}
+	}
+	return err
+}
+
 // Evidence returns one file.
 func (s *Service) Evidence(ctx context.Context, actor domain.Actor, id string) (Evidence, error) {
 	if err := actor.Require(domain.Read); err != nil {

@@ -126,11 +126,15 @@ func (r record) writeJourney(s *sheet, standing Standing) {
 
 // Account says how a checkpoint was judged, and by whom.
 func (c Checkpoint) Account() string {
-	v := c.Verdict
-	switch {
-	case v == nil:
+	if c.IsOpen() {
 		return "not judged"
-	case v.Proof != nil:
+	}
+	return c.Verdict.Account()
+}
+
+// Account says what the verdict is, and whose.
+func (v Verdict) Account() string {
+	if v.Proof != nil {
 		return v.Proof.Outcome()
 	}
 	verbs := map[bool]string{true: "judged to hold", false: "judged to fail"}
@@ -243,8 +247,8 @@ func (r record) writeGaps(s *sheet, top markup, unproved []task.Trace) {
 	for _, standing := range r.gate.Journeys {
 		if j, words := standing.Journey, standing.Words(); words == "waived" {
 			gaps = append(gaps, escaped("The journey %s (%s) is waived: %s", j.Title, j.ID, standing.Waiver.Reason))
-		} else if words == "failed" {
-			gaps = append(gaps, escaped("The journey %s (%s) fails.", j.Title, j.ID))
+		} else if words == "failed" || (j.Required && words != "passed") {
+			gaps = append(gaps, escaped("The journey %s (%s) has not passed: %s.", j.Title, j.ID, words))
 		}
 	}
 	if len(gaps) > 0 {

@@ -61,6 +61,7 @@ type Checkpoint struct {
 	Number int `json:"number" doc:"From 1."`
 	document.Checkpoint
 	Verdict  *Verdict      `json:"verdict" doc:"Null until it is judged."`
+	Doubt    *Verdict      `json:"earlier_failure,omitempty" doc:"While it is open: its latest verdict on the same content, if that was a failure."`
 	Evidence []File        `json:"evidence,omitempty"`
 	Repair   domain.TaskID `json:"task_id,omitempty" doc:"The task that was opened for its failure."`
 }
@@ -128,7 +129,8 @@ type storedRun struct {
 	session *uuid.UUID
 }
 
-func findRun(ctx context.Context, tx *store.Tx, reference string) (run storedRun, err error) {
+// readRun is [findRun] without evidence and tasks.
+func readRun(ctx context.Context, tx *store.Tx, reference string) (run storedRun, err error) {
 	workspace := tx.Actor.Workspace.ID
 	row, err := tx.RunGet(ctx, workspace, int64(domain.ParseID[domain.RunID](reference)))
 	if db.IsMissing(err) {
@@ -139,18 +141,23 @@ func findRun(ctx context.Context, tx *store.Tx, reference string) (run storedRun
 	}
 	summary := row.JourneyRunSummary
 	run = storedRun{Run: Run{RunSummary: summaryOf(tx, summary)}, user: summary.UserID, session: summary.SessionID}
-	if err := json.Unmarshal(row.Checkpoints, &run.Checkpoints); err != nil {
+	err = json.Unmarshal(row.Checkpoints, &run.Checkpoints)
+	return run, err
+}
+
+func findRun(ctx context.Context, tx *store.Tx, reference string) (storedRun, error) {
+	run, err := readRun(ctx, tx, reference)
+	if err != nil {
 		return run, err
 	}
-	files, err := tx.EvidenceList(ctx, workspace, summary.ID)
-	for _, file := range files {
-		checkpoint := &run.Checkpoints[file.Checkpoint-1]
-		checkpoint.Evidence = append(checkpoint.Evidence, File{file.ID, file.Name, file.MediaType, file.Size, file.Author})
-	}
-	if err != nil || !slices.ContainsFunc(run.Checkpoints, Checkpoint.HasFailed) {
+	if err := run.findDoubts(ctx, tx); err != nil {
 		return run, err
 	}
-	return run, run.findRepairs(ctx, tx)
+	if err := run.findEvidence(ctx, tx); err != nil || !slices.ContainsFunc(run.Checkpoints, Checkpoint.HasFailed) {
+		return run, err
+	}
+	err = run.findRepairs(ctx, tx)
+	return run, err
 }
 
 // LoadRun returns a run inside another use case.

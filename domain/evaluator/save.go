@@ -100,10 +100,8 @@ func weakening(was Journey, next plan.JourneyRevision) string {
 	if next.Milestone != nil && domain.ValueOr(was.Milestone, 0) != *next.Milestone {
 		acts = append(acts, "count it only for "+next.Milestone.String())
 	}
-	for _, checkpoint := range was.Checkpoints {
-		if !slices.ContainsFunc(next.Checkpoints, func(other document.Checkpoint) bool { return upholds(other, checkpoint) }) {
-			acts = append(acts, "remove "+describe(checkpoint))
-		}
+	for _, checkpoint := range dropped(was.Checkpoints, next.Checkpoints) {
+		acts = append(acts, "remove "+describe(checkpoint))
 	}
 	if len(acts) == 0 {
 		return ""
@@ -114,6 +112,23 @@ func weakening(was Journey, next plan.JourneyRevision) string {
 		}
 	}
 	return fmt.Sprintf("Change revision %d of the required journey %s:\n  %s", was.Revision, was.ID, strings.Join(acts, "\n  "))
+}
+
+// dropped returns the checkpoints that none upholds. The same words may stand twice, as under two headings, so those pair off one to one.
+func dropped(was, next []document.Checkpoint) (lost []document.Checkpoint) {
+	left := slices.Clone(next)
+	for _, checkpoint := range was {
+		i := slices.Index(left, checkpoint)
+		if i < 0 {
+			i = slices.IndexFunc(left, func(other document.Checkpoint) bool { return upholds(other, checkpoint) })
+		}
+		if i < 0 {
+			lost = append(lost, checkpoint)
+		} else if checkpoint.Judge != document.ByCheck {
+			left = slices.Delete(left, i, i+1)
+		}
+	}
+	return lost
 }
 
 // upholds reports whether one checkpoint asks at least what another did. A check goes by its command, and any other by its words.

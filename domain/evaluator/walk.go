@@ -194,6 +194,9 @@ func (s *Service) Record(ctx context.Context, actor domain.Actor, reference stri
 		if err := cmp.Or(err, run.mayGoOn(actor), run.checkProved(), run.checkContent(request.Fingerprint)); err != nil {
 			return err
 		}
+		if err := checkpoint.checkNotRejected(actor); err != nil {
+			return err
+		}
 		switch note := domain.Prose(request.Note); {
 		case !checkpoint.IsOpen():
 			return domain.Errorf(domain.InvalidTransition, "checkpoint %d of %s has been judged, and a verdict stands", checkpoint.Number, run.ID).

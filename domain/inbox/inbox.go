@@ -64,7 +64,8 @@ type Item struct {
 	TaskTitle string         `json:"task_title,omitempty"`
 
 	Attempt  int32               `json:"attempt,omitempty" doc:"That of the task which is in review."`
-	Revision int32               `json:"revision,omitempty" doc:"That of the task whose design has changed."`
+	Revision int32               `json:"revision,omitempty" doc:"That of the task, when it was listed."`
+	Flagged  bool                `json:"flagged,omitempty" doc:"Whether its design has changed since it was claimed."`
 	Blocker  domain.TaskID       `json:"blocker,omitempty" doc:"The cancelled task that it waits for."`
 	Session  *uuid.UUID          `json:"session,omitempty" doc:"The one that settling it may wake."`
 	Decision *decision.Decision  `json:"decision,omitempty"`

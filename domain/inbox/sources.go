@@ -49,13 +49,16 @@ func tasks(ctx context.Context, tx *store.Tx) ([]Item, error) {
 	})
 	return domain.Map(rows, func(row query.InboxListTasksRow) Item {
 		id := domain.TaskID(row.ID)
-		item := Item{ID: row.Kind + "-" + id.String(), Kind: Kind(row.Kind), Since: row.StatusChangedAt, Task: &id}
+		item := Item{ID: row.Kind + "-" + id.String(), Kind: Kind(row.Kind), Since: row.StatusChangedAt, Task: &id, Revision: row.Revision, Flagged: row.Flagged}
 		var summary, command string
 		switch item.Kind {
 		case Review:
 			summary, command, item.Attempt, item.Session = "%s is completed, and waits for your review", "sinaris task approve %s", row.Attempt, row.OwnerID
+			if row.Flagged {
+				summary, command = "%s waits for your review, and its design has changed since", "sinaris task show %s"
+			}
 		case DesignChanged:
-			summary, command, item.Revision = "The design of %s changed after it was done", "sinaris task acknowledge %s", row.Revision
+			summary, command = "The design of %s changed after it was done", "sinaris task acknowledge %s"
 		case FailedTask:
 			summary, command = "%s has failed", "sinaris task reopen %s"
 		default:

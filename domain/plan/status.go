@@ -126,6 +126,6 @@ func (s Status) next() Step {
 	case s.Guide == nil:
 		return Step{"sinaris guide new", "the project has no guide, which a plan starts from"}
 	default:
-		return Step{"sinaris proposal new --title TITLE", "all planned work has ended"}
+		return Step{"sinaris proposal new --title TITLE", "all planned work has ended, and `sinaris evaluator gate` says whether it can ship"}
 	}
 }

@@ -40,6 +40,8 @@ func (p *Pages) settle(v *visit) error {
 	item, err := p.services.Inbox.Find(v.Context(), v.actor, v.reference())
 	switch {
 	case err != nil:
+	case hasMovedOn(v, item):
+		err = domain.Errorf(domain.RevisionConflict, "that has changed since you saw it").Next("look at it again")
 	case item.Kind == inbox.Decision:
 		_, err = p.services.Tasks.Answer(v.Context(), v.actor, item.ID, v.postedReply())
 	case item.Kind == inbox.SignOff:
@@ -56,6 +58,13 @@ func (p *Pages) settle(v *visit) error {
 		return p.framed(p.inbox)(v)
 	}
 	return v.redirect(v.url)
+}
+
+func hasMovedOn(v *visit, item inbox.Item) bool {
+	if item.Trouble != nil {
+		return v.PostFormValue("about") != item.Trouble.Subject()
+	}
+	return item.Kind == inbox.Review && *v.postedRevision() != item.Revision
 }
 
 func (p *Pages) settleTask(v *visit, id string) (err error) {

@@ -2,6 +2,7 @@ package pages
 
 import (
 	"net/http"
+	"strings"
 
 	"github.com/a-h/templ"
 
@@ -48,8 +49,9 @@ func (p *Pages) waive(v *visit) error {
 	})
 }
 
+// postedReply has the chosen option, and then whatever was typed.
 func (v *visit) postedReply() decision.Reply {
-	reply := decision.Reply{Answer: v.PostFormValue("answer")}
+	reply := decision.Reply{Answer: strings.TrimSpace(v.PostFormValue("option") + "\n\n" + v.PostFormValue("answer"))}
 	if v.PostForm.Has("allow") {
 		reply.Allow = new(v.PostFormValue("allow") == "true")
 	}

@@ -49,7 +49,7 @@ function controlFor(key, item) {
 }
 
 function items() {
-  return [...document.querySelectorAll("[data-item]")].filter((item) => item instanceof HTMLElement);
+  return [...document.querySelectorAll("[data-item]:not([data-settled])")].filter((item) => item instanceof HTMLElement);
 }
 
 function moveOn() {

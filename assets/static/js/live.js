@@ -5,8 +5,9 @@ import { page, refresh } from "./page.js";
 
 /** The least time between two refreshes, however fast events come. */
 const REFRESH_GAP_MS = 200;
-/** The same for a tab that is out of sight, which follows events only for the count in its title. */
+/** The same for a tab that is out of sight, which keeps up only for the count in its title. */
 const HIDDEN_GAP_MS = 5000;
+const HIDDEN_STALE_MS = 120000;
 const FIRST_RETRY_MS = 500;
 const LAST_RETRY_MS = 5000;
 
@@ -17,7 +18,7 @@ let retryIn = FIRST_RETRY_MS;
 let heard = 0;
 /** When the page goes stale with no event. */
 let staleAt = Infinity;
-let refreshedAt = 0;
+let refreshedAt = Date.now();
 let refreshing = false;
 let timer = 0;
 
@@ -69,7 +70,7 @@ function schedule() {
   clearTimeout(timer);
   const isBehind = heard > Number(document.body.dataset.seq);
   const eventsDueAt = document.hidden ? refreshedAt + HIDDEN_GAP_MS : 0;
-  const timeDueAt = document.hidden ? Infinity : staleAt;
+  const timeDueAt = document.hidden ? Math.max(staleAt, refreshedAt + HIDDEN_STALE_MS) : staleAt;
   const wait = (isBehind ? eventsDueAt : timeDueAt) - Date.now();
   if (wait === Infinity) return;
   if (wait > 0) timer = setTimeout(schedule, wait);

@@ -54,8 +54,12 @@ function syncChildren(current, next, cause) {
 
   // Removing first means that the nodes which stay need not move, and moving a node loses its focus.
   const staying = new Set(pairs.map(({ old }) => old));
-  for (const child of [...current.childNodes]) {
-    if (!staying.has(child)) child.remove();
+  for (const [index, child] of [...current.childNodes].entries()) {
+    if (staying.has(child)) continue;
+    if (cause.live && isItemBeingTypedIn(child)) {
+      child.toggleAttribute("data-settled", true);
+      pairs.splice(index, 0, { old: child, wanted: child });
+    } else child.remove();
   }
 
   for (const [index, { old, wanted }] of pairs.entries()) {
@@ -67,6 +71,16 @@ function syncChildren(current, next, cause) {
     else if (old && old.nodeValue !== wanted.nodeValue) old.nodeValue = wanted.nodeValue;
     else if (!old && cause.live) greet(wanted);
   }
+}
+
+/**
+ * Taking such an item of the inbox away would lose its text, and turn the next letters into shortcuts.
+ * @param {ChildNode} node
+ * @returns {node is Element}
+ */
+function isItemBeingTypedIn(node) {
+  const field = node instanceof Element && node.hasAttribute("data-item") ? node.querySelector("textarea") : null;
+  return field !== null && (field.value !== "" || field === document.activeElement);
 }
 
 /**

@@ -83,7 +83,7 @@ async function load(url, request) {
  * @param {import("./morph.js").Cause} cause
  */
 function show(next, cause) {
-  const focused = document.activeElement?.id;
+  const focused = document.activeElement;
   const hadAutofocus = document.querySelector("[autofocus]");
   document.title = next.title;
   document.getElementById("told")?.remove();
@@ -93,8 +93,8 @@ function show(next, cause) {
   const autofocus = document.querySelector("[autofocus]");
   if (autofocus instanceof HTMLElement && autofocus !== hadAutofocus) {
     focusAtEndOfFirstLine(autofocus);
-  } else if (focused && document.activeElement === document.body) {
-    document.getElementById(focused)?.focus({ preventScroll: true });
+  } else if (focused instanceof HTMLElement && document.activeElement === document.body) {
+    (focused.isConnected ? focused : document.getElementById(focused.id))?.focus({ preventScroll: true });
   }
   markOpenCard();
   page.dispatchEvent(new Event("shown"));

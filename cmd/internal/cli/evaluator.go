@@ -129,6 +129,9 @@ func showCheckpoint(p *terminal.Printer, c evaluator.Checkpoint) {
 	switch v := c.Verdict; {
 	case v == nil:
 		p.Line("%s%s  %s", indent, p.In(terminal.Working, "open"), p.In(terminal.Faint, "for "+c.Judge.Words()+" to judge"))
+		if c.Doubt != nil {
+			p.Line("%s%s %s", indent, p.In(terminal.Bad, "on this content it was "+c.Doubt.Account()+":"), domain.OneLine(c.Doubt.Note))
+		}
 	case v.Proof != nil:
 		showProof(p, indent, proof.Proof{Run: *v.Proof})
 	default:

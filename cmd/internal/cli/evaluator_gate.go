@@ -73,9 +73,11 @@ func showGate(p *terminal.Printer, result evaluator.GateResult) {
 	p.Table(nil, domain.Map(result.Gate.Journeys, func(standing evaluator.Standing) terminal.Row {
 		j, words := standing.Journey, standing.Words()
 		switch {
+		case j.Disabled:
+			words = "-"
 		case words == "waived":
 			words += " by " + standing.Waiver.By
-		case standing.Run != nil && !j.Disabled:
+		case standing.Run != nil:
 			words = standing.Run.Words() + " in " + standing.Run.ID.String()
 		}
 		return terminal.Row{"", j.ID, j.Role(), words, j.Title}

@@ -117,12 +117,10 @@ func (a *app) startRun(ctx context.Context, runner *checkRunner, journey evaluat
 		_, _ = callRun(ctx, a, id, "cancel", nil) // Otherwise it comes to read as abandoned.
 		return started, err
 	}
-	if report.Fingerprint != before.Fingerprint {
-		showWarnings(terminal.New(a.Err), "the checkout changed while the checks of "+id+" ran, and it counts for what they left. Have git ignore what checks write")
-	}
 	return callRun(ctx, a, id, "checks", report)
 }
 
+// runChecksOf vouches only for content that held still while the checks ran. They get a second try, since the first may have built something.
 func (a *app) runChecksOf(ctx context.Context, runner *checkRunner, started evaluator.RunResult) (report evaluator.ChecksReport, err error) {
 	here, err := repo.Open(a.checkout.Root)
 	if err != nil {
@@ -132,11 +130,21 @@ func (a *app) runChecksOf(ctx context.Context, runner *checkRunner, started eval
 		_, _ = callRun(ctx, a, started.Run.ID.String(), "touch", nil) // One that fails is made up for by the next.
 	})
 	defer stop()
-	if report.Runs, err = runner.run(ctx, here, started.Run.Commands(), "evaluator run "+started.Run.Journey.String()); err != nil {
-		return report, err
+	report.Content = started.Run.Content
+	for range 2 {
+		before := report.Fingerprint
+		if report.Runs, err = runner.run(ctx, here, started.Run.Commands(), "evaluator run "+started.Run.Journey.String()); err != nil {
+			return report, err
+		}
+		if report.Content, err = a.content(ctx); err != nil || report.Fingerprint == before {
+			return report, err
+		}
+		showWarnings(terminal.New(a.Err), "the checkout changed while the checks of "+started.Run.ID.String()+" ran")
 	}
-	report.Content, err = a.content(ctx)
-	return report, err
+	return report, domain.Errorf(
+		domain.ProofRequired, "the checkout changed each time that the checks of %s ran, so they prove no one content", started.Run.Journey,
+	).
+		Next("see `git status`: have git ignore what checks write, or run them where no one is editing")
 }
 
 // withRepairs warns of tasks that cannot be opened, as under require_design, and goes on.
