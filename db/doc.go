@@ -5,7 +5,8 @@
 //
 // A transaction takes locks in this order, skipping those it does not need:
 //
-//  1. the workspace's graph lock: exclusive to change edges, parents or the plan; shared to change a status
+//  1. the Hub's users lock, or a token's row; then the graph lock of each workspace, by id:
+//     exclusive to change edges, parents or the plan; shared to change a status
 //  2. the workspace's session-names lock, to register a session; or its wakes lock, to start a wake or offer work
 //  3. the acting session's row, or those of the sessions that work comes back to
 //  4. one of the workspace's counters, other than that of decisions; then the rows of a journey's runs, by id; then the last reported content
@@ -15,7 +16,8 @@
 //  8. the counter of decisions, and decision rows
 //  9. a participant's row, then a channel's row, and then its names, marks and subscriptions
 //  10. a wake's row, and dispatch rows
-//  11. the request's receipt
+//  11. the Hub's audit lock
+//  12. the request's receipt
 //
 // Under the exclusive graph lock, counters, milestones and task rows may be taken in any order, because whoever
 // else holds one of them waits for no other. The sequencer's lock is taken alone.

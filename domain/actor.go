@@ -23,10 +23,15 @@ type Actor struct {
 	Kind     ActorKind
 	UserID   uuid.UUID
 	UserName string
+	// IsHubAdmin says that the user manages the Hub.
+	IsHubAdmin bool
+	// TokenID is set if the call came with a token.
+	TokenID *uuid.UUID
 	// Scope, if set, is the only workspace that the actor's token can see.
 	Scope *uuid.UUID
-	// Workspace is set once the actor has been let into one.
+	// Workspace is set once the actor has been let into one, and Role is its user's there.
 	Workspace *Workspace
+	Role      Role
 	// Session is set once the actor is known to act as one of the workspace's sessions.
 	Session *Session
 }

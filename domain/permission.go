@@ -11,6 +11,10 @@ const (
 	ListWorkspaces   Permission = "list workspaces"
 	CreateWorkspace  Permission = "create a workspace"
 	ManageAccess     Permission = "manage tokens and sign-in links"
+	ManageUsers      Permission = "manage users"
+	AuditHub         Permission = "read the whole audit log"
+	ManageMembers    Permission = "manage a workspace's members"
+	AuditWorkspace   Permission = "read a workspace's audit log"
 	Read             Permission = "read a workspace"
 	Work             Permission = "work in a workspace"
 	OverrideClaim    Permission = "take a task from the session that holds it"
@@ -25,55 +29,76 @@ const (
 	Steer            Permission = "launch, stop or set up a session, read its transcript, or drop what waits for it"
 )
 
-type reach int
+// rule is who has a permission. An agent has no more than its user's role gives.
+type rule struct {
+	kinds []ActorKind
+	// role, if set, is the least that the actor must have in the workspace that it has entered.
+	role Role
+	// wholeHub refuses a token that is scoped to one workspace.
+	wholeHub, hubAdmin bool
+}
 
-const (
-	anywhere    reach = iota
-	wholeHub          // Not with a token that is scoped to one workspace.
-	inWorkspace       // Only once the actor has entered one.
-)
-
-func (p Permission) rule() (kinds []ActorKind, where reach) {
+// rule is the one table of permissions.
+func (p Permission) rule() rule {
+	person, either := []ActorKind{Person}, []ActorKind{Person, Agent}
 	switch p {
 	case Operate:
-		return []ActorKind{System}, wholeHub
+		return rule{kinds: []ActorKind{System}, wholeHub: true}
 	case ListWorkspaces:
-		return []ActorKind{Person, Agent}, anywhere
+		return rule{kinds: either}
 	case CreateWorkspace:
-		return []ActorKind{Person, Agent}, wholeHub
+		return rule{kinds: either, wholeHub: true}
 	case ManageAccess:
-		return []ActorKind{Person}, wholeHub
-	case Read, Work:
-		return []ActorKind{Person, Agent}, inWorkspace
-	case OverrideClaim, SignOff, CancelPlan, Waive, TrustChecks, ReviewAny, Consent, AdministerPolicy, Erase, Steer:
-		return []ActorKind{Person}, inWorkspace
+		return rule{kinds: person, wholeHub: true}
+	case ManageUsers, AuditHub:
+		return rule{kinds: person, wholeHub: true, hubAdmin: true}
+	case Read:
+		return rule{kinds: either, role: Viewer}
+	case Work:
+		return rule{kinds: either, role: Member}
+	case ReviewAny, SignOff, TrustChecks, Steer:
+		return rule{kinds: person, role: Member}
+	case OverrideClaim, CancelPlan, Waive, Consent:
+		return rule{kinds: person, role: Maintainer}
+	case AdministerPolicy, Erase, ManageMembers, AuditWorkspace:
+		return rule{kinds: person, role: Admin}
 	}
-	return nil, anywhere
+	return rule{}
+}
+
+// LeastRole returns the role that a person needs for a permission in a workspace.
+func (p Permission) LeastRole() Role {
+	return p.rule().role
 }
 
 // Require returns a refusal unless the actor has the permission.
 func (a Actor) Require(permission Permission) error {
-	kinds, where := permission.rule()
+	r := permission.rule()
 	switch {
 	case a.Kind == "":
 		return NotSignedIn()
-	case where == inWorkspace && a.Workspace == nil:
+	case r.role != "" && a.Workspace == nil:
 		return NoSuchWorkspace()
-	case !slices.Contains(kinds, a.Kind) && slices.Contains(kinds, Person):
+	case !slices.Contains(r.kinds, a.Kind) && slices.Contains(r.kinds, Person):
 		return Errorf(Forbidden, "only a person may %s, and this call comes from an agent", permission).
 			Next("ask your user to do it, in the Hub or in their own terminal")
-	case !slices.Contains(kinds, a.Kind):
+	case !slices.Contains(r.kinds, a.Kind):
 		return Errorf(Forbidden, "you may not %s", permission)
-	case where == wholeHub && a.Scope != nil:
+	case r.wholeHub && a.Scope != nil:
 		return Errorf(Forbidden, "a token that is scoped to one workspace may not %s", permission).
 			Next("use a token with no scope")
+	case r.hubAdmin && !a.IsHubAdmin:
+		return Errorf(Forbidden, "only a Hub admin may %s", permission).Next("ask one of them")
+	case r.role != "" && !a.Role.Covers(r.role):
+		return Errorf(Forbidden, "it takes the role %s to %s, and %s has the role %s", r.role, permission, a.UserName, a.Role).
+			Next("ask someone who has it; `sinaris member list` says who")
 	}
 	return nil
 }
 
 // NotSignedIn is the refusal for a call with no valid credentials.
 func NotSignedIn() *Error {
-	return Errorf(Unauthenticated, "the token is missing, unknown or revoked").
+	return Errorf(Unauthenticated, "the token is missing, unknown, expired or revoked").
 		Next("set SINARIS_TOKEN to one from `sinaris token create`; a local Hub renews its own when it restarts")
 }
 

@@ -3,10 +3,17 @@
 create table users (
     id uuid primary key,
     name text not null check (name <> ''),
+    email text unique check (email = lower(email)),
+    -- The user that the Hub made at its first start, whose tokens are in its own home.
     is_owner boolean not null default false,
-    created_at timestamptz not null
+    is_admin boolean not null default false,
+    is_service boolean not null default false,
+    is_disabled boolean not null default false,
+    created_at timestamptz not null,
+    check (not (is_admin and is_service))
 );
 
+create unique index users_by_name on users (lower(name)) where email is null;
 create unique index users_one_owner on users (is_owner) where is_owner;
 
 create table workspaces (
@@ -34,6 +41,7 @@ create table workspaces (
 create table memberships (
     workspace_id uuid not null references workspaces,
     user_id uuid not null references users,
+    role text not null check (role in ('viewer', 'member', 'maintainer', 'admin')),
     created_at timestamptz not null,
     primary key (workspace_id, user_id)
 );
@@ -62,6 +70,8 @@ create table tokens (
     -- When set, the only workspace that the token can see.
     workspace_id uuid references workspaces,
     created_at timestamptz not null,
+    expires_at timestamptz,
+    last_used_at timestamptz,
     revoked_at timestamptz
 );
 

@@ -23,6 +23,8 @@ create table sessions (
     -- The last news that a hook gave it, and the last attempt that one stopped it for.
     told text not null default '',
     reminded text not null default '',
+    -- The token that last renewed its lease. Revoking that frees its claim.
+    token_id uuid,
     -- The lease runs from here for the workspace's present lease length.
     renewed_at timestamptz not null,
     created_at timestamptz not null,

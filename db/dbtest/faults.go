@@ -71,3 +71,22 @@ func await(tb testing.TB, pool *pgxpool.Pool, condition string, arguments ...any
 	}
 	tb.Fatalf("never held: %s", condition)
 }
+
+// Tampering is a way in which someone who can write to the database might change the audit log.
+type Tampering string
+
+// The ways. Each is done to the second entry.
+const (
+	EditEntry   Tampering = `update audit_entries set actor = 'someone else' where seq = 2`
+	RemoveEntry Tampering = `delete from audit_entries where seq = 2`
+	SwapEntries Tampering = `update audit_entries set seq = seq + 100 where seq in (2, 3); update audit_entries set seq = 105 - seq where seq > 100`
+	CutChain    Tampering = `delete from audit_entries where seq >= 2`
+)
+
+// Do carries it out.
+func (t Tampering) Do(tb testing.TB, pool *pgxpool.Pool) {
+	tb.Helper()
+	if _, err := pool.Exec(tb.Context(), string(t)); err != nil {
+		tb.Fatal(err)
+	}
+}

@@ -13,7 +13,7 @@ import (
 )
 
 const admissionGet = `-- name: AdmissionGet :one
-select t.workspace_id as scope, u.id as user_id, u.name as user_name, w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.review, w.review_limit, w.attempt_limit, w.wakes, w.wake_depth, w.session_wakes, w.workspace_wakes, w.session_tokens, w.workspace_tokens, w.session_cost, w.workspace_cost, w.created_at, s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.machine, s.auto_claim, s.shares_transcript, s.claims_from, s.told, s.reminded, s.renewed_at, s.created_at
+select t.id, t.user_id, t.name, t.kind, t.secret_hash, t.workspace_id, t.created_at, t.expires_at, t.last_used_at, t.revoked_at, u.id, u.name, u.email, u.is_owner, u.is_admin, u.is_service, u.is_disabled, u.created_at, m.role, w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.review, w.review_limit, w.attempt_limit, w.wakes, w.wake_depth, w.session_wakes, w.workspace_wakes, w.session_tokens, w.workspace_tokens, w.session_cost, w.workspace_cost, w.created_at, s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.machine, s.auto_claim, s.shares_transcript, s.claims_from, s.told, s.reminded, s.token_id, s.renewed_at, s.created_at
 from tokens t
 join users u on u.id = t.user_id
 join memberships m on m.workspace_id = $1 and m.user_id = t.user_id
@@ -23,7 +23,7 @@ join sessions s on s.workspace_id = $1 and s.id = coalesce(
     (select a.id from sessions a where a.workspace_id = $1 and lower(a.alias) = lower($3::text)),
     (select c.id from sessions c
      where c.workspace_id = $1 and c.user_id = t.user_id and c.host = $4::text and c.host_session_id = $5::text))
-where t.secret_hash = $6 and t.revoked_at is null
+where t.secret_hash = $6 and t.revoked_at is null and not u.is_disabled and (t.expires_at is null or t.expires_at > $7::timestamptz)
 `
 
 type AdmissionGetParams struct {
@@ -33,12 +33,13 @@ type AdmissionGetParams struct {
 	Host         string
 	Conversation string
 	SecretHash   []byte
+	Now          time.Time
 }
 
 type AdmissionGetRow struct {
-	Scope     *uuid.UUID
-	UserID    uuid.UUID
-	UserName  string
+	Token     Token
+	User      User
+	Role      string
 	Workspace Workspace
 	Session   Session
 }
@@ -52,12 +53,29 @@ func (q *Queries) AdmissionGet(ctx context.Context, arg AdmissionGetParams) (Adm
 		arg.Host,
 		arg.Conversation,
 		arg.SecretHash,
+		arg.Now,
 	)
 	var i AdmissionGetRow
 	err := row.Scan(
-		&i.Scope,
-		&i.UserID,
-		&i.UserName,
+		&i.Token.ID,
+		&i.Token.UserID,
+		&i.Token.Name,
+		&i.Token.Kind,
+		&i.Token.SecretHash,
+		&i.Token.WorkspaceID,
+		&i.Token.CreatedAt,
+		&i.Token.ExpiresAt,
+		&i.Token.LastUsedAt,
+		&i.Token.RevokedAt,
+		&i.User.ID,
+		&i.User.Name,
+		&i.User.Email,
+		&i.User.IsOwner,
+		&i.User.IsAdmin,
+		&i.User.IsService,
+		&i.User.IsDisabled,
+		&i.User.CreatedAt,
+		&i.Role,
 		&i.Workspace.ID,
 		&i.Workspace.Name,
 		&i.Workspace.LeaseMS,
@@ -92,6 +110,7 @@ func (q *Queries) AdmissionGet(ctx context.Context, arg AdmissionGetParams) (Adm
 		&i.Session.ClaimsFrom,
 		&i.Session.Told,
 		&i.Session.Reminded,
+		&i.Session.TokenID,
 		&i.Session.RenewedAt,
 		&i.Session.CreatedAt,
 	)
@@ -136,44 +155,47 @@ func (q *Queries) LoginLinkRedeem(ctx context.Context, secretHash []byte, now ti
 	return user_id, err
 }
 
-const membershipCreate = `-- name: MembershipCreate :exec
-insert into memberships (workspace_id, user_id, created_at) values ($1, $2, $3)
-`
-
-func (q *Queries) MembershipCreate(ctx context.Context, workspaceID uuid.UUID, userID uuid.UUID, now time.Time) error {
-	_, err := q.db.Exec(ctx, membershipCreate, workspaceID, userID, now)
-	return err
-}
-
 const tokenAuthenticate = `-- name: TokenAuthenticate :one
-select t.kind, t.workspace_id, u.id as user_id, u.name as user_name
+select t.id, t.user_id, t.name, t.kind, t.secret_hash, t.workspace_id, t.created_at, t.expires_at, t.last_used_at, t.revoked_at, u.id, u.name, u.email, u.is_owner, u.is_admin, u.is_service, u.is_disabled, u.created_at
 from tokens t join users u on u.id = t.user_id
-where t.secret_hash = $1 and t.revoked_at is null
+where t.secret_hash = $1 and t.revoked_at is null and not u.is_disabled and (t.expires_at is null or t.expires_at > $2::timestamptz)
 `
 
 type TokenAuthenticateRow struct {
-	Kind        string
-	WorkspaceID *uuid.UUID
-	UserID      uuid.UUID
-	UserName    string
+	Token Token
+	User  User
 }
 
-func (q *Queries) TokenAuthenticate(ctx context.Context, secretHash []byte) (TokenAuthenticateRow, error) {
-	row := q.db.QueryRow(ctx, tokenAuthenticate, secretHash)
+func (q *Queries) TokenAuthenticate(ctx context.Context, secretHash []byte, now time.Time) (TokenAuthenticateRow, error) {
+	row := q.db.QueryRow(ctx, tokenAuthenticate, secretHash, now)
 	var i TokenAuthenticateRow
 	err := row.Scan(
-		&i.Kind,
-		&i.WorkspaceID,
-		&i.UserID,
-		&i.UserName,
+		&i.Token.ID,
+		&i.Token.UserID,
+		&i.Token.Name,
+		&i.Token.Kind,
+		&i.Token.SecretHash,
+		&i.Token.WorkspaceID,
+		&i.Token.CreatedAt,
+		&i.Token.ExpiresAt,
+		&i.Token.LastUsedAt,
+		&i.Token.RevokedAt,
+		&i.User.ID,
+		&i.User.Name,
+		&i.User.Email,
+		&i.User.IsOwner,
+		&i.User.IsAdmin,
+		&i.User.IsService,
+		&i.User.IsDisabled,
+		&i.User.CreatedAt,
 	)
 	return i, err
 }
 
 const tokenCreate = `-- name: TokenCreate :one
-insert into tokens (id, user_id, name, kind, secret_hash, workspace_id, created_at)
-values ($1, $2, $3, $4, $5, $6, $7)
-returning id, user_id, name, kind, secret_hash, workspace_id, created_at, revoked_at
+insert into tokens (id, user_id, name, kind, secret_hash, workspace_id, expires_at, created_at)
+values ($1, $2, $3, $4, $5, $6, $7, $8)
+returning id, user_id, name, kind, secret_hash, workspace_id, created_at, expires_at, last_used_at, revoked_at
 `
 
 type TokenCreateParams struct {
@@ -183,6 +205,7 @@ type TokenCreateParams struct {
 	Kind        string
 	SecretHash  []byte
 	WorkspaceID *uuid.UUID
+	ExpiresAt   *time.Time
 	Now         time.Time
 }
 
@@ -194,6 +217,7 @@ func (q *Queries) TokenCreate(ctx context.Context, arg TokenCreateParams) (Token
 		arg.Kind,
 		arg.SecretHash,
 		arg.WorkspaceID,
+		arg.ExpiresAt,
 		arg.Now,
 	)
 	var i Token
@@ -205,13 +229,15 @@ func (q *Queries) TokenCreate(ctx context.Context, arg TokenCreateParams) (Token
 		&i.SecretHash,
 		&i.WorkspaceID,
 		&i.CreatedAt,
+		&i.ExpiresAt,
+		&i.LastUsedAt,
 		&i.RevokedAt,
 	)
 	return i, err
 }
 
 const tokenList = `-- name: TokenList :many
-select id, user_id, name, kind, secret_hash, workspace_id, created_at, revoked_at from tokens
+select id, user_id, name, kind, secret_hash, workspace_id, created_at, expires_at, last_used_at, revoked_at from tokens
 where user_id = $1 and revoked_at is null and id > $2
 order by id limit $3::int
 `
@@ -233,6 +259,8 @@ func (q *Queries) TokenList(ctx context.Context, userID uuid.UUID, after uuid.UU
 			&i.SecretHash,
 			&i.WorkspaceID,
 			&i.CreatedAt,
+			&i.ExpiresAt,
+			&i.LastUsedAt,
 			&i.RevokedAt,
 		); err != nil {
 			return nil, err
@@ -245,14 +273,12 @@ func (q *Queries) TokenList(ctx context.Context, userID uuid.UUID, after uuid.UU
 	return items, nil
 }
 
-const tokenRevoke = `-- name: TokenRevoke :one
-update tokens set revoked_at = coalesce(revoked_at, $1::timestamptz)
-where id = $2 and user_id = $3
-returning id, user_id, name, kind, secret_hash, workspace_id, created_at, revoked_at
+const tokenLock = `-- name: TokenLock :one
+select id, user_id, name, kind, secret_hash, workspace_id, created_at, expires_at, last_used_at, revoked_at from tokens where id = $1 for no key update
 `
 
-func (q *Queries) TokenRevoke(ctx context.Context, now time.Time, iD uuid.UUID, userID uuid.UUID) (Token, error) {
-	row := q.db.QueryRow(ctx, tokenRevoke, now, iD, userID)
+func (q *Queries) TokenLock(ctx context.Context, id uuid.UUID) (Token, error) {
+	row := q.db.QueryRow(ctx, tokenLock, id)
 	var i Token
 	err := row.Scan(
 		&i.ID,
@@ -262,9 +288,20 @@ func (q *Queries) TokenRevoke(ctx context.Context, now time.Time, iD uuid.UUID, 
 		&i.SecretHash,
 		&i.WorkspaceID,
 		&i.CreatedAt,
+		&i.ExpiresAt,
+		&i.LastUsedAt,
 		&i.RevokedAt,
 	)
 	return i, err
+}
+
+const tokenRevoke = `-- name: TokenRevoke :exec
+update tokens set revoked_at = $1::timestamptz where id = $2
+`
+
+func (q *Queries) TokenRevoke(ctx context.Context, now time.Time, iD uuid.UUID) error {
+	_, err := q.db.Exec(ctx, tokenRevoke, now, iD)
+	return err
 }
 
 const tokenSetSecret = `-- name: TokenSetSecret :exec
@@ -276,19 +313,19 @@ func (q *Queries) TokenSetSecret(ctx context.Context, secretHash []byte, iD uuid
 	return err
 }
 
-const userCreate = `-- name: UserCreate :exec
-insert into users (id, name, created_at) values ($1, $2, $3)
+const tokenTouch = `-- name: TokenTouch :exec
+update tokens set last_used_at = $1::timestamptz where id = (select o.id from tokens o where o.id = $2 for no key update skip locked)
 `
 
-func (q *Queries) UserCreate(ctx context.Context, iD uuid.UUID, name string, now time.Time) error {
-	_, err := q.db.Exec(ctx, userCreate, iD, name, now)
+func (q *Queries) TokenTouch(ctx context.Context, now time.Time, iD uuid.UUID) error {
+	_, err := q.db.Exec(ctx, tokenTouch, now, iD)
 	return err
 }
 
 const userEnsureOwner = `-- name: UserEnsureOwner :one
-insert into users (id, name, is_owner, created_at) values ($1, $2, true, $3)
+insert into users (id, name, is_owner, is_admin, created_at) values ($1, $2, true, true, $3)
 on conflict (is_owner) where is_owner do update set is_owner = true
-returning id, name, is_owner, created_at
+returning id, name, email, is_owner, is_admin, is_service, is_disabled, created_at
 `
 
 func (q *Queries) UserEnsureOwner(ctx context.Context, iD uuid.UUID, name string, now time.Time) (User, error) {
@@ -297,14 +334,18 @@ func (q *Queries) UserEnsureOwner(ctx context.Context, iD uuid.UUID, name string
 	err := row.Scan(
 		&i.ID,
 		&i.Name,
+		&i.Email,
 		&i.IsOwner,
+		&i.IsAdmin,
+		&i.IsService,
+		&i.IsDisabled,
 		&i.CreatedAt,
 	)
 	return i, err
 }
 
 const userGet = `-- name: UserGet :one
-select id, name, is_owner, created_at from users where id = $1
+select id, name, email, is_owner, is_admin, is_service, is_disabled, created_at from users where id = $1 and not is_disabled
 `
 
 func (q *Queries) UserGet(ctx context.Context, id uuid.UUID) (User, error) {
@@ -313,7 +354,11 @@ func (q *Queries) UserGet(ctx context.Context, id uuid.UUID) (User, error) {
 	err := row.Scan(
 		&i.ID,
 		&i.Name,
+		&i.Email,
 		&i.IsOwner,
+		&i.IsAdmin,
+		&i.IsService,
+		&i.IsDisabled,
 		&i.CreatedAt,
 	)
 	return i, err

@@ -21,3 +21,9 @@ select pg_advisory_xact_lock(5, hashtext(sqlc.arg(workspace_id)::uuid::text));
 
 -- name: LockWakes :exec
 select pg_advisory_xact_lock(6, hashtext(sqlc.arg(workspace_id)::uuid::text));
+
+-- name: LockAudit :exec
+select pg_advisory_xact_lock(7, 0);
+
+-- name: LockUsers :exec
+select pg_advisory_xact_lock(8, 0);

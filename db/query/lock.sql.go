@@ -11,6 +11,15 @@ import (
 	"github.com/google/uuid"
 )
 
+const lockAudit = `-- name: LockAudit :exec
+select pg_advisory_xact_lock(7, 0)
+`
+
+func (q *Queries) LockAudit(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, lockAudit)
+	return err
+}
+
 const lockGraph = `-- name: LockGraph :exec
 select pg_advisory_xact_lock(3, hashtext($1::uuid::text))
 `
@@ -65,6 +74,15 @@ select pg_advisory_xact_lock(4, hashtext($1::uuid::text))
 
 func (q *Queries) LockSessionNames(ctx context.Context, workspaceID uuid.UUID) error {
 	_, err := q.db.Exec(ctx, lockSessionNames, workspaceID)
+	return err
+}
+
+const lockUsers = `-- name: LockUsers :exec
+select pg_advisory_xact_lock(8, 0)
+`
+
+func (q *Queries) LockUsers(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, lockUsers)
 	return err
 }
 

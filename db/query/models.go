@@ -28,6 +28,20 @@ type Attempt struct {
 	Review           []byte
 }
 
+type AuditEntry struct {
+	Seq         int64
+	At          time.Time
+	WorkspaceID *uuid.UUID
+	UserID      uuid.UUID
+	Actor       string
+	ActorKind   string
+	Action      string
+	Subject     string
+	Summary     string
+	Details     string
+	Hash        string
+}
+
 type Channel struct {
 	WorkspaceID uuid.UUID
 	ID          uuid.UUID
@@ -206,6 +220,13 @@ type Landing struct {
 	ExpiresAt   time.Time
 }
 
+type Membership struct {
+	WorkspaceID uuid.UUID
+	UserID      uuid.UUID
+	Role        string
+	CreatedAt   time.Time
+}
+
 type Milestone struct {
 	WorkspaceID uuid.UUID
 	ID          int64
@@ -364,6 +385,7 @@ type Session struct {
 	ClaimsFrom       []uuid.UUID
 	Told             string
 	Reminded         string
+	TokenID          *uuid.UUID
 	RenewedAt        time.Time
 	CreatedAt        time.Time
 }
@@ -416,14 +438,20 @@ type Token struct {
 	SecretHash  []byte
 	WorkspaceID *uuid.UUID
 	CreatedAt   time.Time
+	ExpiresAt   *time.Time
+	LastUsedAt  *time.Time
 	RevokedAt   *time.Time
 }
 
 type User struct {
-	ID        uuid.UUID
-	Name      string
-	IsOwner   bool
-	CreatedAt time.Time
+	ID         uuid.UUID
+	Name       string
+	Email      *string
+	IsOwner    bool
+	IsAdmin    bool
+	IsService  bool
+	IsDisabled bool
+	CreatedAt  time.Time
 }
 
 type Wake struct {

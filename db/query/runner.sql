@@ -2,7 +2,7 @@
 insert into runners (workspace_id, user_id, machine, name, hosts, wakers, problem, seen_at)
 values (@workspace_id, @user_id, @machine, @name, @hosts, case when not @by_anyone::bool then array(
     select u.id from memberships m join users u on u.id = m.user_id
-    where m.workspace_id = @workspace_id and (u.id = @user_id or u.id::text = any (@wakers::text[]) or lower(u.name) = any (@wakers::text[]))
+    where m.workspace_id = @workspace_id and (u.id = @user_id or u.id::text = any (@wakers::text[]) or coalesce(u.email, lower(u.name)) = any (@wakers::text[]))
 ) end, @problem, @now)
 on conflict (workspace_id, user_id, machine) do update set
     name = excluded.name, hosts = excluded.hosts, wakers = excluded.wakers, problem = excluded.problem, seen_at = excluded.seen_at, has_left = false;

@@ -80,7 +80,7 @@ const runnerSave = `-- name: RunnerSave :exec
 insert into runners (workspace_id, user_id, machine, name, hosts, wakers, problem, seen_at)
 values ($1, $2, $3, $4, $5, case when not $6::bool then array(
     select u.id from memberships m join users u on u.id = m.user_id
-    where m.workspace_id = $1 and (u.id = $2 or u.id::text = any ($7::text[]) or lower(u.name) = any ($7::text[]))
+    where m.workspace_id = $1 and (u.id = $2 or u.id::text = any ($7::text[]) or coalesce(u.email, lower(u.name)) = any ($7::text[]))
 ) end, $8, $9)
 on conflict (workspace_id, user_id, machine) do update set
     name = excluded.name, hosts = excluded.hosts, wakers = excluded.wakers, problem = excluded.problem, seen_at = excluded.seen_at, has_left = false
@@ -114,7 +114,7 @@ func (q *Queries) RunnerSave(ctx context.Context, arg RunnerSaveParams) error {
 }
 
 const sessionListWanted = `-- name: SessionListWanted :many
-select s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.machine, s.auto_claim, s.shares_transcript, s.claims_from, s.told, s.reminded, s.renewed_at, s.created_at from sessions s
+select s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.machine, s.auto_claim, s.shares_transcript, s.claims_from, s.told, s.reminded, s.token_id, s.renewed_at, s.created_at from sessions s
 left join (
     select d.session_id, min(d.created_at) as since from dispatches d
     where d.workspace_id = $1 and d.state = 'queued' group by d.session_id
@@ -163,6 +163,7 @@ func (q *Queries) SessionListWanted(ctx context.Context, arg SessionListWantedPa
 			&i.ClaimsFrom,
 			&i.Told,
 			&i.Reminded,
+			&i.TokenID,
 			&i.RenewedAt,
 			&i.CreatedAt,
 		); err != nil {
@@ -274,7 +275,7 @@ func (q *Queries) TranscriptGetAnswer(ctx context.Context, workspaceID uuid.UUID
 }
 
 const transcriptListAsked = `-- name: TranscriptListAsked :many
-select r.id, r.before, r.size, s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.machine, s.auto_claim, s.shares_transcript, s.claims_from, s.told, s.reminded, s.renewed_at, s.created_at from transcript_requests r join sessions s on s.workspace_id = r.workspace_id and s.id = r.session_id
+select r.id, r.before, r.size, s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.machine, s.auto_claim, s.shares_transcript, s.claims_from, s.told, s.reminded, s.token_id, s.renewed_at, s.created_at from transcript_requests r join sessions s on s.workspace_id = r.workspace_id and s.id = r.session_id
 where r.workspace_id = $1 and r.answer is null and r.created_at > $2 and s.user_id = $3 and s.machine = $4 order by r.id
 `
 
@@ -327,6 +328,7 @@ func (q *Queries) TranscriptListAsked(ctx context.Context, arg TranscriptListAsk
 			&i.Session.ClaimsFrom,
 			&i.Session.Told,
 			&i.Session.Reminded,
+			&i.Session.TokenID,
 			&i.Session.RenewedAt,
 			&i.Session.CreatedAt,
 		); err != nil {

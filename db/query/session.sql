@@ -28,7 +28,8 @@ where workspace_id = @workspace_id and id = @id
 returning *;
 
 -- name: SessionRenew :exec
-update sessions set renewed_at = greatest(renewed_at, @now::timestamptz) where workspace_id = @workspace_id and id = @id;
+update sessions set renewed_at = greatest(renewed_at, @now::timestamptz), token_id = coalesce(sqlc.narg(token_id), token_id)
+where workspace_id = @workspace_id and id = @id;
 
 -- name: SessionLock :one
 select renewed_at from sessions where workspace_id = @workspace_id and id = @id for no key update;

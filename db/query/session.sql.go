@@ -29,7 +29,7 @@ values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $11, (
     select p.claims_from from sessions p
     where p.workspace_id = $1 and p.user_id = $3 and p.host_session_id is not null
         and (p.host, p.host_session_id) = (split_part($8, ':', 1), substring($8 from ':(.*)'))))
-returning workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, renewed_at, created_at
+returning workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, token_id, renewed_at, created_at
 `
 
 type SessionCreateParams struct {
@@ -79,6 +79,7 @@ func (q *Queries) SessionCreate(ctx context.Context, arg SessionCreateParams) (S
 		&i.ClaimsFrom,
 		&i.Told,
 		&i.Reminded,
+		&i.TokenID,
 		&i.RenewedAt,
 		&i.CreatedAt,
 	)
@@ -86,7 +87,7 @@ func (q *Queries) SessionCreate(ctx context.Context, arg SessionCreateParams) (S
 }
 
 const sessionGet = `-- name: SessionGet :one
-select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, renewed_at, created_at from sessions where workspace_id = $1 and id = $2
+select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, token_id, renewed_at, created_at from sessions where workspace_id = $1 and id = $2
 `
 
 func (q *Queries) SessionGet(ctx context.Context, workspaceID uuid.UUID, iD uuid.UUID) (Session, error) {
@@ -110,6 +111,7 @@ func (q *Queries) SessionGet(ctx context.Context, workspaceID uuid.UUID, iD uuid
 		&i.ClaimsFrom,
 		&i.Told,
 		&i.Reminded,
+		&i.TokenID,
 		&i.RenewedAt,
 		&i.CreatedAt,
 	)
@@ -117,7 +119,7 @@ func (q *Queries) SessionGet(ctx context.Context, workspaceID uuid.UUID, iD uuid
 }
 
 const sessionGetByAlias = `-- name: SessionGetByAlias :one
-select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, renewed_at, created_at from sessions where workspace_id = $1 and lower(alias) = lower($2)
+select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, token_id, renewed_at, created_at from sessions where workspace_id = $1 and lower(alias) = lower($2)
 `
 
 func (q *Queries) SessionGetByAlias(ctx context.Context, workspaceID uuid.UUID, alias string) (Session, error) {
@@ -141,6 +143,7 @@ func (q *Queries) SessionGetByAlias(ctx context.Context, workspaceID uuid.UUID, 
 		&i.ClaimsFrom,
 		&i.Told,
 		&i.Reminded,
+		&i.TokenID,
 		&i.RenewedAt,
 		&i.CreatedAt,
 	)
@@ -148,7 +151,7 @@ func (q *Queries) SessionGetByAlias(ctx context.Context, workspaceID uuid.UUID, 
 }
 
 const sessionGetByConversation = `-- name: SessionGetByConversation :one
-select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, renewed_at, created_at from sessions
+select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, token_id, renewed_at, created_at from sessions
 where workspace_id = $1 and user_id = $2
     and host = $3::text and host_session_id = $4::text
 `
@@ -186,6 +189,7 @@ func (q *Queries) SessionGetByConversation(ctx context.Context, arg SessionGetBy
 		&i.ClaimsFrom,
 		&i.Told,
 		&i.Reminded,
+		&i.TokenID,
 		&i.RenewedAt,
 		&i.CreatedAt,
 	)
@@ -193,7 +197,7 @@ func (q *Queries) SessionGetByConversation(ctx context.Context, arg SessionGetBy
 }
 
 const sessionGetLocked = `-- name: SessionGetLocked :one
-select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, renewed_at, created_at from sessions where workspace_id = $1 and id = $2 for no key update
+select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, token_id, renewed_at, created_at from sessions where workspace_id = $1 and id = $2 for no key update
 `
 
 func (q *Queries) SessionGetLocked(ctx context.Context, workspaceID uuid.UUID, iD uuid.UUID) (Session, error) {
@@ -217,6 +221,7 @@ func (q *Queries) SessionGetLocked(ctx context.Context, workspaceID uuid.UUID, i
 		&i.ClaimsFrom,
 		&i.Told,
 		&i.Reminded,
+		&i.TokenID,
 		&i.RenewedAt,
 		&i.CreatedAt,
 	)
@@ -267,7 +272,7 @@ func (q *Queries) SessionGetNotice(ctx context.Context, workspaceID uuid.UUID, s
 }
 
 const sessionGetOfPerson = `-- name: SessionGetOfPerson :one
-select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, renewed_at, created_at from sessions where workspace_id = $1 and user_id = $2 and kind = 'person'
+select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, token_id, renewed_at, created_at from sessions where workspace_id = $1 and user_id = $2 and kind = 'person'
 `
 
 func (q *Queries) SessionGetOfPerson(ctx context.Context, workspaceID uuid.UUID, userID uuid.UUID) (Session, error) {
@@ -291,6 +296,7 @@ func (q *Queries) SessionGetOfPerson(ctx context.Context, workspaceID uuid.UUID,
 		&i.ClaimsFrom,
 		&i.Told,
 		&i.Reminded,
+		&i.TokenID,
 		&i.RenewedAt,
 		&i.CreatedAt,
 	)
@@ -298,7 +304,7 @@ func (q *Queries) SessionGetOfPerson(ctx context.Context, workspaceID uuid.UUID,
 }
 
 const sessionGetWithTask = `-- name: SessionGetWithTask :one
-select s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.machine, s.auto_claim, s.shares_transcript, s.claims_from, s.told, s.reminded, s.renewed_at, s.created_at, t.id as task_id, t.title as task_title
+select s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.machine, s.auto_claim, s.shares_transcript, s.claims_from, s.told, s.reminded, s.token_id, s.renewed_at, s.created_at, t.id as task_id, t.title as task_title
 from sessions s
 left join tasks t on t.workspace_id = s.workspace_id and t.owner_id = s.id and t.status = 'in_progress'
 where s.workspace_id = $1 and s.id = $2
@@ -331,6 +337,7 @@ func (q *Queries) SessionGetWithTask(ctx context.Context, workspaceID uuid.UUID,
 		&i.Session.ClaimsFrom,
 		&i.Session.Told,
 		&i.Session.Reminded,
+		&i.Session.TokenID,
 		&i.Session.RenewedAt,
 		&i.Session.CreatedAt,
 		&i.TaskID,
@@ -351,7 +358,7 @@ func (q *Queries) SessionHeldTask(ctx context.Context, workspaceID uuid.UUID, se
 }
 
 const sessionList = `-- name: SessionList :many
-select s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.machine, s.auto_claim, s.shares_transcript, s.claims_from, s.told, s.reminded, s.renewed_at, s.created_at, t.id as task_id
+select s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.machine, s.auto_claim, s.shares_transcript, s.claims_from, s.told, s.reminded, s.token_id, s.renewed_at, s.created_at, t.id as task_id
 from sessions s
 left join tasks t on t.workspace_id = s.workspace_id and t.owner_id = s.id and t.status = 'in_progress'
 where s.workspace_id = $1 and s.id > $2
@@ -390,6 +397,7 @@ func (q *Queries) SessionList(ctx context.Context, workspaceID uuid.UUID, after 
 			&i.Session.ClaimsFrom,
 			&i.Session.Told,
 			&i.Session.Reminded,
+			&i.Session.TokenID,
 			&i.Session.RenewedAt,
 			&i.Session.CreatedAt,
 			&i.TaskID,
@@ -405,7 +413,7 @@ func (q *Queries) SessionList(ctx context.Context, workspaceID uuid.UUID, after 
 }
 
 const sessionListByIDs = `-- name: SessionListByIDs :many
-select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, renewed_at, created_at from sessions where workspace_id = $1 and id = any ($2::uuid[]) order by id
+select workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, token_id, renewed_at, created_at from sessions where workspace_id = $1 and id = any ($2::uuid[]) order by id
 `
 
 func (q *Queries) SessionListByIDs(ctx context.Context, workspaceID uuid.UUID, iDs []uuid.UUID) ([]Session, error) {
@@ -435,6 +443,7 @@ func (q *Queries) SessionListByIDs(ctx context.Context, workspaceID uuid.UUID, i
 			&i.ClaimsFrom,
 			&i.Told,
 			&i.Reminded,
+			&i.TokenID,
 			&i.RenewedAt,
 			&i.CreatedAt,
 		); err != nil {
@@ -449,7 +458,7 @@ func (q *Queries) SessionListByIDs(ctx context.Context, workspaceID uuid.UUID, i
 }
 
 const sessionListEngaged = `-- name: SessionListEngaged :many
-select s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.machine, s.auto_claim, s.shares_transcript, s.claims_from, s.told, s.reminded, s.renewed_at, s.created_at, t.id as task_id, t.title as task_title, t.reserved_at
+select s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.machine, s.auto_claim, s.shares_transcript, s.claims_from, s.told, s.reminded, s.token_id, s.renewed_at, s.created_at, t.id as task_id, t.title as task_title, t.reserved_at
 from sessions s
 left join tasks t on t.workspace_id = s.workspace_id and t.owner_id = s.id and t.status = 'in_progress'
 where s.workspace_id = $1 and s.id in (
@@ -495,6 +504,7 @@ func (q *Queries) SessionListEngaged(ctx context.Context, workspaceID uuid.UUID,
 			&i.Session.ClaimsFrom,
 			&i.Session.Told,
 			&i.Session.Reminded,
+			&i.Session.TokenID,
 			&i.Session.RenewedAt,
 			&i.Session.CreatedAt,
 			&i.TaskID,
@@ -512,7 +522,7 @@ func (q *Queries) SessionListEngaged(ctx context.Context, workspaceID uuid.UUID,
 }
 
 const sessionListRecent = `-- name: SessionListRecent :many
-select s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.machine, s.auto_claim, s.shares_transcript, s.claims_from, s.told, s.reminded, s.renewed_at, s.created_at, t.id as task_id, t.title as task_title
+select s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.machine, s.auto_claim, s.shares_transcript, s.claims_from, s.told, s.reminded, s.token_id, s.renewed_at, s.created_at, t.id as task_id, t.title as task_title
 from sessions s
 left join tasks t on t.workspace_id = s.workspace_id and t.owner_id = s.id and t.status = 'in_progress'
 where s.workspace_id = $1 and s.kind = 'agent' and (s.renewed_at, s.id) < ($2::timestamptz, $3::uuid)
@@ -564,6 +574,7 @@ func (q *Queries) SessionListRecent(ctx context.Context, arg SessionListRecentPa
 			&i.Session.ClaimsFrom,
 			&i.Session.Told,
 			&i.Session.Reminded,
+			&i.Session.TokenID,
 			&i.Session.RenewedAt,
 			&i.Session.CreatedAt,
 			&i.TaskID,
@@ -613,11 +624,24 @@ func (q *Queries) SessionMoveSubagents(ctx context.Context, arg SessionMoveSubag
 }
 
 const sessionRenew = `-- name: SessionRenew :exec
-update sessions set renewed_at = greatest(renewed_at, $1::timestamptz) where workspace_id = $2 and id = $3
+update sessions set renewed_at = greatest(renewed_at, $1::timestamptz), token_id = coalesce($2, token_id)
+where workspace_id = $3 and id = $4
 `
 
-func (q *Queries) SessionRenew(ctx context.Context, now time.Time, workspaceID uuid.UUID, iD uuid.UUID) error {
-	_, err := q.db.Exec(ctx, sessionRenew, now, workspaceID, iD)
+type SessionRenewParams struct {
+	Now         time.Time
+	TokenID     *uuid.UUID
+	WorkspaceID uuid.UUID
+	ID          uuid.UUID
+}
+
+func (q *Queries) SessionRenew(ctx context.Context, arg SessionRenewParams) error {
+	_, err := q.db.Exec(ctx, sessionRenew,
+		arg.Now,
+		arg.TokenID,
+		arg.WorkspaceID,
+		arg.ID,
+	)
 	return err
 }
 
@@ -652,7 +676,7 @@ func (q *Queries) SessionRenewSubagents(ctx context.Context, arg SessionRenewSub
 
 const sessionSetOptions = `-- name: SessionSetOptions :one
 update sessions set auto_claim = coalesce($1, auto_claim), shares_transcript = coalesce($2, shares_transcript)
-where workspace_id = $3 and id = $4 returning workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, renewed_at, created_at
+where workspace_id = $3 and id = $4 returning workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, token_id, renewed_at, created_at
 `
 
 type SessionSetOptionsParams struct {
@@ -688,6 +712,7 @@ func (q *Queries) SessionSetOptions(ctx context.Context, arg SessionSetOptionsPa
 		&i.ClaimsFrom,
 		&i.Told,
 		&i.Reminded,
+		&i.TokenID,
 		&i.RenewedAt,
 		&i.CreatedAt,
 	)
@@ -760,7 +785,7 @@ update sessions set
     alias = $1, host = $2, host_session_id = $3, registered_from = $4,
     machine = $5, folder = $6, renewed_at = $7
 where workspace_id = $8 and id = $9
-returning workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, renewed_at, created_at
+returning workspace_id, id, user_id, kind, alias, host, host_session_id, registered_from, activity, transcript, folder, machine, auto_claim, shares_transcript, claims_from, told, reminded, token_id, renewed_at, created_at
 `
 
 type SessionUpdateParams struct {
@@ -806,6 +831,7 @@ func (q *Queries) SessionUpdate(ctx context.Context, arg SessionUpdateParams) (S
 		&i.ClaimsFrom,
 		&i.Told,
 		&i.Reminded,
+		&i.TokenID,
 		&i.RenewedAt,
 		&i.CreatedAt,
 	)

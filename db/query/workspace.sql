@@ -2,7 +2,7 @@
 insert into workspaces (id, name, created_at) values (@id, @name, @now) returning *;
 
 -- name: WorkspaceGetForMember :one
-select w.* from workspaces w
+select sqlc.embed(w), m.role from workspaces w
 join memberships m on m.workspace_id = w.id
 where w.id = @id and m.user_id = @user_id;
 

@@ -132,32 +132,38 @@ func (q *Queries) WorkspaceCreate(ctx context.Context, iD uuid.UUID, name string
 }
 
 const workspaceGetForMember = `-- name: WorkspaceGetForMember :one
-select w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.review, w.review_limit, w.attempt_limit, w.wakes, w.wake_depth, w.session_wakes, w.workspace_wakes, w.session_tokens, w.workspace_tokens, w.session_cost, w.workspace_cost, w.created_at from workspaces w
+select w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.review, w.review_limit, w.attempt_limit, w.wakes, w.wake_depth, w.session_wakes, w.workspace_wakes, w.session_tokens, w.workspace_tokens, w.session_cost, w.workspace_cost, w.created_at, m.role from workspaces w
 join memberships m on m.workspace_id = w.id
 where w.id = $1 and m.user_id = $2
 `
 
-func (q *Queries) WorkspaceGetForMember(ctx context.Context, iD uuid.UUID, userID uuid.UUID) (Workspace, error) {
+type WorkspaceGetForMemberRow struct {
+	Workspace Workspace
+	Role      string
+}
+
+func (q *Queries) WorkspaceGetForMember(ctx context.Context, iD uuid.UUID, userID uuid.UUID) (WorkspaceGetForMemberRow, error) {
 	row := q.db.QueryRow(ctx, workspaceGetForMember, iD, userID)
-	var i Workspace
+	var i WorkspaceGetForMemberRow
 	err := row.Scan(
-		&i.ID,
-		&i.Name,
-		&i.LeaseMS,
-		&i.ContextSnapshots,
-		&i.RequireDesign,
-		&i.Review,
-		&i.ReviewLimit,
-		&i.AttemptLimit,
-		&i.Wakes,
-		&i.WakeDepth,
-		&i.SessionWakes,
-		&i.WorkspaceWakes,
-		&i.SessionTokens,
-		&i.WorkspaceTokens,
-		&i.SessionCost,
-		&i.WorkspaceCost,
-		&i.CreatedAt,
+		&i.Workspace.ID,
+		&i.Workspace.Name,
+		&i.Workspace.LeaseMS,
+		&i.Workspace.ContextSnapshots,
+		&i.Workspace.RequireDesign,
+		&i.Workspace.Review,
+		&i.Workspace.ReviewLimit,
+		&i.Workspace.AttemptLimit,
+		&i.Workspace.Wakes,
+		&i.Workspace.WakeDepth,
+		&i.Workspace.SessionWakes,
+		&i.Workspace.WorkspaceWakes,
+		&i.Workspace.SessionTokens,
+		&i.Workspace.WorkspaceTokens,
+		&i.Workspace.SessionCost,
+		&i.Workspace.WorkspaceCost,
+		&i.Workspace.CreatedAt,
+		&i.Role,
 	)
 	return i, err
 }

@@ -1,4 +1,4 @@
-// Package access turns credentials into actors, and owns users, tokens and sign-in links.
+// Package access turns credentials into actors, and owns tokens and sign-in links.
 //
 // Secrets are random and long, so a plain SHA-256 is enough to store them by. None is ever stored or logged.
 package access
@@ -7,10 +7,12 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
+	"time"
 
 	"github.com/google/uuid"
 
 	"github.com/sinaris/sinaris/db"
+	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/store"
 )
@@ -35,23 +37,20 @@ func (s *Service) EnsureOwner(ctx context.Context, actor domain.Actor, name stri
 	if err != nil {
 		return domain.Actor{}, err
 	}
-	return domain.Actor{Kind: domain.Person, UserID: owner.ID, UserName: owner.Name}, nil
+	return personOf(owner), nil
 }
 
 // Authenticate returns the actor that a token stands for.
 func (s *Service) Authenticate(ctx context.Context, secret string) (domain.Actor, error) {
-	token, err := s.store.Direct(domain.Hub()).TokenAuthenticate(ctx, Hash(secret))
+	tx := s.store.Direct(domain.Hub())
+	found, err := tx.TokenAuthenticate(ctx, Hash(secret), tx.Now)
 	if db.IsMissing(err) {
 		return domain.Actor{}, domain.NotSignedIn()
 	}
 	if err != nil {
 		return domain.Actor{}, err
 	}
-	actor := domain.Actor{Kind: domain.Agent, UserID: token.UserID, UserName: token.UserName, Scope: token.WorkspaceID}
-	if TokenKind(token.Kind) == PersonalToken {
-		actor.Kind = domain.Person
-	}
-	return actor, nil
+	return Bearer(ctx, tx, found.Token, found.User)
 }
 
 // SignedIn returns the actor for the user whom a browser session names.
@@ -63,7 +62,26 @@ func (s *Service) SignedIn(ctx context.Context, userID uuid.UUID) (domain.Actor,
 	if err != nil {
 		return domain.Actor{}, err
 	}
-	return domain.Actor{Kind: domain.Person, UserID: user.ID, UserName: user.Name}, nil
+	return personOf(user), nil
+}
+
+func personOf(user query.User) domain.Actor {
+	return domain.Actor{Kind: domain.Person, UserID: user.ID, UserName: user.Name, IsHubAdmin: user.IsAdmin}
+}
+
+// lastUseGrain spares a busy token a write on every call.
+const lastUseGrain = time.Minute
+
+// Bearer returns the actor of a token that has been found to work, and notes its use.
+func Bearer(ctx context.Context, tx *store.Tx, token query.Token, user query.User) (actor domain.Actor, err error) {
+	actor = personOf(user)
+	if actor.Scope, actor.TokenID = token.WorkspaceID, &token.ID; TokenKind(token.Kind) != PersonalToken {
+		actor.Kind = domain.Agent
+	}
+	if token.LastUsedAt == nil || tx.Now.Sub(*token.LastUsedAt) >= lastUseGrain {
+		err = tx.TokenTouch(ctx, tx.Now, token.ID)
+	}
+	return actor, err
 }
 
 func newSecret(prefix string) string {

@@ -1,13 +1,17 @@
 package access
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/google/uuid"
 
 	"github.com/sinaris/sinaris/db"
+	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/audit"
+	"github.com/sinaris/sinaris/domain/store"
 )
 
 // LoginLinkLifetime is how long a sign-in link works, if it is not used first.
@@ -25,11 +29,15 @@ func (s *Service) CreateLoginLink(ctx context.Context, actor domain.Actor) (path
 
 // RedeemLoginLink uses up a link's secret, and returns the user that it signs in.
 func (s *Service) RedeemLoginLink(ctx context.Context, secret string) (uuid.UUID, error) {
-	tx := s.store.Direct(domain.Hub())
-	userID, err := tx.LoginLinkRedeem(ctx, Hash(secret), tx.Now)
-	if db.IsMissing(err) {
-		return uuid.Nil, domain.Errorf(domain.Unauthenticated, "this sign-in link has been used or has expired").
-			Next("sinaris hub login")
-	}
-	return userID, err
+	return store.Write(ctx, s.store, domain.Hub(), func(tx *store.Tx) (uuid.UUID, error) {
+		var user query.User
+		userID, err := tx.LoginLinkRedeem(ctx, Hash(secret), tx.Now)
+		if err == nil {
+			user, err = tx.UserGet(ctx, userID)
+		}
+		if db.IsMissing(err) {
+			return uuid.Nil, domain.Errorf(domain.Unauthenticated, "this sign-in link has been used or has expired").Next("sinaris hub login")
+		}
+		return userID, cmp.Or(err, audit.Record(tx.As(personOf(user)), audit.Act{Action: "user.signed_in", Summary: "signed in by a link"}))
+	})
 }

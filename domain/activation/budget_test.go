@@ -201,7 +201,7 @@ func TestOnlyThoseWhomTheRunnerNamesWakeASessionButAnyAnswerDoes(t *testing.T) {
 	m.Complete(m.As("a"), own)
 	m.finish(begun, wentWell)
 
-	m.runner.Wakers = []string{"other"}
+	m.runner.Wakers = []string{"Other@example.com"}
 	assert.Equal(t, []string{"let me in"}, payloads(m.begin("a").Events))
 }
 

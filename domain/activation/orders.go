@@ -132,7 +132,7 @@ func (r OrdersRequest) orders(ctx context.Context, tx *store.Tx) (orders Orders,
 	if err != nil {
 		return orders, err
 	}
-	tx.Actor.Workspace = workspace.Entered(settings)
+	tx.Actor.Workspace = workspace.Entered(settings.Workspace)
 	if orders.Stop, err = r.toStop(ctx, tx); err != nil {
 		return orders, err
 	}

@@ -27,7 +27,7 @@ type Runner struct {
 	Machine string       `json:"machine" doc:"The id that hooks on its machine report."`
 	Name    string       `json:"name" doc:"What people call that machine."`
 	Hosts   []agent.Host `json:"hosts" doc:"Those whose programs it finds."`
-	Wakers  []string     `json:"wakers,omitempty" doc:"The users, beside its own, who may wake its sessions; * for every member."`
+	Wakers  []string     `json:"wakers,omitempty" doc:"The emails of the users, beside its own, who may wake its sessions; * for every member."`
 	Problem string       `json:"problem,omitempty" doc:"Why its settings cannot be used, if they cannot."`
 }
 

@@ -133,7 +133,7 @@ func (s standing) begin(ctx context.Context, tx *store.Tx, id uuid.UUID) (Begun,
 	if wake.IsLaunch {
 		started.Summary = "was launched"
 	}
-	return begun, cmp.Or(tx.SessionSetWoken(ctx, woken), tx.SessionRenew(ctx, tx.Now, s.workspace.ID, s.session.ID), feed.Record(ctx, tx, started))
+	return begun, cmp.Or(tx.SessionSetWoken(ctx, woken), agent.Renew(ctx, tx, s.session.ID), feed.Record(ctx, tx, started))
 }
 
 // wokenParams leaves a session that has no hooks with no activity, since nothing would ever say that it had come back.

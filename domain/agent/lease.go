@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
@@ -55,7 +57,7 @@ func (s *Service) renew(ctx context.Context, actor domain.Actor) error {
 		if err != nil {
 			return false, err
 		}
-		err = tx.SessionRenew(ctx, tx.Now, actor.Workspace.ID, actor.Session.ID)
+		err = Renew(ctx, tx, actor.Session.ID)
 		if err != nil || before.After(actor.Workspace.LapsedBefore(tx.Now)) {
 			return false, err
 		}
@@ -69,6 +71,11 @@ func (s *Service) renew(ctx context.Context, actor domain.Actor) error {
 		return true, feed.Record(ctx, tx, feed.Fact{Type: "task.resumed", Task: domain.TaskID(held), Summary: "came back to"})
 	})
 	return err
+}
+
+// Renew starts a session's lease afresh, and notes the token that did so.
+func Renew(ctx context.Context, tx *store.Tx, session uuid.UUID) error {
+	return tx.SessionRenew(ctx, query.SessionRenewParams{WorkspaceID: tx.Actor.Workspace.ID, ID: session, TokenID: tx.Actor.TokenID, Now: tx.Now})
 }
 
 func (s *Service) named(ctx context.Context, tx *store.Tx, name string) (query.Session, error) {

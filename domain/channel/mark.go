@@ -11,6 +11,7 @@ import (
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/audit"
 )
 
 // MarkRequest changes how an entry reads. The entry itself stays as it was written.
@@ -144,7 +145,8 @@ func (s *Service) Erase(ctx context.Context, actor domain.Actor, name string, se
 		if _, err := w.log(ctx, about(row, erasedType, words), r); err != nil {
 			return EntryResult{}, err
 		}
+		act := audit.Act{Action: "entry.erased", Subject: fmt.Sprintf("%s #%d", w.channel.Handle, seq), Summary: "erased"}
 		row, err = entryAt(ctx, w.tx, w.channel, seq)
-		return EntryResult{entryOf(row)}, err
+		return EntryResult{entryOf(row)}, cmp.Or(err, audit.Record(w.tx, act))
 	})
 }

@@ -71,6 +71,19 @@ func register(ctx context.Context, tx *store.Tx, key string, p Participant) erro
 	})
 }
 
+// Admit is [Register] for a person who joins the workspace, and who may have been in it before.
+func Admit(ctx context.Context, tx *store.Tx) error {
+	if _, err := Register(ctx, tx); err != nil {
+		return err
+	}
+	return Revive(ctx, tx)
+}
+
+// Dismiss retires the participant of a person who has left the workspace.
+func Dismiss(ctx context.Context, tx *store.Tx) error {
+	return tx.ParticipantRetire(ctx, tx.Actor.Workspace.ID, participantOf(tx.Actor).ID)
+}
+
 // Revive brings the actor's participant out of any retirement, under the actor's present name.
 func Revive(ctx context.Context, tx *store.Tx) error {
 	return tx.ParticipantRevive(ctx, tx.Actor.Name(), tx.Actor.Workspace.ID, participantOf(tx.Actor).ID)

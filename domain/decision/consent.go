@@ -66,7 +66,7 @@ func AskConsent(ctx context.Context, s *store.Store, actor domain.Actor, err err
 }
 
 func withoutConsent(ask Ask) *domain.Error {
-	return domain.Errorf(domain.ApprovalRequired, "an agent needs a person's consent for this, and nothing was changed\n%.2000s", ask.Question)
+	return domain.Errorf(domain.ApprovalRequired, "this needs the consent of a person who maintains the workspace, and nothing was changed\n%.2000s", ask.Question)
 }
 
 func (d Decision) refusal() error {

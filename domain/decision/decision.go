@@ -13,6 +13,7 @@ import (
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/audit"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 )
@@ -210,6 +211,12 @@ func Withdraw(ctx context.Context, tx *store.Tx, params query.DecisionWithdrawPa
 
 func (d Decision) tell(ctx context.Context, tx *store.Tx, eventType, verb string) error {
 	fact := feed.Fact{Type: eventType, Subject: d.ID.String(), Summary: verb, Data: eventData{d.ID, d.Kind}}
+	if d.Kind.IsYesOrNo() && d.Allowed != nil {
+		act := audit.Act{Action: eventType, Subject: d.ID.String(), Summary: verb, Details: d}
+		if err := audit.Record(tx, act); err != nil {
+			return err
+		}
+	}
 	if d.Task != nil {
 		fact.Task, fact.Summary = *d.Task, fmt.Sprintf("%s %s on", verb, d.ID)
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/sinaris/sinaris/domain/services"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/team"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
 
@@ -64,18 +65,32 @@ func (w *World) OtherWorkspace() *World {
 // Outsider returns another user of the Hub, who is a member of nothing.
 func (w *World) Outsider() domain.Actor {
 	w.tb.Helper()
-	outsider := domain.Actor{Kind: domain.Person, UserID: domain.NewID(), UserName: "outsider"}
-	require.NoError(w.tb, w.Store.Direct(domain.Hub()).UserCreate(w.tb.Context(), outsider.UserID, outsider.UserName, time.Now()))
-	return outsider
+	return w.user("outsider")
+}
+
+func (w *World) user(name string) domain.Actor {
+	w.tb.Helper()
+	created, err := w.Team.CreateUser(w.tb.Context(), w.Person, team.UserRequest{Email: name + "@example.com", Name: name})
+	if domain.CodeOf(err) == domain.IDConflict {
+		created, err = w.Team.CreateUser(w.tb.Context(), w.Person, team.UserRequest{Email: domain.NewID().String() + "@example.com", Name: name})
+	}
+	require.NoError(w.tb, err)
+	return domain.Actor{Kind: domain.Person, UserID: created.User.ID, UserName: name}
 }
 
 // Member returns another user, inside the workspace.
 func (w *World) Member(name string) domain.Actor {
 	w.tb.Helper()
-	member, tx := domain.Actor{Kind: domain.Person, UserID: domain.NewID(), UserName: name}, w.Store.Direct(domain.Hub())
-	require.NoError(w.tb, tx.UserCreate(w.tb.Context(), member.UserID, name, tx.Now))
-	require.NoError(w.tb, tx.MembershipCreate(w.tb.Context(), w.Person.Workspace.ID, member.UserID, tx.Now))
-	member, err := w.Workspaces.Enter(w.tb.Context(), member, w.Person.Workspace.ID.String())
+	return w.WithRole(name, domain.Member)
+}
+
+// WithRole is [World.Member] with any role. The address is NAME@example.com.
+func (w *World) WithRole(name string, role domain.Role) domain.Actor {
+	w.tb.Helper()
+	member := w.user(name)
+	_, err := w.Team.AddMember(w.tb.Context(), w.Person, team.MemberRequest{Email: member.UserID.String(), Role: role})
+	require.NoError(w.tb, err)
+	member, err = w.Workspaces.Enter(w.tb.Context(), member, w.Person.Workspace.ID.String())
 	require.NoError(w.tb, err)
 	return member
 }

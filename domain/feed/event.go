@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"time"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/audit"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -49,6 +51,23 @@ type Fact struct {
 	Summary string
 	// Data, if set, is a struct that is stored as JSON.
 	Data any
+	// IsAudited also puts it in the audit log, where some types always go.
+	IsAudited bool
+}
+
+func (f Fact) audit(tx *store.Tx) error {
+	switch f.Type {
+	case "workspace.created", "workspace.updated", "task.approved", "task.changes_requested", "task.waived", "checks.trusted", "proposal.rejected",
+		"journey.disabled", "journey.enabled", "journey.waived", "journey.waiver_withdrawn", "journey.run_approved", "journey.run_rejected":
+	default:
+		if !f.IsAudited {
+			return nil
+		}
+	}
+	if f.Task != 0 {
+		f.Subject = f.Task.String()
+	}
+	return audit.Record(tx, audit.Act{Action: f.Type, Subject: f.Subject, Summary: f.Summary, Details: f.Data})
 }
 
 // Record adds facts to the feed of the actor's workspace, in order, if the transaction commits.
@@ -63,7 +82,7 @@ func Record(ctx context.Context, tx *store.Tx, facts ...Fact) error {
 			fact.Data = struct{}{}
 		}
 		data, err := json.Marshal(fact.Data)
-		if err != nil {
+		if err := cmp.Or(err, fact.audit(tx)); err != nil {
 			return err
 		}
 		params.Types = append(params.Types, fact.Type)

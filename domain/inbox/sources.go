@@ -3,6 +3,7 @@ package inbox
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -15,7 +16,7 @@ import (
 	"github.com/sinaris/sinaris/domain/store"
 )
 
-// gather returns every item, in no order. A new way of waiting on a person is one more source here.
+// gather returns every item that the actor's role can settle, in no order. A new way of waiting on a person is one more source here.
 func gather(ctx context.Context, tx *store.Tx) ([]Item, error) {
 	items := []Item{}
 	for _, source := range []func(context.Context, *store.Tx) ([]Item, error){decisions, tasks, signOffs, troubles, mentions, openStates} {
@@ -25,7 +26,18 @@ func gather(ctx context.Context, tx *store.Tx) ([]Item, error) {
 		}
 		items = append(items, more...)
 	}
-	return items, nil
+	return slices.DeleteFunc(items, func(item Item) bool { return !tx.Actor.Role.Covers(item.settledBy().LeastRole()) }), nil
+}
+
+func (item Item) settledBy() domain.Permission {
+	switch {
+	case item.Kind == SpentBudget:
+		return domain.AdministerPolicy
+	case item.Decision != nil && item.Decision.Kind.IsYesOrNo():
+		return domain.Consent
+	default:
+		return domain.Work
+	}
 }
 
 func decisions(ctx context.Context, tx *store.Tx) ([]Item, error) {

@@ -19,7 +19,8 @@ func (s Set) Admit(ctx context.Context, secret, workspaceID, session string) (ac
 	if err != nil || session == "" {
 		return actor, false
 	}
-	params := query.AdmissionGetParams{SecretHash: access.Hash(secret), WorkspaceID: id}
+	tx := s.store.Direct(domain.Hub())
+	params := query.AdmissionGetParams{SecretHash: access.Hash(secret), WorkspaceID: id, Now: tx.Now}
 	if host, conversation, isConversation := strings.Cut(session, ":"); isConversation {
 		params.Host, params.Conversation = host, conversation
 	} else if sessionID, err := uuid.Parse(session); err == nil {
@@ -27,11 +28,14 @@ func (s Set) Admit(ctx context.Context, secret, workspaceID, session string) (ac
 	} else {
 		params.Alias = &session
 	}
-	row, err := s.store.Direct(domain.Hub()).AdmissionGet(ctx, params)
-	if err != nil || domain.ActorKind(row.Session.Kind) != domain.Agent || domain.ValueOr(row.Scope, id) != id {
+	row, err := tx.AdmissionGet(ctx, params)
+	if err != nil || domain.ActorKind(row.Session.Kind) != domain.Agent || domain.ValueOr(row.Token.WorkspaceID, id) != id {
 		return actor, false
 	}
-	actor = domain.Actor{Kind: domain.Agent, UserID: row.UserID, UserName: row.UserName, Scope: row.Scope, Workspace: workspace.Entered(row.Workspace)}
+	if actor, err = access.Bearer(ctx, tx, row.Token, row.User); err != nil {
+		return actor, false
+	}
+	actor.Kind, actor.Workspace, actor.Role = domain.Agent, workspace.Entered(row.Workspace), domain.Role(row.Role)
 	actor, err = s.Sessions.AttachFound(ctx, actor, row.Session)
 	return actor, err == nil
 }

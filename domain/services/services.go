@@ -7,6 +7,7 @@ import (
 	"github.com/sinaris/sinaris/domain/access"
 	"github.com/sinaris/sinaris/domain/activation"
 	"github.com/sinaris/sinaris/domain/agent"
+	"github.com/sinaris/sinaris/domain/audit"
 	"github.com/sinaris/sinaris/domain/channel"
 	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/dispatch"
@@ -17,6 +18,7 @@ import (
 	"github.com/sinaris/sinaris/domain/plan"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/team"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
 
@@ -35,6 +37,8 @@ type Set struct {
 	Activation *activation.Service
 	Evaluator  *evaluator.Service
 	Inbox      *inbox.Service
+	Team       *team.Service
+	Audit      *audit.Service
 
 	store *store.Store
 }
@@ -58,6 +62,8 @@ func New(store *store.Store, log *slog.Logger) Set {
 		Activation: activation.NewService(store, events, plans),
 		Evaluator:  evaluator.NewService(store),
 		Inbox:      inbox.NewService(store),
+		Team:       team.NewService(store),
+		Audit:      audit.NewService(store),
 		Decisions:  decision.NewService(store),
 		Packets:    packet.NewService(store),
 	}

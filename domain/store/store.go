@@ -28,6 +28,14 @@ type Tx struct {
 	*query.Queries
 	Actor domain.Actor
 	Now   time.Time
+
+	// last is nil outside [Write].
+	last *[]func(context.Context) error
+}
+
+// BeforeCommit has [Write] do something once the use case has gone well.
+func (tx *Tx) BeforeCommit(do func(context.Context) error) {
+	*tx.last = append(*tx.last, do)
 }
 
 // AsHub returns the transaction with the Hub as its actor, for what the Hub does on its own account in the same workspace.
@@ -39,7 +47,7 @@ func (tx *Tx) AsHub() *Tx {
 
 // As returns the transaction with another actor.
 func (tx *Tx) As(actor domain.Actor) *Tx {
-	return &Tx{Queries: tx.Queries, Actor: actor, Now: tx.Now}
+	return &Tx{Queries: tx.Queries, Actor: actor, Now: tx.Now, last: tx.last}
 }
 
 // New returns a store that tells the time by clock.
@@ -106,7 +114,12 @@ func Write[T any](ctx context.Context, s *Store, actor domain.Actor, work func(*
 	request, keyed := requestOf(ctx)
 	err = db.Write(ctx, s.pool, func(queries *query.Queries) (err error) {
 		tx := s.tx(queries, actor)
-		if result, err = work(tx); err != nil || !keyed {
+		tx.last = new([]func(context.Context) error)
+		result, err = work(tx)
+		for i := 0; i < len(*tx.last) && err == nil; i++ {
+			err = (*tx.last)[i](ctx)
+		}
+		if err != nil || !keyed {
 			return err
 		}
 		return request.keepReceipt(ctx, tx, result)

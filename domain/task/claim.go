@@ -10,6 +10,7 @@ import (
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/agent"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 )
@@ -59,7 +60,7 @@ type picker func(context.Context, *store.Tx) (Task, error)
 func (s *Service) claim(ctx context.Context, actor domain.Actor, wanted string, pick picker) (ClaimResult, error) {
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (ClaimResult, error) {
 		// This also locks the session, so its claims take turns.
-		if err := tx.SessionRenew(ctx, tx.Now, actor.Workspace.ID, actor.Session.ID); err != nil {
+		if err := agent.Renew(ctx, tx, actor.Session.ID); err != nil {
 			return ClaimResult{}, err
 		}
 		own, err := tx.SessionOwnTask(ctx, actor.Workspace.ID, actor.Session.ID, offersReviews(actor))

@@ -3,6 +3,8 @@ package task
 import (
 	"context"
 
+	"github.com/google/uuid"
+
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/store"
@@ -98,4 +100,26 @@ func (s *Service) move(ctx context.Context, actor domain.Actor, reference string
 		return Result{moved.Task}, err
 	})
 	return result, decision.AskConsent(ctx, s.store, actor, err)
+}
+
+// FreeClaims releases the tasks that a user's sessions hold, or with a token those of the sessions that last used it.
+func FreeClaims(ctx context.Context, tx *store.Tx, user uuid.UUID, token *uuid.UUID) error {
+	if err := tx.LockGraph(ctx, tx.Actor.Workspace.ID); err != nil {
+		return err
+	}
+	held, err := tx.TaskListHeldByUser(ctx, tx.Actor.Workspace.ID, user, token)
+	for _, id := range held {
+		task, err := lockForStep(ctx, tx, domain.TaskID(id).String())
+		if err != nil {
+			return err
+		}
+		release := step{action: Release, event: "task.released", summary: "forced the release of", outcome: Forced, message: "Its session has lost its access."}
+		if task.Dropped {
+			release.action, release.event = Cancel, "task.cancelled"
+		}
+		if _, err := task.take(ctx, tx, release); err != nil {
+			return err
+		}
+	}
+	return err
 }

@@ -95,7 +95,7 @@ func (l locked) take(ctx context.Context, tx *store.Tx, s step) (FinishResult, e
 	if err != nil {
 		return FinishResult{}, err
 	}
-	own := []feed.Fact{{Type: s.event, Task: l.ID, Summary: s.summary, Data: data}}
+	own := []feed.Fact{{Type: s.event, Task: l.ID, Summary: s.summary, Data: data, IsAudited: s.outcome == Forced}}
 	phase := phaseFacts(l.turn.decides, l.Status.HoldsPhase(), to.HoldsPhase())
 	if err := feed.Record(ctx, tx, slices.Concat(own, phase, moved.facts(), stranded)...); err != nil {
 		return FinishResult{}, err

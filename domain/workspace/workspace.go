@@ -45,7 +45,7 @@ func NewService(store *store.Store) *Service {
 	return &Service{store: store}
 }
 
-// Create makes a workspace, with the actor's user as its first member.
+// Create makes a workspace, with the actor's user as its admin.
 func (s *Service) Create(ctx context.Context, actor domain.Actor, request CreateRequest) (Result, error) {
 	if err := actor.Require(domain.CreateWorkspace); err != nil {
 		return Result{}, err
@@ -58,7 +58,7 @@ func (s *Service) Create(ctx context.Context, actor domain.Actor, request Create
 		if err != nil {
 			return Result{}, err
 		}
-		if err := tx.MembershipCreate(ctx, row.ID, actor.UserID, tx.Now); err != nil {
+		if err := tx.MembershipSave(ctx, query.MembershipSaveParams{WorkspaceID: row.ID, UserID: actor.UserID, Role: string(domain.Admin), Now: tx.Now}); err != nil {
 			return Result{}, err
 		}
 		tx.Actor.Workspace = Entered(row)
@@ -87,7 +87,7 @@ func (s *Service) Enter(ctx context.Context, actor domain.Actor, id string) (dom
 	if err != nil {
 		return domain.Actor{}, err
 	}
-	actor.Workspace, actor.Session = Entered(row), nil
+	actor.Workspace, actor.Role, actor.Session = Entered(row.Workspace), domain.Role(row.Role), nil
 	return actor, nil
 }
 

@@ -65,6 +65,7 @@ func Mount(router chi.Router, config Config) {
 	a.channelRoutes()
 	a.activationRoutes()
 	a.runnerRoutes()
+	a.teamRoutes()
 	a.journeyRoutes()
 	a.evaluatorRoutes()
 	router.Get(EventSchemaPath, serveEventSchema)

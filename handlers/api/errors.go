@@ -62,7 +62,7 @@ func NoRoute(w http.ResponseWriter, r *http.Request) {
 	noun, _, _ := strings.Cut(rest, "/")
 	scoped := []string{
 		"activity", "agents", "board", "changes", "channels", "decisions", "dispatches", "documents", "evaluator", "events", "guide", "imports", "inbox",
-		"milestones", "phases", "pipelines", "plans", "proposals", "recovery", "runner", "sessions", "status", "tasks", "usage", "why", "ws",
+		"journeys", "members", "milestones", "phases", "pipelines", "plans", "proposals", "recovery", "runner", "sessions", "status", "tasks", "usage", "why", "ws",
 	}
 	refusal := domain.Errorf(domain.NotFound, "there is no such route").Next(seeSchema)
 	if slices.Contains(scoped, noun) {

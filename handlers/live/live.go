@@ -2,6 +2,7 @@
 package live
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"log/slog"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/feed"
+	"github.com/sinaris/sinaris/domain/team"
 	"github.com/sinaris/sinaris/handlers/gate"
 	"github.com/sinaris/sinaris/handlers/wire"
 )
@@ -69,7 +71,14 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	helpers.Go(func() { defer stop(); discardInput(socket) })
 	helpers.Go(func() { defer socket.Close(); h.keepAlive(ctx, r, socket) })
 
+	// The feed is in order, so checking at such an event keeps every later one from a user who has lost access, on any Hub.
+	ofMembers, user := []byte(`"type":"`+team.EventPrefix), []byte(actor.UserID.String())
 	err = h.feed.Follow(ctx, actor, after, func(event []byte) error {
+		if bytes.Contains(event, ofMembers) && bytes.Contains(event, user) {
+			if err := h.readmit(r, socket); err != nil {
+				return err
+			}
+		}
 		if err := socket.SetWriteDeadline(time.Now().Add(writeTimeout)); err != nil {
 			return err
 		}
@@ -110,14 +119,18 @@ func (h *Handler) keepAlive(ctx context.Context, r *http.Request, socket *websoc
 			return
 		case <-ticker.C:
 		}
-		if _, err := h.gate.Watcher(r); err != nil {
-			sayGoodbye(socket, websocket.ClosePolicyViolation, string(domain.CodeOf(err)))
-			return
-		}
-		if socket.WriteControl(websocket.PingMessage, nil, time.Now().Add(writeTimeout)) != nil {
+		if h.readmit(r, socket) != nil || socket.WriteControl(websocket.PingMessage, nil, time.Now().Add(writeTimeout)) != nil {
 			return
 		}
 	}
+}
+
+func (h *Handler) readmit(r *http.Request, socket *websocket.Conn) error {
+	_, err := h.gate.Watcher(r)
+	if err != nil {
+		sayGoodbye(socket, websocket.ClosePolicyViolation, string(domain.CodeOf(err)))
+	}
+	return err
 }
 
 func sayGoodbye(socket *websocket.Conn, code int, reason string) {

@@ -96,6 +96,7 @@ func (p *Pages) Mount(router chi.Router) {
 	r.Post(channels+"/{id}/mark", p.inChannel(p.markEntry))
 	r.Post(channels+"/{id}/resolve", p.inChannel(p.resolveState))
 
+	p.mountSettings(r, workspace)
 	r.Get(workspace+"/inbox", p.page(p.framed(p.inbox)))
 	r.Post(workspace+"/inbox/{id}", p.page(p.settle))
 
