@@ -88,7 +88,7 @@ func TestEntriesAndEventsRefuseUpdates(t *testing.T) {
 	ctx, pool := t.Context(), dbtest.New(t)
 	_, err := pool.Exec(ctx, `
 		insert into workspaces (id, name, created_at) values (gen_random_uuid(), 'w', now());
-		insert into users select id, 'u', false, now() from workspaces;
+		insert into users (id, name, created_at) select id, 'u', now() from workspaces;
 		insert into participants select id, id, 'k', 'human', 'n', '{}', id, null, false, now() from workspaces;
 		insert into channels (workspace_id, id, handle, subject, title, purpose, moved_at, created_at) select id, id, 'h', '', '', '', now(), now() from workspaces;
 		insert into entries select id, id, id, 1, id, 't', true, null, null, 'b', null, '{}', '{}', '{}', false, now(), now() from workspaces;

@@ -13,6 +13,7 @@ const (
 	Usage             Code = "usage"
 	Invalid           Code = "invalid"
 	TooLarge          Code = "too_large"
+	RateLimited       Code = "rate_limited"
 	NotFound          Code = "not_found"
 	Gone              Code = "gone"
 	Unauthenticated   Code = "unauthenticated"

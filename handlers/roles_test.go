@@ -20,14 +20,14 @@ func whoMay() map[string]string {
 	for who, operations := range map[string]string{
 		"anyone":        `hub.version workspace.create workspace.list`,
 		"anyone person": `hub.login token.create token.list token.revoke`,
-		"viewer": `agent.list agent.show channel.brief channel.changes channel.compose channel.guide channel.list channel.show channel.unread
+		"viewer": `agent.list agent.show channel.brief channel.changes channel.compose channel.guide channel.read channel.list channel.show channel.unread
 			decision.list decision.show dispatch.list entry.list entry.search entry.wait evaluator.evidence evaluator.last-gate
 			evaluator.report evaluator.runs evaluator.show event.list guide.new guide.show inbox.list journey.list journey.show
 			member.list milestone.list milestone.show participant.list phase.list phase.show plan.documents plan.status plan.why
 			proposal.list proposal.show recovery.list state.list task.checked task.checks task.context task.diff task.list task.next
 			task.notes task.show usage.list workspace.checkout workspace.show`,
 		"member": `agent.events agent.heartbeat agent.hook agent.message agent.register agent.resume agent.set channel.distil channel.open
-			channel.read channel.update channel.view decision.answer decision.record dispatch.confirm entry.append entry.mark
+			channel.update channel.view decision.answer decision.record dispatch.confirm entry.append entry.mark
 			evaluator.attach evaluator.cancel evaluator.checks evaluator.finish evaluator.gate evaluator.open-tasks evaluator.record
 			evaluator.touch guide.check guide.publish journey.check journey.disable journey.enable journey.new journey.save journey.start
 			milestone.create milestone.update participant.register participant.retire participant.take phase.check phase.new phase.save
@@ -38,7 +38,7 @@ func whoMay() map[string]string {
 		"member person":     `agent.launch agent.stop agent.transcript dispatch.drop evaluator.approve evaluator.reject task.trust`,
 		"maintainer person": `journey.waive task.waive`,
 		"admin person":      `audit.workspace entry.erase member.add member.remove workspace.set`,
-		"hub-admin person":  `audit.export audit.list audit.verify user.create user.list user.set`,
+		"hub-admin person":  `audit.export audit.list audit.verify user.create user.invite user.list user.set`,
 	} {
 		for operation := range strings.FieldsSeq(operations) {
 			rows[operation] = who

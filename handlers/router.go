@@ -36,7 +36,7 @@ func New(closing context.Context, config Config) (http.Handler, error) {
 	// Cookies ignore ports, so two Hubs on one machine would otherwise sign each other out.
 	cookie := gate.Cookie{Name: "sinaris_session" + config.URL.Port(), Secure: config.URL.Scheme == "https"}
 	gate := gate.New(config.Services, config.Pool, cookie)
-	pages, err := pages.New(config.Services, gate, config.Log)
+	pages, err := pages.New(config.Services, gate, config.URL, config.Log)
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,8 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/access"
+	"github.com/sinaris/sinaris/domain/channel"
+	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/task"
 	"github.com/sinaris/sinaris/domain/team"
@@ -54,6 +56,45 @@ func TestLosingAccessClosesSocketsAtOnceAndFreesClaims(t *testing.T) {
 			assert.Equal(t, task.InProgress, h.Show("T-1").Task.Status)
 		})
 	}
+}
+
+func TestNeitherABrowserNorAWaitOutlivesItsToken(t *testing.T) {
+	t.Parallel()
+	h := newHub(t)
+	token, err := h.Access.CreateToken(t.Context(), h.WithRole("mia", domain.Viewer), access.TokenRequest{Name: "laptop"})
+	require.NoError(t, err)
+	mia, browser, id := h.anonymous().with("Authorization", "Bearer "+token.Secret), h.anonymous(), h.Task()
+	browser.do("GET", regexp.MustCompile(`/login/\w+`).FindString(mia.do("POST", "/api/login-links", "").body), "")
+	browser.page("/board")
+	waited := make(chan reply, 1)
+	go func() { waited <- mia.do("GET", h.api+"/channels/"+id+"/wait?after=0&timeout_ms=20000", "") }()
+	for range 20 { // Long enough for the wait to begin; if it has not, it is refused all the same.
+		browser.page("/board")
+	}
+
+	h.must(h.Access.RevokeToken(t.Context(), h.Person, token.ID.String()))
+	h.must(h.Channels.Append(t.Context(), h.Person, id, channel.AppendRequest{Body: "written afterwards"}))
+
+	assert.Equal(t, domain.Unauthenticated, (<-waited).code(t))
+	assert.Equal(t, http.StatusUnauthorized, browser.do("GET", h.pages+"/board", "").status)
+}
+
+func TestNoWorkGoesBackToARemovedMember(t *testing.T) {
+	t.Parallel()
+	h := newHub(t)
+	bob, err := h.Sessions.Attach(t.Context(), h.Member("bob"), "claude:1")
+	require.NoError(t, err)
+	h.Claim(bob, h.Task())
+	asked := h.Ask(bob, "Which?")
+	h.Claim(bob, h.Task())
+	h.must(h.Tasks.Assign(t.Context(), h.Person, h.Task(), task.AssignRequest{To: bob.Session.Alias}))
+
+	h.must(h.Team.RemoveMember(t.Context(), h.Person, "bob@example.com"))
+	h.Answer(asked, decision.Reply{Answer: "This"})
+
+	assert.Len(t, h.AllTasks(task.ListRequest{Ready: true}), 3)
+	_, err = h.Tasks.Assign(t.Context(), h.Person, "T-1", task.AssignRequest{To: bob.Session.Alias})
+	domaintest.Refused(t, domain.InvalidTransition, err)
 }
 
 func TestTwoAdminsCannotRemoveEachOther(t *testing.T) {

@@ -9,6 +9,10 @@ create table users (
     is_admin boolean not null default false,
     is_service boolean not null default false,
     is_disabled boolean not null default false,
+    -- argon2id, in the PHC string format.
+    password_hash text check (password_hash is null or email is not null),
+    -- A browser that signed in under an earlier one is signed out.
+    sign_in_epoch integer not null default 0,
     created_at timestamptz not null,
     check (not (is_admin and is_service))
 );
@@ -80,6 +84,22 @@ create index tokens_by_user on tokens (user_id, id);
 create table login_links (
     secret_hash bytea primary key,
     user_id uuid not null references users,
+    -- The token that asked for it, which the link and its browser session cannot outlive.
+    token_id uuid references tokens,
+    expires_at timestamptz not null
+);
+
+-- Links that set a password.
+create table invitations (
+    secret_hash bytea primary key,
+    user_id uuid not null references users,
+    expires_at timestamptz not null
+);
+
+-- Tries since the last that was right, for any address that has been typed.
+create table password_tries (
+    email text primary key,
+    tries integer not null,
     expires_at timestamptz not null
 );
 

@@ -4,7 +4,10 @@ on conflict (is_owner) where is_owner do update set is_owner = true
 returning *;
 
 -- name: UserGet :one
-select * from users where id = @id and not is_disabled;
+-- One who can be signed in, by the token if one is given.
+select u.* from users u
+where u.id = @id and not u.is_disabled and (sqlc.narg(token_id)::uuid is null or exists (
+    select from tokens t where t.id = sqlc.narg(token_id) and t.revoked_at is null and (t.expires_at is null or t.expires_at > @now::timestamptz)));
 
 -- name: TokenCreate :one
 insert into tokens (id, user_id, name, kind, secret_hash, workspace_id, expires_at, created_at)
@@ -34,10 +37,10 @@ select * from tokens where id = @id for no key update;
 update tokens set revoked_at = @now::timestamptz where id = @id;
 
 -- name: LoginLinkCreate :exec
-insert into login_links (secret_hash, user_id, expires_at) values (@secret_hash, @user_id, @expires_at);
+insert into login_links (secret_hash, user_id, token_id, expires_at) values (@secret_hash, @user_id, @token_id, @expires_at);
 
 -- name: LoginLinkRedeem :one
-delete from login_links where secret_hash = @secret_hash and expires_at > @now returning user_id;
+delete from login_links where secret_hash = @secret_hash and expires_at > @now returning user_id, token_id;
 
 -- name: LoginLinkPrune :exec
 delete from login_links where expires_at <= @now;
@@ -58,3 +61,37 @@ join sessions s on s.workspace_id = @workspace_id and s.id = coalesce(
     (select c.id from sessions c
      where c.workspace_id = @workspace_id and c.user_id = t.user_id and c.host = @host::text and c.host_session_id = @conversation::text))
 where t.secret_hash = @secret_hash and t.revoked_at is null and not u.is_disabled and (t.expires_at is null or t.expires_at > @now::timestamptz);
+
+-- name: UserGetByEmail :one
+select * from users where email = @email::text and not is_disabled;
+
+-- name: UserHasAdminWithPassword :one
+select exists (select from users where is_admin and password_hash is not null);
+
+-- name: UserSetPassword :one
+update users set email = @email::text, name = @name, password_hash = @password_hash::text, sign_in_epoch = sign_in_epoch + 1 where id = @id returning *;
+
+-- name: InvitationCreate :exec
+insert into invitations (secret_hash, user_id, expires_at) values (@secret_hash, @user_id, @expires_at);
+
+-- name: InvitationGet :one
+select u.* from invitations i join users u on u.id = i.user_id where i.secret_hash = @secret_hash and i.expires_at > @now and not u.is_disabled;
+
+-- name: InvitationVoid :exec
+delete from invitations where user_id = @user_id;
+
+-- name: InvitationPrune :exec
+delete from invitations where expires_at <= @now;
+
+-- name: PasswordTryCount :one
+insert into password_tries (email, tries, expires_at) values (@email, 1, @expires_at)
+on conflict (email) do update set
+    tries = case when password_tries.expires_at <= @now::timestamptz then 1 else password_tries.tries + 1 end,
+    expires_at = case when password_tries.expires_at <= @now::timestamptz then excluded.expires_at else password_tries.expires_at end
+returning tries;
+
+-- name: PasswordTryForget :exec
+delete from password_tries where email = @email;
+
+-- name: PasswordTryPrune :exec
+delete from password_tries where expires_at <= @now;

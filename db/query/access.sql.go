@@ -13,7 +13,7 @@ import (
 )
 
 const admissionGet = `-- name: AdmissionGet :one
-select t.id, t.user_id, t.name, t.kind, t.secret_hash, t.workspace_id, t.created_at, t.expires_at, t.last_used_at, t.revoked_at, u.id, u.name, u.email, u.is_owner, u.is_admin, u.is_service, u.is_disabled, u.created_at, m.role, w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.review, w.review_limit, w.attempt_limit, w.wakes, w.wake_depth, w.session_wakes, w.workspace_wakes, w.session_tokens, w.workspace_tokens, w.session_cost, w.workspace_cost, w.created_at, s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.machine, s.auto_claim, s.shares_transcript, s.claims_from, s.told, s.reminded, s.token_id, s.renewed_at, s.created_at
+select t.id, t.user_id, t.name, t.kind, t.secret_hash, t.workspace_id, t.created_at, t.expires_at, t.last_used_at, t.revoked_at, u.id, u.name, u.email, u.is_owner, u.is_admin, u.is_service, u.is_disabled, u.password_hash, u.sign_in_epoch, u.created_at, m.role, w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.review, w.review_limit, w.attempt_limit, w.wakes, w.wake_depth, w.session_wakes, w.workspace_wakes, w.session_tokens, w.workspace_tokens, w.session_cost, w.workspace_cost, w.created_at, s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.machine, s.auto_claim, s.shares_transcript, s.claims_from, s.told, s.reminded, s.token_id, s.renewed_at, s.created_at
 from tokens t
 join users u on u.id = t.user_id
 join memberships m on m.workspace_id = $1 and m.user_id = t.user_id
@@ -74,6 +74,8 @@ func (q *Queries) AdmissionGet(ctx context.Context, arg AdmissionGetParams) (Adm
 		&i.User.IsAdmin,
 		&i.User.IsService,
 		&i.User.IsDisabled,
+		&i.User.PasswordHash,
+		&i.User.SignInEpoch,
 		&i.User.CreatedAt,
 		&i.Role,
 		&i.Workspace.ID,
@@ -126,12 +128,73 @@ func (q *Queries) BrowserSessionPrune(ctx context.Context, now time.Time) error 
 	return err
 }
 
-const loginLinkCreate = `-- name: LoginLinkCreate :exec
-insert into login_links (secret_hash, user_id, expires_at) values ($1, $2, $3)
+const invitationCreate = `-- name: InvitationCreate :exec
+insert into invitations (secret_hash, user_id, expires_at) values ($1, $2, $3)
 `
 
-func (q *Queries) LoginLinkCreate(ctx context.Context, secretHash []byte, userID uuid.UUID, expiresAt time.Time) error {
-	_, err := q.db.Exec(ctx, loginLinkCreate, secretHash, userID, expiresAt)
+func (q *Queries) InvitationCreate(ctx context.Context, secretHash []byte, userID uuid.UUID, expiresAt time.Time) error {
+	_, err := q.db.Exec(ctx, invitationCreate, secretHash, userID, expiresAt)
+	return err
+}
+
+const invitationGet = `-- name: InvitationGet :one
+select u.id, u.name, u.email, u.is_owner, u.is_admin, u.is_service, u.is_disabled, u.password_hash, u.sign_in_epoch, u.created_at from invitations i join users u on u.id = i.user_id where i.secret_hash = $1 and i.expires_at > $2 and not u.is_disabled
+`
+
+func (q *Queries) InvitationGet(ctx context.Context, secretHash []byte, now time.Time) (User, error) {
+	row := q.db.QueryRow(ctx, invitationGet, secretHash, now)
+	var i User
+	err := row.Scan(
+		&i.ID,
+		&i.Name,
+		&i.Email,
+		&i.IsOwner,
+		&i.IsAdmin,
+		&i.IsService,
+		&i.IsDisabled,
+		&i.PasswordHash,
+		&i.SignInEpoch,
+		&i.CreatedAt,
+	)
+	return i, err
+}
+
+const invitationPrune = `-- name: InvitationPrune :exec
+delete from invitations where expires_at <= $1
+`
+
+func (q *Queries) InvitationPrune(ctx context.Context, now time.Time) error {
+	_, err := q.db.Exec(ctx, invitationPrune, now)
+	return err
+}
+
+const invitationVoid = `-- name: InvitationVoid :exec
+delete from invitations where user_id = $1
+`
+
+func (q *Queries) InvitationVoid(ctx context.Context, userID uuid.UUID) error {
+	_, err := q.db.Exec(ctx, invitationVoid, userID)
+	return err
+}
+
+const loginLinkCreate = `-- name: LoginLinkCreate :exec
+insert into login_links (secret_hash, user_id, token_id, expires_at) values ($1, $2, $3, $4)
+`
+
+type LoginLinkCreateParams struct {
+	SecretHash []byte
+	UserID     uuid.UUID
+	TokenID    *uuid.UUID
+	ExpiresAt  time.Time
+}
+
+func (q *Queries) LoginLinkCreate(ctx context.Context, arg LoginLinkCreateParams) error {
+	_, err := q.db.Exec(ctx, loginLinkCreate,
+		arg.SecretHash,
+		arg.UserID,
+		arg.TokenID,
+		arg.ExpiresAt,
+	)
 	return err
 }
 
@@ -145,18 +208,56 @@ func (q *Queries) LoginLinkPrune(ctx context.Context, now time.Time) error {
 }
 
 const loginLinkRedeem = `-- name: LoginLinkRedeem :one
-delete from login_links where secret_hash = $1 and expires_at > $2 returning user_id
+delete from login_links where secret_hash = $1 and expires_at > $2 returning user_id, token_id
 `
 
-func (q *Queries) LoginLinkRedeem(ctx context.Context, secretHash []byte, now time.Time) (uuid.UUID, error) {
+type LoginLinkRedeemRow struct {
+	UserID  uuid.UUID
+	TokenID *uuid.UUID
+}
+
+func (q *Queries) LoginLinkRedeem(ctx context.Context, secretHash []byte, now time.Time) (LoginLinkRedeemRow, error) {
 	row := q.db.QueryRow(ctx, loginLinkRedeem, secretHash, now)
-	var user_id uuid.UUID
-	err := row.Scan(&user_id)
-	return user_id, err
+	var i LoginLinkRedeemRow
+	err := row.Scan(&i.UserID, &i.TokenID)
+	return i, err
+}
+
+const passwordTryCount = `-- name: PasswordTryCount :one
+insert into password_tries (email, tries, expires_at) values ($1, 1, $2)
+on conflict (email) do update set
+    tries = case when password_tries.expires_at <= $3::timestamptz then 1 else password_tries.tries + 1 end,
+    expires_at = case when password_tries.expires_at <= $3::timestamptz then excluded.expires_at else password_tries.expires_at end
+returning tries
+`
+
+func (q *Queries) PasswordTryCount(ctx context.Context, email string, expiresAt time.Time, now time.Time) (int32, error) {
+	row := q.db.QueryRow(ctx, passwordTryCount, email, expiresAt, now)
+	var tries int32
+	err := row.Scan(&tries)
+	return tries, err
+}
+
+const passwordTryForget = `-- name: PasswordTryForget :exec
+delete from password_tries where email = $1
+`
+
+func (q *Queries) PasswordTryForget(ctx context.Context, email string) error {
+	_, err := q.db.Exec(ctx, passwordTryForget, email)
+	return err
+}
+
+const passwordTryPrune = `-- name: PasswordTryPrune :exec
+delete from password_tries where expires_at <= $1
+`
+
+func (q *Queries) PasswordTryPrune(ctx context.Context, now time.Time) error {
+	_, err := q.db.Exec(ctx, passwordTryPrune, now)
+	return err
 }
 
 const tokenAuthenticate = `-- name: TokenAuthenticate :one
-select t.id, t.user_id, t.name, t.kind, t.secret_hash, t.workspace_id, t.created_at, t.expires_at, t.last_used_at, t.revoked_at, u.id, u.name, u.email, u.is_owner, u.is_admin, u.is_service, u.is_disabled, u.created_at
+select t.id, t.user_id, t.name, t.kind, t.secret_hash, t.workspace_id, t.created_at, t.expires_at, t.last_used_at, t.revoked_at, u.id, u.name, u.email, u.is_owner, u.is_admin, u.is_service, u.is_disabled, u.password_hash, u.sign_in_epoch, u.created_at
 from tokens t join users u on u.id = t.user_id
 where t.secret_hash = $1 and t.revoked_at is null and not u.is_disabled and (t.expires_at is null or t.expires_at > $2::timestamptz)
 `
@@ -187,6 +288,8 @@ func (q *Queries) TokenAuthenticate(ctx context.Context, secretHash []byte, now 
 		&i.User.IsAdmin,
 		&i.User.IsService,
 		&i.User.IsDisabled,
+		&i.User.PasswordHash,
+		&i.User.SignInEpoch,
 		&i.User.CreatedAt,
 	)
 	return i, err
@@ -325,7 +428,7 @@ func (q *Queries) TokenTouch(ctx context.Context, now time.Time, iD uuid.UUID) e
 const userEnsureOwner = `-- name: UserEnsureOwner :one
 insert into users (id, name, is_owner, is_admin, created_at) values ($1, $2, true, true, $3)
 on conflict (is_owner) where is_owner do update set is_owner = true
-returning id, name, email, is_owner, is_admin, is_service, is_disabled, created_at
+returning id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, sign_in_epoch, created_at
 `
 
 func (q *Queries) UserEnsureOwner(ctx context.Context, iD uuid.UUID, name string, now time.Time) (User, error) {
@@ -339,17 +442,22 @@ func (q *Queries) UserEnsureOwner(ctx context.Context, iD uuid.UUID, name string
 		&i.IsAdmin,
 		&i.IsService,
 		&i.IsDisabled,
+		&i.PasswordHash,
+		&i.SignInEpoch,
 		&i.CreatedAt,
 	)
 	return i, err
 }
 
 const userGet = `-- name: UserGet :one
-select id, name, email, is_owner, is_admin, is_service, is_disabled, created_at from users where id = $1 and not is_disabled
+select u.id, u.name, u.email, u.is_owner, u.is_admin, u.is_service, u.is_disabled, u.password_hash, u.sign_in_epoch, u.created_at from users u
+where u.id = $1 and not u.is_disabled and ($2::uuid is null or exists (
+    select from tokens t where t.id = $2 and t.revoked_at is null and (t.expires_at is null or t.expires_at > $3::timestamptz)))
 `
 
-func (q *Queries) UserGet(ctx context.Context, id uuid.UUID) (User, error) {
-	row := q.db.QueryRow(ctx, userGet, id)
+// One who can be signed in, by the token if one is given.
+func (q *Queries) UserGet(ctx context.Context, iD uuid.UUID, tokenID *uuid.UUID, now time.Time) (User, error) {
+	row := q.db.QueryRow(ctx, userGet, iD, tokenID, now)
 	var i User
 	err := row.Scan(
 		&i.ID,
@@ -359,6 +467,75 @@ func (q *Queries) UserGet(ctx context.Context, id uuid.UUID) (User, error) {
 		&i.IsAdmin,
 		&i.IsService,
 		&i.IsDisabled,
+		&i.PasswordHash,
+		&i.SignInEpoch,
+		&i.CreatedAt,
+	)
+	return i, err
+}
+
+const userGetByEmail = `-- name: UserGetByEmail :one
+select id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, sign_in_epoch, created_at from users where email = $1::text and not is_disabled
+`
+
+func (q *Queries) UserGetByEmail(ctx context.Context, email string) (User, error) {
+	row := q.db.QueryRow(ctx, userGetByEmail, email)
+	var i User
+	err := row.Scan(
+		&i.ID,
+		&i.Name,
+		&i.Email,
+		&i.IsOwner,
+		&i.IsAdmin,
+		&i.IsService,
+		&i.IsDisabled,
+		&i.PasswordHash,
+		&i.SignInEpoch,
+		&i.CreatedAt,
+	)
+	return i, err
+}
+
+const userHasAdminWithPassword = `-- name: UserHasAdminWithPassword :one
+select exists (select from users where is_admin and password_hash is not null)
+`
+
+func (q *Queries) UserHasAdminWithPassword(ctx context.Context) (bool, error) {
+	row := q.db.QueryRow(ctx, userHasAdminWithPassword)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
+
+const userSetPassword = `-- name: UserSetPassword :one
+update users set email = $1::text, name = $2, password_hash = $3::text, sign_in_epoch = sign_in_epoch + 1 where id = $4 returning id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, sign_in_epoch, created_at
+`
+
+type UserSetPasswordParams struct {
+	Email        string
+	Name         string
+	PasswordHash string
+	ID           uuid.UUID
+}
+
+func (q *Queries) UserSetPassword(ctx context.Context, arg UserSetPasswordParams) (User, error) {
+	row := q.db.QueryRow(ctx, userSetPassword,
+		arg.Email,
+		arg.Name,
+		arg.PasswordHash,
+		arg.ID,
+	)
+	var i User
+	err := row.Scan(
+		&i.ID,
+		&i.Name,
+		&i.Email,
+		&i.IsOwner,
+		&i.IsAdmin,
+		&i.IsService,
+		&i.IsDisabled,
+		&i.PasswordHash,
+		&i.SignInEpoch,
 		&i.CreatedAt,
 	)
 	return i, err

@@ -444,14 +444,16 @@ type Token struct {
 }
 
 type User struct {
-	ID         uuid.UUID
-	Name       string
-	Email      *string
-	IsOwner    bool
-	IsAdmin    bool
-	IsService  bool
-	IsDisabled bool
-	CreatedAt  time.Time
+	ID           uuid.UUID
+	Name         string
+	Email        *string
+	IsOwner      bool
+	IsAdmin      bool
+	IsService    bool
+	IsDisabled   bool
+	PasswordHash *string
+	SignInEpoch  int32
+	CreatedAt    time.Time
 }
 
 type Wake struct {

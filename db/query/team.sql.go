@@ -41,7 +41,7 @@ func (q *Queries) MembershipHasAdmin(ctx context.Context, workspaceID uuid.UUID)
 }
 
 const membershipList = `-- name: MembershipList :many
-select u.id, u.name, u.email, u.is_owner, u.is_admin, u.is_service, u.is_disabled, u.created_at, m.role, m.created_at from memberships m join users u on u.id = m.user_id
+select u.id, u.name, u.email, u.is_owner, u.is_admin, u.is_service, u.is_disabled, u.password_hash, u.sign_in_epoch, u.created_at, m.role, m.created_at from memberships m join users u on u.id = m.user_id
 where m.workspace_id = $1 and u.id > $2 order by u.id limit $3::int
 `
 
@@ -68,6 +68,8 @@ func (q *Queries) MembershipList(ctx context.Context, workspaceID uuid.UUID, aft
 			&i.User.IsAdmin,
 			&i.User.IsService,
 			&i.User.IsDisabled,
+			&i.User.PasswordHash,
+			&i.User.SignInEpoch,
 			&i.User.CreatedAt,
 			&i.Role,
 			&i.CreatedAt,
@@ -113,6 +115,19 @@ func (q *Queries) MembershipSave(ctx context.Context, arg MembershipSaveParams) 
 	return err
 }
 
+const sessionMayWork = `-- name: SessionMayWork :one
+select exists (
+    select from sessions s join memberships m on m.workspace_id = s.workspace_id and m.user_id = s.user_id join users u on u.id = s.user_id
+    where s.workspace_id = $1 and s.id = $2 and m.role <> 'viewer' and not u.is_disabled)
+`
+
+func (q *Queries) SessionMayWork(ctx context.Context, workspaceID uuid.UUID, iD uuid.UUID) (bool, error) {
+	row := q.db.QueryRow(ctx, sessionMayWork, workspaceID, iD)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
+
 const taskListHeldByUser = `-- name: TaskListHeldByUser :many
 select t.id from sessions s join tasks t on t.workspace_id = s.workspace_id and t.owner_id = s.id and t.status = 'in_progress'
 where s.workspace_id = $1 and s.user_id = $2 and ($3::uuid is null or s.token_id = $3)
@@ -140,9 +155,19 @@ func (q *Queries) TaskListHeldByUser(ctx context.Context, workspaceID uuid.UUID,
 	return items, nil
 }
 
+const taskUnreserveOfUser = `-- name: TaskUnreserveOfUser :exec
+update tasks t set reserved_for = null, reserved_at = null from sessions s
+where s.workspace_id = $1 and s.user_id = $2 and t.workspace_id = s.workspace_id and t.reserved_for = s.id and t.queued
+`
+
+func (q *Queries) TaskUnreserveOfUser(ctx context.Context, workspaceID uuid.UUID, userID uuid.UUID) error {
+	_, err := q.db.Exec(ctx, taskUnreserveOfUser, workspaceID, userID)
+	return err
+}
+
 const userCreate = `-- name: UserCreate :one
 insert into users (id, name, email, is_admin, is_service, created_at) values ($1, $2, $3, $4, $5, $6)
-on conflict do nothing returning id, name, email, is_owner, is_admin, is_service, is_disabled, created_at
+on conflict do nothing returning id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, sign_in_epoch, created_at
 `
 
 type UserCreateParams struct {
@@ -172,13 +197,15 @@ func (q *Queries) UserCreate(ctx context.Context, arg UserCreateParams) (User, e
 		&i.IsAdmin,
 		&i.IsService,
 		&i.IsDisabled,
+		&i.PasswordHash,
+		&i.SignInEpoch,
 		&i.CreatedAt,
 	)
 	return i, err
 }
 
 const userFind = `-- name: UserFind :one
-select id, name, email, is_owner, is_admin, is_service, is_disabled, created_at from users where id = $1 or email = lower($2::text) or (email is null and lower(name) = lower($2::text))
+select id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, sign_in_epoch, created_at from users where id = $1 or email = lower($2::text) or (email is null and lower(name) = lower($2::text))
 `
 
 // Only a user with no address goes by name.
@@ -193,24 +220,15 @@ func (q *Queries) UserFind(ctx context.Context, iD uuid.UUID, reference string) 
 		&i.IsAdmin,
 		&i.IsService,
 		&i.IsDisabled,
+		&i.PasswordHash,
+		&i.SignInEpoch,
 		&i.CreatedAt,
 	)
 	return i, err
 }
 
-const userHasAdmin = `-- name: UserHasAdmin :one
-select exists (select from users where is_admin and not is_disabled)
-`
-
-func (q *Queries) UserHasAdmin(ctx context.Context) (bool, error) {
-	row := q.db.QueryRow(ctx, userHasAdmin)
-	var exists bool
-	err := row.Scan(&exists)
-	return exists, err
-}
-
 const userList = `-- name: UserList :many
-select id, name, email, is_owner, is_admin, is_service, is_disabled, created_at from users where id > $1 order by id limit $2::int
+select id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, sign_in_epoch, created_at from users where id > $1 order by id limit $2::int
 `
 
 func (q *Queries) UserList(ctx context.Context, after uuid.UUID, maxRows int32) ([]User, error) {
@@ -230,6 +248,8 @@ func (q *Queries) UserList(ctx context.Context, after uuid.UUID, maxRows int32) 
 			&i.IsAdmin,
 			&i.IsService,
 			&i.IsDisabled,
+			&i.PasswordHash,
+			&i.SignInEpoch,
 			&i.CreatedAt,
 		); err != nil {
 			return nil, err
@@ -243,8 +263,9 @@ func (q *Queries) UserList(ctx context.Context, after uuid.UUID, maxRows int32) 
 }
 
 const userUpdate = `-- name: UserUpdate :one
-update users set is_admin = coalesce($1, is_admin), is_disabled = coalesce($2, is_disabled)
-where id = $3 returning id, name, email, is_owner, is_admin, is_service, is_disabled, created_at
+update users set is_admin = coalesce($1, is_admin), is_disabled = coalesce($2, is_disabled),
+    sign_in_epoch = sign_in_epoch + coalesce($2, false)::int
+where id = $3 returning id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, sign_in_epoch, created_at
 `
 
 func (q *Queries) UserUpdate(ctx context.Context, isAdmin *bool, isDisabled *bool, iD uuid.UUID) (User, error) {
@@ -258,7 +279,36 @@ func (q *Queries) UserUpdate(ctx context.Context, isAdmin *bool, isDisabled *boo
 		&i.IsAdmin,
 		&i.IsService,
 		&i.IsDisabled,
+		&i.PasswordHash,
+		&i.SignInEpoch,
 		&i.CreatedAt,
 	)
 	return i, err
+}
+
+const workspaceListLeftWithoutAdmin = `-- name: WorkspaceListLeftWithoutAdmin :many
+select w.name from memberships own join workspaces w on w.id = own.workspace_id
+where own.user_id = $1 and own.role = 'admin' and not exists (
+    select from memberships m join users u on u.id = m.user_id where m.workspace_id = own.workspace_id and m.role = 'admin' and not u.is_disabled)
+order by w.id limit 10
+`
+
+func (q *Queries) WorkspaceListLeftWithoutAdmin(ctx context.Context, userID uuid.UUID) ([]string, error) {
+	rows, err := q.db.Query(ctx, workspaceListLeftWithoutAdmin, userID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var name string
+		if err := rows.Scan(&name); err != nil {
+			return nil, err
+		}
+		items = append(items, name)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

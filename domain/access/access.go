@@ -1,6 +1,6 @@
-// Package access turns credentials into actors, and owns tokens and sign-in links.
+// Package access turns credentials into actors, and owns tokens, passwords and sign-in links.
 //
-// Secrets are random and long, so a plain SHA-256 is enough to store them by. None is ever stored or logged.
+// Secrets other than passwords are random and long, so a plain SHA-256 is enough to store them by. None is ever stored or logged.
 package access
 
 import (
@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
@@ -19,12 +20,13 @@ import (
 
 // Service is the door to the Hub. Its methods that take a secret in place of an actor are how actors are made.
 type Service struct {
-	store *store.Store
+	store   *store.Store
+	hashing *semaphore.Weighted
 }
 
 // NewService returns the service.
 func NewService(store *store.Store) *Service {
-	return &Service{store: store}
+	return &Service{store: store, hashing: semaphore.NewWeighted(hashesAtOnce)}
 }
 
 // EnsureOwner returns the Hub's first user, who is created with the given name if there is none.
@@ -53,11 +55,24 @@ func (s *Service) Authenticate(ctx context.Context, secret string) (domain.Actor
 	return Bearer(ctx, tx, found.Token, found.User)
 }
 
+// SignIn is what a browser session remembers.
+type SignIn struct {
+	User  uuid.UUID
+	Epoch int
+	// Token, if set, asked for the link that it came by, and must still work.
+	Token *uuid.UUID
+}
+
+func signInOf(user query.User) SignIn {
+	return SignIn{User: user.ID, Epoch: int(user.SignInEpoch)}
+}
+
 // SignedIn returns the actor for the user whom a browser session names.
-func (s *Service) SignedIn(ctx context.Context, userID uuid.UUID) (domain.Actor, error) {
-	user, err := s.store.Direct(domain.Hub()).UserGet(ctx, userID)
-	if db.IsMissing(err) {
-		return domain.Actor{}, domain.NotSignedIn()
+func (s *Service) SignedIn(ctx context.Context, signIn SignIn) (domain.Actor, error) {
+	tx := s.store.Direct(domain.Hub())
+	user, err := tx.UserGet(ctx, signIn.User, signIn.Token, tx.Now)
+	if db.IsMissing(err) || (err == nil && int(user.SignInEpoch) != signIn.Epoch) {
+		return domain.Actor{}, domain.Errorf(domain.Unauthenticated, "this browser has been signed out").Next("sinaris hub login")
 	}
 	if err != nil {
 		return domain.Actor{}, err

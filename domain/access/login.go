@@ -5,8 +5,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/google/uuid"
-
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
@@ -24,20 +22,24 @@ func (s *Service) CreateLoginLink(ctx context.Context, actor domain.Actor) (path
 	}
 	secret := newSecret("")
 	tx := s.store.Direct(actor)
-	return "/login/" + secret, tx.LoginLinkCreate(ctx, Hash(secret), actor.UserID, tx.Now.Add(LoginLinkLifetime))
+	return "/login/" + secret, tx.LoginLinkCreate(ctx, query.LoginLinkCreateParams{
+		SecretHash: Hash(secret), UserID: actor.UserID, TokenID: actor.TokenID, ExpiresAt: tx.Now.Add(LoginLinkLifetime),
+	})
 }
 
 // RedeemLoginLink uses up a link's secret, and returns the user that it signs in.
-func (s *Service) RedeemLoginLink(ctx context.Context, secret string) (uuid.UUID, error) {
-	return store.Write(ctx, s.store, domain.Hub(), func(tx *store.Tx) (uuid.UUID, error) {
+func (s *Service) RedeemLoginLink(ctx context.Context, secret string) (SignIn, error) {
+	return store.Write(ctx, s.store, domain.Hub(), func(tx *store.Tx) (SignIn, error) {
 		var user query.User
-		userID, err := tx.LoginLinkRedeem(ctx, Hash(secret), tx.Now)
+		link, err := tx.LoginLinkRedeem(ctx, Hash(secret), tx.Now)
 		if err == nil {
-			user, err = tx.UserGet(ctx, userID)
+			user, err = tx.UserGet(ctx, link.UserID, link.TokenID, tx.Now)
 		}
 		if db.IsMissing(err) {
-			return uuid.Nil, domain.Errorf(domain.Unauthenticated, "this sign-in link has been used or has expired").Next("sinaris hub login")
+			return SignIn{}, domain.Errorf(domain.Unauthenticated, "this sign-in link has been used or has expired").Next("sinaris hub login")
 		}
-		return userID, cmp.Or(err, audit.Record(tx.As(personOf(user)), audit.Act{Action: "user.signed_in", Summary: "signed in by a link"}))
+		signIn := signInOf(user)
+		signIn.Token = link.TokenID
+		return signIn, cmp.Or(err, audit.Record(tx.As(personOf(user)), audit.Act{Action: "user.signed_in", Summary: "signed in by a link"}))
 	})
 }

@@ -43,7 +43,8 @@ func (s *Service) AttachFound(ctx context.Context, actor domain.Actor, row query
 	if err := cmp.Or(actor.Require(domain.Read), checkUse(actor, row)); err != nil {
 		return domain.Actor{}, err
 	}
-	if renewalIsDue(row.RenewedAt, s.store.Direct(actor).Now, actor.Workspace.Lease) {
+	hasNewToken := actor.TokenID != nil && domain.ValueOr(row.TokenID, uuid.Nil) != *actor.TokenID
+	if hasNewToken || renewalIsDue(row.RenewedAt, s.store.Direct(actor).Now, actor.Workspace.Lease) {
 		err = s.renew(ctx, ActingAs(actor, row))
 	}
 	return ActingAs(actor, row), err

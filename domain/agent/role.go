@@ -44,7 +44,7 @@ func (s *Service) TakeRole(ctx context.Context, actor domain.Actor, request Role
 }
 
 func checkRoleIsFree(ctx context.Context, tx *store.Tx, role channel.Registration) error {
-	if role.HeldBy == nil || *role.HeldBy == tx.Actor.Session.ID || tx.Actor.Kind == domain.Person {
+	if role.HeldBy == nil || *role.HeldBy == tx.Actor.Session.ID || tx.Actor.Require(domain.OverrideClaim) == nil {
 		return nil
 	}
 	holder, err := Find(ctx, tx, role.HeldBy.String())

@@ -75,7 +75,14 @@ type ReadRequest struct {
 
 // Read subscribes the reader, and moves its cursor: only forwards, and no further than the last entry.
 func (s *Service) Read(ctx context.Context, actor domain.Actor, name string, r ReadRequest) (Place, error) {
-	return write(ctx, s, actor, name, r.As, func(w *writer) (Place, error) {
+	permission := domain.Read
+	if r.As != "" {
+		permission = domain.Work
+	}
+	if err := actor.Require(permission); err != nil {
+		return Place{}, err
+	}
+	return inChannel(ctx, s, actor, name, r.As, func(w *writer) (Place, error) {
 		if err := w.read(ctx, r); err != nil {
 			return Place{}, err
 		}

@@ -26,6 +26,11 @@ func write[T any](ctx context.Context, s *Service, actor domain.Actor, name, as 
 	if err := actor.Require(domain.Work); err != nil {
 		return *new(T), err
 	}
+	return inChannel(ctx, s, actor, name, as, work)
+}
+
+// inChannel is [write] for a caller that has checked the permission.
+func inChannel[T any](ctx context.Context, s *Service, actor domain.Actor, name, as string, work func(*writer) (T, error)) (T, error) {
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (result T, err error) {
 		channel, err := find(ctx, tx, name)
 		if err != nil {

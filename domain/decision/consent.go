@@ -73,7 +73,7 @@ func (d Decision) refusal() error {
 	details := domain.Details{Decision: d.ID}
 	if d.Allowed != nil && !*d.Allowed {
 		return domain.Errorf(domain.ApprovalRequired, "%s refused this in %s: %.2000s", d.AnsweredBy, d.ID, d.Answer).
-			Next("go on without it; a person can still do it themselves").With(details)
+			Next("go on without it; a maintainer can still do it themselves").With(details)
 	}
 	return withoutConsent(d.Ask).Next("a person allows it in the Hub or with `%s`; then run this again", d.Command()).With(details)
 }

@@ -110,7 +110,11 @@ type runData struct {
 }
 
 func (r storedRun) tell(ctx context.Context, tx *store.Tx, event, summary string) error {
-	return feed.Record(ctx, tx, feed.Fact{Type: "journey.run_" + event, Subject: r.Journey.String(), Summary: summary, Data: runData{r.ID, r.Status}})
+	return feed.Record(ctx, tx, r.fact(event, summary))
+}
+
+func (r storedRun) fact(event, summary string) feed.Fact {
+	return feed.Fact{Type: "journey.run_" + event, Subject: r.Journey.String(), Summary: summary, Data: runData{r.ID, r.Status}}
 }
 
 // mayGoOn is the rule for who records in a run: whoever started it, or the person behind them, while it is running.
@@ -207,7 +211,9 @@ func (s *Service) Record(ctx context.Context, actor domain.Actor, reference stri
 			checkpoint.Verdict = &Verdict{Passed: request.Passed, Note: note, By: actor.Name(), ByKind: actor.Kind, At: tx.Now}
 		}
 		verb := map[bool]string{true: "passed", false: "failed"}[request.Passed]
-		return run.tell(ctx, tx, "recorded", fmt.Sprintf("%s checkpoint %d in %s of", verb, checkpoint.Number, run.ID))
+		fact := run.fact("recorded", fmt.Sprintf("%s checkpoint %d in %s of", verb, checkpoint.Number, run.ID))
+		fact.IsAudited = actor.Kind == domain.Person
+		return feed.Record(ctx, tx, fact)
 	})
 }
 

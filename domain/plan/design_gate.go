@@ -109,7 +109,7 @@ func (g *designGate) place(ctx context.Context, tx *store.Tx, milestone query.Mi
 		return err
 	}
 	if was := domain.ProposalID(domain.ValueOr(phase.ProposalID, 0)); was != 0 && was != proposal && tx.Actor.Require(domain.CancelPlan) != nil {
-		g.Add(g.Proposal.Place, "wrong_proposal", fmt.Sprintf("%s is the design of %s, and only a person may change that", g.phase, was),
+		g.Add(g.Proposal.Place, "wrong_proposal", fmt.Sprintf("%s is the design of %s, and only a maintainer may change that", g.phase, was),
 			"write `proposal: "+was.String()+"`, or ask your user to save it")
 	}
 	if !exists {

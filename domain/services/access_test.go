@@ -23,7 +23,9 @@ func TestMain(m *testing.M) { os.Exit(dbtest.Main(m)) }
 func TestEveryServiceMethodTakesAnActorAndChecksIt(t *testing.T) {
 	t.Parallel()
 	w := New(t)
-	turnSecretsIntoActors := []string{"Access.Authenticate", "Access.SignedIn", "Access.RedeemLoginLink"}
+	turnSecretsIntoActors := []string{
+		"Access.Authenticate", "Access.SignedIn", "Access.RedeemLoginLink", "Access.SignInWithPassword", "Access.Invited", "Access.Join",
+	}
 
 	checked := 0
 	for field, service := range reflect.ValueOf(w.Set).Fields() {

@@ -77,12 +77,14 @@ func (r Request) replay(ctx context.Context, tx *Tx, failure error, result any) 
 	return json.Unmarshal(receipt.Response, result)
 }
 
-// Prune deletes receipts, sign-in links and browser sessions that have expired.
+// Prune deletes receipts, links, counts of tries and browser sessions that have expired.
 func (s *Store) Prune(ctx context.Context) error {
 	tx := s.Direct(domain.Hub())
 	return errors.Join(
 		tx.ReceiptPrune(ctx, tx.Now.Add(-ReceiptLifetime)),
 		tx.LoginLinkPrune(ctx, tx.Now),
+		tx.InvitationPrune(ctx, tx.Now),
+		tx.PasswordTryPrune(ctx, tx.Now),
 		tx.BrowserSessionPrune(ctx, tx.Now),
 	)
 }

@@ -52,6 +52,9 @@ func Give(ctx context.Context, tx *store.Tx, reference string, to dispatch.Targe
 	if _, err := tx.SessionLock(ctx, tx.Actor.Workspace.ID, to.ID); err != nil {
 		return result, err
 	}
+	if mayWork, err := tx.SessionMayWork(ctx, tx.Actor.Workspace.ID, to.ID); err != nil || !mayWork {
+		return result, cmp.Or[error](err, domain.Errorf(domain.InvalidTransition, "the user of %s may no longer work here", to.Alias).Next("sinaris agent list"))
+	}
 	task, err := lock(ctx, tx, reference)
 	if err != nil {
 		return result, err
@@ -64,7 +67,7 @@ func Give(ctx context.Context, tx *store.Tx, reference string, to dispatch.Targe
 	if err := takeFromAnyOwner(ctx, tx, task.Summary, to); err != nil {
 		return result, err
 	}
-	assigned := feed.Fact{Type: "task.assigned", Task: task.ID, Summary: "put " + to.Alias + " on"}
+	assigned := feed.Fact{Type: "task.assigned", Task: task.ID, Summary: "put " + to.Alias + " on", IsAudited: task.isHeldAt(tx.Now)}
 	return handOver(ctx, tx, task.ID, to, assigned, event)
 }
 

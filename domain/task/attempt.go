@@ -162,5 +162,5 @@ func notTheOwner(task Summary, action Action, own Outcome) error {
 }
 
 func howToForce(id domain.TaskID) string {
-	return fmt.Sprintf("a person can free it in the Hub or with `sinaris task release %s --force`", id)
+	return fmt.Sprintf("a maintainer can free it in the Hub or with `sinaris task release %s --force`", id)
 }

@@ -39,8 +39,8 @@ func mayTryAgain(ctx context.Context, tx *store.Tx, task Summary) error {
 				_, err = d.Settle(ctx, tx, decision.Reply{Allow: new(true)})
 			}
 		case !isPerson && !domain.ValueOr(d.Allowed, false):
-			err = domain.Errorf(domain.ApprovalRequired, "%s has failed too often for an agent to reopen it", task.ID).
-				Next("a person decides, in the Hub or with `sinaris task reopen %s`", task.ID).With(domain.Details{Decision: d.ID})
+			err = domain.Errorf(domain.ApprovalRequired, "%s has failed too often to be reopened without a maintainer", task.ID).
+				Next("a person with that role decides, in the Hub or with `sinaris task reopen %s`", task.ID).With(domain.Details{Decision: d.ID})
 		}
 		break
 	}

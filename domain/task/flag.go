@@ -55,6 +55,7 @@ func (s *Service) Acknowledge(ctx context.Context, actor domain.Actor, reference
 		}
 		task.Flagged = false
 		acknowledged := feed.Fact{Type: "task.acknowledged", Task: task.ID, Summary: "acknowledged the change to", Data: flagData{diff}}
+		acknowledged.IsAudited = task.Status == Done
 		return AcknowledgeResult{Task: task, Diff: diff}, feed.Record(ctx, tx, acknowledged)
 	})
 }

@@ -54,6 +54,7 @@ func (s *Service) Cancel(ctx context.Context, actor domain.Actor, reference stri
 	return s.move(ctx, actor, reference, func(tx *store.Tx, task Summary) (step, error) {
 		cancellation := step{action: Cancel, event: "task.cancelled", summary: "cancelled", outcome: Withdrawn}
 		if task.Owner != nil && !task.IsOwnedBy(actor) {
+			cancellation.overrides = true
 			return cancellation, actor.Require(domain.OverrideClaim)
 		}
 		return cancellation, maySkip(ctx, tx, task, Cancel, "Cancel")
@@ -106,6 +107,11 @@ func (s *Service) move(ctx context.Context, actor domain.Actor, reference string
 func FreeClaims(ctx context.Context, tx *store.Tx, user uuid.UUID, token *uuid.UUID) error {
 	if err := tx.LockGraph(ctx, tx.Actor.Workspace.ID); err != nil {
 		return err
+	}
+	if token == nil {
+		if err := tx.TaskUnreserveOfUser(ctx, tx.Actor.Workspace.ID, user); err != nil {
+			return err
+		}
 	}
 	held, err := tx.TaskListHeldByUser(ctx, tx.Actor.Workspace.ID, user, token)
 	for _, id := range held {

@@ -43,9 +43,28 @@ func lockWithOwner(ctx context.Context, tx *store.Tx, reference string) (Task, e
 
 // comeBack returns a task that waits or is in review to its owner, with the event that says why. The caller holds both rows.
 func comeBack(ctx context.Context, tx *store.Tx, task Summary, event dispatch.Draft) (Task, error) {
+	mayWork, err := tx.SessionMayWork(ctx, tx.Actor.Workspace.ID, *task.Owner)
+	if err != nil {
+		return Task{}, err
+	}
+	if !mayWork {
+		return openToAnyone(ctx, tx, task)
+	}
 	returned := feed.Fact{Type: "task.returned", Task: task.ID, Summary: "gave " + *task.OwnerAlias + " back"}
 	result, err := handOver(ctx, tx, task.ID, dispatch.Target{ID: *task.Owner, Alias: *task.OwnerAlias}, returned, event)
 	return result.Task, err
+}
+
+// openToAnyone is for a task whose session has lost its access. Its next owner finds the answer or the review in its packet.
+func openToAnyone(ctx context.Context, tx *store.Tx, task Summary) (Task, error) {
+	err := tx.TaskSetStatus(ctx, query.TaskSetStatusParams{WorkspaceID: tx.Actor.Workspace.ID, ID: int64(task.ID), Status: string(Open), Now: tx.Now})
+	if err == nil {
+		err = feed.Record(ctx, tx, feed.Fact{Type: "task.released", Task: task.ID, Summary: "released, as " + *task.OwnerAlias + " has no access,"})
+	}
+	if err != nil {
+		return Task{}, err
+	}
+	return load(ctx, tx, task.ID)
 }
 
 // handOver gives a session a task: at once, with the fact started, if it is free, and otherwise for its next claim.

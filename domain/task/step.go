@@ -23,6 +23,8 @@ type step struct {
 	message     string
 	fingerprint string
 	change      *ChangeReport
+	// overrides says that it ends another session's claim, as a forced release does.
+	overrides bool
 }
 
 type stepData struct {
@@ -95,7 +97,7 @@ func (l locked) take(ctx context.Context, tx *store.Tx, s step) (FinishResult, e
 	if err != nil {
 		return FinishResult{}, err
 	}
-	own := []feed.Fact{{Type: s.event, Task: l.ID, Summary: s.summary, Data: data, IsAudited: s.outcome == Forced}}
+	own := []feed.Fact{{Type: s.event, Task: l.ID, Summary: s.summary, Data: data, IsAudited: s.outcome == Forced || s.overrides}}
 	phase := phaseFacts(l.turn.decides, l.Status.HoldsPhase(), to.HoldsPhase())
 	if err := feed.Record(ctx, tx, slices.Concat(own, phase, moved.facts(), stranded)...); err != nil {
 		return FinishResult{}, err

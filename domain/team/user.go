@@ -109,11 +109,15 @@ func (r UserRequest) params() (params query.UserCreateParams, err error) {
 		local, _, _ := strings.Cut(email, "@")
 		params.Email, params.Name = &email, cmp.Or(params.Name, local)
 	}
-	if strings.Contains(params.Name, "@") {
-		return params, domain.Errorf(domain.Invalid, "a name cannot hold @").Next("give the address as the email").With(domain.Details{Field: "name"})
+	return params, cmp.Or(CheckName(params.Name), checkAdmin(r.Admin, r.Service))
+}
+
+// CheckName refuses a name that could pass for an address.
+func CheckName(name string) error {
+	if strings.Contains(name, "@") {
+		return domain.Errorf(domain.Invalid, "a name cannot hold @").Next("give the address as the email").With(domain.Details{Field: "name"})
 	}
-	return params, cmp.Or(domain.CheckText("name", r.Name, domain.MaxNameLength), domain.RequireText("name", params.Name, domain.MaxNameLength),
-		checkAdmin(r.Admin, r.Service))
+	return domain.RequireText("name", name, domain.MaxNameLength)
 }
 
 func checkAdmin(isAdmin, isService bool) error {
@@ -169,7 +173,7 @@ type UserChange struct {
 	Disabled *bool `json:"disabled,omitempty" doc:"No token or browser of a disabled user works, and their claims are freed."`
 }
 
-// SetUser changes a user, unless that would leave the Hub with no admin.
+// SetUser changes a user, unless that would leave the Hub without its owner, or a workspace with no admin.
 func (s *Service) SetUser(ctx context.Context, actor domain.Actor, reference string, change UserChange) (UserResult, error) {
 	if err := actor.Require(domain.ManageUsers); err != nil {
 		return UserResult{}, err
@@ -186,8 +190,8 @@ func (s *Service) SetUser(ctx context.Context, actor domain.Actor, reference str
 		if err != nil {
 			return UserResult{}, err
 		}
-		if hasAdmin, err := tx.UserHasAdmin(ctx); err != nil || !hasAdmin {
-			return UserResult{}, cmp.Or(err, lastAdmin(was, "the Hub"))
+		if err := checkStillAdministered(ctx, tx, row); err != nil {
+			return UserResult{}, err
 		}
 		if row.IsDisabled && !was.Disabled {
 			err = CutOff(ctx, tx, Loss{User: was, Summary: "disabled"})
@@ -195,6 +199,18 @@ func (s *Service) SetUser(ctx context.Context, actor domain.Actor, reference str
 		act := audit.Act{Action: "user.changed", Subject: was.Handle(), Summary: "set to " + userOf(row).Kind() + ":", Details: change}
 		return UserResult{userOf(row)}, cmp.Or(err, audit.Record(tx, act))
 	})
+}
+
+func checkStillAdministered(ctx context.Context, tx *store.Tx, changed query.User) error {
+	if changed.IsOwner && (changed.IsDisabled || !changed.IsAdmin) {
+		return domain.Errorf(domain.InvalidTransition, "%s is the Hub's owner, by whom its operator can always get in", userOf(changed).Handle()).
+			Next("to shut that person out, reset their password and revoke their tokens")
+	}
+	left, err := tx.WorkspaceListLeftWithoutAdmin(ctx, changed.ID)
+	if err != nil || len(left) == 0 {
+		return err
+	}
+	return lastAdmin(userOf(changed), strings.Join(left, ", "))
 }
 
 func lastAdmin(user User, of string) error {

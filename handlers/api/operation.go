@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -29,6 +30,8 @@ type call struct {
 	key   string
 	// scope is what makes two requests with equal input different.
 	scope string
+	// readmit checks the caller's access anew.
+	readmit func() error
 }
 
 type output[T any] struct {
@@ -71,6 +74,10 @@ func route[In, Out any](a *api, op huma.Operation, method func(context.Context, 
 			return nil, wire.Fail(ctx, a.Log, err)
 		}
 		data, err := method(ctx, call.actor, *in)
+		// Access may have ended while the call waited.
+		if strings.HasSuffix(op.OperationID, ".wait") {
+			err = cmp.Or(call.readmit(), err)
+		}
 		if err != nil {
 			return nil, wire.Fail(ctx, a.Log, err)
 		}
@@ -88,7 +95,11 @@ func (a *api) admit(ctx huma.Context, next func(huma.Context)) {
 	// Bodies are JSON whatever they are called, which spares curl a header.
 	r.Header.Set("Content-Type", "application/json")
 	scope := strings.Join([]string{r.Method, r.URL.Path, string(actor.Kind), r.Header.Get(wire.SessionHeader)}, "\n")
-	next(huma.WithValue(ctx, callKey{}, call{actor: actor, key: r.Header.Get(wire.IdempotencyHeader), scope: scope}))
+	readmit := func() error {
+		_, err := a.Gate.Watcher(r)
+		return err
+	}
+	next(huma.WithValue(ctx, callKey{}, call{actor: actor, key: r.Header.Get(wire.IdempotencyHeader), scope: scope, readmit: readmit}))
 }
 
 func (c call) idempotent(ctx context.Context, input any) (context.Context, error) {

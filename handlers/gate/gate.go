@@ -15,6 +15,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/access"
 	"github.com/sinaris/sinaris/domain/services"
 	"github.com/sinaris/sinaris/handlers/wire"
 )
@@ -25,6 +26,8 @@ const WorkspaceParam = "workspaceId"
 const (
 	browserSessionLifetime = 30 * 24 * time.Hour
 	userKey                = "user"
+	epochKey               = "epoch"
+	tokenKey               = "token"
 )
 
 // Gate admits requests.
@@ -122,7 +125,8 @@ func (g *Gate) browserUser(r *http.Request) (domain.Actor, error) {
 	if err != nil {
 		return domain.Actor{}, domain.Errorf(domain.Unauthenticated, "this browser is not signed in").Next("sinaris hub login")
 	}
-	return g.services.Access.SignedIn(ctx, user)
+	token, _ := uuid.Parse(g.browsers.GetString(ctx, tokenKey)) // A password has none.
+	return g.services.Access.SignedIn(ctx, access.SignIn{User: user, Epoch: g.browsers.GetInt(ctx, epochKey), Token: domain.Optional(token)})
 }
 
 func isInWorkspace(r *http.Request) bool {
@@ -130,7 +134,7 @@ func isInWorkspace(r *http.Request) bool {
 }
 
 // SignIn starts a browser session for a user, under a new token.
-func (g *Gate) SignIn(w http.ResponseWriter, r *http.Request, user uuid.UUID) error {
+func (g *Gate) SignIn(w http.ResponseWriter, r *http.Request, signIn access.SignIn) error {
 	ctx, err := g.loadBrowser(r)
 	if err != nil {
 		return err
@@ -138,7 +142,9 @@ func (g *Gate) SignIn(w http.ResponseWriter, r *http.Request, user uuid.UUID) er
 	if err := g.browsers.RenewToken(ctx); err != nil {
 		return err
 	}
-	g.browsers.Put(ctx, userKey, user.String())
+	g.browsers.Put(ctx, userKey, signIn.User.String())
+	g.browsers.Put(ctx, epochKey, signIn.Epoch)
+	g.browsers.Put(ctx, tokenKey, domain.ValueOr(signIn.Token, uuid.Nil).String())
 	token, expiry, err := g.browsers.Commit(ctx)
 	if err != nil {
 		return err

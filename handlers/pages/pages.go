@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"log/slog"
 	"net/http"
+	"net/url"
 	"strconv"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/go-chi/chi/v5/middleware"
 
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/access"
 	"github.com/sinaris/sinaris/domain/services"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/handlers/gate"
@@ -34,15 +36,16 @@ const (
 type Pages struct {
 	services services.Set
 	gate     *gate.Gate
+	public   *url.URL
 	log      *slog.Logger
 	static   staticFiles
 	boards   *boardCache
 }
 
 // New returns the pages.
-func New(services services.Set, gate *gate.Gate, log *slog.Logger) (*Pages, error) {
+func New(services services.Set, gate *gate.Gate, public *url.URL, log *slog.Logger) (*Pages, error) {
 	static, err := newStaticFiles()
-	return &Pages{services: services, gate: gate, log: log, static: static, boards: newBoardCache()}, err
+	return &Pages{services: services, gate: gate, public: public, log: log, static: static, boards: newBoardCache()}, err
 }
 
 // Mount adds the pages' routes to router.
@@ -53,6 +56,10 @@ func (p *Pages) Mount(router chi.Router) {
 	r := router.With(middleware.Compress(compressionLevel))
 	r.Get(staticRoute, p.static.ServeHTTP)
 	r.Get("/login/{secret}", p.signIn)
+	r.Get(web.LoginPath, p.signInWithPassword)
+	r.Post(web.LoginPath, p.signInWithPassword)
+	r.Get(access.JoinPath+"{secret}", p.join)
+	r.Post(access.JoinPath+"{secret}", p.join)
 	r.Post("/logout", p.signOut)
 	r.Get("/", p.page(p.home))
 	r.Get("/workspaces", p.page(p.workspaces))

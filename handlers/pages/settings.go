@@ -33,6 +33,7 @@ func (p *Pages) mountSettings(r chi.Router, root string) {
 	r.Get(web.UsersPath, p.page(p.framed(p.users)))
 	r.Post(web.UsersPath, p.backTo(p.users, users, p.createUser))
 	r.Post(web.UsersPath+"/{id}", p.backTo(p.users, users, p.setUser))
+	r.Post(web.UsersPath+"/{id}/invite", p.page(p.framed(p.invite)))
 	r.Get(web.TokensPath, p.page(p.framed(p.tokens)))
 	r.Post(web.TokensPath, p.page(p.framed(p.tokens)))
 	r.Post(web.TokensPath+"/{id}/revoke", p.backTo(p.tokens, func(v *visit) string { return web.TokensURL(v.FormValue("user")) }, p.revokeToken))
@@ -123,6 +124,13 @@ func (p *Pages) createUser(v *visit) error {
 func (p *Pages) setUser(v *visit) error {
 	_, err := p.services.Team.SetUser(v.Context(), v.actor, v.reference(), team.UserChange{Admin: v.postedSwitch("admin"), Disabled: v.postedSwitch("disabled")})
 	return err
+}
+
+// invite answers with the link itself, which cannot be shown again.
+func (p *Pages) invite(v *visit, frame web.Frame) (templ.Component, error) {
+	path, err := p.services.Access.Invite(v.Context(), v.actor, v.reference())
+	frame.URL, frame.IsStill = web.TokensPath, true
+	return web.InvitationPage(frame, p.public.JoinPath(path).String()), err
 }
 
 // tokens also makes one, since its secret can be shown only in the answer to that form.

@@ -59,6 +59,8 @@ func (f *Failure) GetStatus() int {
 		return http.StatusRequestTimeout
 	case domain.Gone:
 		return http.StatusGone
+	case domain.RateLimited:
+		return http.StatusTooManyRequests
 	case domain.TooLarge:
 		return http.StatusRequestEntityTooLarge
 	case domain.Invalid, domain.EvidenceRequired, domain.GateFailed:
@@ -102,4 +104,9 @@ func (f *Failure) WriteAs(w http.ResponseWriter, status int) {
 // HubVersion is the public version of the sinaris that a Hub runs.
 type HubVersion struct {
 	Version string `json:"version"`
+}
+
+// Invitation is a link at which a user sets their password.
+type Invitation struct {
+	URL string `json:"url" doc:"It works once, within a week."`
 }

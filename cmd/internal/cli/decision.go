@@ -19,9 +19,9 @@ func (a *app) decisionCommand() *cobra.Command {
 		a.decisionList(), a.decisionShow(), a.decisionRecord(),
 		a.answering(nil, command("answer DECISION", "Answer a question, and give its task back to the session that asked",
 			"sinaris decision answer D-3 --answer Once")),
-		a.answering(new(true), command("allow DECISION", "Let an agent do what it asked to, once, or try a task again\n\nOnly a person may.",
+		a.answering(new(true), command("allow DECISION", "Let an agent do what it asked to, once, or try a task again\n\nOnly a maintainer may.",
 			"sinaris decision allow D-4")),
-		a.answering(new(false), command("refuse DECISION", "Say no to that\n\nOnly a person may.", `sinaris decision refuse D-4 --answer "Mend the test"`)))
+		a.answering(new(false), command("refuse DECISION", "Say no to that\n\nOnly a maintainer may.", `sinaris decision refuse D-4 --answer "Mend the test"`)))
 }
 
 func (a *app) answering(allow *bool, cmd *cobra.Command) *cobra.Command {

@@ -98,7 +98,7 @@ func (a *app) entryMark() *cobra.Command {
 
 func (a *app) entryErase() *cobra.Command {
 	var request channel.EraseRequest
-	cmd := command("erase CHANNEL SEQ", "Blank an entry that leaked a secret, for good\n\nOnly a person may. The erasure is recorded.",
+	cmd := command("erase CHANNEL SEQ", "Blank an entry that leaked a secret, for good\n\nOnly an admin may. The erasure is recorded.",
 		`sinaris entry erase T-12 7 --reason "It held a token"`)
 	cmd.Flags().StringVar(&request.Reason, "reason", "", "why; it is recorded")
 	a.takesStdin(cmd, &request)

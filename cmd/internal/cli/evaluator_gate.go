@@ -96,7 +96,7 @@ func (a *app) evaluatorWaive() *cobra.Command {
 		Reason   string `json:"reason,omitempty"`
 		Withdraw bool   `json:"withdraw,omitempty"`
 	}
-	cmd := command("waive JOURNEY", "Let the gate open without a journey, for this checkout's content\n\nOnly a person may. Any edit ends the waiver.",
+	cmd := command("waive JOURNEY", "Let the gate open without a journey, for this checkout's content\n\nOnly a maintainer may. Any edit ends the waiver.",
 		`sinaris evaluator waive J-2 --reason "The payment sandbox is down; checked by hand"
 sinaris evaluator waive J-2 --withdraw`)
 	cmd.Flags().StringVar(&input.Reason, "reason", "", "why it need not pass")

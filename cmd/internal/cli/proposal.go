@@ -86,7 +86,7 @@ func (a *app) proposalReject() *cobra.Command {
 	var request plan.RejectRequest
 	cmd := command("reject PROPOSAL", `Turn a proposal down for good
 
-Its designs drop their tasks, so once it has a design only a person may.`,
+Its designs drop their tasks, so once it has a design only a maintainer may.`,
 		`sinaris proposal reject P-2 --reason "Scripts can use wc"`)
 	cmd.Flags().StringVar(&request.Reason, "reason", "", "why, for whoever thinks of it next")
 	a.takesStdin(cmd, &request)

@@ -35,7 +35,7 @@ While context_snapshots is on, the message needs a line that starts with "Criter
 		`sinaris task complete --verify -m "Criteria: go test ./... passes" -m "Risk: none known"`)
 	input, runner := a.finishFlags(cmd), a.checkRunner(cmd)
 	withVerify := cmd.Flags().Bool("verify", false, "run its checks first")
-	cmd.Flags().StringVar(&input.Waive, "waive", "", "waive the checks that are not proved, for this `REASON`; only a person may")
+	cmd.Flags().StringVar(&input.Waive, "waive", "", "waive the checks that are not proved, for this `REASON`; only a maintainer may")
 	return onTask(a, cmd, &input.TaskRef, orCurrent, func(ctx context.Context, path string) (task.FinishResult, error) {
 		list, path, err := a.checklist(ctx, path)
 		if err == nil && *withVerify && list.Task.Status == task.InProgress {

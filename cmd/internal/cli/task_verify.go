@@ -100,7 +100,7 @@ func (a *app) taskWaive() *cobra.Command {
 		TaskRef
 		task.WaiveRequest
 	}
-	cmd := command("waive [TASK]", "Let a task be completed without its checks\n\nOnly a person may. The reason shows wherever the proof would.",
+	cmd := command("waive [TASK]", "Let a task be completed without its checks\n\nOnly a maintainer may. The reason shows wherever the proof would.",
 		`sinaris task waive T-12 --reason "The test needs a GPU; checked by hand"`)
 	cmd.Flags().StringVar(&input.Reason, "reason", "", "why the check need not pass")
 	cmd.Flags().StringArrayVar(&input.Checks, "check", nil, "waive only this `COMMAND`; repeatable")

@@ -19,7 +19,7 @@ func (a *app) taskRelease() *cobra.Command {
 	}
 	cmd := command("release [TASK]", "Give a task back, for anyone to claim",
 		"sinaris task release -m \"Needs the new schema first\"\nsinaris task release T-12 --force")
-	cmd.Flags().BoolVar(&input.Force, "force", false, "take it from whichever session holds it; only a person may")
+	cmd.Flags().BoolVar(&input.Force, "force", false, "take it from whichever session holds it; only a maintainer may")
 	messageFlag(cmd, &input.Message, "what the next owner should know")
 	optionalNumber(cmd, &input.Attempt, "attempt", attemptAbout)
 	a.takesStdin(cmd, &input)
@@ -71,7 +71,7 @@ func (a *app) taskDefer() *cobra.Command {
 func (a *app) taskCancel() *cobra.Command {
 	return a.moving(task.Cancel, "Cancelled", command("cancel [TASK]", `Give a task up
 
-What depends on it stays blocked, and says so. Only a person may cancel a task that another session holds,
+What depends on it stays blocked, and says so. Only a maintainer may cancel a task that another session holds,
 and an agent needs a person's consent to cancel a planned one.`,
 		"sinaris task cancel T-12"))
 }

@@ -10,11 +10,12 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/team"
+	"github.com/sinaris/sinaris/handlers/wire"
 )
 
 func (a *app) userCommand() *cobra.Command {
 	return group("user", "Manage the Hub's users; only a Hub admin may", "sinaris user create --email ada@example.com\nsinaris user list",
-		a.userCreate(), a.userList(), a.userSet())
+		a.userCreate(), a.userInvite(), a.userList(), a.userSet())
 }
 
 func (a *app) userCreate() *cobra.Command {
@@ -31,6 +32,19 @@ func (a *app) userCreate() *cobra.Command {
 	}, func(p *terminal.Printer, result team.UserResult) {
 		p.Line("Created the %s %s.", result.User.Kind(), p.In(terminal.Strong, result.User.Handle()))
 		showNext(p, "sinaris member add --email "+result.User.Handle()+" --role member")
+		if !result.User.Service {
+			showNext(p, "sinaris user invite "+result.User.Handle())
+		}
+	})
+}
+
+func (a *app) userInvite() *cobra.Command {
+	cmd := command("invite USER", "Print a link at which a user sets, or resets, their password\n\nIt works once, within a week, and voids their earlier ones.",
+		"sinaris user invite ada@example.com")
+	return runs(a, cmd, func(ctx context.Context, args []string) (wire.Invitation, error) {
+		return callHub[wire.Invitation](ctx, a, client.Post(under("/api/users")(args)+"/invitation", nil))
+	}, func(p *terminal.Printer, invitation wire.Invitation) {
+		p.Line("%s", invitation.URL)
 	})
 }
 

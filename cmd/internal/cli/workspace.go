@@ -59,7 +59,7 @@ func (a *app) workspaceSet() *cobra.Command {
 	var request workspace.SetRequest
 	cmd := command("set [KEY=VALUE...]", `Change this workspace's settings
 
-Only a person may. The keys are:
+Only an admin may. The keys are:
 
   lease              how long a silent session keeps its task: a duration from 1s (30m at first)
   context_snapshots  whether completing or failing needs Criteria: and Risk: lines (true at first)

@@ -2,6 +2,8 @@ package hub
 
 import (
 	"context"
+	"log/slog"
+	"net/url"
 	"os/user"
 
 	"github.com/sinaris/sinaris/cmd/internal/config"
@@ -42,4 +44,13 @@ func working(ctx context.Context, service *access.Service, owner domain.Actor, s
 	}
 	token, err := service.CreateToken(ctx, owner, request)
 	return token.Secret, err
+}
+
+// inviteFirstAdmin logs the one secret that a Hub ever does. Whoever runs a hosted Hub may have no other way in.
+func inviteFirstAdmin(ctx context.Context, service *access.Service, owner domain.Actor, public *url.URL, log *slog.Logger) error {
+	path, err := service.InviteFirstAdmin(ctx, domain.Hub(), owner)
+	if err == nil && path != "" {
+		log.WarnContext(ctx, "no admin has a password yet: whoever opens this link becomes the first", "link", public.JoinPath(path).String())
+	}
+	return err
 }

@@ -74,6 +74,9 @@ func serve(ctx context.Context, options Options, listener net.Listener, public *
 	store := store.New(pool, time.Now)
 	services := services.New(store, options.Log)
 	owner, err := provisionOwner(ctx, services.Access, options.Home)
+	if err == nil && !options.isLocal(listener) {
+		err = inviteFirstAdmin(ctx, services.Access, owner, public, options.Log)
+	}
 	if err != nil {
 		return err
 	}
@@ -116,10 +119,14 @@ func serve(ctx context.Context, options Options, listener net.Listener, public *
 	return errors.Join(err, withdraw(options.Home), shutDown(background, server, options.Log))
 }
 
+func (o Options) isLocal(listener net.Listener) bool {
+	return o.Settings.PublicURL == "" && listener.Addr().(*net.TCPAddr).IP.IsLoopback()
+}
+
 func (o Options) startBeside(ctx context.Context, listener net.Listener, presence Presence) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
-	if isLocal := o.Settings.PublicURL == "" && listener.Addr().(*net.TCPAddr).IP.IsLoopback(); isLocal && o.Beside != nil {
+	if o.isLocal(listener) && o.Beside != nil {
 		running.Go(func() { o.Beside(ctx, presence) })
 	}
 	return func() {
