@@ -43,6 +43,9 @@ func TestEveryOperationNeedsAToken(t *testing.T) {
 	callers := []caller{h.anonymous(), h.anonymous().with("Authorization", "Bearer sxp_wrong"), h.browser(h.Person)}
 
 	for _, op := range h.operations() {
+		if op.path == "/api/logins" || op.path == "/api/logins/claim" {
+			continue // They are how one is got.
+		}
 		for _, c := range callers {
 			reply := c.do(op.method, op.in(h.Person.Workspace.ID.String(), "T-1"), "{}")
 			assert.Equal(t, domain.Unauthenticated, reply.code(t), op)

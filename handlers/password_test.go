@@ -104,3 +104,30 @@ func TestTheFirstAdminsLinkIsOfferedUntilItIsUsed(t *testing.T) {
 	_, err := h.Access.Invite(t.Context(), mia, "boss@example.com")
 	domaintest.Refused(t, domain.Forbidden, err)
 }
+
+func TestACLIGetsItsTokensOnceAndOnlyAfterAPersonConfirms(t *testing.T) {
+	t.Parallel()
+	h := newHub(t)
+	begin := func() access.Device {
+		device, err := h.Access.BeginDevice(t.Context(), access.DeviceRequest{Machine: "<laptop>"})
+		require.NoError(t, err)
+		return device
+	}
+	claim := func(secret string) reply {
+		return h.anonymous().do("POST", "/api/logins/claim", `{"secret":"`+secret+`"}`)
+	}
+	device, late, mia := begin(), begin(), h.browser(h.Member("mia"))
+	page := access.DevicePath + "?code=" + strings.ToLower(device.Code)
+
+	assert.Contains(t, mia.do("GET", page, "").body, "&lt;laptop&gt;")
+	assert.Equal(t, http.StatusUnauthorized, h.anonymous().do("POST", page, "").status)
+	assert.JSONEq(t, `{"ok":true,"data":{}}`, claim(device.Secret).body)
+	assert.Equal(t, http.StatusOK, mia.do("POST", page, "").status)
+	assert.Equal(t, http.StatusGone, h.browser(h.Person).do("POST", page, "").status)
+
+	assert.Equal(t, domain.Gone, claim(device.Code).code(t))
+	assert.Regexp(t, `"user":"mia@example.com","personal":"sxp_\w+","agent":"sxa_`, claim(device.Secret).body)
+	assert.Equal(t, domain.Gone, claim(device.Secret).code(t))
+	h.Advance(access.DeviceLifetime)
+	assert.Equal(t, domain.Gone, claim(late.Secret).code(t))
+}

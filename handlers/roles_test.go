@@ -18,7 +18,7 @@ import (
 func whoMay() map[string]string {
 	rows := map[string]string{}
 	for who, operations := range map[string]string{
-		"anyone":        `hub.version workspace.create workspace.list`,
+		"anyone":        `hub.version login.begin login.claim workspace.create workspace.list`,
 		"anyone person": `hub.login token.create token.list token.revoke`,
 		"viewer": `agent.list agent.show channel.brief channel.changes channel.compose channel.guide channel.read channel.list channel.show channel.unread
 			decision.list decision.show dispatch.list entry.list entry.search entry.wait evaluator.evidence evaluator.last-gate

@@ -96,6 +96,16 @@ create table invitations (
     expires_at timestamptz not null
 );
 
+-- CLIs that wait to be signed in.
+create table devices (
+    secret_hash bytea primary key,
+    code text not null unique,
+    machine text not null,
+    -- Whoever has confirmed it.
+    user_id uuid references users,
+    expires_at timestamptz not null
+);
+
 -- Tries since the last that was right, for any address that has been typed.
 create table password_tries (
     email text primary key,

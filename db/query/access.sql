@@ -95,3 +95,23 @@ delete from password_tries where email = @email;
 
 -- name: PasswordTryPrune :exec
 delete from password_tries where expires_at <= @now;
+
+-- name: DeviceCreate :execrows
+insert into devices (secret_hash, code, machine, expires_at)
+select @secret_hash::bytea, @code::text, @machine::text, @expires_at::timestamptz where (select count(*) from devices) < @max_rows::int
+on conflict do nothing;
+
+-- name: DeviceGet :one
+select machine from devices where code = @code and expires_at > @now and user_id is null;
+
+-- name: DeviceConfirm :one
+update devices set user_id = @user_id::uuid where code = @code and expires_at > @now and user_id is null returning machine;
+
+-- name: DeviceLock :one
+select * from devices where secret_hash = @secret_hash and expires_at > @now for update;
+
+-- name: DeviceRemove :exec
+delete from devices where secret_hash = @secret_hash;
+
+-- name: DevicePrune :exec
+delete from devices where expires_at <= @now;

@@ -128,6 +128,91 @@ func (q *Queries) BrowserSessionPrune(ctx context.Context, now time.Time) error 
 	return err
 }
 
+const deviceConfirm = `-- name: DeviceConfirm :one
+update devices set user_id = $1::uuid where code = $2 and expires_at > $3 and user_id is null returning machine
+`
+
+func (q *Queries) DeviceConfirm(ctx context.Context, userID uuid.UUID, code string, now time.Time) (string, error) {
+	row := q.db.QueryRow(ctx, deviceConfirm, userID, code, now)
+	var machine string
+	err := row.Scan(&machine)
+	return machine, err
+}
+
+const deviceCreate = `-- name: DeviceCreate :execrows
+insert into devices (secret_hash, code, machine, expires_at)
+select $1::bytea, $2::text, $3::text, $4::timestamptz where (select count(*) from devices) < $5::int
+on conflict do nothing
+`
+
+type DeviceCreateParams struct {
+	SecretHash []byte
+	Code       string
+	Machine    string
+	ExpiresAt  time.Time
+	MaxRows    int32
+}
+
+func (q *Queries) DeviceCreate(ctx context.Context, arg DeviceCreateParams) (int64, error) {
+	result, err := q.db.Exec(ctx, deviceCreate,
+		arg.SecretHash,
+		arg.Code,
+		arg.Machine,
+		arg.ExpiresAt,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
+const deviceGet = `-- name: DeviceGet :one
+select machine from devices where code = $1 and expires_at > $2 and user_id is null
+`
+
+func (q *Queries) DeviceGet(ctx context.Context, code string, now time.Time) (string, error) {
+	row := q.db.QueryRow(ctx, deviceGet, code, now)
+	var machine string
+	err := row.Scan(&machine)
+	return machine, err
+}
+
+const deviceLock = `-- name: DeviceLock :one
+select secret_hash, code, machine, user_id, expires_at from devices where secret_hash = $1 and expires_at > $2 for update
+`
+
+func (q *Queries) DeviceLock(ctx context.Context, secretHash []byte, now time.Time) (Device, error) {
+	row := q.db.QueryRow(ctx, deviceLock, secretHash, now)
+	var i Device
+	err := row.Scan(
+		&i.SecretHash,
+		&i.Code,
+		&i.Machine,
+		&i.UserID,
+		&i.ExpiresAt,
+	)
+	return i, err
+}
+
+const devicePrune = `-- name: DevicePrune :exec
+delete from devices where expires_at <= $1
+`
+
+func (q *Queries) DevicePrune(ctx context.Context, now time.Time) error {
+	_, err := q.db.Exec(ctx, devicePrune, now)
+	return err
+}
+
+const deviceRemove = `-- name: DeviceRemove :exec
+delete from devices where secret_hash = $1
+`
+
+func (q *Queries) DeviceRemove(ctx context.Context, secretHash []byte) error {
+	_, err := q.db.Exec(ctx, deviceRemove, secretHash)
+	return err
+}
+
 const invitationCreate = `-- name: InvitationCreate :exec
 insert into invitations (secret_hash, user_id, expires_at) values ($1, $2, $3)
 `

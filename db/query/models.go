@@ -116,6 +116,14 @@ type Decision struct {
 	AnsweredAt     *time.Time
 }
 
+type Device struct {
+	SecretHash []byte
+	Code       string
+	Machine    string
+	UserID     *uuid.UUID
+	ExpiresAt  time.Time
+}
+
 type DispatchDetail struct {
 	WorkspaceID uuid.UUID
 	ID          uuid.UUID

@@ -83,6 +83,7 @@ func (s *Store) Prune(ctx context.Context) error {
 	return errors.Join(
 		tx.ReceiptPrune(ctx, tx.Now.Add(-ReceiptLifetime)),
 		tx.LoginLinkPrune(ctx, tx.Now),
+		tx.DevicePrune(ctx, tx.Now),
 		tx.InvitationPrune(ctx, tx.Now),
 		tx.PasswordTryPrune(ctx, tx.Now),
 		tx.BrowserSessionPrune(ctx, tx.Now),

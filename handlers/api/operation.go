@@ -92,8 +92,7 @@ func (a *api) admit(ctx huma.Context, next func(huma.Context)) {
 		wire.Fail(r.Context(), a.Log, err).Write(w)
 		return
 	}
-	// Bodies are JSON whatever they are called, which spares curl a header.
-	r.Header.Set("Content-Type", "application/json")
+	takeAsJSON(r)
 	scope := strings.Join([]string{r.Method, r.URL.Path, string(actor.Kind), r.Header.Get(wire.SessionHeader)}, "\n")
 	readmit := func() error {
 		_, err := a.Gate.Watcher(r)
@@ -115,4 +114,26 @@ func (c call) idempotent(ctx context.Context, input any) (context.Context, error
 		return ctx, err
 	}
 	return store.WithRequest(ctx, store.Request{Key: c.key, Digest: digest.Sum(nil)}), nil
+}
+
+// openRoute serves an operation that is how a caller comes by a token, and so takes none.
+func openRoute[In, Out any](a *api, op huma.Operation, method func(context.Context, In) (Out, error)) {
+	op.Security, op.Parameters = []map[string][]string{{}}, nil
+	op.Middlewares = huma.Middlewares{func(ctx huma.Context, next func(huma.Context)) {
+		r, _ := humachi.Unwrap(ctx)
+		takeAsJSON(r)
+		next(ctx)
+	}}
+	huma.Register(a.huma, op, func(ctx context.Context, in *bodyInput[In]) (*output[Out], error) {
+		data, err := method(ctx, orEmpty(in.Body))
+		if err != nil {
+			return nil, wire.Fail(ctx, a.Log, err)
+		}
+		return &output[Out]{wire.Success[Out]{OK: true, Data: data}}, nil
+	})
+}
+
+// takeAsJSON goes for a body whatever it is called, which spares curl a header.
+func takeAsJSON(r *http.Request) {
+	r.Header.Set("Content-Type", "application/json")
 }

@@ -16,6 +16,8 @@ func (a *api) accessRoutes() {
 	route(a, operation("token.list", "GET /api/tokens", "List your tokens"), access.ListTokens)
 	route(a, operation("token.revoke", "DELETE /api/tokens/{id}", "Revoke a token"), withID(access.RevokeToken))
 	route(a, operation("hub.login", "POST /api/login-links", "Make a one-time sign-in link"), withNothing(a.createLoginLink))
+	openRoute(a, operation("login.begin", "POST /api/logins", "Get a code for a person to confirm"), access.BeginDevice)
+	openRoute(a, operation("login.claim", "POST /api/logins/claim", "Get its tokens, once they have"), access.ClaimDevice)
 	route(a, operation("hub.version", "GET /api/version", "Get the Hub's version"), withNothing(a.version))
 }
 

@@ -3,6 +3,7 @@ package pages
 import (
 	"cmp"
 	"net/http"
+	"net/url"
 
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
@@ -50,7 +51,31 @@ func (p *Pages) door(w http.ResponseWriter, r *http.Request, enter func() (acces
 	if err := p.gate.SignIn(w, r, signIn); err != nil {
 		return err
 	}
+	if code := r.URL.Query().Get("code"); code != "" {
+		return v.redirect(access.DevicePath + "?code=" + url.QueryEscape(code))
+	}
 	return v.redirect("/")
+}
+
+// loginFor is where a request's sender can sign in. A CLI's code is carried through that.
+func loginFor(r *http.Request) string {
+	if r.URL.Path == access.DevicePath {
+		return web.LoginPath + "?code=" + url.QueryEscape(r.URL.Query().Get("code"))
+	}
+	return web.LoginPath
+}
+
+func (p *Pages) device(v *visit) error {
+	look, code := p.services.Access.DeviceMachine, v.URL.Query().Get("code")
+	isConfirmed := v.Method == http.MethodPost
+	if isConfirmed {
+		look = p.services.Access.ConfirmDevice
+	}
+	machine, err := look(v.Context(), v.actor, code)
+	if err != nil {
+		return err
+	}
+	return v.render(web.DevicePage(p.static.root, v.actor.UserName, machine, code, isConfirmed))
 }
 
 func (p *Pages) signInWithPassword(w http.ResponseWriter, r *http.Request) {

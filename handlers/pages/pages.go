@@ -60,6 +60,8 @@ func (p *Pages) Mount(router chi.Router) {
 	r.Post(web.LoginPath, p.signInWithPassword)
 	r.Get(access.JoinPath+"{secret}", p.join)
 	r.Post(access.JoinPath+"{secret}", p.join)
+	r.Get(access.DevicePath, p.page(p.device))
+	r.Post(access.DevicePath, p.page(p.device))
 	r.Post("/logout", p.signOut)
 	r.Get("/", p.page(p.home))
 	r.Get("/workspaces", p.page(p.workspaces))
@@ -263,7 +265,7 @@ func render(w http.ResponseWriter, r *http.Request, status int, page templ.Compo
 
 func (p *Pages) refuse(w http.ResponseWriter, r *http.Request, err error) {
 	failure := wire.Fail(r.Context(), p.log, err)
-	if render(w, r, failure.GetStatus(), web.Refused(p.static.root, failure.Refusal)) != nil {
+	if render(w, r, failure.GetStatus(), web.Refused(p.static.root, loginFor(r), failure.Refusal)) != nil {
 		failure.Write(w)
 	}
 }

@@ -103,7 +103,7 @@ function show(next, cause) {
 /** @param {HTMLElement} field */
 function focusAtEndOfFirstLine(field) {
   field.focus();
-  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return;
+  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) || field.selectionStart === null) return;
   const end = `${field.value}\n`.indexOf("\n");
   field.setSelectionRange(end, end);
 }

@@ -78,21 +78,24 @@ func (a *app) connect(ctx context.Context) (client.Client, error) {
 	if !a.withoutSession {
 		c.Session = cmp.Or(a.settings.Session, a.shell.Session(), a.ownSession)
 	}
+	if !isLocal && c.Token == "" {
+		stored, err := a.home.TokensFor(server)
+		if c.Token = stored.For(a.isAgent()); err != nil || c.Token != "" {
+			return c, err
+		}
+	}
 	switch {
 	case a.settings.ServerIsCheckouts:
 		return c, domain.Errorf(domain.Unauthenticated, "%s names the Hub %s, and a token goes only to a Hub that you have named yourself",
-			a.checkout.ConfigFile, server).Next("if you trust it, set SINARIS_SERVER to it, and SINARIS_TOKEN to a token that it issued")
+			a.checkout.ConfigFile, server).
+			Next("if you trust it, run `sinaris login %s`; or set SINARIS_SERVER to it, and SINARIS_TOKEN to a token that it issued", server)
 	case c.Token != "":
 		return c, nil
 	case !isLocal:
 		return c, noTokenFor(ctx, c)
 	}
 	tokens, err := a.home.LocalTokens()
-	c.Token = tokens.Personal
-	if a.isAgent() {
-		c.Token = tokens.Agent
-	}
-	if err == nil && c.Token == "" {
+	if c.Token = tokens.For(a.isAgent()); err == nil && c.Token == "" {
 		err = domain.Errorf(domain.Unauthenticated, "the local Hub's tokens are gone from %s", a.home.Data).
 			Next("stop the Hub and start it again, which writes new ones")
 	}
@@ -104,7 +107,8 @@ func noTokenFor(ctx context.Context, c client.Client) error {
 	if _, err := client.Call[struct{}](ctx, client.Client{Server: c.Server}, client.Get("/healthz", nil)); err != nil {
 		return err
 	}
-	return domain.Errorf(domain.Unauthenticated, "there is no token for %s", c.Server).Next("set SINARIS_TOKEN to one that it issued")
+	return domain.Errorf(domain.Unauthenticated, "there is no token for %s", c.Server).
+		Next("run `sinaris login %s`, or set SINARIS_TOKEN to one that it issued", c.Server)
 }
 
 // server returns the Hub's address, and whether it is this home's own.
