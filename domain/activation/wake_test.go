@@ -115,9 +115,9 @@ func TestALostConversationIsNotRetriedAndAPersonIsOfferedALaunchWithTheHandoff(t
 	assert.Equal(t, "half done", m.Show(id).Attempts[0].Checkpoint.Message)
 	assert.Empty(t, m.mends())
 
-	m.finish(begun, activation.Report{Outcome: activation.Worked, Conversation: "new", Folder: "/work/tree"})
+	m.finish(begun, activation.Report{Outcome: activation.Worked, Conversation: "new", Folder: "/project/tree"})
 	session := m.show(launched.Session.Alias).Session
-	assert.Equal(t, []string{"new", "/work/tree"}, []string{*session.HostSessionID, session.Folder})
+	assert.Equal(t, []string{"new", "/project/tree"}, []string{*session.HostSessionID, session.Folder})
 }
 
 func TestAStoppedRunStaysStopped(t *testing.T) {
