@@ -53,6 +53,9 @@ linters:
             - { pkg: github.com/sinaris/sinaris/web, desc: "domain is below web" }
             - { pkg: github.com/sinaris/sinaris/handlers, desc: "domain is below handlers" }
             - { pkg: github.com/sinaris/sinaris/cmd, desc: "domain is below cmd" }
+        services:
+          files: ["${base-path}/domain/**", "!${base-path}/domain/webhook/**"] # Webhooks are HTTP that the Hub sends.
+          deny:
             - { pkg: net/http, desc: "services know nothing of HTTP" }
         web:
           files: ["${base-path}/web/**"]

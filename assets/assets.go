@@ -8,7 +8,7 @@ import "embed"
 //go:embed static
 var Static embed.FS
 
-// Templates holds the documents that "new" commands start from, under templates/.
+// Templates holds the files that people start from, under templates/.
 //
 //go:embed templates
 var Templates embed.FS

@@ -5,7 +5,7 @@
 //
 // A transaction takes locks in this order, skipping those it does not need:
 //
-//  1. the Hub's users lock, or a token's row; then the graph lock of each workspace, by id:
+//  1. the Hub's users or billing lock, or a token's row; then the graph lock of each workspace, by id:
 //     exclusive to change edges, parents or the plan; shared to change a status
 //  2. the workspace's session-names lock, to register a session; or its wakes lock, to start a wake or offer work
 //  3. the acting session's row, or those of the sessions that work comes back to
@@ -13,7 +13,7 @@
 //  5. a milestone's row, to change the status of one of its tasks
 //  6. task rows, by ascending id
 //  7. the workspace's paths lock, to claim a task that has paths
-//  8. the counter of decisions, and decision rows
+//  8. the counter of decisions or of approvals, and their rows
 //  9. a participant's row, then a channel's row, and then its names, marks and subscriptions
 //  10. a wake's row, and dispatch rows
 //  11. the Hub's audit lock

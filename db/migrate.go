@@ -1,14 +1,18 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
+	"log/slog"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+	"github.com/riverqueue/river/rivermigrate"
 
 	"github.com/sinaris/sinaris/db/query"
 )
@@ -19,12 +23,17 @@ type NewerSchemaError struct {
 }
 
 func (e *NewerSchemaError) Error() string {
-	return fmt.Sprintf("the database's schema is at version %d, and this sinaris knows only up to %d", e.Found, e.Known)
+	return fmt.Sprintf("the data's schema is at version %d, and this sinaris knows only up to %d", e.Found, e.Known)
 }
 
 // Migrate applies the migrations that the database lacks. Hubs that start together take turns.
 // A schema newer than migrations is left untouched, with a [NewerSchemaError].
 func Migrate(ctx context.Context, pool *pgxpool.Pool, migrations fs.FS) error {
+	return MigrateTo(ctx, pool, migrations, 0)
+}
+
+// MigrateTo is [Migrate] up to a version, or with 0 to the last. A version that migrations lack is a [NewerSchemaError] too.
+func MigrateTo(ctx context.Context, pool *pgxpool.Pool, migrations fs.FS, version int64) error {
 	// Closing this connection frees the lock, also when the process dies.
 	holder, err := pgx.ConnectConfig(ctx, pool.Config().ConnConfig)
 	if err != nil {
@@ -45,11 +54,23 @@ func Migrate(ctx context.Context, pool *pgxpool.Pool, migrations fs.FS) error {
 	if err != nil {
 		return fmt.Errorf("read the schema's version: %w", err)
 	}
-	if found > known {
-		return &NewerSchemaError{Found: found, Known: known}
+	if newest := max(found, version); newest > known {
+		return &NewerSchemaError{Found: newest, Known: known}
 	}
-	if _, err := provider.Up(ctx); err != nil {
+	if _, err := provider.UpTo(ctx, cmp.Or(version, known)); err != nil {
 		return fmt.Errorf("migrate: %w", err)
+	}
+	return migrateJobs(ctx, pool)
+}
+
+// migrateJobs brings up River's tables, whose versions it keeps itself.
+func migrateJobs(ctx context.Context, pool *pgxpool.Pool) error {
+	migrator, err := rivermigrate.New(riverpgxv5.New(pool), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
+	if err == nil {
+		_, err = migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
+	}
+	if err != nil {
+		return fmt.Errorf("migrate the job queue: %w", err)
 	}
 	return nil
 }

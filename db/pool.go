@@ -7,10 +7,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/exaring/otelpgx"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
+	"go.opentelemetry.io/otel/trace"
 )
 
 // MinimumMajor is the oldest Postgres that the schema runs on.
@@ -18,8 +20,26 @@ const MinimumMajor = 15
 
 const minimumPoolSize = 16
 
+// Option changes how a pool connects.
+type Option func(*pgx.ConnConfig)
+
+// Traced adds a span for each statement, without its values, to whatever trace runs it. It does nothing with no provider.
+func Traced(provider trace.TracerProvider) Option {
+	return func(config *pgx.ConnConfig) {
+		if provider != nil {
+			config.Tracer = otelpgx.NewTracer(otelpgx.WithTracerProvider(provider), otelpgx.WithSpanNameFunc(statementName))
+		}
+	}
+}
+
+// statementName is the name that sqlc puts before a statement, or else its first word.
+func statementName(statement string) string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(statement, "-- name: "), " ")
+	return name
+}
+
 // Open connects to the database at url and checks that its server is new enough.
-func Open(ctx context.Context, url string) (*pgxpool.Pool, error) {
+func Open(ctx context.Context, url string, options ...Option) (*pgxpool.Pool, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
 		return nil, fmt.Errorf("read the database URL: %w", err)
@@ -32,6 +52,9 @@ func Open(ctx context.Context, url string) (*pgxpool.Pool, error) {
 	// Every statement is short; compiling one costs more than running it.
 	config.ConnConfig.RuntimeParams["jit"] = "off"
 	config.AfterConnect = scanTimesInUTC
+	for _, option := range options {
+		option(config.ConnConfig)
+	}
 
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {

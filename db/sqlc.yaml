@@ -11,13 +11,14 @@ sql:
         emit_pointers_for_null_types: true
         omit_unused_structs: true
         query_parameter_limit: 3
-        initialisms: [id, ids, ms, usd]
+        initialisms: [id, ids, ms, oidc, url, usd]
         rename:
           ids: IDs
           task_ids: TaskIDs
           dispatch_ids: DispatchIDs
           depends_on_ids: DependsOnIDs
           parent_ids: ParentIDs
+          author_ids: AuthorIDs
           phase_ids: PhaseIDs
           milestone_ids: MilestoneIDs
           proposal_ids: ProposalIDs

@@ -25,6 +25,8 @@ type Actor struct {
 	UserName string
 	// IsHubAdmin says that the user manages the Hub.
 	IsHubAdmin bool
+	// IsService says that no person stands behind the user.
+	IsService bool
 	// TokenID is set if the call came with a token.
 	TokenID *uuid.UUID
 	// Scope, if set, is the only workspace that the actor's token can see.
@@ -47,6 +49,7 @@ type Workspace struct {
 	// For both limits, 0 stands for none.
 	ReviewLimit, AttemptLimit int32
 	WakesPaused               bool
+	IsArchived                bool
 	Budget                    Budget
 	CreatedAt                 time.Time
 }

@@ -63,6 +63,7 @@ type Details struct {
 	Diff       string      `json:"diff,omitempty" doc:"What differs, as a unified diff."`
 	Checks     []string    `json:"checks,omitempty" doc:"The commands of the checks at fault."`
 	Decision   DecisionID  `json:"decision,omitempty" doc:"The decision that a person must make."`
+	Approval   ApprovalID  `json:"approval,omitempty" doc:"The request that people must approve."`
 	Findings   []Finding   `json:"findings,omitempty" doc:"All that keeps a document from passing its gate."`
 	Seq        int64       `json:"seq,omitempty" doc:"The entry that stands in the way."`
 	Candidates []Candidate `json:"candidates,omitempty" doc:"Whom an address could mean."`

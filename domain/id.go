@@ -27,6 +27,10 @@ type (
 	JourneyID = ID[journeyKind]
 	// RunID is that of a journey's run, and reads R-1.
 	RunID = ID[runKind]
+	// ApprovalID reads A-1.
+	ApprovalID = ID[approvalKind]
+	// WebhookID reads W-1.
+	WebhookID = ID[webhookKind]
 )
 
 type (
@@ -38,6 +42,8 @@ type (
 	decisionKind  struct{}
 	journeyKind   struct{}
 	runKind       struct{}
+	approvalKind  struct{}
+	webhookKind   struct{}
 )
 
 func (taskKind) prefix() string      { return "T-" }
@@ -47,6 +53,8 @@ func (proposalKind) prefix() string  { return "P-" }
 func (decisionKind) prefix() string  { return "D-" }
 func (journeyKind) prefix() string   { return "J-" }
 func (runKind) prefix() string       { return "R-" }
+func (approvalKind) prefix() string  { return "A-" }
+func (webhookKind) prefix() string   { return "W-" }
 
 // ParseID reads an id of one kind, in either case. It returns 0 for any other text.
 func ParseID[T ID[Kind], Kind idKind](text string) T {

@@ -13,6 +13,12 @@ const (
 	ManageAccess     Permission = "manage tokens and sign-in links"
 	ManageUsers      Permission = "manage users"
 	AuditHub         Permission = "read the whole audit log"
+	ManageBilling    Permission = "manage the Hub's billing"
+	Monitor          Permission = "read the Hub's metrics"
+	Pay              Permission = "see and request a workspace's payments"
+	ManageWebhooks   Permission = "manage webhooks"
+	Retire           Permission = "archive, restore or delete a workspace"
+	Vote             Permission = "approve or reject this"
 	ManageMembers    Permission = "manage a workspace's members"
 	AuditWorkspace   Permission = "read a workspace's audit log"
 	Read             Permission = "read a workspace"
@@ -36,6 +42,8 @@ type rule struct {
 	role Role
 	// wholeHub refuses a token that is scoped to one workspace.
 	wholeHub, hubAdmin bool
+	// inArchive lets it be used in a workspace that is archived.
+	inArchive bool
 }
 
 // rule is the one table of permissions.
@@ -50,18 +58,20 @@ func (p Permission) rule() rule {
 		return rule{kinds: either, wholeHub: true}
 	case ManageAccess:
 		return rule{kinds: person, wholeHub: true}
-	case ManageUsers, AuditHub:
+	case ManageUsers, AuditHub, ManageBilling, Monitor:
 		return rule{kinds: person, wholeHub: true, hubAdmin: true}
 	case Read:
-		return rule{kinds: either, role: Viewer}
+		return rule{kinds: either, role: Viewer, inArchive: true}
 	case Work:
 		return rule{kinds: either, role: Member}
-	case ReviewAny, SignOff, TrustChecks, Steer:
+	case ReviewAny, SignOff, TrustChecks, Steer, Vote:
 		return rule{kinds: person, role: Member}
 	case OverrideClaim, CancelPlan, Waive, Consent:
 		return rule{kinds: person, role: Maintainer}
-	case AdministerPolicy, Erase, ManageMembers, AuditWorkspace:
+	case AdministerPolicy:
 		return rule{kinds: person, role: Admin}
+	case Erase, ManageMembers, AuditWorkspace, Pay, ManageWebhooks, Retire:
+		return rule{kinds: person, role: Admin, inArchive: true}
 	}
 	return rule{}
 }
@@ -92,6 +102,9 @@ func (a Actor) Require(permission Permission) error {
 	case r.role != "" && !a.Role.Covers(r.role):
 		return Errorf(Forbidden, "it takes the role %s to %s, and %s has the role %s", r.role, permission, a.UserName, a.Role).
 			Next("ask someone who has it; `sinaris member list` says who")
+	case r.role != "" && a.Workspace.IsArchived && !r.inArchive:
+		return Errorf(Forbidden, "the workspace %s is archived, so it can only be read", a.Workspace.Name).
+			Next("an admin of it can run `sinaris workspace unarchive`")
 	}
 	return nil
 }

@@ -34,7 +34,7 @@ type hub struct {
 	close      context.CancelFunc
 }
 
-func newHub(t *testing.T) *hub {
+func newHub(t *testing.T, changes ...func(*handlers.Config)) *hub {
 	t.Helper()
 	h := &hub{World: domaintest.New(t), t: t}
 	h.RunFeed()
@@ -48,6 +48,9 @@ func newHub(t *testing.T) *hub {
 	var closing context.Context
 	closing, h.close = context.WithCancel(t.Context())
 	config := handlers.Config{Services: h.Set, Pool: h.Pool, URL: address, Version: "test", Log: slog.New(slog.NewTextHandler(t.Output(), nil))}
+	for _, change := range changes {
+		change(&config)
+	}
 	server.Config.Handler, err = handlers.New(closing, config)
 	require.NoError(t, err)
 	server.Start()

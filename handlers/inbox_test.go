@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sinaris/sinaris/domain/approval"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -73,6 +75,12 @@ func everyWait() map[string]waits {
 			require.Empty(h.t, h.inbox())
 			h.Advance(time.Hour)
 		}, []string{"act=approve&attempt=1"}},
+		"an approval": {inbox.Approval, func(h *hub) {
+			h.Guard(approval.Chain{Kind: approval.Design, AuthorsCount: true}, "admin")
+			h.Milestone("one")
+			_, err := h.Plans.SavePhase(h.t.Context(), h.Agent("ann"), h.Over(domaintest.Design("core", "milestone: one", "first")))
+			domaintest.Refused(h.t, domain.ApprovalRequired, err)
+		}, []string{"act=approve", "act=reject&message=No"}},
 		"a sign-off": {inbox.SignOff, func(h *hub) {
 			h.RunJourney(h.SaveJourney(domaintest.Journey("main", "", "person")), "v0")
 			h.RunJourney("main", "v1")

@@ -87,7 +87,7 @@ func TestGuessingIsThrottledAlikeForAnyAddress(t *testing.T) {
 func TestTheFirstAdminsLinkIsOfferedUntilItIsUsed(t *testing.T) {
 	t.Parallel()
 	h := newHub(t)
-	mia := h.Member("mia")
+	moe := h.Member("moe")
 	offer := func() string {
 		link, err := h.Access.InviteFirstAdmin(t.Context(), domain.Hub(), h.Person)
 		require.NoError(t, err)
@@ -95,13 +95,13 @@ func TestTheFirstAdminsLinkIsOfferedUntilItIsUsed(t *testing.T) {
 	}
 	earlier, link, admin := offer(), offer(), h.anonymous()
 
-	assert.Equal(t, http.StatusConflict, admin.join(link, "mia@example.com", password).status)
+	assert.Equal(t, http.StatusConflict, admin.join(link, "moe@example.com", password).status)
 	admin.join(link, "boss@example.com", password)
 
-	assert.Contains(t, admin.do("POST", "/users/"+mia.UserID.String()+"/invite", "").body, h.url+access.JoinPath)
+	assert.Contains(t, admin.do("POST", "/users/"+moe.UserID.String()+"/invite", "").body, h.url+access.JoinPath)
 	assert.Equal(t, http.StatusGone, h.anonymous().do("GET", earlier, "").status)
 	assert.Empty(t, offer())
-	_, err := h.Access.Invite(t.Context(), mia, "boss@example.com")
+	_, err := h.Access.Invite(t.Context(), moe, "boss@example.com")
 	domaintest.Refused(t, domain.Forbidden, err)
 }
 

@@ -25,7 +25,7 @@ func whoMay() map[string]string {
 			evaluator.report evaluator.runs evaluator.show event.list guide.new guide.show inbox.list journey.list journey.show
 			member.list milestone.list milestone.show participant.list phase.list phase.show plan.documents plan.status plan.why
 			proposal.list proposal.show recovery.list state.list task.checked task.checks task.context task.diff task.list task.next
-			task.notes task.show usage.list workspace.checkout workspace.show`,
+			approval.chains approval.list approval.show billing.show task.notes task.show usage.list workspace.checkout workspace.show`,
 		"member": `agent.events agent.heartbeat agent.hook agent.message agent.register agent.resume agent.set channel.distil channel.open
 			channel.update channel.view decision.answer decision.record dispatch.confirm entry.append entry.mark
 			evaluator.attach evaluator.cancel evaluator.checks evaluator.finish evaluator.gate evaluator.open-tasks evaluator.record
@@ -35,10 +35,12 @@ func whoMay() map[string]string {
 			state.set task.acknowledge task.approve task.assign task.cancel task.checkpoint task.claim task.complete task.continue
 			task.create task.decision-request task.decision-resume task.defer task.end-turn task.fail task.import task.mend task.note
 			task.release task.reopen task.request-changes task.send-back task.take-turn task.update task.verify`,
-		"member person":     `agent.launch agent.stop agent.transcript dispatch.drop evaluator.approve evaluator.reject task.trust`,
+		"member person":     `agent.launch agent.stop agent.transcript dispatch.drop evaluator.approve evaluator.reject task.trust approval.approve approval.reject`,
 		"maintainer person": `journey.waive task.waive`,
-		"admin person":      `audit.workspace entry.erase member.add member.remove workspace.set`,
-		"hub-admin person":  `audit.export audit.list audit.verify user.create user.invite user.list user.set`,
+		"admin person": `audit.workspace entry.erase member.add member.remove workspace.set workspace.archive workspace.unarchive workspace.delete
+			approval.set-chain webhook.add webhook.list webhook.log webhook.remove webhook.retry webhook.test billing.request billing.payments`,
+		"hub-admin person": `audit.export audit.list audit.verify user.create user.invite user.list user.set
+			billing.terms billing.enable billing.disable billing.all-payments billing.confirm billing.decline`,
 	} {
 		for operation := range strings.FieldsSeq(operations) {
 			rows[operation] = who
@@ -74,6 +76,9 @@ func TestEveryOperationLetsInExactlyWhomItsRowSays(t *testing.T) {
 
 					reply := c.do(strings.ToUpper(method), operation{method, strings.ReplaceAll(path, "{seq}", "1")}.in(h.Person.Workspace.ID.String(), "none"), "")
 
+					if op.OperationID == "workspace.archive" {
+						h.must(h.Workspaces.Unarchive(t.Context(), h.Person))
+					}
 					isShutOut := reply.code(t) == domain.Forbidden || strings.Contains(reply.body, domain.NoSuchWorkspace().Message)
 					mayNot := rank < slices.Index(ranks, least) || (isAgent && needsPerson)
 					assert.Equal(t, mayNot, isShutOut, "%s by %s, agent %t: %.200s", op.OperationID, ranks[rank], isAgent, reply.body)

@@ -6,11 +6,16 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"strings"
 
+	"github.com/sinaris/sinaris/handlers/sso"
+	"github.com/sinaris/sinaris/handlers/telemetry"
+
 	"github.com/go-chi/chi/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
+	"go.opentelemetry.io/otel/trace"
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/services"
@@ -29,20 +34,43 @@ type Config struct {
 	URL     *url.URL
 	Version string
 	Log     *slog.Logger
+	Hosting
+}
+
+// Hosting is what an operator chooses. Its zero value suits a laptop.
+type Hosting struct {
+	IsHosted bool
+	// TrustedProxies may say in X-Forwarded-For whom a request is from.
+	TrustedProxies []netip.Prefix
+	// RateLimit is how many requests one address may make in a minute, or 0 for any number.
+	RateLimit int
+	// MinimumCLI, if set, is the oldest version of sinaris that is served.
+	MinimumCLI string
+	// MetricsToken, if set, reads /metrics, as a Hub admin's token does.
+	MetricsToken string
+	// Traces, if set, gets a span for each request.
+	Traces trace.TracerProvider
+	// OIDC turns single sign-on on, if it has an issuer.
+	OIDC sso.Config
 }
 
 // New returns the whole Hub. Its websockets and waits end when closing ends; other requests run to their end.
 func New(closing context.Context, config Config) (http.Handler, error) {
-	// Cookies ignore ports, so two Hubs on one machine would otherwise sign each other out.
-	cookie := gate.Cookie{Name: "sinaris_session" + config.URL.Port(), Secure: config.URL.Scheme == "https"}
-	gate := gate.New(config.Services, config.Pool, cookie)
-	pages, err := pages.New(config.Services, gate, config.URL, config.Log)
+	gate := gate.New(config.Services, config.Pool, gate.CookieFor(config.URL, "session"))
+	var provider *sso.Provider
+	if config.OIDC.Issuer != "" {
+		provider = sso.New(config.OIDC, config.URL, config.Log)
+	}
+	pages, err := pages.New(pages.Config{Services: config.Services, Gate: gate, URL: config.URL, IsHosted: config.IsHosted, SSO: provider, Log: config.Log})
 	if err != nil {
 		return nil, err
 	}
 
 	router := chi.NewRouter()
-	router.Use(recoverPanics(config.Log), secureHeaders, refuseCrossOrigin(), endWaits(closing))
+	observer := telemetry.New(config.Pool, config.Traces, config.Log)
+	router.Use(findClient(config.TrustedProxies), observer.Observe, recoverPanics(config.Log), secureHeaders(config.URL))
+	router.Use(limitRate(config.RateLimit), refuseOldCLI(config.MinimumCLI), refuseCrossOrigin(), endWaits(closing))
+	router.With(monitorsOnly(gate, config.MetricsToken, config.Log)).Get("/metrics", observer.ServeMetrics)
 	router.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { writeOK(w) })
 	router.Get("/readyz", ready(config.Pool))
 	router.Method(http.MethodGet, api.WorkspacePath+"/ws", live.New(closing, config.Services.Feed, gate, config.Log))

@@ -172,3 +172,13 @@ func TestTheSettingsFormSavesOnlyWhatWasEditedAndAViewerSeesEveryPage(t *testing
 	}
 	assert.Equal(t, http.StatusForbidden, viewer.do("GET", h.pages+"/audit", "").status)
 }
+
+func TestAViewersAgentReadsWithNoSession(t *testing.T) {
+	t.Parallel()
+	h := newHub(t)
+	inHost := h.withToken(h.WithRole("val", domain.Viewer), access.TokenRequest{}).with("Sinaris-Session", "claude:new")
+
+	assert.Empty(t, inHost.do("GET", h.api+"/tasks", "").code(t))
+	assert.Equal(t, domain.Forbidden, inHost.do("POST", h.api+"/tasks/claim", "").code(t))
+	assert.Empty(t, h.Events("session.registered"))
+}

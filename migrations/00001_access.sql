@@ -11,13 +11,17 @@ create table users (
     is_disabled boolean not null default false,
     -- argon2id, in the PHC string format.
     password_hash text check (password_hash is null or email is not null),
+    -- Who they are to an OIDC provider.
+    oidc_issuer text,
+    oidc_subject text check ((oidc_subject is null) = (oidc_issuer is null)),
     -- A browser that signed in under an earlier one is signed out.
     sign_in_epoch integer not null default 0,
     created_at timestamptz not null,
     check (not (is_admin and is_service))
 );
 
-create unique index users_by_name on users (lower(name)) where email is null;
+create unique index users_by_name on users (lower(name));
+create unique index users_by_identity on users (oidc_issuer, oidc_subject);
 create unique index users_one_owner on users (is_owner) where is_owner;
 
 create table workspaces (
@@ -39,6 +43,7 @@ create table workspaces (
     workspace_tokens bigint not null default 20000000 check (workspace_tokens >= 0),
     session_cost double precision not null default 50 check (session_cost >= 0),
     workspace_cost double precision not null default 200 check (workspace_cost >= 0),
+    is_archived boolean not null default false,
     created_at timestamptz not null
 );
 

@@ -107,7 +107,19 @@ when (old.erased or not new.erased
     (new.workspace_id, new.id, new.channel_id, new.seq, new.author_id, new.type, new.is_message, new.parent, new.root, new.created_at, new.recorded_at))
 execute function refuse_update();
 
-create trigger entries_stay before delete on entries for each row execute function refuse_update();
+-- They go only with their workspace.
+-- +goose StatementBegin
+create function refuse_deletion() returns trigger language plpgsql as $$
+begin
+    if exists (select from gone g join workspaces w on w.id = g.workspace_id) then
+        raise exception 'rows of % cannot be deleted', tg_table_name using errcode = 'integrity_constraint_violation';
+    end if;
+    return null;
+end
+$$;
+-- +goose StatementEnd
+
+create trigger entries_stay after delete on entries referencing old table as gone for each statement execute function refuse_deletion();
 
 -- What later entries have made of an entry. Most have no row.
 create table entry_marks (

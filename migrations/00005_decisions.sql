@@ -57,14 +57,3 @@ create table context_changes (
     foreign key (workspace_id, milestone_id) references milestones,
     foreign key (workspace_id, decision_id) references decisions
 );
-
--- The title of what an event is about, given as guide, P-1, M-1, PH-1, J-1 or D-1.
-create function subject_title(workspace uuid, subject text) returns text language sql stable strict
-return case split_part(subject, '-', 1)
-    when 'P' then (select title from proposals where workspace_id = workspace and id = split_part(subject, '-', 2)::bigint)
-    when 'M' then (select title from milestones where workspace_id = workspace and id = split_part(subject, '-', 2)::bigint)
-    when 'PH' then (select title from phases where workspace_id = workspace and id = split_part(subject, '-', 2)::bigint)
-    when 'J' then (select title from journeys where workspace_id = workspace and id = split_part(subject, '-', 2)::bigint)
-    when 'D' then (select question from decisions where workspace_id = workspace and id = split_part(subject, '-', 2)::bigint)
-    when 'guide' then (select title from revisions where workspace_id = workspace and kind = 'guide' order by number desc limit 1)
-end;

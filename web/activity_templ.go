@@ -365,9 +365,9 @@ func eventRow(frame Frame, event feed.Event) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var18 string
-			templ_7745c5c3_Var18, templ_7745c5c3_Err = templruntime.NewAttributeExpression(frame.Links.Plan(event.Subject)).ResolveURL(ctx)
+			templ_7745c5c3_Var18, templ_7745c5c3_Err = templruntime.NewAttributeExpression(frame.Links.ofSubject(event)).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity.templ`, Line: 66, Col: 61}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity.templ`, Line: 66, Col: 58}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var18)
 			if templ_7745c5c3_Err != nil {
@@ -469,6 +469,13 @@ func eventRow(frame Frame, event feed.Event) templ.Component {
 	})
 }
 
+func (l Links) ofSubject(event feed.Event) string {
+	if strings.HasPrefix(event.Type, "approval.") {
+		return l.Approval(event.Subject)
+	}
+	return l.Plan(event.Subject)
+}
+
 // sessionLink leads to the AgentEvent of a dispatch, and from all else that is about an agent to its transcript.
 func sessionLink(links Links, event feed.Event) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -499,7 +506,7 @@ func sessionLink(links Links, event feed.Event) templ.Component {
 			var templ_7745c5c3_Var25 string
 			templ_7745c5c3_Var25, templ_7745c5c3_Err = templruntime.NewAttributeExpression(links.Agent(*session)).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity.templ`, Line: 84, Col: 47}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity.templ`, Line: 91, Col: 47}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var25)
 			if templ_7745c5c3_Err != nil {
@@ -517,7 +524,7 @@ func sessionLink(links Links, event feed.Event) templ.Component {
 			var templ_7745c5c3_Var26 string
 			templ_7745c5c3_Var26, templ_7745c5c3_Err = templruntime.NewAttributeExpression(links.agentAct(*session, "transcript")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity.templ`, Line: 86, Col: 64}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity.templ`, Line: 93, Col: 64}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var26)
 			if templ_7745c5c3_Err != nil {
@@ -539,7 +546,7 @@ func sessionLink(links Links, event feed.Event) templ.Component {
 func eventKinds() []choice {
 	return []choice{
 		{"", "All events"}, {"task", "Tasks"}, {"session", "Sessions"}, {"dispatch", "AgentEvents"}, {"wake", "Wakes"},
-		{"decision", "Decisions"}, {"entry", "Messages"}, {"journey", "Journeys"},
+		{"decision", "Decisions"}, {"entry", "Messages"}, {"journey", "Journeys"}, {"approval", "Approvals"},
 	}
 }
 

@@ -517,7 +517,7 @@ func InvitationPage(frame Frame, link string) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 37, "<p>Whoever opens this link sets the password. It works once, within a week, and is not shown again.</p><p id=\"invitation\" class=\"reasons\"><code>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 37, "<p>Whoever opens this link sets how the user signs in. It works once, within a week, and is not shown again.</p><p id=\"invitation\" class=\"reasons\"><code>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -68,8 +68,24 @@ func Start(ctx context.Context, options Options) (*Cluster, error) {
 // URL returns the address of one of the cluster's databases. The database "postgres" always exists.
 // It sets every parameter that a PG* variable in the user's environment could otherwise redirect.
 func (c *Cluster) URL(database string) string {
+	return urlOf(c.socketDir, database)
+}
+
+// RunningURL is [Cluster.URL] for the cluster that another process runs in dir.
+func RunningURL(dir, database string) (string, error) {
+	socketDir, err := os.Readlink(socketLink(dir))
+	return urlOf(socketDir, database), err
+}
+
+// Exists reports whether dir holds a cluster.
+func Exists(dir string) bool {
+	major, err := storedMajor(dir)
+	return err != nil || major != anyMajor
+}
+
+func urlOf(socketDir, database string) string {
 	parameters := url.Values{
-		"host": {c.socketDir}, "port": {"5432"}, "user": {role}, "sslmode": {"disable"}, "options": {""},
+		"host": {socketDir}, "port": {"5432"}, "user": {role}, "sslmode": {"disable"}, "options": {""},
 	}
 	return "postgres:///" + database + "?" + parameters.Encode()
 }

@@ -65,11 +65,21 @@ where t.secret_hash = @secret_hash and t.revoked_at is null and not u.is_disable
 -- name: UserGetByEmail :one
 select * from users where email = @email::text and not is_disabled;
 
--- name: UserHasAdminWithPassword :one
-select exists (select from users where is_admin and password_hash is not null);
+-- name: UserGetByIdentity :one
+select * from users where oidc_issuer = @issuer::text and oidc_subject = @subject::text;
+
+-- name: UserSetIdentity :one
+-- A user with no address takes this one, if it is free.
+update users u set oidc_issuer = @issuer::text, oidc_subject = @subject::text, sign_in_epoch = u.sign_in_epoch + 1,
+    email = coalesce(u.email, (select sqlc.narg(email)::text where not exists (select from users o where o.email = sqlc.narg(email))))
+where u.id = @id returning *;
+
+-- name: UserHasAdminWhoSignsIn :one
+select exists (select from users where is_admin and not is_disabled and (password_hash is not null or oidc_subject is not null));
 
 -- name: UserSetPassword :one
-update users set email = @email::text, name = @name, password_hash = @password_hash::text, sign_in_epoch = sign_in_epoch + 1 where id = @id returning *;
+update users set email = @email::text, name = @name, password_hash = @password_hash::text, sign_in_epoch = sign_in_epoch + 1
+where id = @id returning *;
 
 -- name: InvitationCreate :exec
 insert into invitations (secret_hash, user_id, expires_at) values (@secret_hash, @user_id, @expires_at);

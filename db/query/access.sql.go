@@ -13,7 +13,7 @@ import (
 )
 
 const admissionGet = `-- name: AdmissionGet :one
-select t.id, t.user_id, t.name, t.kind, t.secret_hash, t.workspace_id, t.created_at, t.expires_at, t.last_used_at, t.revoked_at, u.id, u.name, u.email, u.is_owner, u.is_admin, u.is_service, u.is_disabled, u.password_hash, u.sign_in_epoch, u.created_at, m.role, w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.review, w.review_limit, w.attempt_limit, w.wakes, w.wake_depth, w.session_wakes, w.workspace_wakes, w.session_tokens, w.workspace_tokens, w.session_cost, w.workspace_cost, w.created_at, s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.machine, s.auto_claim, s.shares_transcript, s.claims_from, s.told, s.reminded, s.token_id, s.renewed_at, s.created_at
+select t.id, t.user_id, t.name, t.kind, t.secret_hash, t.workspace_id, t.created_at, t.expires_at, t.last_used_at, t.revoked_at, u.id, u.name, u.email, u.is_owner, u.is_admin, u.is_service, u.is_disabled, u.password_hash, u.oidc_issuer, u.oidc_subject, u.sign_in_epoch, u.created_at, m.role, w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.review, w.review_limit, w.attempt_limit, w.wakes, w.wake_depth, w.session_wakes, w.workspace_wakes, w.session_tokens, w.workspace_tokens, w.session_cost, w.workspace_cost, w.is_archived, w.created_at, s.workspace_id, s.id, s.user_id, s.kind, s.alias, s.host, s.host_session_id, s.registered_from, s.activity, s.transcript, s.folder, s.machine, s.auto_claim, s.shares_transcript, s.claims_from, s.told, s.reminded, s.token_id, s.renewed_at, s.created_at
 from tokens t
 join users u on u.id = t.user_id
 join memberships m on m.workspace_id = $1 and m.user_id = t.user_id
@@ -75,6 +75,8 @@ func (q *Queries) AdmissionGet(ctx context.Context, arg AdmissionGetParams) (Adm
 		&i.User.IsService,
 		&i.User.IsDisabled,
 		&i.User.PasswordHash,
+		&i.User.OIDCIssuer,
+		&i.User.OIDCSubject,
 		&i.User.SignInEpoch,
 		&i.User.CreatedAt,
 		&i.Role,
@@ -94,6 +96,7 @@ func (q *Queries) AdmissionGet(ctx context.Context, arg AdmissionGetParams) (Adm
 		&i.Workspace.WorkspaceTokens,
 		&i.Workspace.SessionCost,
 		&i.Workspace.WorkspaceCost,
+		&i.Workspace.IsArchived,
 		&i.Workspace.CreatedAt,
 		&i.Session.WorkspaceID,
 		&i.Session.ID,
@@ -223,7 +226,7 @@ func (q *Queries) InvitationCreate(ctx context.Context, secretHash []byte, userI
 }
 
 const invitationGet = `-- name: InvitationGet :one
-select u.id, u.name, u.email, u.is_owner, u.is_admin, u.is_service, u.is_disabled, u.password_hash, u.sign_in_epoch, u.created_at from invitations i join users u on u.id = i.user_id where i.secret_hash = $1 and i.expires_at > $2 and not u.is_disabled
+select u.id, u.name, u.email, u.is_owner, u.is_admin, u.is_service, u.is_disabled, u.password_hash, u.oidc_issuer, u.oidc_subject, u.sign_in_epoch, u.created_at from invitations i join users u on u.id = i.user_id where i.secret_hash = $1 and i.expires_at > $2 and not u.is_disabled
 `
 
 func (q *Queries) InvitationGet(ctx context.Context, secretHash []byte, now time.Time) (User, error) {
@@ -238,6 +241,8 @@ func (q *Queries) InvitationGet(ctx context.Context, secretHash []byte, now time
 		&i.IsService,
 		&i.IsDisabled,
 		&i.PasswordHash,
+		&i.OIDCIssuer,
+		&i.OIDCSubject,
 		&i.SignInEpoch,
 		&i.CreatedAt,
 	)
@@ -342,7 +347,7 @@ func (q *Queries) PasswordTryPrune(ctx context.Context, now time.Time) error {
 }
 
 const tokenAuthenticate = `-- name: TokenAuthenticate :one
-select t.id, t.user_id, t.name, t.kind, t.secret_hash, t.workspace_id, t.created_at, t.expires_at, t.last_used_at, t.revoked_at, u.id, u.name, u.email, u.is_owner, u.is_admin, u.is_service, u.is_disabled, u.password_hash, u.sign_in_epoch, u.created_at
+select t.id, t.user_id, t.name, t.kind, t.secret_hash, t.workspace_id, t.created_at, t.expires_at, t.last_used_at, t.revoked_at, u.id, u.name, u.email, u.is_owner, u.is_admin, u.is_service, u.is_disabled, u.password_hash, u.oidc_issuer, u.oidc_subject, u.sign_in_epoch, u.created_at
 from tokens t join users u on u.id = t.user_id
 where t.secret_hash = $1 and t.revoked_at is null and not u.is_disabled and (t.expires_at is null or t.expires_at > $2::timestamptz)
 `
@@ -374,6 +379,8 @@ func (q *Queries) TokenAuthenticate(ctx context.Context, secretHash []byte, now 
 		&i.User.IsService,
 		&i.User.IsDisabled,
 		&i.User.PasswordHash,
+		&i.User.OIDCIssuer,
+		&i.User.OIDCSubject,
 		&i.User.SignInEpoch,
 		&i.User.CreatedAt,
 	)
@@ -513,7 +520,7 @@ func (q *Queries) TokenTouch(ctx context.Context, now time.Time, iD uuid.UUID) e
 const userEnsureOwner = `-- name: UserEnsureOwner :one
 insert into users (id, name, is_owner, is_admin, created_at) values ($1, $2, true, true, $3)
 on conflict (is_owner) where is_owner do update set is_owner = true
-returning id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, sign_in_epoch, created_at
+returning id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, oidc_issuer, oidc_subject, sign_in_epoch, created_at
 `
 
 func (q *Queries) UserEnsureOwner(ctx context.Context, iD uuid.UUID, name string, now time.Time) (User, error) {
@@ -528,6 +535,8 @@ func (q *Queries) UserEnsureOwner(ctx context.Context, iD uuid.UUID, name string
 		&i.IsService,
 		&i.IsDisabled,
 		&i.PasswordHash,
+		&i.OIDCIssuer,
+		&i.OIDCSubject,
 		&i.SignInEpoch,
 		&i.CreatedAt,
 	)
@@ -535,7 +544,7 @@ func (q *Queries) UserEnsureOwner(ctx context.Context, iD uuid.UUID, name string
 }
 
 const userGet = `-- name: UserGet :one
-select u.id, u.name, u.email, u.is_owner, u.is_admin, u.is_service, u.is_disabled, u.password_hash, u.sign_in_epoch, u.created_at from users u
+select u.id, u.name, u.email, u.is_owner, u.is_admin, u.is_service, u.is_disabled, u.password_hash, u.oidc_issuer, u.oidc_subject, u.sign_in_epoch, u.created_at from users u
 where u.id = $1 and not u.is_disabled and ($2::uuid is null or exists (
     select from tokens t where t.id = $2 and t.revoked_at is null and (t.expires_at is null or t.expires_at > $3::timestamptz)))
 `
@@ -553,6 +562,8 @@ func (q *Queries) UserGet(ctx context.Context, iD uuid.UUID, tokenID *uuid.UUID,
 		&i.IsService,
 		&i.IsDisabled,
 		&i.PasswordHash,
+		&i.OIDCIssuer,
+		&i.OIDCSubject,
 		&i.SignInEpoch,
 		&i.CreatedAt,
 	)
@@ -560,7 +571,7 @@ func (q *Queries) UserGet(ctx context.Context, iD uuid.UUID, tokenID *uuid.UUID,
 }
 
 const userGetByEmail = `-- name: UserGetByEmail :one
-select id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, sign_in_epoch, created_at from users where email = $1::text and not is_disabled
+select id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, oidc_issuer, oidc_subject, sign_in_epoch, created_at from users where email = $1::text and not is_disabled
 `
 
 func (q *Queries) UserGetByEmail(ctx context.Context, email string) (User, error) {
@@ -575,25 +586,91 @@ func (q *Queries) UserGetByEmail(ctx context.Context, email string) (User, error
 		&i.IsService,
 		&i.IsDisabled,
 		&i.PasswordHash,
+		&i.OIDCIssuer,
+		&i.OIDCSubject,
 		&i.SignInEpoch,
 		&i.CreatedAt,
 	)
 	return i, err
 }
 
-const userHasAdminWithPassword = `-- name: UserHasAdminWithPassword :one
-select exists (select from users where is_admin and password_hash is not null)
+const userGetByIdentity = `-- name: UserGetByIdentity :one
+select id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, oidc_issuer, oidc_subject, sign_in_epoch, created_at from users where oidc_issuer = $1::text and oidc_subject = $2::text
 `
 
-func (q *Queries) UserHasAdminWithPassword(ctx context.Context) (bool, error) {
-	row := q.db.QueryRow(ctx, userHasAdminWithPassword)
+func (q *Queries) UserGetByIdentity(ctx context.Context, issuer string, subject string) (User, error) {
+	row := q.db.QueryRow(ctx, userGetByIdentity, issuer, subject)
+	var i User
+	err := row.Scan(
+		&i.ID,
+		&i.Name,
+		&i.Email,
+		&i.IsOwner,
+		&i.IsAdmin,
+		&i.IsService,
+		&i.IsDisabled,
+		&i.PasswordHash,
+		&i.OIDCIssuer,
+		&i.OIDCSubject,
+		&i.SignInEpoch,
+		&i.CreatedAt,
+	)
+	return i, err
+}
+
+const userHasAdminWhoSignsIn = `-- name: UserHasAdminWhoSignsIn :one
+select exists (select from users where is_admin and not is_disabled and (password_hash is not null or oidc_subject is not null))
+`
+
+func (q *Queries) UserHasAdminWhoSignsIn(ctx context.Context) (bool, error) {
+	row := q.db.QueryRow(ctx, userHasAdminWhoSignsIn)
 	var exists bool
 	err := row.Scan(&exists)
 	return exists, err
 }
 
+const userSetIdentity = `-- name: UserSetIdentity :one
+update users u set oidc_issuer = $1::text, oidc_subject = $2::text, sign_in_epoch = u.sign_in_epoch + 1,
+    email = coalesce(u.email, (select $3::text where not exists (select from users o where o.email = $3)))
+where u.id = $4 returning id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, oidc_issuer, oidc_subject, sign_in_epoch, created_at
+`
+
+type UserSetIdentityParams struct {
+	Issuer  string
+	Subject string
+	Email   *string
+	ID      uuid.UUID
+}
+
+// A user with no address takes this one, if it is free.
+func (q *Queries) UserSetIdentity(ctx context.Context, arg UserSetIdentityParams) (User, error) {
+	row := q.db.QueryRow(ctx, userSetIdentity,
+		arg.Issuer,
+		arg.Subject,
+		arg.Email,
+		arg.ID,
+	)
+	var i User
+	err := row.Scan(
+		&i.ID,
+		&i.Name,
+		&i.Email,
+		&i.IsOwner,
+		&i.IsAdmin,
+		&i.IsService,
+		&i.IsDisabled,
+		&i.PasswordHash,
+		&i.OIDCIssuer,
+		&i.OIDCSubject,
+		&i.SignInEpoch,
+		&i.CreatedAt,
+	)
+	return i, err
+}
+
 const userSetPassword = `-- name: UserSetPassword :one
-update users set email = $1::text, name = $2, password_hash = $3::text, sign_in_epoch = sign_in_epoch + 1 where id = $4 returning id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, sign_in_epoch, created_at
+update users set email = $1::text, name = $2, password_hash = $3::text, sign_in_epoch = sign_in_epoch + 1
+where id = $4 returning id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, oidc_issuer, oidc_subject, sign_in_epoch, created_at
 `
 
 type UserSetPasswordParams struct {
@@ -620,6 +697,8 @@ func (q *Queries) UserSetPassword(ctx context.Context, arg UserSetPasswordParams
 		&i.IsService,
 		&i.IsDisabled,
 		&i.PasswordHash,
+		&i.OIDCIssuer,
+		&i.OIDCSubject,
 		&i.SignInEpoch,
 		&i.CreatedAt,
 	)

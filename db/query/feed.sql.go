@@ -212,7 +212,9 @@ with batch as (
 ), heads as materialized (
     select w.workspace_id, coalesce((select max(e.seq) from events e where e.workspace_id = w.workspace_id), 0) as seq,
         pg_notify('sinaris_feed', w.workspace_id::text)
+    -- The events of a workspace that has been deleted are dropped.
     from (select distinct b.workspace_id from batch b) w
+    where exists (select from workspaces s where s.id = w.workspace_id for key share skip locked)
 ), logged as (
     insert into events (workspace_id, seq, type, task_id, subject, actor, summary, data, at)
     select b.workspace_id, h.seq + row_number() over (partition by b.workspace_id order by b.id),

@@ -1,5 +1,6 @@
 -- The first key of an advisory lock says what it guards: 1 the schema, 2 the feed's numbering,
--- 3 a workspace's graph, 4 its session names, 5 the paths that are being worked on and 6 its wakes.
+-- 3 a workspace's graph, 4 its session names, 5 the paths that are being worked on, 6 its wakes,
+-- 7 the audit log, 8 users and 9 payments.
 
 -- name: LockSchema :exec
 select pg_advisory_lock(1, 0);
@@ -27,3 +28,6 @@ select pg_advisory_xact_lock(7, 0);
 
 -- name: LockUsers :exec
 select pg_advisory_xact_lock(8, 0);
+
+-- name: LockBilling :exec
+select pg_advisory_xact_lock(9, 0);

@@ -20,6 +20,15 @@ func (q *Queries) LockAudit(ctx context.Context) error {
 	return err
 }
 
+const lockBilling = `-- name: LockBilling :exec
+select pg_advisory_xact_lock(9, 0)
+`
+
+func (q *Queries) LockBilling(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, lockBilling)
+	return err
+}
+
 const lockGraph = `-- name: LockGraph :exec
 select pg_advisory_xact_lock(3, hashtext($1::uuid::text))
 `
@@ -53,7 +62,8 @@ select pg_advisory_lock(1, 0)
 `
 
 // The first key of an advisory lock says what it guards: 1 the schema, 2 the feed's numbering,
-// 3 a workspace's graph, 4 its session names, 5 the paths that are being worked on and 6 its wakes.
+// 3 a workspace's graph, 4 its session names, 5 the paths that are being worked on, 6 its wakes,
+// 7 the audit log, 8 users and 9 payments.
 func (q *Queries) LockSchema(ctx context.Context) error {
 	_, err := q.db.Exec(ctx, lockSchema)
 	return err

@@ -10,6 +10,29 @@ import (
 	"github.com/google/uuid"
 )
 
+type Approval struct {
+	WorkspaceID uuid.UUID
+	ID          int64
+	Kind        string
+	Subject     string
+	Revision    string
+	Title       string
+	Diff        string
+	AuthorIDs   []uuid.UUID
+	AskedBy     string
+	AskerID     *uuid.UUID
+	IsCurrent   bool
+	CreatedAt   time.Time
+}
+
+type ApprovalChain struct {
+	WorkspaceID  uuid.UUID
+	Kind         string
+	Roles        []string
+	People       []int32
+	AuthorsCount bool
+}
+
 type Attempt struct {
 	WorkspaceID      uuid.UUID
 	TaskID           int64
@@ -114,6 +137,18 @@ type Decision struct {
 	Act            *string
 	CreatedAt      time.Time
 	AnsweredAt     *time.Time
+}
+
+type Delivery struct {
+	WorkspaceID uuid.UUID
+	WebhookID   int64
+	Seq         int64
+	Status      string
+	IsQueued    bool
+	Round       int32
+	Tries       int32
+	Outcome     string
+	UpdatedAt   time.Time
 }
 
 type Device struct {
@@ -258,6 +293,24 @@ type Participant struct {
 	HeldBy      *uuid.UUID
 	Retired     bool
 	CreatedAt   time.Time
+}
+
+type Payment struct {
+	ID            uuid.UUID
+	Reference     string
+	WorkspaceID   uuid.UUID
+	WorkspaceName string
+	Tier          string
+	Months        int32
+	Amount        int64
+	Currency      string
+	Instructions  string
+	Status        string
+	RequestedBy   string
+	SettledBy     string
+	CreatedAt     time.Time
+	StartsAt      *time.Time
+	EndsAt        *time.Time
 }
 
 type Phase struct {
@@ -460,8 +513,24 @@ type User struct {
 	IsService    bool
 	IsDisabled   bool
 	PasswordHash *string
+	OIDCIssuer   *string
+	OIDCSubject  *string
 	SignInEpoch  int32
 	CreatedAt    time.Time
+}
+
+type Vote struct {
+	WorkspaceID uuid.UUID
+	Kind        string
+	Subject     string
+	Revision    string
+	UserID      uuid.UUID
+	Turn        int32
+	Name        string
+	Role        string
+	IsYes       bool
+	Message     string
+	CreatedAt   time.Time
 }
 
 type Wake struct {
@@ -485,6 +554,18 @@ type Wake struct {
 	EndedAt      *time.Time
 }
 
+type Webhook struct {
+	WorkspaceID uuid.UUID
+	ID          int64
+	URL         string
+	Secret      string
+	Format      string
+	Types       []string
+	FeedSeq     int64
+	CreatedBy   string
+	CreatedAt   time.Time
+}
+
 type Workspace struct {
 	ID               uuid.UUID
 	Name             string
@@ -502,5 +583,6 @@ type Workspace struct {
 	WorkspaceTokens  int64
 	SessionCost      float64
 	WorkspaceCost    float64
+	IsArchived       bool
 	CreatedAt        time.Time
 }

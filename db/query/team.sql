@@ -3,8 +3,7 @@ insert into users (id, name, email, is_admin, is_service, created_at) values (@i
 on conflict do nothing returning *;
 
 -- name: UserFind :one
--- Only a user with no address goes by name.
-select * from users where id = @id or email = lower(@reference::text) or (email is null and lower(name) = lower(@reference::text));
+select * from users where id = @id or email = lower(@reference::text) or lower(name) = lower(@reference::text);
 
 -- name: UserList :many
 select * from users where id > @after order by id limit @max_rows::int;

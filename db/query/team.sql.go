@@ -41,7 +41,7 @@ func (q *Queries) MembershipHasAdmin(ctx context.Context, workspaceID uuid.UUID)
 }
 
 const membershipList = `-- name: MembershipList :many
-select u.id, u.name, u.email, u.is_owner, u.is_admin, u.is_service, u.is_disabled, u.password_hash, u.sign_in_epoch, u.created_at, m.role, m.created_at from memberships m join users u on u.id = m.user_id
+select u.id, u.name, u.email, u.is_owner, u.is_admin, u.is_service, u.is_disabled, u.password_hash, u.oidc_issuer, u.oidc_subject, u.sign_in_epoch, u.created_at, m.role, m.created_at from memberships m join users u on u.id = m.user_id
 where m.workspace_id = $1 and u.id > $2 order by u.id limit $3::int
 `
 
@@ -69,6 +69,8 @@ func (q *Queries) MembershipList(ctx context.Context, workspaceID uuid.UUID, aft
 			&i.User.IsService,
 			&i.User.IsDisabled,
 			&i.User.PasswordHash,
+			&i.User.OIDCIssuer,
+			&i.User.OIDCSubject,
 			&i.User.SignInEpoch,
 			&i.User.CreatedAt,
 			&i.Role,
@@ -167,7 +169,7 @@ func (q *Queries) TaskUnreserveOfUser(ctx context.Context, workspaceID uuid.UUID
 
 const userCreate = `-- name: UserCreate :one
 insert into users (id, name, email, is_admin, is_service, created_at) values ($1, $2, $3, $4, $5, $6)
-on conflict do nothing returning id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, sign_in_epoch, created_at
+on conflict do nothing returning id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, oidc_issuer, oidc_subject, sign_in_epoch, created_at
 `
 
 type UserCreateParams struct {
@@ -198,6 +200,8 @@ func (q *Queries) UserCreate(ctx context.Context, arg UserCreateParams) (User, e
 		&i.IsService,
 		&i.IsDisabled,
 		&i.PasswordHash,
+		&i.OIDCIssuer,
+		&i.OIDCSubject,
 		&i.SignInEpoch,
 		&i.CreatedAt,
 	)
@@ -205,10 +209,9 @@ func (q *Queries) UserCreate(ctx context.Context, arg UserCreateParams) (User, e
 }
 
 const userFind = `-- name: UserFind :one
-select id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, sign_in_epoch, created_at from users where id = $1 or email = lower($2::text) or (email is null and lower(name) = lower($2::text))
+select id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, oidc_issuer, oidc_subject, sign_in_epoch, created_at from users where id = $1 or email = lower($2::text) or lower(name) = lower($2::text)
 `
 
-// Only a user with no address goes by name.
 func (q *Queries) UserFind(ctx context.Context, iD uuid.UUID, reference string) (User, error) {
 	row := q.db.QueryRow(ctx, userFind, iD, reference)
 	var i User
@@ -221,6 +224,8 @@ func (q *Queries) UserFind(ctx context.Context, iD uuid.UUID, reference string) 
 		&i.IsService,
 		&i.IsDisabled,
 		&i.PasswordHash,
+		&i.OIDCIssuer,
+		&i.OIDCSubject,
 		&i.SignInEpoch,
 		&i.CreatedAt,
 	)
@@ -228,7 +233,7 @@ func (q *Queries) UserFind(ctx context.Context, iD uuid.UUID, reference string) 
 }
 
 const userList = `-- name: UserList :many
-select id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, sign_in_epoch, created_at from users where id > $1 order by id limit $2::int
+select id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, oidc_issuer, oidc_subject, sign_in_epoch, created_at from users where id > $1 order by id limit $2::int
 `
 
 func (q *Queries) UserList(ctx context.Context, after uuid.UUID, maxRows int32) ([]User, error) {
@@ -249,6 +254,8 @@ func (q *Queries) UserList(ctx context.Context, after uuid.UUID, maxRows int32) 
 			&i.IsService,
 			&i.IsDisabled,
 			&i.PasswordHash,
+			&i.OIDCIssuer,
+			&i.OIDCSubject,
 			&i.SignInEpoch,
 			&i.CreatedAt,
 		); err != nil {
@@ -265,7 +272,7 @@ func (q *Queries) UserList(ctx context.Context, after uuid.UUID, maxRows int32) 
 const userUpdate = `-- name: UserUpdate :one
 update users set is_admin = coalesce($1, is_admin), is_disabled = coalesce($2, is_disabled),
     sign_in_epoch = sign_in_epoch + coalesce($2, false)::int
-where id = $3 returning id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, sign_in_epoch, created_at
+where id = $3 returning id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, oidc_issuer, oidc_subject, sign_in_epoch, created_at
 `
 
 func (q *Queries) UserUpdate(ctx context.Context, isAdmin *bool, isDisabled *bool, iD uuid.UUID) (User, error) {
@@ -280,6 +287,8 @@ func (q *Queries) UserUpdate(ctx context.Context, isAdmin *bool, isDisabled *boo
 		&i.IsService,
 		&i.IsDisabled,
 		&i.PasswordHash,
+		&i.OIDCIssuer,
+		&i.OIDCSubject,
 		&i.SignInEpoch,
 		&i.CreatedAt,
 	)

@@ -29,7 +29,8 @@ update workspaces set
     session_tokens = coalesce(sqlc.narg(session_tokens), session_tokens),
     workspace_tokens = coalesce(sqlc.narg(workspace_tokens), workspace_tokens),
     session_cost = coalesce(sqlc.narg(session_cost), session_cost),
-    workspace_cost = coalesce(sqlc.narg(workspace_cost), workspace_cost)
+    workspace_cost = coalesce(sqlc.narg(workspace_cost), workspace_cost),
+    is_archived = coalesce(sqlc.narg(is_archived), is_archived)
 where id = @id
 returning *;
 
@@ -55,3 +56,10 @@ delete from checkouts c where (c.workspace_id, c.user_id, c.machine, c.root) in 
 
 -- name: CheckoutListNewest :many
 select * from checkouts where workspace_id = any (@ids::uuid[]) order by reported_at desc;
+
+-- name: WorkspaceLockIsArchived :one
+-- No row that refers to it can be added meanwhile, and its events are dropped. So one that is not archived is not locked.
+select exists (select from workspaces where id = @id and is_archived for update);
+
+-- name: WorkspaceDelete :exec
+select delete_workspace(@id);

@@ -103,7 +103,7 @@ func (q *Queries) CounterAdvance(ctx context.Context, workspaceID uuid.UUID, nam
 }
 
 const workspaceCreate = `-- name: WorkspaceCreate :one
-insert into workspaces (id, name, created_at) values ($1, $2, $3) returning id, name, lease_ms, context_snapshots, require_design, review, review_limit, attempt_limit, wakes, wake_depth, session_wakes, workspace_wakes, session_tokens, workspace_tokens, session_cost, workspace_cost, created_at
+insert into workspaces (id, name, created_at) values ($1, $2, $3) returning id, name, lease_ms, context_snapshots, require_design, review, review_limit, attempt_limit, wakes, wake_depth, session_wakes, workspace_wakes, session_tokens, workspace_tokens, session_cost, workspace_cost, is_archived, created_at
 `
 
 func (q *Queries) WorkspaceCreate(ctx context.Context, iD uuid.UUID, name string, now time.Time) (Workspace, error) {
@@ -126,13 +126,23 @@ func (q *Queries) WorkspaceCreate(ctx context.Context, iD uuid.UUID, name string
 		&i.WorkspaceTokens,
 		&i.SessionCost,
 		&i.WorkspaceCost,
+		&i.IsArchived,
 		&i.CreatedAt,
 	)
 	return i, err
 }
 
+const workspaceDelete = `-- name: WorkspaceDelete :exec
+select delete_workspace($1)
+`
+
+func (q *Queries) WorkspaceDelete(ctx context.Context, id uuid.UUID) error {
+	_, err := q.db.Exec(ctx, workspaceDelete, id)
+	return err
+}
+
 const workspaceGetForMember = `-- name: WorkspaceGetForMember :one
-select w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.review, w.review_limit, w.attempt_limit, w.wakes, w.wake_depth, w.session_wakes, w.workspace_wakes, w.session_tokens, w.workspace_tokens, w.session_cost, w.workspace_cost, w.created_at, m.role from workspaces w
+select w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.review, w.review_limit, w.attempt_limit, w.wakes, w.wake_depth, w.session_wakes, w.workspace_wakes, w.session_tokens, w.workspace_tokens, w.session_cost, w.workspace_cost, w.is_archived, w.created_at, m.role from workspaces w
 join memberships m on m.workspace_id = w.id
 where w.id = $1 and m.user_id = $2
 `
@@ -162,6 +172,7 @@ func (q *Queries) WorkspaceGetForMember(ctx context.Context, iD uuid.UUID, userI
 		&i.Workspace.WorkspaceTokens,
 		&i.Workspace.SessionCost,
 		&i.Workspace.WorkspaceCost,
+		&i.Workspace.IsArchived,
 		&i.Workspace.CreatedAt,
 		&i.Role,
 	)
@@ -169,7 +180,7 @@ func (q *Queries) WorkspaceGetForMember(ctx context.Context, iD uuid.UUID, userI
 }
 
 const workspaceListForMember = `-- name: WorkspaceListForMember :many
-select w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.review, w.review_limit, w.attempt_limit, w.wakes, w.wake_depth, w.session_wakes, w.workspace_wakes, w.session_tokens, w.workspace_tokens, w.session_cost, w.workspace_cost, w.created_at from workspaces w
+select w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.review, w.review_limit, w.attempt_limit, w.wakes, w.wake_depth, w.session_wakes, w.workspace_wakes, w.session_tokens, w.workspace_tokens, w.session_cost, w.workspace_cost, w.is_archived, w.created_at from workspaces w
 join memberships m on m.workspace_id = w.id
 where m.user_id = $1 and w.id > $2
     and ($3::uuid is null or w.id = $3)
@@ -214,6 +225,7 @@ func (q *Queries) WorkspaceListForMember(ctx context.Context, arg WorkspaceListF
 			&i.WorkspaceTokens,
 			&i.SessionCost,
 			&i.WorkspaceCost,
+			&i.IsArchived,
 			&i.CreatedAt,
 		); err != nil {
 			return nil, err
@@ -224,6 +236,18 @@ func (q *Queries) WorkspaceListForMember(ctx context.Context, arg WorkspaceListF
 		return nil, err
 	}
 	return items, nil
+}
+
+const workspaceLockIsArchived = `-- name: WorkspaceLockIsArchived :one
+select exists (select from workspaces where id = $1 and is_archived for update)
+`
+
+// No row that refers to it can be added meanwhile, and its events are dropped. So one that is not archived is not locked.
+func (q *Queries) WorkspaceLockIsArchived(ctx context.Context, id uuid.UUID) (bool, error) {
+	row := q.db.QueryRow(ctx, workspaceLockIsArchived, id)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
 }
 
 const workspaceRequiresDesign = `-- name: WorkspaceRequiresDesign :one
@@ -253,9 +277,10 @@ update workspaces set
     session_tokens = coalesce($12, session_tokens),
     workspace_tokens = coalesce($13, workspace_tokens),
     session_cost = coalesce($14, session_cost),
-    workspace_cost = coalesce($15, workspace_cost)
-where id = $16
-returning id, name, lease_ms, context_snapshots, require_design, review, review_limit, attempt_limit, wakes, wake_depth, session_wakes, workspace_wakes, session_tokens, workspace_tokens, session_cost, workspace_cost, created_at
+    workspace_cost = coalesce($15, workspace_cost),
+    is_archived = coalesce($16, is_archived)
+where id = $17
+returning id, name, lease_ms, context_snapshots, require_design, review, review_limit, attempt_limit, wakes, wake_depth, session_wakes, workspace_wakes, session_tokens, workspace_tokens, session_cost, workspace_cost, is_archived, created_at
 `
 
 type WorkspaceUpdateParams struct {
@@ -274,6 +299,7 @@ type WorkspaceUpdateParams struct {
 	WorkspaceTokens  *int64
 	SessionCost      *float64
 	WorkspaceCost    *float64
+	IsArchived       *bool
 	ID               uuid.UUID
 }
 
@@ -294,6 +320,7 @@ func (q *Queries) WorkspaceUpdate(ctx context.Context, arg WorkspaceUpdateParams
 		arg.WorkspaceTokens,
 		arg.SessionCost,
 		arg.WorkspaceCost,
+		arg.IsArchived,
 		arg.ID,
 	)
 	var i Workspace
@@ -314,6 +341,7 @@ func (q *Queries) WorkspaceUpdate(ctx context.Context, arg WorkspaceUpdateParams
 		&i.WorkspaceTokens,
 		&i.SessionCost,
 		&i.WorkspaceCost,
+		&i.IsArchived,
 		&i.CreatedAt,
 	)
 	return i, err

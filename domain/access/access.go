@@ -81,7 +81,7 @@ func (s *Service) SignedIn(ctx context.Context, signIn SignIn) (domain.Actor, er
 }
 
 func personOf(user query.User) domain.Actor {
-	return domain.Actor{Kind: domain.Person, UserID: user.ID, UserName: user.Name, IsHubAdmin: user.IsAdmin}
+	return domain.Actor{Kind: domain.Person, UserID: user.ID, UserName: user.Name, IsHubAdmin: user.IsAdmin, IsService: user.IsService}
 }
 
 // lastUseGrain spares a busy token a write on every call.

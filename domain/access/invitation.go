@@ -41,13 +41,13 @@ func (s *Service) Invite(ctx context.Context, actor domain.Actor, reference stri
 	})
 }
 
-// InviteFirstAdmin is [Service.Invite] for the Hub's owner. The path is empty once any admin has a password.
+// InviteFirstAdmin is [Service.Invite] for the Hub's owner. The path is empty once any admin can sign in.
 func (s *Service) InviteFirstAdmin(ctx context.Context, actor, owner domain.Actor) (path string, err error) {
 	if err := actor.Require(domain.Operate); err != nil {
 		return "", err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (string, error) {
-		if isSetUp, err := tx.UserHasAdminWithPassword(ctx); err != nil || isSetUp {
+		if isSetUp, err := tx.UserHasAdminWhoSignsIn(ctx); err != nil || isSetUp {
 			return "", err
 		}
 		user, err := team.Find(ctx, tx, owner.UserID.String())
@@ -107,8 +107,10 @@ func (s *Service) Join(ctx context.Context, secret string, joining Joining) (Sig
 		if db.IsMissing(err) {
 			return SignIn{}, spentInvitation()
 		}
-		if other, missing := team.Find(ctx, tx, email); err == nil && missing == nil && other.ID != user.ID {
-			err = domain.Errorf(domain.IDConflict, "another user has the address %s", email).Next("give another")
+		for _, own := range []string{email, domain.OneLine(joining.Name)} {
+			if other, missing := team.Find(ctx, tx, own); err == nil && missing == nil && other.ID != user.ID {
+				err = domain.Errorf(domain.IDConflict, "another user goes by %s", own).Next("give another")
+			}
 		}
 		if err == nil {
 			user, err = tx.UserSetPassword(ctx, query.UserSetPasswordParams{ID: user.ID, Email: email, Name: domain.OneLine(joining.Name), PasswordHash: hash})

@@ -19,7 +19,7 @@ import (
 //
 // The name is an id, an alias, or HOST:ID for a host's own conversation, which is registered on first
 // use. Naming an agent's session makes the actor an agent, whatever its token. With no name, a person
-// gets their own session if they have one yet, and an agent gets none.
+// gets their own session if they have one yet, and an agent gets none. Nor does a new conversation of someone who may only read.
 func (s *Service) Attach(ctx context.Context, actor domain.Actor, name string) (domain.Actor, error) {
 	if err := actor.Require(domain.Read); err != nil {
 		return domain.Actor{}, err
@@ -29,7 +29,10 @@ func (s *Service) Attach(ctx context.Context, actor domain.Actor, name string) (
 	}
 	tx := s.store.Direct(actor)
 	row, err := s.named(ctx, tx, name)
-	if name == "" && db.IsMissing(err) {
+	if db.IsMissing(err) {
+		if name != "" {
+			actor.Kind = domain.Agent
+		}
 		return actor, nil
 	}
 	if err != nil {

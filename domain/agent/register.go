@@ -169,10 +169,7 @@ func (s *Service) ofConversation(ctx context.Context, tx *store.Tx, host Host, i
 	}
 	request := RegisterRequest{Alias: string(host), Host: host, HostSessionID: id}
 	row, err := conversationSession(ctx, tx, request)
-	if !db.IsMissing(err) {
-		return row, err
-	}
-	if err := tx.Actor.Require(domain.Work); err != nil {
+	if !db.IsMissing(err) || tx.Actor.Require(domain.Work) != nil {
 		return row, err
 	}
 	return s.firstUse(ctx, tx.Actor, domain.Agent, request)

@@ -74,8 +74,9 @@ type TaskName struct {
 type Facts struct {
 	TaskStatus       string            `json:"task_status,omitempty" doc:"in_progress if the session holds the task; open if its next claim takes it."`
 	Decision         domain.DecisionID `json:"decision,omitempty"`
+	Approval         domain.ApprovalID `json:"approval,omitempty" doc:"The request for approval that has been settled."`
 	Question         string            `json:"question,omitempty"`
-	Allowed          *bool             `json:"allowed,omitempty" doc:"The answer to a request for consent."`
+	Allowed          *bool             `json:"allowed,omitempty" doc:"The answer to a request for consent or approval."`
 	ChangesRequested bool              `json:"changes_requested,omitempty" doc:"Whether a reviewer has sent the task back."`
 	Launched         bool              `json:"launched,omitempty" doc:"Whether the session was started for this task, in its worktree."`
 	EarlierAttempts  int32             `json:"earlier_attempts,omitempty" doc:"The task's work packet has what they left."`

@@ -48,10 +48,16 @@ func Queue(ctx context.Context, tx *store.Tx, draft Draft) (queued *Dispatch, er
 	if params.CauseID, params.Depth, err = draft.cause(ctx, tx); err != nil {
 		return nil, err
 	}
+	mayWork, err := tx.SessionMayWork(ctx, params.WorkspaceID, draft.To)
+	if err != nil {
+		return nil, err
+	}
 	waiting, err := tx.DispatchCountFrom(ctx, params.WorkspaceID, draft.To, tx.Actor.UserID)
 	switch limit := tx.Actor.Workspace.Budget.WakeDepth; {
 	case err != nil:
 		return nil, err
+	case !mayWork:
+		params.State, params.Reason = string(Dropped), "its user may no longer work here"
 	case waiting >= longestQueue && !draft.NeedsTask && !draft.Answers:
 		params.State, params.Reason = string(Dropped), fmt.Sprintf("%d from the same user wait already", waiting)
 	case limit > 0 && params.Depth > limit:

@@ -1,7 +1,12 @@
 package domaintest
 
 import (
+	"slices"
+
 	"github.com/stretchr/testify/require"
+
+	"github.com/sinaris/sinaris/domain/approval"
+	"github.com/sinaris/sinaris/domain/audit"
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/decision"
@@ -46,4 +51,26 @@ func (w *World) Answer(id domain.DecisionID, reply decision.Reply) task.Decision
 	result, err := w.Tasks.Answer(w.tb.Context(), w.Person, id.String(), reply)
 	require.NoError(w.tb, err)
 	return result
+}
+
+// Guard sets a chain, with stages as people type them.
+func (w *World) Guard(chain approval.Chain, stages string) approval.ChainResult {
+	w.tb.Helper()
+	var err error
+	chain.Stages, err = approval.ParseStages(stages)
+	require.NoError(w.tb, err)
+	result, err := w.Approvals.SetChain(w.tb.Context(), w.Person, chain)
+	require.NoError(w.tb, err)
+	return result
+}
+
+// Audited returns the actions of the audit log that start so, oldest first.
+func (w *World) Audited(action string) []string {
+	w.tb.Helper()
+	outside := w.Person
+	outside.Workspace = nil
+	entries, err := w.Audit.List(w.tb.Context(), outside, audit.ListRequest{Action: action})
+	require.NoError(w.tb, err)
+	slices.Reverse(entries.Items)
+	return domain.Map(entries.Items, func(entry audit.Entry) string { return entry.Action })
 }

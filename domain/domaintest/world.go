@@ -70,12 +70,12 @@ func (w *World) Outsider() domain.Actor {
 
 func (w *World) user(name string) domain.Actor {
 	w.tb.Helper()
-	created, err := w.Team.CreateUser(w.tb.Context(), w.Person, team.UserRequest{Email: name + "@example.com", Name: name})
+	created, err := w.Team.CreateUser(w.tb.Context(), w.Person, team.UserRequest{Email: name + "@example.com"})
 	if domain.CodeOf(err) == domain.IDConflict {
-		created, err = w.Team.CreateUser(w.tb.Context(), w.Person, team.UserRequest{Email: domain.NewID().String() + "@example.com", Name: name})
+		created, err = w.Team.CreateUser(w.tb.Context(), w.Person, team.UserRequest{Email: name + "@" + domain.NewID().String() + ".example.com"})
 	}
 	require.NoError(w.tb, err)
-	return domain.Actor{Kind: domain.Person, UserID: created.User.ID, UserName: name}
+	return domain.Actor{Kind: domain.Person, UserID: created.User.ID, UserName: created.User.Name}
 }
 
 // Member returns another user, inside the workspace.

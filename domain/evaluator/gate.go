@@ -9,6 +9,7 @@ import (
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/approval"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
@@ -21,6 +22,9 @@ type Gate struct {
 	Content   Reported            `json:"content" doc:"Its fingerprint is empty until some content has been reported."`
 	Reasons   []domain.Objection  `json:"reasons" nullable:"false" doc:"All that keeps it closed."`
 	Journeys  []Standing          `json:"journeys" nullable:"false" doc:"Those that count for the milestone, the optional and the disabled too."`
+	Approval  *approval.Request   `json:"approval,omitempty" doc:"The request to release this content, if a chain guards releases."`
+
+	unasked *approval.Request
 }
 
 // Standing is how a journey stands on the gate's content.
@@ -123,6 +127,9 @@ func gateOf(ctx context.Context, tx *store.Tx, milestone query.Milestone, conten
 	if gate.Milestone != nil {
 		err = gate.objectToTasks(ctx, tx, milestone)
 	}
+	if err == nil {
+		err = gate.weighRelease(ctx, tx)
+	}
 	gate.Open = len(gate.Reasons) == 0
 	return gate, err
 }
@@ -169,6 +176,7 @@ type GateRequest struct {
 }
 
 // Pass answers only if the gate is open for some content, and otherwise refuses with every reason. Either way, pages then go by that content.
+// If it lacks only the approval of a release chain, those people are asked.
 func (s *Service) Pass(ctx context.Context, actor domain.Actor, request GateRequest) (GateResult, error) {
 	if err := cmp.Or(actor.Require(domain.Work), request.check()); err != nil {
 		return GateResult{}, err
@@ -184,7 +192,13 @@ func (s *Service) Pass(ctx context.Context, actor domain.Actor, request GateRequ
 	if err != nil {
 		return GateResult{}, err
 	}
-	gate, err := read(ctx, s, actor, func(tx *store.Tx) (Gate, error) { return gateFor(ctx, tx, request.Milestone, content) })
+	look := func(tx *store.Tx) (Gate, error) { return gateFor(ctx, tx, request.Milestone, content) }
+	gate, err := read(ctx, s, actor, look)
+	if release, isDue := gate.releaseToAsk(); err == nil && isDue {
+		if _, err = approval.Ask(ctx, s.store, actor, release); err == nil {
+			gate, err = read(ctx, s, actor, look)
+		}
+	}
 	if err == nil && !gate.Open {
 		err = domain.Errorf(domain.GateFailed, "the delivery gate is closed, for %s", domain.Counted(len(gate.Reasons), "reason")).
 			Next("mend each, and run this again").With(domain.Details{Reasons: gate.Reasons})

@@ -117,6 +117,19 @@ func (s *Service) Head(ctx context.Context, actor domain.Actor) (int64, error) {
 	return s.store.Direct(actor).EventHead(ctx, actor.Workspace.ID)
 }
 
+// Get returns an event that is in the log, for a use case that answers for the permission.
+func Get(ctx context.Context, tx *store.Tx, workspace uuid.UUID, seq int64) (Event, error) {
+	rows, err := tx.EventListAfter(ctx, query.EventListAfterParams{WorkspaceID: workspace, After: seq - 1, MaxRows: 1})
+	if err != nil || len(rows) == 0 {
+		return Event{}, cmp.Or[error](err, domain.Errorf(domain.NotFound, "there is no event %d", seq))
+	}
+	events, err := eventsOf(rows)
+	if err != nil {
+		return Event{}, err
+	}
+	return events[0], nil
+}
+
 func (s *Service) after(ctx context.Context, params query.EventListAfterParams) ([]Event, error) {
 	rows, err := s.store.Direct(domain.Hub()).EventListAfter(ctx, params)
 	if err != nil {

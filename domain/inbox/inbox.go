@@ -14,6 +14,7 @@ import (
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/activation"
+	"github.com/sinaris/sinaris/domain/approval"
 	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/evaluator"
 	"github.com/sinaris/sinaris/domain/store"
@@ -33,6 +34,7 @@ type Kind string
 const (
 	Decision      Kind = "decision"
 	Review        Kind = "review"
+	Approval      Kind = "approval"
 	SignOff       Kind = "sign_off"
 	DesignChanged Kind = "design_changed"
 	FailedTask    Kind = "failed_task"
@@ -54,7 +56,7 @@ func (k Kind) Words() string {
 // Item is one thing that waits on a person.
 type Item struct {
 	ID        string         `json:"id" doc:"The same for as long as it is in the inbox."`
-	Kind      Kind           `json:"kind" enum:"decision,review,sign_off,design_changed,failed_task,stranded_task,stuck,spent_budget,mention,open_state"`
+	Kind      Kind           `json:"kind" enum:"decision,review,approval,sign_off,design_changed,failed_task,stranded_task,stuck,spent_budget,mention,open_state"`
 	Summary   string         `json:"summary"`
 	Text      string         `json:"text,omitempty" doc:"What someone wrote: a report or a message, as Markdown."`
 	Command   string         `json:"command" doc:"What settles it, or shows how to. Words in capitals are yours to fill in."`
@@ -69,6 +71,7 @@ type Item struct {
 	Blocker  domain.TaskID       `json:"blocker,omitempty" doc:"The cancelled task that it waits for."`
 	Session  *uuid.UUID          `json:"session,omitempty" doc:"The one that settling it may wake."`
 	Decision *decision.Decision  `json:"decision,omitempty"`
+	Approval *approval.Request   `json:"approval,omitempty"`
 	Run      *evaluator.Run      `json:"run,omitempty"`
 	Trouble  *activation.Trouble `json:"trouble,omitempty"`
 	Place    *Place              `json:"place,omitempty"`
@@ -147,10 +150,15 @@ func (s *Service) List(ctx context.Context, actor domain.Actor, page domain.Page
 		inbox.Count, skipped = len(items), min(max(skipped, 0), len(items))
 		inbox.List, err = domain.Cut(page, items[skipped:], func(last Item) int { return slices.Index(items, last) + 1 })
 		for i := 0; i < len(inbox.Items) && err == nil; i++ {
-			err = inbox.Items[i].addRun(ctx, tx)
+			err = inbox.Items[i].complete(ctx, tx)
 		}
 		return inbox, err
 	})
+}
+
+// IsAnswer reports whether settling the item answers a session that has asked.
+func (item Item) IsAnswer() bool {
+	return item.Kind == Decision || item.Kind == Approval
 }
 
 // Cost says how much work the item holds up, or is empty if that is none.
@@ -194,7 +202,12 @@ func weigh(ctx context.Context, tx *store.Tx, items []Item) error {
 	return err
 }
 
-func (item *Item) addRun(ctx context.Context, tx *store.Tx) error {
+// complete adds what is too large to gather for every item.
+func (item *Item) complete(ctx context.Context, tx *store.Tx) (err error) {
+	if item.Approval != nil {
+		*item.Approval, err = approval.Get(ctx, tx, item.ID)
+		return err
+	}
 	if item.run == 0 {
 		return nil
 	}

@@ -19,6 +19,9 @@ import (
 // gather returns every item that the actor's role can settle, in no order. A new way of waiting on a person is one more source here.
 func gather(ctx context.Context, tx *store.Tx) ([]Item, error) {
 	items := []Item{}
+	if tx.Actor.Workspace.IsArchived {
+		return items, nil
+	}
 	for _, source := range []func(context.Context, *store.Tx) ([]Item, error){decisions, tasks, signOffs, troubles, mentions, openStates} {
 		more, err := source(ctx, tx)
 		if err != nil {
@@ -26,7 +29,8 @@ func gather(ctx context.Context, tx *store.Tx) ([]Item, error) {
 		}
 		items = append(items, more...)
 	}
-	return slices.DeleteFunc(items, func(item Item) bool { return !tx.Actor.Role.Covers(item.settledBy().LeastRole()) }), nil
+	items, err := underChains(ctx, tx, items)
+	return slices.DeleteFunc(items, func(item Item) bool { return !tx.Actor.Role.Covers(item.settledBy().LeastRole()) }), err
 }
 
 func (item Item) settledBy() domain.Permission {

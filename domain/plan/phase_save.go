@@ -2,9 +2,11 @@ package plan
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/approval"
 	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/plan/document"
 	"github.com/sinaris/sinaris/domain/store"
@@ -30,7 +32,7 @@ type TaskCounts struct {
 // SavePhase stores a design that passes its gate, and brings its phase's tasks into line with it.
 func (s *Service) SavePhase(ctx context.Context, actor domain.Actor, request PublishRequest) (PhaseResult, error) {
 	result, err := s.savePhase(ctx, actor, request, store.Write)
-	return result, decision.AskConsent(ctx, s.store, actor, err)
+	return result, approval.AskFor(ctx, s.store, actor, decision.AskConsent(ctx, s.store, actor, err))
 }
 
 // CheckPhase answers as [Service.SavePhase] would, and changes nothing.
@@ -54,6 +56,9 @@ func (s *Service) savePhase(ctx context.Context, actor domain.Actor, request Pub
 			gate.newRevision = p.number()
 		}
 		rework, err := gate.pass(ctx, tx)
+		if err == nil && p.isChanged() {
+			err = p.needApproval(ctx, tx, gate.Title)
+		}
 		if err != nil {
 			return result, err
 		}
@@ -75,5 +80,14 @@ func (s *Service) savePhase(ctx context.Context, actor domain.Actor, request Pub
 		}
 		result.Tasks, err = task.OfPhase(ctx, tx, gate.phase)
 		return result, err
+	})
+}
+
+// needApproval ties an approval to the text and to the revision that it would replace, which together make the difference that people saw.
+func (p *publication) needApproval(ctx context.Context, tx *store.Tx, title string) error {
+	matter := approval.Matter{Kind: approval.Design, Subject: p.key, Revision: fmt.Sprintf("%d:%s", p.number(), p.files.Digest())}
+	return approval.Need(ctx, tx, matter, func() (string, string) {
+		diff := filesOf(p.previous).Diff(p.files, revisionLabel(p.previous.Number), revisionLabel(p.number()))
+		return fmt.Sprintf("Save %s of the design %s", revisionLabel(p.number()), title), diff
 	})
 }

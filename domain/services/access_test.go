@@ -25,7 +25,7 @@ func TestEveryServiceMethodTakesAnActorAndChecksIt(t *testing.T) {
 	w := New(t)
 	turnSecretsIntoActors := []string{
 		"Access.Authenticate", "Access.SignedIn", "Access.RedeemLoginLink", "Access.SignInWithPassword", "Access.Invited", "Access.Join",
-		"Access.BeginDevice", "Access.ClaimDevice",
+		"Access.BeginDevice", "Access.ClaimDevice", "Access.SignInWithIdentity",
 	}
 
 	checked := 0

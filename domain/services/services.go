@@ -7,7 +7,9 @@ import (
 	"github.com/sinaris/sinaris/domain/access"
 	"github.com/sinaris/sinaris/domain/activation"
 	"github.com/sinaris/sinaris/domain/agent"
+	"github.com/sinaris/sinaris/domain/approval"
 	"github.com/sinaris/sinaris/domain/audit"
+	"github.com/sinaris/sinaris/domain/billing"
 	"github.com/sinaris/sinaris/domain/channel"
 	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/dispatch"
@@ -19,6 +21,7 @@ import (
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
 	"github.com/sinaris/sinaris/domain/team"
+	"github.com/sinaris/sinaris/domain/webhook"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
 
@@ -39,6 +42,9 @@ type Set struct {
 	Inbox      *inbox.Service
 	Team       *team.Service
 	Audit      *audit.Service
+	Approvals  *approval.Service
+	Webhooks   *webhook.Service
+	Billing    *billing.Service
 
 	store *store.Store
 }
@@ -64,6 +70,9 @@ func New(store *store.Store, log *slog.Logger) Set {
 		Inbox:      inbox.NewService(store),
 		Team:       team.NewService(store),
 		Audit:      audit.NewService(store),
+		Approvals:  approval.NewService(store),
+		Billing:    billing.NewService(store),
+		Webhooks:   webhook.NewService(store, events),
 		Decisions:  decision.NewService(store),
 		Packets:    packet.NewService(store),
 	}

@@ -15,6 +15,8 @@ import (
 // ReceiptLifetime is how long a request can be repeated and still get its first answer.
 const ReceiptLifetime = 24 * time.Hour
 
+const deliveryLifetime = 7 * 24 * time.Hour
+
 var errRepeated = errors.New("the request was already carried out")
 
 // Request identifies one attempt to write, across its retries.
@@ -77,7 +79,7 @@ func (r Request) replay(ctx context.Context, tx *Tx, failure error, result any) 
 	return json.Unmarshal(receipt.Response, result)
 }
 
-// Prune deletes receipts, links, counts of tries and browser sessions that have expired.
+// Prune deletes receipts, links, counts of tries, webhook deliveries and browser sessions that have expired.
 func (s *Store) Prune(ctx context.Context) error {
 	tx := s.Direct(domain.Hub())
 	return errors.Join(
@@ -86,6 +88,7 @@ func (s *Store) Prune(ctx context.Context) error {
 		tx.DevicePrune(ctx, tx.Now),
 		tx.InvitationPrune(ctx, tx.Now),
 		tx.PasswordTryPrune(ctx, tx.Now),
+		tx.DeliveryPrune(ctx, tx.Now.Add(-deliveryLifetime)),
 		tx.BrowserSessionPrune(ctx, tx.Now),
 	)
 }

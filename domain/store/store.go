@@ -3,7 +3,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -93,7 +92,8 @@ func Rehearse[T any](ctx context.Context, s *Store, actor domain.Actor, work fun
 	var result T
 	_, err := Write(WithRequest(ctx, Request{}), s, actor, func(tx *Tx) (_ struct{}, err error) {
 		result, err = work(tx)
-		return struct{}{}, cmp.Or(err, errRehearsed)
+		tx.BeforeCommit(func(context.Context) error { return errRehearsed })
+		return struct{}{}, err
 	})
 	if errors.Is(err, errRehearsed) {
 		err = nil

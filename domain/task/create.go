@@ -5,6 +5,7 @@ import (
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/billing"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 )
@@ -81,6 +82,7 @@ func (r CreateRequest) links(ctx context.Context, tx *store.Tx) (l links, err er
 }
 
 func insert(ctx context.Context, tx *store.Tx, c content) (domain.TaskID, error) {
+	billing.Check(tx, billing.UnfinishedTasks)
 	number, err := tx.CounterAdvance(ctx, tx.Actor.Workspace.ID, counterName, 1)
 	if err != nil {
 		return 0, err

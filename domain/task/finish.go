@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/approval"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -20,10 +21,11 @@ type FinishRequest struct {
 
 // FinishResult is a task that has ended, and the tasks that became ready by it.
 type FinishResult struct {
-	Task      Task              `json:"task"`
-	Unblocked []domain.TaskID   `json:"unblocked" nullable:"false"`
-	Outside   []string          `json:"outside_paths,omitempty" doc:"The changed files that the task's paths do not cover."`
-	Decision  domain.DecisionID `json:"decision,omitempty" doc:"What a person is now asked, because the task has failed too often."`
+	Task      Task               `json:"task"`
+	Unblocked []domain.TaskID    `json:"unblocked" nullable:"false"`
+	Outside   []string           `json:"outside_paths,omitempty" doc:"The changed files that the task's paths do not cover."`
+	Decision  domain.DecisionID  `json:"decision,omitempty" doc:"What a person is now asked, because the task has failed too often."`
+	Approval  *approval.Standing `json:"approval,omitempty" doc:"Set if it stays in review, because a chain needs more approvals."`
 }
 
 // Complete makes the actor's task done, or puts it in review, if its checks prove the content that it names.

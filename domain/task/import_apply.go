@@ -8,6 +8,7 @@ import (
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/billing"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 )
@@ -42,6 +43,9 @@ func (p *importPlan) apply(ctx context.Context, tx *store.Tx, format string) ([]
 }
 
 func (p *importPlan) insertCreated(ctx context.Context, tx *store.Tx) error {
+	if len(p.created) > 0 {
+		billing.Check(tx, billing.UnfinishedTasks)
+	}
 	if _, err := tx.CounterAdvance(ctx, tx.Actor.Workspace.ID, counterName, int64(len(p.created))); err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/approval"
 	"github.com/sinaris/sinaris/domain/dispatch"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
@@ -14,9 +15,10 @@ import (
 
 // ReviewRequest is what a reviewer says.
 type ReviewRequest struct {
-	Message string `json:"message,omitempty" doc:"Markdown. It is required to ask for changes."`
-	Attempt *int32 `json:"attempt,omitempty" doc:"The attempt that was reviewed. It is refused if there has been another."`
-	From    string `json:"from,omitempty" doc:"HOST:ID of the conversation that calls, whatever session it names."`
+	Message  string `json:"message,omitempty" doc:"Markdown. It is required to ask for changes."`
+	Attempt  *int32 `json:"attempt,omitempty" doc:"The attempt that was reviewed. It is refused if there has been another."`
+	Revision *int32 `json:"revision,omitempty" doc:"The revision that was reviewed. It is refused if the task has moved on."`
+	From     string `json:"from,omitempty" doc:"HOST:ID of the conversation that calls, whatever session it names."`
 }
 
 // Review is a reviewer's verdict on an attempt.
@@ -35,7 +37,7 @@ func (r Review) Verb() string {
 	return "asked for changes"
 }
 
-// Approve makes a task in review done, if its checks still hold.
+// Approve makes a task in review done, if its checks still hold. Where a chain guards reviews, only the last approval that it needs does.
 func (s *Service) Approve(ctx context.Context, actor domain.Actor, reference string, request ReviewRequest) (FinishResult, error) {
 	if err := cmp.Or(actor.Require(domain.Work), domain.CheckText("message", request.Message, domain.MaxTextLength)); err != nil {
 		return FinishResult{}, err
@@ -45,7 +47,7 @@ func (s *Service) Approve(ctx context.Context, actor domain.Actor, reference str
 		if err != nil {
 			return FinishResult{}, err
 		}
-		if err := request.record(ctx, tx, task.Summary, Approve); err != nil {
+		if err := request.check(ctx, tx, task.Summary, Approve); err != nil {
 			return FinishResult{}, err
 		}
 		if task.Flagged && actor.Require(domain.SignOff) != nil {
@@ -54,6 +56,17 @@ func (s *Service) Approve(ctx context.Context, actor domain.Actor, reference str
 		}
 		checks, err := checksOf(ctx, tx, task.Task)
 		if err := cmp.Or(err, checks.Hold(task.ID)); err != nil {
+			return FinishResult{}, err
+		}
+		chain, err := voteFor(ctx, tx, task.Summary, request.Message)
+		if err != nil || (chain != nil && chain.Status != approval.Approved) {
+			return FinishResult{Task: task.Task, Unblocked: []domain.TaskID{}, Approval: chain}, err
+		}
+		review := request.review(tx, true)
+		if chain != nil {
+			review.Reviewer = chain.Voters()
+		}
+		if err := annotate(ctx, tx, task.Summary, annotation{Review: &review}); err != nil {
 			return FinishResult{}, err
 		}
 		return task.take(ctx, tx, step{action: Approve, event: "task.approved", summary: "approved"})
@@ -70,7 +83,10 @@ func (s *Service) RequestChanges(ctx context.Context, actor domain.Actor, refere
 		if err != nil {
 			return Result{}, err
 		}
-		if err := request.record(ctx, tx, task.Summary, Return); err != nil {
+		if err := request.check(ctx, tx, task.Summary, Return); err != nil {
+			return Result{}, err
+		}
+		if err := annotate(ctx, tx, task.Summary, annotation{Review: new(request.review(tx, false))}); err != nil {
 			return Result{}, err
 		}
 		if err := feed.Record(ctx, tx, feed.Fact{Type: "task.changes_requested", Task: task.ID, Summary: "asked for changes to"}); err != nil {
@@ -82,16 +98,20 @@ func (s *Service) RequestChanges(ctx context.Context, actor domain.Actor, refere
 	})
 }
 
-// record keeps the verdict with the attempt, if the actor may give it.
-func (r ReviewRequest) record(ctx context.Context, tx *store.Tx, task Summary, verdict Action) error {
+// check refuses a verdict that the actor may not give, or that is on something else than what is in review now.
+func (r ReviewRequest) check(ctx context.Context, tx *store.Tx, task Summary, verdict Action) error {
 	if err := cmp.Or(checkTransition(task, verdict), checkAttempt(task, r.Attempt), domain.CheckText("from", r.From, domain.MaxLineLength)); err != nil {
 		return err
 	}
-	if err := mayReview(ctx, tx, task, r.From); err != nil {
-		return err
+	if domain.ValueOr(r.Revision, task.Revision) != task.Revision {
+		return domain.Errorf(domain.RevisionConflict, "%s has changed since you saw it", task.ID).
+			Next("sinaris task show %s", task.ID).With(domain.Details{Revision: task.Revision})
 	}
-	review := Review{Approved: verdict == Approve, Reviewer: tx.Actor.Name(), Message: domain.Prose(r.Message), CreatedAt: tx.Now}
-	return annotate(ctx, tx, task, annotation{Review: &review})
+	return mayReview(ctx, tx, task, r.From)
+}
+
+func (r ReviewRequest) review(tx *store.Tx, isApproved bool) Review {
+	return Review{Approved: isApproved, Reviewer: tx.Actor.Name(), Message: domain.Prose(r.Message), CreatedAt: tx.Now}
 }
 
 // mayReview is the rule for reviewers: any person; or, if the workspace lets agents review, one from another conversation.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/billing"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task/graph"
 )
@@ -91,6 +92,9 @@ func (r *Rework) addNewTasks(ctx context.Context, tx *store.Tx, designs []Design
 		byKey[task.key] = task.id
 	}
 	added := slices.DeleteFunc(slices.Clone(designs), func(design Design) bool { return byKey[design.Key] != 0 })
+	if len(added) > 0 {
+		billing.Check(tx, billing.UnfinishedTasks)
+	}
 	last, err := tx.CounterAdvance(ctx, tx.Actor.Workspace.ID, counterName, int64(len(added)))
 	for i, design := range added {
 		byKey[design.Key] = domain.TaskID(last - int64(len(added)-1-i))

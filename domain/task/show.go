@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/approval"
 	"github.com/sinaris/sinaris/domain/channel"
 	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/proof"
@@ -19,6 +20,7 @@ type Detail struct {
 	Task         Task                `json:"task"`
 	Checks       proof.Checks        `json:"checks" nullable:"false" doc:"Each check, with the proof that counts for it."`
 	Decisions    []decision.Decision `json:"decisions" nullable:"false" doc:"Its last 50 decisions, newest first."`
+	Approval     *approval.Standing  `json:"approval,omitempty" doc:"While it is in review: how far it has come, if a chain guards that."`
 	DesignChange string              `json:"design_change,omitempty" doc:"While it is flagged: how its design changed, as a unified diff."`
 	Parent       *Summary            `json:"parent,omitempty"`
 	Dependencies []Summary           `json:"dependencies" nullable:"false" doc:"The first 50 tasks that it depends on."`
@@ -45,6 +47,9 @@ func DetailOf(ctx context.Context, tx *store.Tx, reference string) (detail Detai
 		return Detail{}, err
 	}
 	if detail.Checks, err = checksOf(ctx, tx, detail.Task); err != nil {
+		return Detail{}, err
+	}
+	if detail.Approval, err = chainOf(ctx, tx, detail.Task.Summary); err != nil {
 		return Detail{}, err
 	}
 	if err := detail.loadRelatives(ctx, tx); err != nil {

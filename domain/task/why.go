@@ -54,6 +54,16 @@ func (s *Service) Why(ctx context.Context, actor domain.Actor, reference string)
 		if own, ok := ownReason(task.Summary, task.isHeldAt(tx.Now)); ok {
 			reasons = append(reasons, own)
 		}
+		chain, err := chainOf(ctx, tx, task.Summary)
+		if err != nil {
+			return Explanation{}, err
+		}
+		if chain != nil {
+			reasons = append(
+				reasons,
+				Reason{Code: "approval_needed", Message: "its review " + chain.Words(), Hint: "sinaris approval chain list", Task: task.ID, Root: true},
+			)
+		}
 		if task.Flagged && !task.Ready {
 			message := fmt.Sprintf("the design of %s has changed, and no one has acknowledged that", task.ID)
 			reasons = append(reasons, Reason{Code: "design_changed", Message: message, Hint: "sinaris task show " + task.ID.String(), Task: task.ID, Root: true})

@@ -12,6 +12,7 @@ import (
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/billing"
 	"github.com/sinaris/sinaris/domain/channel"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
@@ -36,7 +37,7 @@ type MemberResult struct {
 
 // MemberRequest gives a user a role.
 type MemberRequest struct {
-	Email string      `json:"email" doc:"Or the user's id, or the name of one who has no email."`
+	Email string      `json:"email" doc:"Or the user's name or id."`
 	Role  domain.Role `json:"role,omitempty" doc:"viewer, member, maintainer or admin. A new member's is member by default."`
 }
 
@@ -80,6 +81,7 @@ func (s *Service) AddMember(ctx context.Context, actor domain.Actor, request Mem
 		case err != nil:
 		case was.Role == "":
 			fact.Type = EventPrefix + "added"
+			billing.Check(tx, billing.Members)
 			err = channel.Admit(ctx, tx.As(was.User.in(actor.Workspace)))
 		case !member.Role.Covers(domain.Member):
 			err = task.FreeClaims(ctx, tx, was.User.ID, nil)

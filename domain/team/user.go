@@ -4,6 +4,7 @@ package team
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/mail"
 	"strings"
 	"time"
@@ -19,7 +20,7 @@ import (
 
 const maxEmailLength = 254
 
-// Service carries out the use cases of users and members. Its methods take a user by email or id, or by name if they have no email.
+// Service carries out the use cases of users and members. Its methods take a user by email, name or id.
 type Service struct {
 	store *store.Store
 }
@@ -94,7 +95,7 @@ func CleanEmail(typed string) (string, error) {
 // UserRequest asks for a new user.
 type UserRequest struct {
 	Email   string `json:"email,omitempty" doc:"It is required for a person."`
-	Name    string `json:"name,omitempty" doc:"What the record calls them. By default, their address up to its @."`
+	Name    string `json:"name,omitempty" doc:"What the record calls them. No two users share one. By default, their address up to its @."`
 	Admin   bool   `json:"admin,omitempty"`
 	Service bool   `json:"service,omitempty"`
 }
@@ -112,10 +113,10 @@ func (r UserRequest) params() (params query.UserCreateParams, err error) {
 	return params, cmp.Or(CheckName(params.Name), checkAdmin(r.Admin, r.Service))
 }
 
-// CheckName refuses a name that could pass for an address.
+// CheckName refuses a name that could pass for an address or an id.
 func CheckName(name string) error {
-	if strings.Contains(name, "@") {
-		return domain.Errorf(domain.Invalid, "a name cannot hold @").Next("give the address as the email").With(domain.Details{Field: "name"})
+	if strings.Contains(name, "@") || uuid.Validate(name) == nil {
+		return domain.Errorf(domain.Invalid, "a name cannot hold @, or be an id").Next("give the address as the email").With(domain.Details{Field: "name"})
 	}
 	return domain.RequireText("name", name, domain.MaxNameLength)
 }
@@ -145,12 +146,30 @@ func Create(ctx context.Context, tx *store.Tx, request UserRequest) (User, error
 		return User{}, err
 	}
 	params.Now = tx.Now
+	if request.Name == "" {
+		params.Name = freeName(ctx, tx, params.Name)
+	}
 	row, err := tx.UserCreate(ctx, params)
 	if db.IsMissing(err) {
-		err = domain.Errorf(domain.IDConflict, "this Hub already has the user %s", domain.ValueOr(params.Email, params.Name)).Next("sinaris user list")
+		taken := params.Name
+		if _, missing := Find(ctx, tx, domain.ValueOr(params.Email, taken)); missing == nil {
+			taken = domain.ValueOr(params.Email, taken)
+		}
+		err = domain.Errorf(domain.IDConflict, "this Hub already has the user %s", taken).Next("sinaris user list")
 	}
 	user := userOf(row)
 	return user, cmp.Or(err, audit.Record(tx, audit.Act{Action: "user.created", Subject: user.Handle(), Summary: "created the " + user.Kind(), Details: user}))
+}
+
+// freeName returns the first of "name", "name-2" and so on that no user has.
+func freeName(ctx context.Context, tx *store.Tx, base string) string {
+	name := base
+	for n := 2; ; n++ {
+		if _, missing := Find(ctx, tx, name); missing != nil {
+			return name
+		}
+		name = fmt.Sprintf("%s-%d", base, n)
+	}
 }
 
 // Users lists them, oldest first.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/approval"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
@@ -55,6 +56,9 @@ func (s *Service) Set(ctx context.Context, actor domain.Actor, request SetReques
 	params.ID = actor.Workspace.ID
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
 		row, err := update(ctx, tx, params)
+		if err == nil && request.Review != nil {
+			err = approval.CheckReviewPolicy(ctx, tx, *request.Review)
+		}
 		if err != nil {
 			return Result{}, err
 		}

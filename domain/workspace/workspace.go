@@ -19,6 +19,7 @@ import (
 type Workspace struct {
 	ID        uuid.UUID   `json:"id"`
 	Name      string      `json:"name"`
+	Archived  bool        `json:"archived" doc:"Whether it can only be read."`
 	Settings  Settings    `json:"settings"`
 	Assets    AssetStatus `json:"assets" enum:"current,missing,modified,unsupported,upgrade_available" doc:"Those of the checkout that was reported last."`
 	Checkouts []Checkout  `json:"checkouts" nullable:"false" doc:"The last 10 to be reported."`
@@ -49,6 +50,10 @@ func NewService(store *store.Store) *Service {
 func (s *Service) Create(ctx context.Context, actor domain.Actor, request CreateRequest) (Result, error) {
 	if err := actor.Require(domain.CreateWorkspace); err != nil {
 		return Result{}, err
+	}
+	if actor.IsService {
+		return Result{}, domain.Errorf(domain.Forbidden, "a service account may not create a workspace, which would have no person as its admin").
+			Next("have a person create it, and add this account as a member")
 	}
 	if err := domain.RequireText("name", request.Name, domain.MaxNameLength); err != nil {
 		return Result{}, err
@@ -132,6 +137,7 @@ func Entered(row query.Workspace) *domain.Workspace {
 		ReviewLimit:      row.ReviewLimit,
 		AttemptLimit:     row.AttemptLimit,
 		WakesPaused:      row.Wakes == WakesPaused,
+		IsArchived:       row.IsArchived,
 		Budget: domain.Budget{
 			WakeDepth: row.WakeDepth, SessionWakes: row.SessionWakes, WorkspaceWakes: row.WorkspaceWakes,
 			SessionTokens: row.SessionTokens, WorkspaceTokens: row.WorkspaceTokens, SessionCost: row.SessionCost, WorkspaceCost: row.WorkspaceCost,
@@ -144,6 +150,7 @@ func describe(w *domain.Workspace) Workspace {
 	return Workspace{
 		ID:        w.ID,
 		Name:      w.Name,
+		Archived:  w.IsArchived,
 		Assets:    Missing,
 		Checkouts: []Checkout{},
 		Settings: Settings{

@@ -36,6 +36,9 @@ func (a *api) workspaceRoutes() {
 	route(a, operation("workspace.list", "GET /api/workspaces", "List your workspaces"), workspaces.List)
 	route(a, operation("workspace.show", "GET", "Get the workspace"), withNothing(workspaces.Get))
 	route(a, operation("workspace.set", "PATCH", "Change its settings"), withBody(workspaces.Set))
+	route(a, operation("workspace.archive", "POST /archive", "Make it read-only"), withNothing(workspaces.Archive))
+	route(a, operation("workspace.unarchive", "POST /unarchive", "Let work in it go on"), withNothing(workspaces.Unarchive))
+	route(a, operation("workspace.delete", "POST /delete", "Delete an archived workspace, for good"), withBody(workspaces.Delete))
 	route(a, operation("workspace.checkout", "POST /checkouts", "Report how a checkout's assets stand"), withBody(workspaces.ReportCheckout))
 	route(a, operation("event.list", "GET /events", "Read the feed"), a.Services.Feed.List)
 }

@@ -4,6 +4,7 @@ package gate
 import (
 	"context"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -36,10 +37,20 @@ type Gate struct {
 	browsers *scs.SessionManager
 }
 
-// Cookie says how the browser session's cookie is set.
+// Cookie says how a cookie is set.
 type Cookie struct {
 	Name   string
 	Secure bool
+}
+
+// CookieFor names a cookie of the Hub at an address. Cookies ignore ports, so two Hubs on one machine would otherwise share it.
+func CookieFor(hub *url.URL, purpose string) Cookie {
+	cookie := Cookie{Name: "sinaris_" + purpose + hub.Port(), Secure: hub.Scheme == "https"}
+	if cookie.Secure {
+		// Browsers let no other host of the domain set a cookie that is so named.
+		cookie.Name = "__Host-" + cookie.Name
+	}
+	return cookie
 }
 
 // New returns a gate whose browser sessions are kept in Postgres.

@@ -23,7 +23,7 @@ func (p *Pages) inbox(v *visit, frame web.Frame) (templ.Component, error) {
 	}
 	sessions := map[bool][]uuid.UUID{}
 	for _, item := range all.Items {
-		if isAnswer := item.Kind == inbox.Decision; item.Session != nil {
+		if isAnswer := item.IsAnswer(); item.Session != nil {
 			sessions[isAnswer] = append(sessions[isAnswer], *item.Session)
 		}
 	}
@@ -40,10 +40,12 @@ func (p *Pages) settle(v *visit) error {
 	item, err := p.services.Inbox.Find(v.Context(), v.actor, v.reference())
 	switch {
 	case err != nil:
-	case hasMovedOn(v, item):
+	case item.Trouble != nil && v.PostFormValue("about") != item.Trouble.Subject():
 		err = domain.Errorf(domain.RevisionConflict, "that has changed since you saw it").Next("look at it again")
 	case item.Kind == inbox.Decision:
 		_, err = p.services.Tasks.Answer(v.Context(), v.actor, item.ID, v.postedReply())
+	case item.Kind == inbox.Approval:
+		err = p.vote(v)
 	case item.Kind == inbox.SignOff:
 		err = p.reviewRun(v, item.ID)
 	case item.Place != nil:
@@ -60,16 +62,9 @@ func (p *Pages) settle(v *visit) error {
 	return v.redirect(v.url)
 }
 
-func hasMovedOn(v *visit, item inbox.Item) bool {
-	if item.Trouble != nil {
-		return v.PostFormValue("about") != item.Trouble.Subject()
-	}
-	return item.Kind == inbox.Review && *v.postedRevision() != item.Revision
-}
-
 func (p *Pages) settleTask(v *visit, id string) (err error) {
 	ctx, tasks, blocker := v.Context(), p.services.Tasks, v.PostFormValue("blocker")
-	review := task.ReviewRequest{Message: v.PostFormValue("message"), Attempt: v.postedAttempt()}
+	review := v.postedReview()
 	switch v.PostFormValue("act") {
 	case "approve":
 		_, err = tasks.Approve(ctx, v.actor, id, review)

@@ -11,12 +11,13 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/sinaris/sinaris/handlers/sso"
+
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
 
 	"github.com/sinaris/sinaris/domain"
-	"github.com/sinaris/sinaris/domain/access"
 	"github.com/sinaris/sinaris/domain/services"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/handlers/gate"
@@ -32,20 +33,35 @@ const (
 	rowsOnPage       = 100
 )
 
+// Config is what the pages need.
+type Config struct {
+	Services services.Set
+	Gate     *gate.Gate
+	// URL is the address at which people reach the Hub.
+	URL *url.URL
+	// IsHosted says that they sign in by a form, and not by a link from their own terminal.
+	IsHosted bool
+	// SSO is nil unless the Hub has an identity provider.
+	SSO *sso.Provider
+	Log *slog.Logger
+}
+
 // Pages is every page of the Hub.
 type Pages struct {
 	services services.Set
 	gate     *gate.Gate
 	public   *url.URL
+	isHosted bool
+	sso      *sso.Provider
 	log      *slog.Logger
 	static   staticFiles
 	boards   *boardCache
 }
 
 // New returns the pages.
-func New(services services.Set, gate *gate.Gate, public *url.URL, log *slog.Logger) (*Pages, error) {
+func New(c Config) (*Pages, error) {
 	static, err := newStaticFiles()
-	return &Pages{services: services, gate: gate, public: public, log: log, static: static, boards: newBoardCache()}, err
+	return &Pages{services: c.Services, gate: c.Gate, public: c.URL, isHosted: c.IsHosted, sso: c.SSO, log: c.Log, static: static, boards: newBoardCache()}, err
 }
 
 // Mount adds the pages' routes to router.
@@ -55,14 +71,7 @@ func (p *Pages) Mount(router chi.Router) {
 
 	r := router.With(middleware.Compress(compressionLevel))
 	r.Get(staticRoute, p.static.ServeHTTP)
-	r.Get("/login/{secret}", p.signIn)
-	r.Get(web.LoginPath, p.signInWithPassword)
-	r.Post(web.LoginPath, p.signInWithPassword)
-	r.Get(access.JoinPath+"{secret}", p.join)
-	r.Post(access.JoinPath+"{secret}", p.join)
-	r.Get(access.DevicePath, p.page(p.device))
-	r.Post(access.DevicePath, p.page(p.device))
-	r.Post("/logout", p.signOut)
+	p.mountSignIn(r)
 	r.Get("/", p.page(p.home))
 	r.Get("/workspaces", p.page(p.workspaces))
 	r.Get(workspace, p.page(p.workspace))
@@ -106,6 +115,9 @@ func (p *Pages) Mount(router chi.Router) {
 	r.Post(channels+"/{id}/resolve", p.inChannel(p.resolveState))
 
 	p.mountSettings(r, workspace)
+	p.mountApprovals(r, workspace)
+	p.mountWebhooks(r, workspace)
+	p.mountBilling(r, workspace)
 	r.Get(workspace+"/inbox", p.page(p.framed(p.inbox)))
 	r.Post(workspace+"/inbox/{id}", p.page(p.settle))
 
@@ -154,7 +166,9 @@ func (v *visit) postedRevision() *int32 {
 func (p *Pages) page(serve func(*visit) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		v, err := p.admit(w, r)
-		if err == nil {
+		if p.isHosted && domain.CodeOf(err) == domain.Unauthenticated {
+			err = render(w, r, http.StatusUnauthorized, web.LoginPage(p.doorTo(r, nil), ""))
+		} else if err == nil {
 			err = serve(v)
 		}
 		if err != nil {
@@ -265,7 +279,7 @@ func render(w http.ResponseWriter, r *http.Request, status int, page templ.Compo
 
 func (p *Pages) refuse(w http.ResponseWriter, r *http.Request, err error) {
 	failure := wire.Fail(r.Context(), p.log, err)
-	if render(w, r, failure.GetStatus(), web.Refused(p.static.root, loginFor(r), failure.Refusal)) != nil {
+	if render(w, r, failure.GetStatus(), web.Refused(p.doorTo(r, failure.Refusal))) != nil {
 		failure.Write(w)
 	}
 }

@@ -20,10 +20,12 @@ import (
 type composer = func(*visit, web.Frame) (templ.Component, error)
 
 func (p *Pages) mountSettings(r chi.Router, root string) {
+	settings := func(v *visit) string { return v.links.Settings() }
 	members := func(v *visit) string { return v.links.Members() }
 	users := func(*visit) string { return web.UsersPath }
 	r.Get(root+"/settings", p.page(p.framed(p.settings)))
-	r.Post(root+"/settings", p.backTo(p.settings, func(v *visit) string { return v.links.Settings() }, p.saveSettings))
+	r.Post(root+"/settings", p.backTo(p.settings, settings, p.saveSettings))
+	r.Post(root+"/settings/{act:archive|unarchive|delete}", p.backTo(p.settings, settings, p.retire))
 	r.Get(root+"/members", p.page(p.framed(p.members)))
 	r.Post(root+"/members", p.backTo(p.members, members, p.addMember))
 	r.Post(root+"/members/{id}", p.backTo(p.members, members, p.addMember))
@@ -56,7 +58,7 @@ func (v *visit) listPage() domain.Page {
 }
 
 func (p *Pages) settings(v *visit, frame web.Frame) (templ.Component, error) {
-	if v.Method == http.MethodPost {
+	if v.PostForm.Has("name") {
 		return web.SettingsPage(frame, v.PostForm), nil
 	}
 	result, err := p.services.Workspaces.Get(v.Context(), v.actor)
@@ -87,6 +89,20 @@ func (p *Pages) saveSettings(v *visit) (err error) {
 	}
 	if request != (workspace.SetRequest{}) {
 		_, err = p.services.Workspaces.Set(v.Context(), v.actor, request)
+	}
+	return err
+}
+
+func (p *Pages) retire(v *visit) (err error) {
+	switch ctx, workspaces := v.Context(), p.services.Workspaces; chi.URLParam(v.Request, "act") {
+	case "archive":
+		_, err = workspaces.Archive(ctx, v.actor)
+	case "unarchive":
+		_, err = workspaces.Unarchive(ctx, v.actor)
+	default:
+		if _, err = workspaces.Delete(ctx, v.actor, workspace.DeleteRequest{Name: v.PostFormValue("confirm")}); err == nil {
+			v.url = "/workspaces"
+		}
 	}
 	return err
 }

@@ -14,7 +14,7 @@ import (
 
 func (p *Pages) review(v *visit) error {
 	ctx, tasks := v.Context(), p.services.Tasks
-	request := task.ReviewRequest{Message: v.PostFormValue("message"), Attempt: v.postedAttempt()}
+	request := v.postedReview()
 	var err error
 	if v.PostFormValue("verdict") == "approve" {
 		_, err = tasks.Approve(ctx, v.actor, v.reference(), request)
@@ -22,6 +22,10 @@ func (p *Pages) review(v *visit) error {
 		_, err = tasks.RequestChanges(ctx, v.actor, v.reference(), request)
 	}
 	return p.backToTask(v, err)
+}
+
+func (v *visit) postedReview() task.ReviewRequest {
+	return task.ReviewRequest{Message: v.PostFormValue("message"), Attempt: v.postedAttempt(), Revision: v.postedRevision()}
 }
 
 // backToTask answers an act on the path's task: by going to it, or by showing it with the refusal.

@@ -18,6 +18,8 @@ const (
 	SessionHeader = "Sinaris-Session"
 	// HostHeader says that the caller runs inside a coding host, and so is an agent whatever its token.
 	HostHeader = "Sinaris-Host"
+	// VersionHeader is the version of the sinaris that calls.
+	VersionHeader = "Sinaris-Version"
 	// IdempotencyHeader makes a write safe to repeat.
 	IdempotencyHeader = "Idempotency-Key"
 )

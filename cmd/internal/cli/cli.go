@@ -84,7 +84,7 @@ sinaris task claim`,
 		a.hubCommand(), a.initCommand(), a.importCommand(), a.statusCommand(), a.taskCommand(), a.whyCommand(), a.agentCommand(),
 		a.guideCommand(), a.proposalCommand(), a.milestoneCommand(), a.phaseCommand(), a.decisionCommand(), a.recheckCommand(), a.worktreeCommand(),
 		a.eventCommand(), a.workspaceCommand(), a.tokenCommand(), a.loginCommand(), a.userCommand(), a.memberCommand(), a.auditCommand(),
-		a.metaCommand(), completionCommand(),
+		a.approvalCommand(), a.webhookCommand(), a.billingCommand(), a.backupCommand(), a.restoreCommand(), a.metaCommand(), completionCommand(),
 		a.channelCommand(), a.entryCommand(), a.unreadCommand(), a.readCommand(), a.changesCommand(), a.stateCommand(), a.participantCommand(),
 		a.evaluatorCommand(), a.inboxCommand(), a.runnerCommand(), a.dispatchCommand(), a.recoveryCommand(), a.usageCommand(),
 		a.doctorCommand(), a.uninstallCommand(), a.hookCommand(), a.keeperCommand(), a.mcpCommand())

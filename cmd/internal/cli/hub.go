@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"log/slog"
 	"os"
 	"os/signal"
 	"syscall"
@@ -65,7 +64,11 @@ func (a *app) runHub(ctx context.Context, opensBrowser, withRunner bool) error {
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
 
-	options := hub.Options{Home: a.home, Settings: a.settings, Log: slog.New(slog.NewTextHandler(a.Err, nil))}
+	log, err := hub.NewLog(a.Err, a.settings.Operator)
+	if err != nil {
+		return err
+	}
+	options := hub.Options{Home: a.home, Settings: a.settings, Log: log}
 	if withRunner {
 		options.Beside = a.runBesideHub(options.Log)
 	}

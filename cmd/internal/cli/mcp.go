@@ -81,7 +81,7 @@ func (s *toolServer) run(ctx context.Context, call mcp.Call) (output string, isR
 // admit keeps out what belongs to a person's terminal. The server may run outside the sandbox that holds its caller.
 func (s *toolServer) admit(cmd *cobra.Command) error {
 	first, _, _ := strings.Cut(commandName(cmd), " ")
-	if slices.Contains([]string{"hub", "mcp", hookName, keeperName, runnerName, "init", "uninstall", "token", "completion"}, first) {
+	if slices.Contains([]string{"hub", "mcp", hookName, keeperName, runnerName, "init", "uninstall", "token", "login", "backup", "restore", "completion"}, first) {
 		return domain.Errorf(domain.Forbidden, "`sinaris %s` is not offered as a tool", first).Next("ask your user to run it in a terminal")
 	}
 	if givenIn(cmd.Flags())("server") != s.given("server") {
@@ -128,5 +128,8 @@ func (s *toolServer) register(ctx context.Context, a *app) error {
 	a.withoutSession = true
 	_, err := call[agent.Result](ctx, a, client.Post("/sessions", agent.RegisterRequest{Alias: s.alias, Host: a.shell.Host}))
 	a.withoutSession, s.isRegistered = false, err == nil
+	if domain.CodeOf(err) == domain.Forbidden { // Whoever may only read needs no session.
+		a.ownSession, err = "", nil
+	}
 	return err
 }

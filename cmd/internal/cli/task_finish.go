@@ -92,6 +92,9 @@ It stays so, and holds up what depends on it, until someone reopens it. The mess
 func showFinished(verb string) func(*terminal.Printer, task.FinishResult) {
 	return func(p *terminal.Printer, result task.FinishResult) {
 		showChanged(verb)(p, task.Result{Task: result.Task})
+		if result.Approval != nil {
+			p.Line("It is not done yet: it %s.", result.Approval.Words())
+		}
 		if len(result.Outside) > 0 {
 			showWarnings(p, "it changed files outside its paths: "+strings.Join(result.Outside, ", "))
 		}

@@ -14,7 +14,8 @@ import (
 func (a *app) taskApprove() *cobra.Command {
 	cmd := command("approve [TASK]", `Approve a task in review, which makes it done
 
-A person may. Under review=agent so may a session, if its conversation has not worked on the task.`, "sinaris task approve T-12")
+A person may. Under review=agent so may a session, if its conversation has not worked on the task.
+Where a chain guards reviews, only the last approval that it needs makes the task done.`, "sinaris task approve T-12")
 	return reviewing(a, cmd, "/approve", showFinished("Approved"))
 }
 
@@ -33,6 +34,7 @@ func reviewing[T any](a *app, cmd *cobra.Command, verdict string, show func(*ter
 	}
 	messageFlag(cmd, &input.Message, "your comments")
 	optionalNumber(cmd, &input.Attempt, "attempt", "act only if this attempt is the one in review")
+	optionalNumber(cmd, &input.Revision, "revision", "act only if the task is still at this revision")
 	a.takesStdin(cmd, &input)
 	return onTask(a, cmd, &input.TaskRef, orCurrent, func(ctx context.Context, path string) (T, error) {
 		input.From = a.shell.Session()

@@ -94,6 +94,9 @@ func showDetail(p *terminal.Printer, detail task.Detail) {
 	for _, check := range ran {
 		showProof(p, "  ", *check.Proof)
 	}
+	if detail.Approval != nil {
+		showStanding(p, *detail.Approval)
+	}
 	showSection(p, "Decisions", detail.Decisions, decisionRow)
 	showRelatives(p, "Depends on", detail.Dependencies)
 	showRelatives(p, "Blocks", detail.Dependants)

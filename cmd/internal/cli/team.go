@@ -84,7 +84,7 @@ func (a *app) memberAdd() *cobra.Command {
 	var request team.MemberRequest
 	cmd := command("add", "Let a user in, or give a member another role\n\nOnly an admin of the workspace may.",
 		"sinaris member add --email ada@example.com --role maintainer")
-	cmd.Flags().StringVar(&request.Email, "email", "", "their address, or the name of a user who has none")
+	cmd.Flags().StringVar(&request.Email, "email", "", "their address, or their name")
 	choiceFlag(cmd, cmd.Flags(), &request.Role, "role", "", "what they may do (default: member)", domain.Roles()...)
 	requires(cmd, "email")
 	a.takesStdin(cmd, &request)

@@ -17,7 +17,7 @@ import (
 
 func (a *app) workspaceCommand() *cobra.Command {
 	return group("workspace", "See workspaces and change their settings", "sinaris workspace show\nsinaris workspace set lease=10m",
-		a.workspaceShow(), a.workspaceList(), a.workspaceSet())
+		a.workspaceShow(), a.workspaceList(), a.workspaceSet(), a.workspaceArchive(), a.workspaceUnarchive(), a.workspaceDelete())
 }
 
 func (a *app) workspaceShow() *cobra.Command {
@@ -46,7 +46,7 @@ func (a *app) workspaceList() *cobra.Command {
 		return callHub[domain.List[workspace.Workspace]](ctx, a, client.Get("/api/workspaces", page))
 	}, showList("There are no workspaces. Run `sinaris init` in a repository.", []string{"ID", "NAME", "ASSETS"},
 		func(_ *terminal.Printer, w workspace.Workspace) terminal.Row {
-			return terminal.Row{w.ID, w.Name, w.Assets}
+			return terminal.Row{w.ID, w.Title(), w.Assets}
 		}))
 }
 
@@ -152,7 +152,7 @@ func parseSwitch(key, value string) (*bool, error) {
 
 func showWorkspace(p *terminal.Printer, result workspace.Result) {
 	w := result.Workspace
-	p.Line("%s", p.In(terminal.Strong, w.Name))
+	p.Line("%s", p.In(terminal.Strong, w.Title()))
 	p.Table(nil, []terminal.Row{
 		field(p, "id", w.ID),
 		field(p, "assets", assetsText(p, w.Assets)),

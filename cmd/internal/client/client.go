@@ -16,6 +16,8 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/sinaris/sinaris/cmd/internal/version"
+
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/handlers/wire"
 )
@@ -124,7 +126,7 @@ func (c Client) prepare(ctx context.Context, request Request, body []byte, key s
 	}
 	outgoing.ContentLength = int64(len(body))
 
-	headers := map[string]string{"Authorization": "Bearer " + c.Token, wire.SessionHeader: c.Session, wire.HostHeader: c.Host}
+	headers := map[string]string{"Authorization": "Bearer " + c.Token, wire.SessionHeader: c.Session, wire.HostHeader: c.Host, wire.VersionHeader: version.Public}
 	if request.Method != http.MethodGet {
 		headers["Content-Type"], headers[wire.IdempotencyHeader] = "application/json", key
 	}

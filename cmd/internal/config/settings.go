@@ -31,11 +31,19 @@ type Settings struct {
 	DatabaseURL string
 	Listen      string
 	PublicURL   string
+	Operator
 
 	// ServerIsCheckouts says that Server came from the checkout's file, which is someone else's text.
 	ServerIsCheckouts bool
 	// CheckoutsWorkspace is what the checkout's file names, whether or not something overrides it.
 	CheckoutsWorkspace string
+}
+
+// Operator holds the settings that only a Hub reads. They have no flags, and a list has commas.
+type Operator struct {
+	TrustedProxies, RateLimit, MinimumCLI, WebhookAllow     string
+	LogFormat, LogLevel, MetricsToken, OTLPURL              string
+	OIDCIssuer, OIDCClientID, OIDCClientSecret, OIDCDomains string
 }
 
 type setting struct {
@@ -54,6 +62,18 @@ func (s *Settings) all() []setting {
 		{"database_url", &s.DatabaseURL, false},
 		{"listen", &s.Listen, false},
 		{"public_url", &s.PublicURL, false},
+		{"trusted_proxies", &s.TrustedProxies, false},
+		{"rate_limit", &s.RateLimit, false},
+		{"minimum_cli", &s.MinimumCLI, false},
+		{"webhook_allow", &s.WebhookAllow, false},
+		{"log_format", &s.LogFormat, false},
+		{"log_level", &s.LogLevel, false},
+		{"metrics_token", &s.MetricsToken, false},
+		{"otlp_url", &s.OTLPURL, false},
+		{"oidc_issuer", &s.OIDCIssuer, false},
+		{"oidc_client_id", &s.OIDCClientID, false},
+		{"oidc_client_secret", &s.OIDCClientSecret, false},
+		{"oidc_domains", &s.OIDCDomains, false},
 	}
 }
 
@@ -72,6 +92,9 @@ func Load(home Home, checkoutFile string, flag func(name string) string) (Settin
 	settings := Settings{CheckoutsWorkspace: checkout.String("workspace")}
 	for _, s := range settings.all() {
 		own, shared := user.String(s.key), ""
+		if _, isList := user.Get(s.key).([]any); isList {
+			own = strings.Join(user.Strings(s.key), ",")
+		}
 		if s.shared {
 			shared = checkout.String(s.key)
 		}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sinaris/sinaris/domain/access"
+
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -171,4 +173,46 @@ func TestToolsFollowTheConversationThatTheirHostIsIn(t *testing.T) {
 	fire("prompt", "resting")
 	_, err := c.try("task_claim", "{}")
 	assert.Contains(t, domaintest.Refused(t, domain.Invalid, err).Message, "2 conversations")
+}
+
+func TestEveryToolLetsInExactlyWhomItsRowSays(t *testing.T) {
+	type row struct {
+		least domain.Role
+		input string
+	}
+	rows := map[string]row{
+		"status": {domain.Viewer, `{}`}, "why": {domain.Viewer, `{"id":"T-1"}`}, "task_next": {domain.Viewer, `{}`}, "task_list": {domain.Viewer, `{}`},
+		"task_context": {domain.Viewer, `{"task":"T-1"}`}, "channel_brief": {domain.Viewer, `{"channel":"T-1"}`},
+		"task_create": {domain.Member, `{"title":"More"}`}, "task_claim": {domain.Member, `{"task":"T-9"}`},
+		"task_checkpoint": {domain.Member, `{"task":"T-1","message":["So far"]}`}, "task_verify": {domain.Member, `{"task":"T-1"}`},
+		"task_complete": {domain.Member, `{"task":"T-1","message":["Done"]}`}, "task_decision_request": {domain.Member, `{"task":"T-1","question":"Which?"}`},
+		"phase_save": {domain.Member, `{"file":"design.md"}`}, "entry_append": {domain.Member, `{"channel":"T-1","body":"Hello"}`},
+		// A tool acts as an agent, so no role lets it administer.
+		"run": {"", `{"args":["workspace","set","lease=1h"]}`},
+	}
+	p, _ := startGitProject(t, 0)
+	p.must("task", "create", "--title", "First", "--check", "true")
+	require.NoError(t, p.sh("echo '# A design' > design.md"))
+	tokens := map[domain.Role]string{"no token": "wrong"}
+	for _, role := range append(domain.Roles(), "outsider") {
+		if p.must("user", "create", "--email", string(role)+"@example.com"); role != "outsider" {
+			p.must("member", "add", "--email", string(role), "--role", string(role))
+		}
+		tokens[role] = run[access.IssuedToken](p.shell, "token", "create", "--name", "tools", "--user", string(role)).Secret
+	}
+
+	for role, token := range tokens {
+		c := connectTools(t, p.with("SINARIS_TOKEN="+token))
+		list, err := c.ListTools(t.Context(), nil)
+		require.NoError(t, err)
+		require.Len(t, list.Tools, len(rows))
+		for _, tool := range list.Tools {
+			require.Contains(t, rows, tool.Name)
+			_, err := c.try(tool.Name, rows[tool.Name].input)
+			code, least := domain.CodeOf(err), rows[tool.Name].least
+			require.NotEqual(t, domain.Usage, code, "%s: %v", tool.Name, err)
+			isShutOut := code == domain.Forbidden || code == domain.Unauthenticated || strings.Contains(fmt.Sprint(err), "may not see")
+			assert.Equal(t, least == "" || !role.Covers(least), isShutOut, "%s by %s: %v", tool.Name, role, err)
+		}
+	}
 }

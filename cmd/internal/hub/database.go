@@ -9,11 +9,12 @@ import (
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/postgres"
 	"github.com/sinaris/sinaris/domain"
-	"github.com/sinaris/sinaris/migrations"
 )
 
-// openDatabase returns a migrated database: the one that the settings name, or else the home's private one.
-func openDatabase(ctx context.Context, options Options) (pool *pgxpool.Pool, closeDatabase func() error, err error) {
+const privateDatabase = "postgres"
+
+// openDatabase returns the database that the settings name, or else starts the private one. The caller holds the home.
+func openDatabase(ctx context.Context, options Options, changes ...db.Option) (pool *pgxpool.Pool, closeDatabase func() error, err error) {
 	url, stopServer := options.Settings.DatabaseURL, func() error { return nil }
 	if url == "" {
 		cluster, err := postgres.Start(ctx, postgres.Options{
@@ -22,23 +23,29 @@ func openDatabase(ctx context.Context, options Options) (pool *pgxpool.Pool, clo
 		if err != nil {
 			return nil, nil, domain.Errorf(domain.Invalid, "%s", err).Next("mend that, or use another Postgres with --database-url")
 		}
-		url, stopServer = cluster.URL("postgres"), cluster.Stop
+		url, stopServer = cluster.URL(privateDatabase), cluster.Stop
 	}
 
-	if pool, err = db.Open(ctx, url); err != nil {
-		refusal := domain.Errorf(domain.Invalid, "%s", err).Next("check --database-url, and that its Postgres is running")
-		return nil, nil, errors.Join(refusal, stopServer())
+	if pool, err = connect(ctx, url, changes...); err != nil {
+		return nil, nil, errors.Join(err, stopServer())
 	}
-	closeDatabase = func() error {
+	return pool, func() error {
 		pool.Close()
 		return stopServer()
-	}
-	err = db.Migrate(ctx, pool, migrations.Files)
-	if newer, ok := errors.AsType[*db.NewerSchemaError](err); ok {
-		err = domain.Errorf(domain.Invalid, "%s", newer).Next("install a newer sinaris; the database has not been touched")
-	}
+	}, nil
+}
+
+func connect(ctx context.Context, url string, changes ...db.Option) (*pgxpool.Pool, error) {
+	pool, err := db.Open(ctx, url, changes...)
 	if err != nil {
-		return nil, nil, errors.Join(err, closeDatabase())
+		return nil, domain.Errorf(domain.Invalid, "%s", err).Next("check --database-url, and that its Postgres is running")
 	}
-	return pool, closeDatabase, nil
+	return pool, nil
+}
+
+func explainSchema(err error) error {
+	if newer, ok := errors.AsType[*db.NewerSchemaError](err); ok {
+		return domain.Errorf(domain.Invalid, "%s", newer).Next("install a newer sinaris; the database has not been touched")
+	}
+	return err
 }

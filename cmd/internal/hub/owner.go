@@ -50,7 +50,7 @@ func working(ctx context.Context, service *access.Service, owner domain.Actor, s
 func inviteFirstAdmin(ctx context.Context, service *access.Service, owner domain.Actor, public *url.URL, log *slog.Logger) error {
 	path, err := service.InviteFirstAdmin(ctx, domain.Hub(), owner)
 	if err == nil && path != "" {
-		log.WarnContext(ctx, "no admin has a password yet: whoever opens this link becomes the first", "link", public.JoinPath(path).String())
+		log.WarnContext(ctx, "no admin can sign in yet: whoever opens this link becomes the first", "link", public.JoinPath(path).String())
 	}
 	return err
 }

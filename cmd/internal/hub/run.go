@@ -12,6 +12,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sinaris/sinaris/db"
+	"github.com/sinaris/sinaris/domain/webhook"
+	"github.com/sinaris/sinaris/migrations"
+
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/sinaris/sinaris/cmd/internal/config"
@@ -62,26 +66,39 @@ func Run(ctx context.Context, options Options) (err error) {
 		return err
 	}
 
-	pool, closeDatabase, err := openDatabase(ctx, options)
+	operation, err := readOperation(options.Settings.Operator, !options.isLocal(listener))
+	if err != nil {
+		return err
+	}
+	var flush func()
+	if operation.Traces, flush, err = exportTraces(ctx, options.Settings.OTLPURL, options.Log); err != nil {
+		return err
+	}
+	defer flush()
+
+	pool, closeDatabase, err := openDatabase(ctx, options, db.Traced(operation.Traces))
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, closeDatabase()) }()
-	return serve(ctx, options, listener, public, pool)
+	if err := explainSchema(db.Migrate(ctx, pool, migrations.Files)); err != nil {
+		return err
+	}
+	return serve(ctx, options, operation, listener, public, pool)
 }
 
-func serve(ctx context.Context, options Options, listener net.Listener, public *url.URL, pool *pgxpool.Pool) error {
+func serve(ctx context.Context, options Options, operation operation, listener net.Listener, public *url.URL, pool *pgxpool.Pool) error {
 	store := store.New(pool, time.Now)
 	services := services.New(store, options.Log)
 	owner, err := provisionOwner(ctx, services.Access, options.Home)
-	if err == nil && !options.isLocal(listener) {
+	if err == nil && operation.IsHosted {
 		err = inviteFirstAdmin(ctx, services.Access, owner, public, options.Log)
 	}
 	if err != nil {
 		return err
 	}
 	handler, err := handlers.New(ctx, handlers.Config{
-		Services: services, Pool: pool, URL: public, Version: version.Public, Log: options.Log,
+		Services: services, Pool: pool, URL: public, Version: version.Public, Log: options.Log, Hosting: operation.Hosting,
 	})
 	if err != nil {
 		return err
@@ -93,12 +110,14 @@ func serve(ctx context.Context, options Options, listener net.Listener, public *
 
 	// Background work outlasts ctx, so that the last requests' events are still numbered.
 	background, stopBackground := context.WithCancel(context.WithoutCancel(ctx))
-	failed := make(chan error, 2)
+	failed := make(chan error, 3)
 	var running sync.WaitGroup
 	defer running.Wait()
 	defer stopBackground()
 	running.Go(func() { failed <- services.Feed.Run(background, domain.Hub()) })
 	running.Go(func() { failed <- server.Serve(listener) })
+	webhooks := webhook.Options{Hub: public, Allowed: operation.webhookAllow, Log: options.Log}
+	running.Go(func() { failed <- services.Webhooks.Run(background, domain.Hub(), webhooks) })
 	running.Go(func() { prune(background, store, options.Log) })
 
 	presence := Presence{URL: localURL(listener), PID: os.Getpid(), Version: version.Public}

@@ -38,6 +38,14 @@ func (p *Progress) Reading(step, next string) func(io.Reader, int64) io.Reader {
 	}
 }
 
+// Counting returns what begins a step of a known size, which returns what fills its bar.
+func (p *Progress) Counting(step string) func(total int64) (advance func(int)) {
+	return func(total int64) func(int) {
+		bar := p.begin(step, max(total, 1))
+		return func(done int) { _ = bar.Add(done) }
+	}
+}
+
 func (p *Progress) begin(step string, size int64) *progressbar.ProgressBar {
 	p.Clear()
 	p.mutex.Lock()

@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"context"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sinaris/sinaris/cmd/internal/config"
+	"github.com/sinaris/sinaris/cmd/internal/hub"
+	"github.com/sinaris/sinaris/cmd/internal/terminal"
+	"github.com/sinaris/sinaris/domain"
+)
+
+// backupResult is the answer of backup and restore.
+type backupResult struct {
+	Backup hub.Backup `json:"backup"`
+}
+
+func (a *app) backupCommand() *cobra.Command {
+	cmd := command("backup FILE", `Write all that the Hub holds to one file
+
+Run it where the Hub runs, with the same settings. The Hub may be running.
+The file holds everything, webhooks' secrets too, so keep it as safe as the database.`, "sinaris backup sinaris.backup")
+	return a.onDatabase(cmd, hub.BackUp, func(p *terminal.Printer, b hub.Backup) {
+		p.Line("Wrote %s to %s.", contentsOf(b), p.In(terminal.Strong, b.Path))
+	})
+}
+
+func (a *app) restoreCommand() *cobra.Command {
+	cmd := command("restore FILE", `Fill an empty Hub from a backup
+
+The Hub must be stopped. Afterwards every token and password of the backup works.`, "sinaris restore sinaris.backup")
+	return a.onDatabase(cmd, hub.Restore, func(p *terminal.Printer, b hub.Backup) {
+		p.Line("Restored %s, as of %s.", contentsOf(b), localTime(b.CreatedAt))
+		showNext(p, "sinaris hub --detach")
+	})
+}
+
+type databaseJob func(ctx context.Context, options hub.Options, path string, steps hub.Steps) (hub.Backup, error)
+
+func (a *app) onDatabase(cmd *cobra.Command, job databaseJob, show func(*terminal.Printer, hub.Backup)) *cobra.Command {
+	cmd.Flags().String("database-url", "", "the `URL` of the Hub's outside Postgres")
+	cmd.ValidArgsFunction = nil
+	a.ignoresCheckout(cmd)
+	return runs(a, cmd, func(ctx context.Context, args []string) (result backupResult, err error) {
+		switch server := a.settings.Server; {
+		case a.isAgent():
+			return result, domain.Errorf(domain.Forbidden, "only a person may run `%s`", cmd.CommandPath()).Next("ask your user to run it in their own terminal")
+		case server != "" && !config.IsLoopback(server) && a.settings.DatabaseURL == "":
+			return result, domain.Errorf(domain.Usage, "this works on a database, and cannot reach that of %s", server).
+				Next("run it where that Hub runs, or give its --database-url")
+		}
+		ctx, stop := interruptible(ctx)
+		defer stop()
+		progress := terminal.NewProgress(a.Err)
+		defer progress.Clear()
+		log := slog.New(slog.NewTextHandler(a.Err, &slog.HandlerOptions{Level: slog.LevelWarn}))
+		result.Backup, err = job(ctx, hub.Options{Home: a.home, Settings: a.settings, Log: log}, args[0], progress.Counting)
+		return result, err
+	}, func(p *terminal.Printer, result backupResult) { show(p, result.Backup) })
+}
+
+func contentsOf(b hub.Backup) string {
+	return domain.Counted(b.Workspaces, "workspace") + " with " + domain.Counted(b.Tasks, "task")
+}

@@ -1,0 +1,71 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/sinaris/sinaris/db/query"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/audit"
+	"github.com/sinaris/sinaris/domain/feed"
+	"github.com/sinaris/sinaris/domain/store"
+)
+
+// Title is the workspace's name, with a mark if it is archived.
+func (w Workspace) Title() string {
+	if w.Archived {
+		return w.Name + " (archived)"
+	}
+	return w.Name
+}
+
+// Archive leaves the workspace whole and readable, and refuses all work in it.
+func (s *Service) Archive(ctx context.Context, actor domain.Actor) (Result, error) {
+	return s.setArchived(ctx, actor, true, "archived")
+}
+
+// Unarchive lets work go on.
+func (s *Service) Unarchive(ctx context.Context, actor domain.Actor) (Result, error) {
+	return s.setArchived(ctx, actor, false, "unarchived")
+}
+
+func (s *Service) setArchived(ctx context.Context, actor domain.Actor, isArchived bool, verb string) (Result, error) {
+	if err := actor.Require(domain.Retire); err != nil {
+		return Result{}, err
+	}
+	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
+		row, err := tx.WorkspaceUpdate(ctx, query.WorkspaceUpdateParams{ID: actor.Workspace.ID, IsArchived: &isArchived})
+		if err == nil && isArchived != actor.Workspace.IsArchived {
+			err = feed.Record(ctx, tx, feed.Fact{Type: "workspace." + verb, Summary: verb + " the workspace", IsAudited: true})
+		}
+		if err != nil {
+			return Result{}, err
+		}
+		return resultOf(ctx, tx, Entered(row))
+	})
+}
+
+// DeleteRequest confirms which workspace is meant.
+type DeleteRequest struct {
+	Name string `json:"name" doc:"The workspace's name, exactly."`
+}
+
+// Delete removes an archived workspace and all that is in it, for good. Its audit entries and payments stay.
+func (s *Service) Delete(ctx context.Context, actor domain.Actor, request DeleteRequest) (Result, error) {
+	if err := actor.Require(domain.Retire); err != nil {
+		return Result{}, err
+	}
+	w := actor.Workspace
+	if request.Name != w.Name {
+		return Result{}, domain.Errorf(domain.Invalid, "this workspace is called %q, and nothing was deleted", w.Name).
+			Next("give exactly that name, if it is the one to delete").With(domain.Details{Field: "name"})
+	}
+	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
+		isArchived, err := tx.WorkspaceLockIsArchived(ctx, w.ID)
+		if err != nil || !isArchived {
+			return Result{}, cmp.Or[error](err, domain.Errorf(domain.InvalidTransition, "only an archived workspace can be deleted").Next("sinaris workspace archive"))
+		}
+		act := audit.Act{Action: "workspace.deleted", Subject: w.Name, Summary: "deleted the workspace"}
+		return Result{describe(w)}, cmp.Or(tx.WorkspaceDelete(ctx, w.ID), audit.Record(tx, act))
+	})
+}
