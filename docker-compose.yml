@@ -15,8 +15,8 @@ services:
       SINARIS_DATABASE_URL: postgres://sinaris@postgres/sinaris?sslmode=disable
       PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}
       SINARIS_PUBLIC_URL: ${SINARIS_PUBLIC_URL:-http://localhost:7411}
-      # Only this host and these containers reach the Hub's port, and Docker gives both an address from these.
-      SINARIS_TRUSTED_PROXIES: ${SINARIS_TRUSTED_PROXIES:-172.16.0.0/12,192.168.0.0/16}
+      # Only this host and these containers reach the Hub's port, and both do so from the network below.
+      SINARIS_TRUSTED_PROXIES: ${SINARIS_TRUSTED_PROXIES:-${SUBNET:-172.28.74.0/24}}
       SINARIS_LOG_FORMAT: ${SINARIS_LOG_FORMAT:-json}
     ports:
       - 127.0.0.1:7411:7411
@@ -52,6 +52,12 @@ services:
     ports: ["80:80", "443:443"]
     volumes:
       - proxy:/data
+
+networks:
+  default:
+    ipam:
+      config:
+        - subnet: ${SUBNET:-172.28.74.0/24}
 
 volumes:
   hub:

@@ -104,6 +104,12 @@ func TestAnAccountIsItsSubjectAndNotItsAddress(t *testing.T) {
 	assert.Empty(t, arrives(link+"/sso", account("1", "mia@example.com")), "that account is ada's")
 	assert.Equal(t, "mia", arrives(link+"/sso", &mockoidc.MockUser{Subject: "3"}))
 	assert.Empty(t, arrives(link+"/sso", account("4", "mia@example.com")), "the link is spent")
+	h.anonymous().join(h.inviteMia(), "", password)
+	assert.Empty(t, arrives("/sso", &mockoidc.MockUser{Subject: "3"}), "a reset ends the earlier way in")
+	assert.Equal(t, "Mia", arrives(h.inviteMia()+"/sso", &mockoidc.MockUser{Subject: "3"}))
+	assert.Equal(t, http.StatusUnauthorized, h.anonymous().signIn("mia@example.com", password).status)
+	h.must(h.Team.CreateUser(t.Context(), h.Person, team.UserRequest{Name: "ci", Email: "ci@corp.example", Service: true}))
+	assert.Empty(t, arrives("/sso", account("5", "ci@corp.example")))
 	h.must(h.Team.SetUser(t.Context(), h.Person, "mia", team.UserChange{Disabled: new(true)}))
 	assert.Empty(t, arrives("/sso", &mockoidc.MockUser{Subject: "3"}))
 }

@@ -132,6 +132,7 @@ create index browser_sessions_by_expiry on browser_sessions (expiry);
 create table receipts (
     user_id uuid not null,
     key text not null,
+    workspace_id uuid,
     request_digest bytea not null,
     response json not null,
     created_at timestamptz not null,

@@ -3,7 +3,8 @@
 -- The tiers and how to pay. With no row, billing is off.
 create table billing_terms (
     is_the_one boolean primary key default true check (is_the_one),
-    terms jsonb not null
+    terms jsonb not null,
+    is_enabled boolean not null default true
 );
 
 -- A payment outlives its workspace, so it keeps the name and has no foreign key.

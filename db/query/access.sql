@@ -70,7 +70,7 @@ select * from users where oidc_issuer = @issuer::text and oidc_subject = @subjec
 
 -- name: UserSetIdentity :one
 -- A user with no address takes this one, if it is free.
-update users u set oidc_issuer = @issuer::text, oidc_subject = @subject::text, sign_in_epoch = u.sign_in_epoch + 1,
+update users u set oidc_issuer = @issuer::text, oidc_subject = @subject::text, password_hash = null, sign_in_epoch = u.sign_in_epoch + 1,
     email = coalesce(u.email, (select sqlc.narg(email)::text where not exists (select from users o where o.email = sqlc.narg(email))))
 where u.id = @id returning *;
 
@@ -78,7 +78,8 @@ where u.id = @id returning *;
 select exists (select from users where is_admin and not is_disabled and (password_hash is not null or oidc_subject is not null));
 
 -- name: UserSetPassword :one
-update users set email = @email::text, name = @name, password_hash = @password_hash::text, sign_in_epoch = sign_in_epoch + 1
+update users set email = @email::text, name = @name, password_hash = @password_hash::text, oidc_issuer = null, oidc_subject = null,
+    sign_in_epoch = sign_in_epoch + 1
 where id = @id returning *;
 
 -- name: InvitationCreate :exec

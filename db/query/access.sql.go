@@ -630,7 +630,7 @@ func (q *Queries) UserHasAdminWhoSignsIn(ctx context.Context) (bool, error) {
 }
 
 const userSetIdentity = `-- name: UserSetIdentity :one
-update users u set oidc_issuer = $1::text, oidc_subject = $2::text, sign_in_epoch = u.sign_in_epoch + 1,
+update users u set oidc_issuer = $1::text, oidc_subject = $2::text, password_hash = null, sign_in_epoch = u.sign_in_epoch + 1,
     email = coalesce(u.email, (select $3::text where not exists (select from users o where o.email = $3)))
 where u.id = $4 returning id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, oidc_issuer, oidc_subject, sign_in_epoch, created_at
 `
@@ -669,7 +669,8 @@ func (q *Queries) UserSetIdentity(ctx context.Context, arg UserSetIdentityParams
 }
 
 const userSetPassword = `-- name: UserSetPassword :one
-update users set email = $1::text, name = $2, password_hash = $3::text, sign_in_epoch = sign_in_epoch + 1
+update users set email = $1::text, name = $2, password_hash = $3::text, oidc_issuer = null, oidc_subject = null,
+    sign_in_epoch = sign_in_epoch + 1
 where id = $4 returning id, name, email, is_owner, is_admin, is_service, is_disabled, password_hash, oidc_issuer, oidc_subject, sign_in_epoch, created_at
 `
 

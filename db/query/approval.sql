@@ -42,8 +42,12 @@ on conflict (workspace_id, kind, subject, revision, user_id) do update set
     turn = excluded.turn, name = excluded.name, role = excluded.role, is_yes = excluded.is_yes, message = excluded.message, created_at = excluded.created_at;
 
 -- name: VoteList :many
+-- Someone who has left has no say in what still waits.
 select v.* from (select unnest(@kinds::text[]) as kind, unnest(@subjects::text[]) as subject, unnest(@revisions::text[]) as revision) asked
 join votes v on v.workspace_id = @workspace_id and v.kind = asked.kind and v.subject = asked.subject and v.revision = asked.revision
+where exists (select from memberships m join users u on u.id = m.user_id where m.workspace_id = v.workspace_id and u.id = v.user_id and not u.is_disabled)
+    or exists (select from approvals a
+        where a.workspace_id = v.workspace_id and a.kind = v.kind and a.subject = v.subject and a.revision = v.revision and not a.is_current)
 order by v.turn;
 
 -- name: AttemptListAuthors :many

@@ -344,6 +344,9 @@ func (q *Queries) ChainSave(ctx context.Context, arg ChainSaveParams) error {
 const voteList = `-- name: VoteList :many
 select v.workspace_id, v.kind, v.subject, v.revision, v.user_id, v.turn, v.name, v.role, v.is_yes, v.message, v.created_at from (select unnest($1::text[]) as kind, unnest($2::text[]) as subject, unnest($3::text[]) as revision) asked
 join votes v on v.workspace_id = $4 and v.kind = asked.kind and v.subject = asked.subject and v.revision = asked.revision
+where exists (select from memberships m join users u on u.id = m.user_id where m.workspace_id = v.workspace_id and u.id = v.user_id and not u.is_disabled)
+    or exists (select from approvals a
+        where a.workspace_id = v.workspace_id and a.kind = v.kind and a.subject = v.subject and a.revision = v.revision and not a.is_current)
 order by v.turn
 `
 
@@ -354,6 +357,7 @@ type VoteListParams struct {
 	WorkspaceID uuid.UUID
 }
 
+// Someone who has left has no say in what still waits.
 func (q *Queries) VoteList(ctx context.Context, arg VoteListParams) ([]Vote, error) {
 	rows, err := q.db.Query(ctx, voteList,
 		arg.Kinds,

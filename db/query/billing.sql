@@ -1,11 +1,14 @@
 -- name: TermsGet :one
-select terms from billing_terms;
+select terms, is_enabled from billing_terms;
 
 -- name: TermsSave :exec
-insert into billing_terms (terms) values (@terms) on conflict (is_the_one) do update set terms = excluded.terms;
+insert into billing_terms (terms) values (@terms) on conflict (is_the_one) do update set terms = excluded.terms, is_enabled = true;
 
--- name: TermsRemove :exec
-delete from billing_terms;
+-- name: TermsDisable :exec
+update billing_terms set is_enabled = false;
+
+-- name: PaymentListTiersInUse :many
+select distinct p.tier from payments p join workspaces w on w.id = p.workspace_id where p.status = 'requested' or p.ends_at > @now::timestamptz;
 
 -- name: BillingCountUsage :one
 select (case @resource::text

@@ -232,6 +232,30 @@ func (q *Queries) PaymentListRequested(ctx context.Context, workspaceID uuid.UUI
 	return items, nil
 }
 
+const paymentListTiersInUse = `-- name: PaymentListTiersInUse :many
+select distinct p.tier from payments p join workspaces w on w.id = p.workspace_id where p.status = 'requested' or p.ends_at > $1::timestamptz
+`
+
+func (q *Queries) PaymentListTiersInUse(ctx context.Context, now time.Time) ([]string, error) {
+	rows, err := q.db.Query(ctx, paymentListTiersInUse, now)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var tier string
+		if err := rows.Scan(&tier); err != nil {
+			return nil, err
+		}
+		items = append(items, tier)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const paymentSettle = `-- name: PaymentSettle :one
 update payments set status = $1, settled_by = $2, starts_at = $3, ends_at = $4 where id = $5 returning id, reference, workspace_id, workspace_name, tier, months, amount, currency, instructions, status, requested_by, settled_by, created_at, starts_at, ends_at
 `
@@ -273,28 +297,33 @@ func (q *Queries) PaymentSettle(ctx context.Context, arg PaymentSettleParams) (P
 	return i, err
 }
 
-const termsGet = `-- name: TermsGet :one
-select terms from billing_terms
+const termsDisable = `-- name: TermsDisable :exec
+update billing_terms set is_enabled = false
 `
 
-func (q *Queries) TermsGet(ctx context.Context) ([]byte, error) {
-	row := q.db.QueryRow(ctx, termsGet)
-	var terms []byte
-	err := row.Scan(&terms)
-	return terms, err
-}
-
-const termsRemove = `-- name: TermsRemove :exec
-delete from billing_terms
-`
-
-func (q *Queries) TermsRemove(ctx context.Context) error {
-	_, err := q.db.Exec(ctx, termsRemove)
+func (q *Queries) TermsDisable(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, termsDisable)
 	return err
 }
 
+const termsGet = `-- name: TermsGet :one
+select terms, is_enabled from billing_terms
+`
+
+type TermsGetRow struct {
+	Terms     []byte
+	IsEnabled bool
+}
+
+func (q *Queries) TermsGet(ctx context.Context) (TermsGetRow, error) {
+	row := q.db.QueryRow(ctx, termsGet)
+	var i TermsGetRow
+	err := row.Scan(&i.Terms, &i.IsEnabled)
+	return i, err
+}
+
 const termsSave = `-- name: TermsSave :exec
-insert into billing_terms (terms) values ($1) on conflict (is_the_one) do update set terms = excluded.terms
+insert into billing_terms (terms) values ($1) on conflict (is_the_one) do update set terms = excluded.terms, is_enabled = true
 `
 
 func (q *Queries) TermsSave(ctx context.Context, terms []byte) error {

@@ -205,16 +205,19 @@ func (q *Queries) OutboxLastID(ctx context.Context) (int64, error) {
 }
 
 const outboxSequence = `-- name: OutboxSequence :one
-with batch as (
+with going as materialized (
+    select a.id from workspaces a where case when a.is_archived and exists (select from outbox x where x.workspace_id = a.id)
+        then not exists (select from workspaces l where l.id = a.id for key share skip locked) end and a.is_archived
+), batch as (
     delete from outbox
-    where outbox.id = any (array(select o.id from outbox o order by o.id limit $1::int))
+    where outbox.id = any (array(select o.id from outbox o where o.workspace_id <> all (array(select g.id from going g)) order by o.id limit $1::int))
     returning id, workspace_id, type, task_id, subject, actor, summary, data, at
 ), heads as materialized (
     select w.workspace_id, coalesce((select max(e.seq) from events e where e.workspace_id = w.workspace_id), 0) as seq,
         pg_notify('sinaris_feed', w.workspace_id::text)
     -- The events of a workspace that has been deleted are dropped.
     from (select distinct b.workspace_id from batch b) w
-    where exists (select from workspaces s where s.id = w.workspace_id for key share skip locked)
+    where exists (select from workspaces s where s.id = w.workspace_id)
 ), logged as (
     insert into events (workspace_id, seq, type, task_id, subject, actor, summary, data, at)
     select b.workspace_id, h.seq + row_number() over (partition by b.workspace_id order by b.id),
@@ -230,6 +233,7 @@ type OutboxSequenceRow struct {
 }
 
 // Moves the oldest events into the log, and tells listeners which workspaces moved. The caller holds LockSequencer.
+// The events of a workspace that is being deleted wait, to see if it is.
 func (q *Queries) OutboxSequence(ctx context.Context, maxRows int32) (OutboxSequenceRow, error) {
 	row := q.db.QueryRow(ctx, outboxSequence, maxRows)
 	var i OutboxSequenceRow

@@ -1,7 +1,7 @@
 -- name: ReceiptCreate :execrows
 -- Waits for a twin request that has reached this point, and inserts nothing if the twin commits.
-insert into receipts (user_id, key, request_digest, response, created_at)
-values (@user_id, @key, @request_digest, @response, @now)
+insert into receipts (user_id, key, workspace_id, request_digest, response, created_at)
+values (@user_id, @key, @workspace_id, @request_digest, @response, @now)
 on conflict do nothing;
 
 -- name: ReceiptGet :one

@@ -13,14 +13,15 @@ import (
 )
 
 const receiptCreate = `-- name: ReceiptCreate :execrows
-insert into receipts (user_id, key, request_digest, response, created_at)
-values ($1, $2, $3, $4, $5)
+insert into receipts (user_id, key, workspace_id, request_digest, response, created_at)
+values ($1, $2, $3, $4, $5, $6)
 on conflict do nothing
 `
 
 type ReceiptCreateParams struct {
 	UserID        uuid.UUID
 	Key           string
+	WorkspaceID   *uuid.UUID
 	RequestDigest []byte
 	Response      []byte
 	Now           time.Time
@@ -31,6 +32,7 @@ func (q *Queries) ReceiptCreate(ctx context.Context, arg ReceiptCreateParams) (i
 	result, err := q.db.Exec(ctx, receiptCreate,
 		arg.UserID,
 		arg.Key,
+		arg.WorkspaceID,
 		arg.RequestDigest,
 		arg.Response,
 		arg.Now,

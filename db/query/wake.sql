@@ -82,3 +82,6 @@ select exists (
         and own.type not in ('task.resumed', 'task.released')
         and (own.type <> 'task.claimed' or exists (
             select from tasks t where t.workspace_id = @workspace_id and t.owner_id = sqlc.arg(session_id)::uuid and t.status = 'in_progress')));
+
+-- name: WakeExistsOpen :one
+select exists (select from wakes where workspace_id = @workspace_id and ended_at is null);

@@ -243,6 +243,17 @@ func (q *Queries) WakeEnd(ctx context.Context, arg WakeEndParams) (Wake, error) 
 	return i, err
 }
 
+const wakeExistsOpen = `-- name: WakeExistsOpen :one
+select exists (select from wakes where workspace_id = $1 and ended_at is null)
+`
+
+func (q *Queries) WakeExistsOpen(ctx context.Context, workspaceID uuid.UUID) (bool, error) {
+	row := q.db.QueryRow(ctx, wakeExistsOpen, workspaceID)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
+
 const wakeGet = `-- name: WakeGet :one
 select workspace_id, id, session_id, is_launch, dispatch_ids, depth, wakers, after_seq, stopped_by, stopped_at, outcome, reason, streak, reported, conversation, totals, started_at, ended_at from wakes where workspace_id = $1 and id = $2
 `

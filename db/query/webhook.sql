@@ -51,8 +51,9 @@ update deliveries set status = @status, tries = tries + 1, outcome = @outcome, u
 where workspace_id = @workspace_id and webhook_id = @webhook_id and seq = @seq;
 
 -- name: DeliveryRetryFailed :exec
-update deliveries set status = 'pending', is_queued = false, round = round + 1, updated_at = @now
-where workspace_id = @workspace_id and webhook_id = @webhook_id and status = 'failed';
+-- One that is pending gets a job only if it has lost its own.
+update deliveries set status = 'pending', is_queued = false, round = round + (status = 'failed')::int, updated_at = @now
+where workspace_id = @workspace_id and webhook_id = @webhook_id and status <> 'delivered';
 
 -- name: DeliveryListNewest :many
 select sqlc.embed(d), e.type from deliveries d join events e on e.workspace_id = d.workspace_id and e.seq = d.seq

@@ -131,10 +131,11 @@ func (q *Queries) DeliveryRecord(ctx context.Context, arg DeliveryRecordParams) 
 }
 
 const deliveryRetryFailed = `-- name: DeliveryRetryFailed :exec
-update deliveries set status = 'pending', is_queued = false, round = round + 1, updated_at = $1
-where workspace_id = $2 and webhook_id = $3 and status = 'failed'
+update deliveries set status = 'pending', is_queued = false, round = round + (status = 'failed')::int, updated_at = $1
+where workspace_id = $2 and webhook_id = $3 and status <> 'delivered'
 `
 
+// One that is pending gets a job only if it has lost its own.
 func (q *Queries) DeliveryRetryFailed(ctx context.Context, now time.Time, workspaceID uuid.UUID, webhookID int64) error {
 	_, err := q.db.Exec(ctx, deliveryRetryFailed, now, workspaceID, webhookID)
 	return err

@@ -58,7 +58,7 @@ delete from checkouts c where (c.workspace_id, c.user_id, c.machine, c.root) in 
 select * from checkouts where workspace_id = any (@ids::uuid[]) order by reported_at desc;
 
 -- name: WorkspaceLockIsArchived :one
--- No row that refers to it can be added meanwhile, and its events are dropped. So one that is not archived is not locked.
+-- No row that refers to it can be added meanwhile, and its events wait. One that is not archived is not locked.
 select exists (select from workspaces where id = @id and is_archived for update);
 
 -- name: WorkspaceDelete :exec

@@ -242,7 +242,7 @@ const workspaceLockIsArchived = `-- name: WorkspaceLockIsArchived :one
 select exists (select from workspaces where id = $1 and is_archived for update)
 `
 
-// No row that refers to it can be added meanwhile, and its events are dropped. So one that is not archived is not locked.
+// No row that refers to it can be added meanwhile, and its events wait. One that is not archived is not locked.
 func (q *Queries) WorkspaceLockIsArchived(ctx context.Context, id uuid.UUID) (bool, error) {
 	row := q.db.QueryRow(ctx, workspaceLockIsArchived, id)
 	var exists bool

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
@@ -97,20 +98,21 @@ func (a Arrival) admit(ctx context.Context, tx *store.Tx) (user query.User, err 
 		return user, turnedAway("this Hub has no user " + email)
 	case err != nil:
 		return user, err
-	case user.PasswordHash != nil || user.OIDCSubject != nil:
+	case user.PasswordHash != nil || user.OIDCSubject != nil || user.IsService:
 		return user, turnedAway(email + " signs in another way here")
 	}
 	return a.link(ctx, tx, user)
 }
 
+// verifiedEmail takes ASCII alone, since other letters can become someone else's in lower case.
 func (a Arrival) verifiedEmail() string {
-	if email, err := team.CleanEmail(a.Email); err == nil && a.IsVerified {
+	if email, err := team.CleanEmail(a.Email); err == nil && a.IsVerified && utf8.RuneCountInString(a.Email) == len(a.Email) {
 		return email
 	}
 	return ""
 }
 
-// link replaces any identity that the user had, and signs their other browsers out.
+// link replaces any identity or password that the user had, and signs their other browsers out.
 func (a Arrival) link(ctx context.Context, tx *store.Tx, user query.User) (query.User, error) {
 	user, err := tx.UserSetIdentity(ctx, query.UserSetIdentityParams{ID: user.ID, Issuer: a.Issuer, Subject: a.Subject, Email: domain.Optional(a.verifiedEmail())})
 	act := audit.Act{Action: "user.identity_linked", Subject: domain.ValueOr(user.Email, user.Name), Summary: "set up single sign-on for", Details: a.Identity}

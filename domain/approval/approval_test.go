@@ -187,3 +187,34 @@ func TestAStageIsARoleAndANumber(t *testing.T) {
 		Refused(t, domain.Invalid, err)
 	}
 }
+
+func TestSomeoneWhoHasLeftHasNoSayAndAnEarlierTextCanBeAskedForAgain(t *testing.T) {
+	w := newWorld(t)
+	w.Guard(approval.Chain{Kind: approval.Design}, "member")
+	design := Design("core", "milestone: one", "first")
+	id := w.ask(design)
+	_, err := w.Approvals.Reject(t.Context(), w.Member("mia"), id, approval.VoteRequest{Message: "No"})
+	require.NoError(t, err)
+	w.ask(Edited(design, "first works", "first flies"))
+	_, err = w.Team.RemoveMember(t.Context(), w.Person, "mia")
+	require.NoError(t, err)
+
+	require.Equal(t, id, w.ask(design))
+
+	require.NoError(t, w.approve(w.Member("moe"), id))
+	w.Save(design)
+}
+
+func TestAnImportDoesNotGetATaskRoundItsReviewChain(t *testing.T) {
+	w := newWorld(t)
+	w.Guard(approval.Chain{Kind: approval.Review}, "admin:2")
+	imports := func(actor domain.Actor, status task.Status) task.Status {
+		_, err := w.Tasks.Import(t.Context(), actor, task.ImportRequest{Format: "beads", Records: []task.Record{{ExternalID: "b-1", Title: "One", Status: status}}})
+		require.NoError(t, err)
+		return w.Show("T-1").Task.Status
+	}
+	imports(w.Person, task.Open)
+
+	assert.Equal(t, task.Open, imports(w.Agent("ann"), task.Done))
+	assert.Equal(t, task.Done, imports(w.Person, task.Done))
+}

@@ -52,7 +52,7 @@ func Find(ctx context.Context, tx *store.Tx, m Matter) (Request, error) {
 
 // Holds reports whether the act must wait.
 func (r Request) Holds() bool {
-	return r.Chain.IsSet() && r.Status != Approved
+	return r.IsUnasked() || (r.Chain.IsSet() && r.Status != Approved)
 }
 
 // TakesVotes reports whether a vote could still change anything.
@@ -60,13 +60,16 @@ func (r Request) TakesVotes() bool {
 	return r.isCurrent && r.Chain.IsSet()
 }
 
-// IsUnasked reports whether the act must wait, and no one is being asked about it.
+// IsUnasked reports whether the act must wait, and no one is being asked about it. Asking again brings its votes back.
 func (r Request) IsUnasked() bool {
-	return r.Holds() && r.Status != Rejected && !r.isCurrent
+	return r.Chain.IsSet() && !r.isCurrent
 }
 
 // Hint says what to do about a request that holds.
 func (r Request) Hint() string {
+	if r.Status == Approved {
+		return "run this again"
+	}
 	if r.Status == Rejected {
 		return "change it and ask again; whoever rejected it can also still approve " + r.ID.String()
 	}
@@ -87,6 +90,10 @@ func (u *unasked) Unwrap() error { return u.refusal }
 // The refusal rolls the caller's transaction back, so the caller then passes it to [AskFor].
 func Need(ctx context.Context, tx *store.Tx, m Matter, describe func() (title, diff string)) error {
 	request, err := Find(ctx, tx, m)
+	if err == nil && request.ID != 0 {
+		// This waits for a vote that is being cast, which must then count.
+		request, err = get(ctx, tx, request.ID.String(), tx.ApprovalLock)
+	}
 	switch {
 	case err != nil:
 		return err

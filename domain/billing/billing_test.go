@@ -155,3 +155,22 @@ func TestTermsReadBackAsTheyAreWritten(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, terms, again)
 }
+
+func TestTermsKeepTheTiersThatArePaidForAndOutlastBeingTurnedOff(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	enable(t, w)
+	request(t, w, "pro")
+	renamed, err := termsOf(t, `"pro"`, `"plus"`)
+	require.NoError(t, err)
+
+	_, err = w.Billing.Enable(t.Context(), w.Person, renamed)
+	Refused(t, domain.InvalidTransition, err)
+	_, err = w.Billing.Disable(t.Context(), w.Person)
+	require.NoError(t, err)
+
+	kept, err := w.Billing.Terms(t.Context(), w.Person)
+	require.NoError(t, err)
+	assert.False(t, kept.Enabled)
+	assert.Equal(t, "IBAN 00", kept.Terms.Instructions)
+}

@@ -11,7 +11,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 )
 
-// File returns the terms as an operator edits them, or while billing is off four tiers to start from.
+// File returns the terms as an operator edits them, or if there are none four tiers to start from.
 func (r TermsResult) File() (string, error) {
 	if r.Terms == nil {
 		template, err := assets.Templates.ReadFile("templates/billing.toml")
@@ -29,7 +29,7 @@ func ReadTerms(file io.Reader) (terms Terms, err error) {
 		problem = "there is no key " + strings.Join(unknown.Errors[0].Key(), ".")
 		line, _ = unknown.Errors[0].Position()
 	} else if syntax, isSyntax := errors.AsType[*toml.DecodeError](err); isSyntax {
-		problem = strings.TrimPrefix(syntax.Error(), "toml: ")
+		problem, _, _ = strings.Cut(strings.TrimPrefix(syntax.Error(), "toml: "), " into struct")
 		line, _ = syntax.Position()
 	} else if err != nil {
 		problem = err.Error()

@@ -105,7 +105,15 @@ func (r PaymentRequest) priced(ctx context.Context, tx *store.Tx) (params query.
 		return params, domain.Errorf(domain.Invalid, "there is no tier %.100q to pay for", r.Tier).Next("sinaris billing show").With(domain.Details{Field: "tier"})
 	}
 	if months < 1 || months > maxMonths {
-		return params, domain.Errorf(domain.Invalid, "a payment is for 1 to %d months", maxMonths).Next("name fewer").With(domain.Details{Field: "months"})
+		return params, domain.Errorf(
+			domain.Invalid,
+			"a payment is for 1 to %d months",
+			maxMonths,
+		).Next(
+			"name a number between those",
+		).With(
+			domain.Details{Field: "months"},
+		)
 	}
 	tier, workspace := terms.Tiers[rank], tx.Actor.Workspace
 	return query.PaymentCreateParams{

@@ -47,7 +47,8 @@ type Tier struct {
 
 // TermsResult is the answer that carries the terms.
 type TermsResult struct {
-	Terms *Terms `json:"terms" doc:"Null while billing is off."`
+	Enabled bool   `json:"enabled"`
+	Terms   *Terms `json:"terms" doc:"Null until billing is first turned on."`
 }
 
 // rank is -1 for a tier that the terms do not have.
@@ -58,7 +59,7 @@ func (t Terms) rank(key string) int {
 func (t Terms) check() error {
 	problems := []error{
 		domain.RequireText("currency", t.Currency, domain.MaxNameLength),
-		domain.RequireText("instructions", t.Instructions, domain.MaxLineLength),
+		domain.RequireText("text of the instructions", t.Instructions, domain.MaxLineLength),
 		domain.CheckCount("tiers", len(t.Tiers), maxTiers),
 	}
 	if len(t.Tiers) == 0 || t.Tiers[0].Price != 0 {
@@ -89,45 +90,70 @@ func (t Tier) check(isFirst bool) error {
 	return nil
 }
 
-// termsOf returns nil while billing is off.
-func termsOf(ctx context.Context, tx *store.Tx) (terms *Terms, err error) {
-	stored, err := tx.TermsGet(ctx)
+func storedTerms(ctx context.Context, tx *store.Tx) (result TermsResult, err error) {
+	row, err := tx.TermsGet(ctx)
 	if db.IsMissing(err) {
-		return nil, nil //nolint:nilnil // Having no terms is no failure.
+		return result, nil
 	}
-	if err != nil {
-		return nil, err
+	if result.Enabled = row.IsEnabled; err == nil {
+		err = json.Unmarshal(row.Terms, &result.Terms)
 	}
-	return terms, json.Unmarshal(stored, &terms)
+	return result, err
 }
 
-// Terms returns those in force.
+// termsOf returns nil while billing is off.
+func termsOf(ctx context.Context, tx *store.Tx) (*Terms, error) {
+	stored, err := storedTerms(ctx, tx)
+	if !stored.Enabled {
+		stored.Terms = nil
+	}
+	return stored.Terms, err
+}
+
+// Terms returns those that were set last.
 func (s *Service) Terms(ctx context.Context, actor domain.Actor) (TermsResult, error) {
 	if err := actor.Require(domain.ManageBilling); err != nil {
 		return TermsResult{}, err
 	}
-	terms, err := termsOf(ctx, s.store.Direct(actor))
-	return TermsResult{terms}, err
+	return storedTerms(ctx, s.store.Direct(actor))
+}
+
+func (t Terms) checkKeepsPaidTiers(ctx context.Context, tx *store.Tx) error {
+	if err := tx.LockBilling(ctx); err != nil {
+		return err
+	}
+	inUse, err := tx.PaymentListTiersInUse(ctx, tx.Now)
+	for _, key := range inUse {
+		if t.rank(key) < 0 {
+			return domain.Errorf(domain.InvalidTransition, "a workspace has paid for the tier %s, or asks to, and these terms lack it", key).
+				Next("keep it until that has run out or been declined: `sinaris billing payments --all`")
+		}
+	}
+	return err
 }
 
 // Enable turns billing on, or changes its terms. Payments that have been asked for keep their amounts.
 func (s *Service) Enable(ctx context.Context, actor domain.Actor, terms Terms) (TermsResult, error) {
+	terms.Instructions = domain.Prose(terms.Instructions)
 	encoded, err := json.Marshal(terms)
 	if err := cmp.Or(actor.Require(domain.ManageBilling), terms.check(), err); err != nil {
 		return TermsResult{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (TermsResult, error) {
+		if err := terms.checkKeepsPaidTiers(ctx, tx); err != nil {
+			return TermsResult{}, err
+		}
 		act := audit.Act{Action: "billing.enabled", Summary: "set the terms of billing", Details: terms}
-		return TermsResult{&terms}, cmp.Or(tx.TermsSave(ctx, encoded), audit.Record(tx, act))
+		return TermsResult{true, &terms}, cmp.Or(tx.TermsSave(ctx, encoded), audit.Record(tx, act))
 	})
 }
 
-// Disable turns billing off, which lifts every limit. Payments stay on the record.
+// Disable turns billing off, which lifts every limit. The terms and the payments are kept.
 func (s *Service) Disable(ctx context.Context, actor domain.Actor) (TermsResult, error) {
 	if err := actor.Require(domain.ManageBilling); err != nil {
 		return TermsResult{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (TermsResult, error) {
-		return TermsResult{}, cmp.Or(tx.TermsRemove(ctx), audit.Record(tx, audit.Act{Action: "billing.disabled", Summary: "turned billing off"}))
+		return TermsResult{}, cmp.Or(tx.TermsDisable(ctx), audit.Record(tx, audit.Act{Action: "billing.disabled", Summary: "turned billing off"}))
 	})
 }

@@ -44,5 +44,8 @@ func (g *Gate) releaseToAsk() (approval.Request, bool) {
 	if request.Title = "Release " + g.Content.Where(); g.Milestone != nil {
 		request.Title = "Release " + g.Milestone.String() + " from " + g.Content.Where()
 	}
+	if g.Content.Commit == "" || g.Content.Dirty {
+		request.Title += " (" + domain.Head(g.Content.Fingerprint, 8) + ")"
+	}
 	return request, true
 }

@@ -3,6 +3,8 @@ package services_test
 import (
 	"testing"
 
+	"github.com/sinaris/sinaris/domain/store"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -26,6 +28,9 @@ func fill(t *testing.T, w *World, words string) {
 	w.Ask(ann, words)
 	w.RunJourney(w.SaveJourney(Journey("main", "", words)), "v1")
 	_, err := w.Channels.Append(t.Context(), w.Person, w.Create(task.CreateRequest{Title: words}), channel.AppendRequest{Body: "@ann " + words})
+	require.NoError(t, err)
+	keyed := store.WithRequest(t.Context(), store.Request{Key: domain.NewID().String(), Digest: []byte("digest")})
+	_, err = w.Tasks.Create(keyed, w.Person, task.CreateRequest{Title: words})
 	require.NoError(t, err)
 	_, err = w.Webhooks.Create(t.Context(), w.Person, webhook.CreateRequest{URL: "https://example.com/" + words})
 	require.NoError(t, err)
@@ -75,7 +80,7 @@ func TestDeletingAWorkspaceLeavesOnlyItsAuditAndSparesOthers(t *testing.T) {
 	_, err = w.Workspaces.Enter(t.Context(), w.Person, w.Person.Workspace.ID.String())
 	assert.Equal(t, domain.NoSuchWorkspace(), err)
 	other.Task()
-	assert.Len(t, other.Events("task.created"), 4)
+	assert.Len(t, other.Events("task.created"), 5)
 	assert.Len(t, other.Audited("workspace.deleted"), 1)
 	_, err = w.Audit.Verify(t.Context(), other.Person, audit.VerifyRequest{})
 	require.NoError(t, err)

@@ -53,9 +53,11 @@ func (r Request) keepReceipt(ctx context.Context, tx *Tx, result any) error {
 	if err != nil {
 		return err
 	}
-	inserted, err := tx.ReceiptCreate(ctx, query.ReceiptCreateParams{
-		UserID: tx.Actor.UserID, Key: r.Key, RequestDigest: r.Digest, Response: response, Now: tx.Now,
-	})
+	params := query.ReceiptCreateParams{UserID: tx.Actor.UserID, Key: r.Key, RequestDigest: r.Digest, Response: response, Now: tx.Now}
+	if tx.Actor.Workspace != nil {
+		params.WorkspaceID = &tx.Actor.Workspace.ID
+	}
+	inserted, err := tx.ReceiptCreate(ctx, params)
 	if err == nil && inserted == 0 {
 		return errRepeated
 	}

@@ -110,7 +110,11 @@ func (r ImportRequest) plan(ctx context.Context, tx *store.Tx) (*importPlan, err
 		return nil, err
 	}
 
-	plan := planImport(r.Records, sources, domain.TaskID(lastID))
+	mayFinish, err := mayBypassReview(ctx, tx, domain.Work)
+	if err != nil {
+		return nil, err
+	}
+	plan := planImport(r.Records, sources, domain.TaskID(lastID), mayFinish)
 	proposed := plan.proposedEdges(r.Records)
 	amongNewTasks := func(edge graph.Edge) bool { return min(edge.Task, edge.Target) > domain.TaskID(lastID) }
 	stored, err := tasksBeyond(ctx, tx, slices.DeleteFunc(slices.Clone(proposed), amongNewTasks))

@@ -21,10 +21,12 @@ type importPlan struct {
 	edges    []graph.Edge
 	warnings []string
 
-	sources map[string]query.TaskSourceListRow
-	ids     map[string]domain.TaskID
-	names   map[domain.TaskID]string
-	planned map[domain.TaskID]*plannedTask
+	// mayFinish is false where an import must not get a task round its review chain.
+	mayFinish bool
+	sources   map[string]query.TaskSourceListRow
+	ids       map[string]domain.TaskID
+	names     map[domain.TaskID]string
+	planned   map[domain.TaskID]*plannedTask
 }
 
 type plannedTask struct {
@@ -35,13 +37,14 @@ type plannedTask struct {
 }
 
 // planImport sorts records into new, changed and skipped, and numbers the new ones after lastID.
-func planImport(records []Record, sources []query.TaskSourceListRow, lastID domain.TaskID) *importPlan {
+func planImport(records []Record, sources []query.TaskSourceListRow, lastID domain.TaskID, mayFinish bool) *importPlan {
 	p := &importPlan{
-		warnings: []string{},
-		sources:  map[string]query.TaskSourceListRow{},
-		ids:      map[string]domain.TaskID{},
-		names:    map[domain.TaskID]string{},
-		planned:  map[domain.TaskID]*plannedTask{},
+		mayFinish: mayFinish,
+		warnings:  []string{},
+		sources:   map[string]query.TaskSourceListRow{},
+		ids:       map[string]domain.TaskID{},
+		names:     map[domain.TaskID]string{},
+		planned:   map[domain.TaskID]*plannedTask{},
 	}
 	for _, source := range sources {
 		p.sources[source.ExternalID] = source
@@ -106,6 +109,9 @@ func (p *importPlan) supersedes(task *plannedTask, source query.TaskSourceListRo
 		return false
 	case source.SourceUpdatedAt != nil && !task.UpdatedAt.IsZero() && task.UpdatedAt.Before(*source.SourceUpdatedAt):
 		p.warn(task.Record, "is older than what was imported before; %s left as it is", task.id)
+		return false
+	case task.Status == Done && !p.mayFinish:
+		p.warn(task.Record, "is done, and under a review chain only an admin imports that; %s left as it is", task.id)
 		return false
 	}
 	return true

@@ -71,12 +71,15 @@ func (r TurnRequest) mayLand(ctx context.Context, tx *store.Tx, task Summary) er
 // checkReviewed lets an agent land only the content that was approved, if any was.
 func (r TurnRequest) checkReviewed(ctx context.Context, tx *store.Tx, task Summary) error {
 	last, err := AttemptsOf(ctx, tx, task.ID, 1)
-	if err != nil || len(last) == 0 || last[0].Review == nil || tx.Actor.Require(domain.ReviewAny) == nil {
+	if err != nil || len(last) == 0 || last[0].Review == nil {
+		return err
+	}
+	if may, err := mayBypassReview(ctx, tx, domain.ReviewAny); may || err != nil {
 		return err
 	}
 	if reviewed := domain.ValueOr(last[0].Change, Change{}).Content; reviewed == "" || reviewed != r.Content {
 		return domain.Errorf(domain.ApprovalRequired, "the work of %s has changed since it was reviewed", task.ID).
-			Next("a person lands it as it is; or run `sinaris task reopen %s`, and complete it again", task.ID)
+			Next("a person, or under a chain an admin, lands it as it is; or run `sinaris task reopen %s`, and complete it again", task.ID)
 	}
 	return nil
 }

@@ -52,6 +52,15 @@ func chainOf(ctx context.Context, tx *store.Tx, task Summary) (*approval.Standin
 	return &standings[0], nil
 }
 
+// mayBypassReview takes the usual permission, or where a chain guards reviews that of whoever could clear it.
+func mayBypassReview(ctx context.Context, tx *store.Tx, usual domain.Permission) (bool, error) {
+	chains, err := approval.ChainsOf(ctx, tx)
+	if chains.For(approval.Review).IsSet() {
+		usual = domain.AdministerPolicy
+	}
+	return tx.Actor.Require(usual) == nil, err
+}
+
 type voteData struct {
 	Revision int32 `json:"revision"`
 	Stage    int   `json:"stage"`

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/google/uuid"
@@ -44,11 +45,20 @@ type sender struct {
 	store  *store.Store
 	client *http.Client
 	hub    *url.URL
+	// failing has a mutex for each webhook whose last try failed. It gets one try at a time, so that it cannot hold up the others.
+	failing sync.Map
 }
 
 // Work makes one try, and logs it.
 func (s *sender) Work(ctx context.Context, try *river.Job[job]) error {
 	tx, args := s.store.Direct(domain.Hub()), try.Args
+	hook := job{Workspace: args.Workspace, Webhook: args.Webhook}
+	if turn, isFailing := s.failing.Load(hook); isFailing {
+		if !turn.(*sync.Mutex).TryLock() {
+			return river.JobSnooze(sendTimeout)
+		}
+		defer turn.(*sync.Mutex).Unlock()
+	}
 	row, err := tx.DeliveryGetPending(ctx, args.Workspace, args.Webhook, args.Seq)
 	if db.IsMissing(err) {
 		return nil
@@ -62,7 +72,10 @@ func (s *sender) Work(ctx context.Context, try *river.Job[job]) error {
 	}
 	outcome, failure := s.send(ctx, row.Webhook, payloadOf(s.hub, Workspace{args.Workspace, row.WorkspaceName}, event))
 	status := Delivered
-	if failure != nil {
+	if failure == nil {
+		s.failing.Delete(hook)
+	} else {
+		s.failing.LoadOrStore(hook, new(sync.Mutex))
 		status, outcome = Pending, domain.OneLine(fmt.Sprintf("%.300s", failure))
 		if try.Attempt >= try.MaxAttempts || errors.Is(failure, ErrPrivateTarget) || errors.Is(failure, errGone) {
 			status, failure = Failed, nil
@@ -102,7 +115,8 @@ func signed(ctx context.Context, hook query.Webhook, payload Payload) (*http.Req
 	if err != nil {
 		return nil, err
 	}
-	id, now := fmt.Sprintf("msg_%s_%d", hook.WorkspaceID, payload.Data.Seq), time.Now()
+	// The time keeps an id from being used again after a restore.
+	id, now := fmt.Sprintf("msg_%s_%d_%d", hook.WorkspaceID, payload.Data.Seq, payload.Timestamp.UnixMicro()), time.Now()
 	signature, err := signer.Sign(id, now, body)
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"encoding/base64"
 	"net/url"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -80,6 +81,9 @@ func (r CreateRequest) check() error {
 	if err != nil || (address.Scheme != "https" && address.Scheme != "http") || address.Hostname() == "" {
 		return domain.Errorf(domain.Invalid, "a webhook's URL starts with https:// or http://, and names a host").
 			Next("give one such as https://example.com/hooks/sinaris").With(domain.Details{Field: "url"})
+	}
+	if _, err := strconv.ParseUint(cmp.Or(address.Port(), "1"), 10, 16); err != nil {
+		return domain.Errorf(domain.Invalid, "there is no port %s", address.Port()).Next("check the URL").With(domain.Details{Field: "url"})
 	}
 	if r.Format != JSON && r.Format != Slack {
 		return domain.Errorf(domain.Invalid, "there is no format %.100q", r.Format).Next("use json or slack").With(domain.Details{Field: "format"})

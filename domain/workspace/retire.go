@@ -34,6 +34,10 @@ func (s *Service) setArchived(ctx context.Context, actor domain.Actor, isArchive
 		return Result{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
+		if isAwake, err := tx.WakeExistsOpen(ctx, actor.Workspace.ID); err != nil || (isAwake && isArchived) {
+			return Result{}, cmp.Or[error](err, domain.Errorf(domain.InvalidTransition, "a runner has a session awake, which could not be stopped afterwards").
+				Next("wait for it, or stop it on the Agents page"))
+		}
 		row, err := tx.WorkspaceUpdate(ctx, query.WorkspaceUpdateParams{ID: actor.Workspace.ID, IsArchived: &isArchived})
 		if err == nil && isArchived != actor.Workspace.IsArchived {
 			err = feed.Record(ctx, tx, feed.Fact{Type: "workspace." + verb, Summary: verb + " the workspace", IsAudited: true})

@@ -48,7 +48,7 @@ func (p *Pages) hubBilling(v *visit, frame web.Frame) (templ.Component, error) {
 		return nil, err
 	}
 	payments, err := p.services.Billing.Payments(v.Context(), v.actor, v.listPage())
-	return web.HubBillingPage(frame, result.Terms != nil, cmp.Or(v.PostFormValue("terms"), file), payments), err
+	return web.HubBillingPage(frame, result.Enabled, cmp.Or(v.PostFormValue("terms"), file), payments), err
 }
 
 func (p *Pages) setTerms(v *visit) error {

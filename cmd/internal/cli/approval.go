@@ -74,7 +74,7 @@ func (a *app) voting(cmd *cobra.Command, verdict string) *cobra.Command {
 	return runs(a, cmd, func(ctx context.Context, args []string) (approval.Result, error) {
 		return call[approval.Result](ctx, a, client.Post(under("/approvals")(args)+verdict, request))
 	}, func(p *terminal.Printer, result approval.Result) {
-		p.Line("%s %s.", p.In(terminal.Strong, result.Approval.ID), result.Approval.Words())
+		p.Line("Your vote is in. %s %s.", p.In(terminal.Strong, result.Approval.ID), result.Approval.Words())
 	})
 }
 
@@ -123,7 +123,7 @@ func (a *app) settingChain(cmd *cobra.Command, read func(stages []string) (appro
 }
 
 func showChain(p *terminal.Printer, result approval.ChainResult) {
-	p.Line("%s: %s", p.In(terminal.Strong, result.Chain.Kind), result.Chain)
+	p.Line("%s chain: %s", p.In(terminal.Strong, result.Chain.Kind), result.Chain)
 	if result.Warning != "" {
 		showWarnings(p, result.Warning)
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -27,7 +28,11 @@ func (a *app) auditList() *cobra.Command {
 		if *scoped || cmd.Flags().Changed("workspace") {
 			return call[domain.List[audit.Entry]](ctx, a, client.Get("/audit", request))
 		}
-		return callHub[domain.List[audit.Entry]](ctx, a, client.Get("/api/audit", request))
+		entries, err := callHub[domain.List[audit.Entry]](ctx, a, client.Get("/api/audit", request))
+		if refusal, isRefusal := errors.AsType[*domain.Error](err); isRefusal && refusal.Code == domain.Forbidden && !a.isAgent() {
+			refusal.Hint = "a workspace's admin can run `sinaris audit list --scoped`"
+		}
+		return entries, err
 	}, showList("There are no such entries.", []string{"SEQ", "AT", "ACTION", "WHAT"}, func(_ *terminal.Printer, e audit.Entry) terminal.Row {
 		return terminal.Row{e.Seq, localTime(e.At), e.Action, e.Actor + " " + e.Summary + " " + e.Subject}
 	}))
@@ -57,6 +62,9 @@ Keep the head that it prints. Given that later, it also finds a chain that has b
 		"sinaris audit verify\nsinaris audit verify --head \"$(cat audit.head)\"")
 	cmd.Flags().StringVar(&request.Head, "head", "", "the `SEQ:HASH` that an earlier run printed")
 	return runs(a, cmd, func(ctx context.Context, _ []string) (audit.Verified, error) {
+		if cmd.Flags().Changed("head") && request.Head == "" {
+			return audit.Verified{}, usage(cmd, "--head is empty")
+		}
 		return callHub[audit.Verified](ctx, a, client.Get("/api/audit/verify", request))
 	}, func(p *terminal.Printer, verified audit.Verified) {
 		p.Line("%s Its head is:", p.In(terminal.Good, "The audit log is whole."))

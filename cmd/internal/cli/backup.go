@@ -47,6 +47,8 @@ func (a *app) onDatabase(cmd *cobra.Command, job databaseJob, show func(*termina
 		switch server := a.settings.Server; {
 		case a.isAgent():
 			return result, domain.Errorf(domain.Forbidden, "only a person may run `%s`", cmd.CommandPath()).Next("ask your user to run it in their own terminal")
+		case args[0] == "-":
+			return result, usage(cmd, "FILE must be a file, and cannot be standard input or output")
 		case server != "" && !config.IsLoopback(server) && a.settings.DatabaseURL == "":
 			return result, domain.Errorf(domain.Usage, "this works on a database, and cannot reach that of %s", server).
 				Next("run it where that Hub runs, or give its --database-url")

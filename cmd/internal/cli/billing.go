@@ -101,7 +101,7 @@ func (a *app) settlingPayment(cmd *cobra.Command, verdict string) *cobra.Command
 }
 
 func (a *app) billingTerms() *cobra.Command {
-	cmd := command("terms", "Print what the Hub charges, as a file to edit\n\nWhile billing is off, it prints four tiers to start from. Only a Hub admin may.",
+	cmd := command("terms", "Print what the Hub charges, as a file to edit\n\nAt first it prints four tiers to start from. Only a Hub admin may.",
 		"sinaris billing terms > billing.toml")
 	return a.acts(cmd, func(ctx context.Context, _ []string) error {
 		result, err := callHub[billing.TermsResult](ctx, a, client.Get("/api/billing", nil))
@@ -137,7 +137,7 @@ func (a *app) billingEnable() *cobra.Command {
 }
 
 func (a *app) billingDisable() *cobra.Command {
-	cmd := command("disable", "Turn billing off, which lifts every limit\n\nPayments stay on the record. Only a Hub admin may.", "sinaris billing disable")
+	cmd := command("disable", "Turn billing off, which lifts every limit\n\nThe terms and the payments are kept. Only a Hub admin may.", "sinaris billing disable")
 	return runs(a, cmd, func(ctx context.Context, _ []string) (billing.TermsResult, error) {
 		return callHub[billing.TermsResult](ctx, a, client.Request{Method: http.MethodDelete, Path: "/api/billing"})
 	}, func(p *terminal.Printer, _ billing.TermsResult) { p.Line("Billing is off.") })

@@ -41,6 +41,9 @@ sinaris hub --listen 0.0.0.0:7411 --public-url https://hub.example.com --databas
 	cmd.AddCommand(a.hubStatus(), a.hubStop(), a.hubLogin())
 
 	return a.acts(cmd, func(ctx context.Context, _ []string) error {
+		for _, key := range a.settings.Unknown {
+			showWarnings(terminal.New(a.Err), "your config.toml has "+key+", which is no setting")
+		}
 		opensBrowser := !*noOpen && !a.wantsJSON() && !a.isAgent() && terminal.Is(a.Out)
 		if *detach {
 			return a.detachHub(ctx, opensBrowser, !*noRunner)
@@ -159,7 +162,7 @@ func showHub(howToStop string) func(*terminal.Printer, hub.Report) {
 	return func(p *terminal.Printer, report hub.Report) {
 		state := "running"
 		if report.AlreadyRunning {
-			state = "already running"
+			state = "already running, with the settings that it started with,"
 		}
 		p.Line("The Hub is %s at %s", state, p.In(terminal.Strong, report.URL))
 		p.Line("")

@@ -45,6 +45,10 @@ It prints a link to open in a browser, on this machine or another, and then stor
 		return loggedIn{server.String(), tokens.User}, a.home.SaveTokensFor(server.String(), config.Tokens{Personal: tokens.Personal, Agent: tokens.Agent})
 	}, func(p *terminal.Printer, result loggedIn) {
 		p.Line("Signed in to %s as %s.", result.URL, p.In(terminal.Strong, result.User))
+		if config.IsLoopback(result.URL) { // No checkout's file may name it.
+			showNext(p, "export SINARIS_SERVER="+result.URL)
+			return
+		}
 		showNext(p, "in a repository that does not name this Hub yet, `sinaris init --server "+result.URL+"`")
 	})
 }

@@ -20,13 +20,13 @@ func (a *app) webhookCommand() *cobra.Command {
 	return group("webhook", "Send this workspace's events to other services; only an admin may",
 		"sinaris webhook add https://example.com/hooks/sinaris\nsinaris webhook log W-1",
 		a.webhookAdd(), a.webhookList(), a.webhookLog(), a.onWebhook(remove, http.MethodDelete, "", "Removed"),
-		a.onWebhook(test, http.MethodPost, "/test", "Queued a test for"), a.onWebhook(retry, http.MethodPost, "/retry", "Queued what had failed for"))
+		a.onWebhook(test, http.MethodPost, "/test", "Queued a test for"), a.onWebhook(retry, http.MethodPost, "/retry", "Queued anything that had failed for"))
 }
 
 func (a *app) webhookAdd() *cobra.Command {
 	var request webhook.CreateRequest
 	cmd := command("add [URL]", "Send events to a URL, signed as Standard Webhooks\n\nIt prints the secret that signs them, once.",
-		"sinaris webhook add https://example.com/hooks/sinaris\nsinaris webhook add \"$SLACK_URL\" --slack --type task.completed --type decision")
+		"sinaris webhook add https://example.com/hooks/sinaris\nsinaris webhook add \"$SLACK_URL\" --slack --type task.completed --type task.approved")
 	isSlack := cmd.Flags().Bool("slack", false, "send a line of text, as Slack's incoming webhooks take it")
 	repeatedFlag(cmd, "type", "", "send only events of this `TYPE`, such as task.completed or task; repeat it for more", func(types string) {
 		request.Types = append(request.Types, strings.Split(types, ",")...)

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -33,6 +34,8 @@ type Settings struct {
 	PublicURL   string
 	Operator
 
+	// Unknown are the keys of the user's file that are no setting.
+	Unknown []string
 	// ServerIsCheckouts says that Server came from the checkout's file, which is someone else's text.
 	ServerIsCheckouts bool
 	// CheckoutsWorkspace is what the checkout's file names, whether or not something overrides it.
@@ -89,8 +92,9 @@ func Load(home Home, checkoutFile string, flag func(name string) string) (Settin
 		return Settings{}, err
 	}
 
-	settings := Settings{CheckoutsWorkspace: checkout.String("workspace")}
+	settings := Settings{CheckoutsWorkspace: checkout.String("workspace"), Unknown: user.Keys()}
 	for _, s := range settings.all() {
+		settings.Unknown = slices.DeleteFunc(settings.Unknown, func(key string) bool { return key == s.key })
 		own, shared := user.String(s.key), ""
 		if _, isList := user.Get(s.key).([]any); isList {
 			own = strings.Join(user.Strings(s.key), ",")
