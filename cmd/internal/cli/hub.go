@@ -76,6 +76,10 @@ func (a *app) runHub(ctx context.Context, opensBrowser, withRunner bool) error {
 		options.Beside = a.runBesideHub(options.Log)
 	}
 	options.Ready = func(presence hub.Presence, newLink func() (string, error)) error {
+		// What a hosted Hub prints is collected as its log.
+		if a.settings.PublicURL != "" && !a.wantsJSON() && !terminal.Is(a.Out) {
+			return answer(a, hub.Report{Presence: presence}, showHub("Ctrl-C"))
+		}
 		link, err := newLink()
 		if err != nil {
 			return err
