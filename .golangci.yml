@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [browser, hosts, backlogs]
+  build-tags: [browser, hosts, backlogs, pgvector]
 
 linters:
   default: standard

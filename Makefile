@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := help
-.PHONY: help run install dev generate test test-browser test-hosts test-backlogs bench check lint lint-js check-generated
+.PHONY: help run install dev generate test test-browser test-hosts test-pgvector test-backlogs bench bench-retrieval check lint lint-js check-generated
 
 ifeq ($(shell command -v go),)
 $(error Go 1.26 or newer is needed, and there is no go on the PATH: see https://go.dev/dl)
@@ -58,18 +58,24 @@ test-hosts: .cache/hosts/package.json ## Run five real coding hosts against a sc
 	mkdir -p $(@D) && cp $< $@
 	npm install --prefix $(@D) --no-audit --no-fund --no-package-lock || { rm $@; exit 1; }
 
+test-pgvector: ## Run the tests of memory; the first Postgres on the PATH must have pgvector
+	$(call go-test,-tags pgvector -count 1 ./domain/memory)
+
 test-backlogs: ## Import and drain the real backlogs in the folder BACKLOGS
 	$(call go-test,-tags backlogs -run RealBacklog ./cmd/internal/e2e -args -backlogs "$(abspath $(BACKLOGS))")
 
 bench: ## Run the benchmarks, each beside its baseline
 	$(call go-test,-run '^$$' -bench . -benchtime 1x -timeout 30m -p 1 ./cmd/internal/e2e ./cmd/internal/repo ./domain/plan/document ./web)
 
-check: lint lint-js check-generated ## Run what CI runs, apart from the real backlogs
+bench-retrieval: ## Score search beside plain BM25 on the history of the git repositories in REPOSITORIES
+	$(call go-test,-run '^$$' -bench Retrieval -benchtime 1x -timeout 2h ./cmd/internal/index -args -repositories "$(abspath $(or $(REPOSITORIES),.))")
+
+check: lint lint-js check-generated ## Run what CI runs, apart from pgvector and the real backlogs
 	$(MAKE) test TESTFLAGS=-race
 	$(MAKE) test-browser test-hosts
 
 lint: $(LINT) ## Lint and vet the Go, tests included
-	go vet -tags browser,hosts,backlogs ./...
+	go vet -tags browser,hosts,backlogs,pgvector ./...
 	GOOS=darwin go vet ./cmd/sinaris ./db/postgres
 	$(LINT) run
 

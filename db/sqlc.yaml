@@ -23,6 +23,7 @@ sql:
           milestone_ids: MilestoneIDs
           proposal_ids: ProposalIDs
           external_ids: ExternalIDs
+          workspace_ids: WorkspaceIDs
         overrides:
           - { db_type: uuid, go_type: github.com/google/uuid.UUID }
           - { db_type: uuid, nullable: true, go_type: { import: github.com/google/uuid, type: UUID, pointer: true } }

@@ -31,6 +31,8 @@ type (
 	ApprovalID = ID[approvalKind]
 	// WebhookID reads W-1.
 	WebhookID = ID[webhookKind]
+	// MemoryID reads MEM-1.
+	MemoryID = ID[memoryKind]
 )
 
 type (
@@ -44,6 +46,7 @@ type (
 	runKind       struct{}
 	approvalKind  struct{}
 	webhookKind   struct{}
+	memoryKind    struct{}
 )
 
 func (taskKind) prefix() string      { return "T-" }
@@ -55,6 +58,7 @@ func (journeyKind) prefix() string   { return "J-" }
 func (runKind) prefix() string       { return "R-" }
 func (approvalKind) prefix() string  { return "A-" }
 func (webhookKind) prefix() string   { return "W-" }
+func (memoryKind) prefix() string    { return "MEM-" }
 
 // ParseID reads an id of one kind, in either case. It returns 0 for any other text.
 func ParseID[T ID[Kind], Kind idKind](text string) T {

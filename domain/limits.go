@@ -32,6 +32,11 @@ const (
 	MaxRunEvidenceBytes = 50 << 20
 	MaxRunEvidenceFiles = 100
 
+	MaxMemories    = 10_000 // In one workspace.
+	MaxMemoryFiles = 20
+	MaxPathBytes   = 1_000 // Of a file that is remembered or asked about.
+	MaxDimensions  = 8_192 // Of an embedding.
+
 	MaxEntryLength = 100_000 // Of an entry's body, in characters.
 	MaxDataBytes   = 64 << 10
 

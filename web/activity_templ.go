@@ -546,7 +546,7 @@ func sessionLink(links Links, event feed.Event) templ.Component {
 func eventKinds() []choice {
 	return []choice{
 		{"", "All events"}, {"task", "Tasks"}, {"session", "Sessions"}, {"dispatch", "AgentEvents"}, {"wake", "Wakes"},
-		{"decision", "Decisions"}, {"entry", "Messages"}, {"journey", "Journeys"}, {"approval", "Approvals"},
+		{"decision", "Decisions"}, {"entry", "Messages"}, {"journey", "Journeys"}, {"approval", "Approvals"}, {"memory", "Memories"},
 	}
 }
 

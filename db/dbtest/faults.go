@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 )
 
@@ -21,6 +22,12 @@ func AwaitLockWaiters(tb testing.TB, pool *pgxpool.Pool, n int) {
 	tb.Helper()
 	await(tb, pool, `select count(*) >= $1 from pg_stat_activity
 		where datname = current_database() and wait_event_type = 'Lock'`, n)
+}
+
+// AwaitBlockedBy waits until some statement waits for a lock that a transaction holds.
+func AwaitBlockedBy(tb testing.TB, pool *pgxpool.Pool, holder pgx.Tx) {
+	tb.Helper()
+	await(tb, pool, "select count(*) > 0 from pg_stat_activity where $1 = any (pg_blocking_pids(pid))", int(holder.Conn().PgConn().PID()))
 }
 
 // AddEvents writes n events straight into a workspace's log, far faster than n use cases would.
@@ -87,6 +94,14 @@ const (
 func (t Tampering) Do(tb testing.TB, pool *pgxpool.Pool) {
 	tb.Helper()
 	if _, err := pool.Exec(tb.Context(), string(t)); err != nil {
+		tb.Fatal(err)
+	}
+}
+
+// DropPgvector makes a database one that lacks the extension, whichever Postgres is installed.
+func DropPgvector(tb testing.TB, pool *pgxpool.Pool) {
+	tb.Helper()
+	if _, err := pool.Exec(tb.Context(), "drop extension if exists vector"); err != nil {
 		tb.Fatal(err)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/decision"
+	"github.com/sinaris/sinaris/domain/memory"
 	"github.com/sinaris/sinaris/domain/plan/document"
 	"github.com/sinaris/sinaris/domain/proof"
 	"github.com/sinaris/sinaris/domain/task"
@@ -33,9 +34,23 @@ func (p Packet) within(budget int) Packet {
 	return p.cut(leastShare + sort.Search(budget, func(more int) bool { return !fits(p.cut(leastShare + more + 1)) }))
 }
 
+// WithFiles returns the packet with as many of the files as its budget has room for.
+// If a client's marks on its memories have put it over, those go too.
+func (p Packet) WithFiles(files []File, budget int) Packet {
+	for p.Files = files; len(p.Files) > 0 && len(p.Markdown()) > budget; {
+		p.Files = p.Files[:len(p.Files)-1]
+	}
+	for len(p.Memories) > 0 && len(p.Markdown()) > budget {
+		p.Memories = p.Memories[:len(p.Memories)-1]
+	}
+	return p
+}
+
 // dropOne takes out the item that matters least, and reports whether there was one.
 func (p *Packet) dropOne() bool {
 	switch {
+	case len(p.Memories) > 0:
+		p.Memories = p.Memories[:len(p.Memories)-1]
 	case len(p.Notes) > 1:
 		p.Notes = p.Notes[1:]
 	case len(p.Decisions) > max(len(p.Dependencies), 1):
@@ -129,6 +144,10 @@ func (p Packet) cut(bytes int) Packet {
 			return document.Excerpt{Heading: e.Heading, Text: s.text(e.Text)}
 		})
 		return d
+	})
+	p.Memories = domain.Map(p.Memories, func(m memory.Memory) memory.Memory {
+		m.Body = s.text(m.Body)
+		return m
 	})
 	p.Notes = domain.Map(p.Notes, func(n Note) Note { return Note{Author: n.Author, Body: s.text(n.Body)} })
 	return p

@@ -71,6 +71,12 @@ func (p Packet) Markdown() string {
 	for _, note := range p.Notes {
 		out.quote(note.Author+":", note.Body)
 	}
+	out.heading(len(p.Memories), "Memories")
+	for _, m := range p.Memories {
+		out.quote(fmt.Sprintf("%s, %.300s:", m.ID, m.Origin()), m.Body)
+	}
+	out.heading(len(p.Files), "Files that a search for this task finds")
+	out.code(strings.Join(domain.Map(p.Files, func(f File) string { return domain.OneLine(fmt.Sprintf("%s:%d", f.Path, max(f.Line, 1))) }), "\n"))
 	if p.Truncated {
 		out.line("This packet was cut to fit. `sinaris task context %s --budget BYTES` gives more.", p.Task.ID)
 	}

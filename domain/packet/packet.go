@@ -7,10 +7,12 @@ package packet
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/decision"
+	"github.com/sinaris/sinaris/domain/memory"
 	"github.com/sinaris/sinaris/domain/plan/document"
 	"github.com/sinaris/sinaris/domain/proof"
 	"github.com/sinaris/sinaris/domain/store"
@@ -20,8 +22,10 @@ import (
 // The budget of a packet, in bytes of its Markdown.
 const (
 	DefaultBudget = 24_000
-	leastBudget   = 2_000
+	LeastBudget   = 2_000
 )
+
+const mostMemories = 5
 
 // Request sizes a packet.
 type Request struct {
@@ -38,6 +42,8 @@ type Packet struct {
 	Dependencies []Dependency        `json:"dependencies" nullable:"false"`
 	Documents    []Document          `json:"documents" nullable:"false" doc:"Its design, proposal and guide, as they were at the claim."`
 	Notes        []Note              `json:"notes" nullable:"false"`
+	Memories     []memory.Memory     `json:"memories" nullable:"false" doc:"Those that share words with its title, paths or description, best first."`
+	Files        []File              `json:"files,omitempty" doc:"Those to read first. Only the CLI can add them, as the Hub has no checkout."`
 	Truncated    bool                `json:"truncated" doc:"Whether text was cut to fit the budget."`
 }
 
@@ -71,6 +77,19 @@ type Note struct {
 	Body   string `json:"body"`
 }
 
+// File is a place in the checkout that bears on the task.
+type File struct {
+	Path string `json:"path"`
+	Line int    `json:"line,omitempty"`
+}
+
+// Topic returns the words by which memories and files are found for the task.
+func (p Packet) Topic() string {
+	const mostBodyBytes = 300
+	topic := strings.Join(append([]string{p.Task.Title, domain.Head(p.Task.Body, mostBodyBytes)}, p.Task.Paths...), " ")
+	return domain.Head(topic, domain.MaxLineLength)
+}
+
 // Service builds packets.
 type Service struct {
 	store *store.Store
@@ -87,8 +106,8 @@ func (s *Service) Show(ctx context.Context, actor domain.Actor, reference string
 		return Result{}, err
 	}
 	budget := cmp.Or(request.Budget, DefaultBudget)
-	if budget < leastBudget {
-		return Result{}, domain.Errorf(domain.Invalid, "a packet needs a budget of at least %d bytes", leastBudget).
+	if budget < LeastBudget {
+		return Result{}, domain.Errorf(domain.Invalid, "a packet needs a budget of at least %d bytes", LeastBudget).
 			Next("leave it out for %d", DefaultBudget).With(domain.Details{Field: "budget"})
 	}
 	whole, err := store.Read(ctx, s.store, actor, func(tx *store.Tx) (Packet, error) { return gather(ctx, tx, reference) })
@@ -111,6 +130,9 @@ func gather(ctx context.Context, tx *store.Tx, reference string) (Packet, error)
 		return Packet{}, err
 	}
 	if p.Documents, err = p.documents(ctx, tx); err != nil {
+		return Packet{}, err
+	}
+	if p.Memories, err = memory.Recall(ctx, tx, memory.QueryRequest{Text: p.Topic(), Limit: mostMemories}); err != nil {
 		return Packet{}, err
 	}
 	decisions, err := tx.DecisionListApplying(ctx, query.DecisionListApplyingParams{

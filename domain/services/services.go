@@ -16,6 +16,8 @@ import (
 	"github.com/sinaris/sinaris/domain/evaluator"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/inbox"
+	"github.com/sinaris/sinaris/domain/knowledge"
+	"github.com/sinaris/sinaris/domain/memory"
 	"github.com/sinaris/sinaris/domain/packet"
 	"github.com/sinaris/sinaris/domain/plan"
 	"github.com/sinaris/sinaris/domain/store"
@@ -45,6 +47,8 @@ type Set struct {
 	Approvals  *approval.Service
 	Webhooks   *webhook.Service
 	Billing    *billing.Service
+	Memories   *memory.Service
+	Knowledge  *knowledge.Service
 
 	store *store.Store
 }
@@ -74,6 +78,8 @@ func New(store *store.Store, log *slog.Logger) Set {
 		Billing:    billing.NewService(store),
 		Webhooks:   webhook.NewService(store, events),
 		Decisions:  decision.NewService(store),
+		Memories:   memory.NewService(store),
+		Knowledge:  knowledge.NewService(store),
 		Packets:    packet.NewService(store),
 	}
 }

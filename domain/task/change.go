@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -104,7 +105,7 @@ func (w Work) check() error {
 	return cmp.Or(problems...)
 }
 
-// keep stores the diff, and returns the rest for the attempt's end.
+// keep stores the diff and notes the files, and returns the rest for the attempt's end.
 func (r ChangeReport) keep(ctx context.Context, tx *store.Tx, task Task) (*Change, error) {
 	if err := cmp.Or(r.check(), domain.CheckText("content", r.Content, domain.MaxLineLength)); err != nil {
 		return nil, err
@@ -114,6 +115,11 @@ func (r ChangeReport) keep(ctx context.Context, tx *store.Tx, task Task) (*Chang
 	if change.Truncated = r.Truncated || len(diff) > domain.MaxDiffBytes; change.Empty {
 		change.Commit = ""
 		return &change, nil
+	}
+	files := slices.DeleteFunc(slices.Clone(r.Files), func(file string) bool { return len(file) > domain.MaxPathBytes })
+	err := tx.TaskFilesAdd(ctx, query.TaskFilesAddParams{WorkspaceID: tx.Actor.Workspace.ID, Paths: files, TaskID: int64(task.ID), Now: tx.Now})
+	if err != nil {
+		return nil, err
 	}
 	return &change, tx.AttemptDiffAdd(ctx, query.AttemptDiffAddParams{
 		WorkspaceID: tx.Actor.Workspace.ID, TaskID: int64(task.ID), Attempt: task.Attempt, Diff: domain.Head(diff, domain.MaxDiffBytes),

@@ -70,6 +70,7 @@ func Mount(router chi.Router, config Config) {
 	a.webhookRoutes()
 	a.billingRoutes()
 	a.journeyRoutes()
+	a.knowledgeRoutes()
 	a.evaluatorRoutes()
 	router.Get(EventSchemaPath, serveEventSchema)
 }

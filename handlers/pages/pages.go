@@ -11,8 +11,6 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/sinaris/sinaris/handlers/sso"
-
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
@@ -21,6 +19,7 @@ import (
 	"github.com/sinaris/sinaris/domain/services"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/handlers/gate"
+	"github.com/sinaris/sinaris/handlers/sso"
 	"github.com/sinaris/sinaris/handlers/wire"
 	"github.com/sinaris/sinaris/web"
 )
@@ -118,6 +117,7 @@ func (p *Pages) Mount(router chi.Router) {
 	p.mountApprovals(r, workspace)
 	p.mountWebhooks(r, workspace)
 	p.mountBilling(r, workspace)
+	p.mountKnowledge(r, workspace)
 	r.Get(workspace+"/inbox", p.page(p.framed(p.inbox)))
 	r.Post(workspace+"/inbox/{id}", p.page(p.settle))
 

@@ -150,6 +150,15 @@ func showWarnings(p *terminal.Printer, warnings ...string) {
 	}
 }
 
+// warnOf tells of a failure that the command carries on from.
+func (a *app) warnOf(outcome string, err error) {
+	if refusal, isRefusal := errors.AsType[*domain.Error](err); isRefusal && refusal.Hint != "" {
+		showWarnings(terminal.New(a.Err), outcome+": "+refusal.Message+"; "+refusal.Hint)
+	} else if err != nil {
+		showWarnings(terminal.New(a.Err), outcome+": "+err.Error())
+	}
+}
+
 func showMore(p *terminal.Printer, cursor *string) {
 	if cursor != nil {
 		p.Line("%s", p.In(terminal.Faint, "There are more: add --cursor "+*cursor))

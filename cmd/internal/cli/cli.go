@@ -87,6 +87,7 @@ sinaris task claim`,
 		a.approvalCommand(), a.webhookCommand(), a.billingCommand(), a.backupCommand(), a.restoreCommand(), a.metaCommand(), completionCommand(),
 		a.channelCommand(), a.entryCommand(), a.unreadCommand(), a.readCommand(), a.changesCommand(), a.stateCommand(), a.participantCommand(),
 		a.evaluatorCommand(), a.inboxCommand(), a.runnerCommand(), a.dispatchCommand(), a.recoveryCommand(), a.usageCommand(),
+		a.learnCommand(), a.searchCommand(), a.explainCommand(), a.memoryCommand(), a.providerCommand(),
 		a.doctorCommand(), a.uninstallCommand(), a.hookCommand(), a.keeperCommand(), a.mcpCommand())
 	a.versionFlag(root)
 	root.SilenceErrors, root.SilenceUsage = true, true

@@ -47,14 +47,14 @@ type doctorResult struct {
 }
 
 func (a *app) doctorCommand() *cobra.Command {
-	cmd := command("doctor", `Check the Hub, token, versions, workspace, git, assets, hosts, trust and runner, and say how to mend each
+	cmd := command("doctor", `Check the Hub, token, versions, workspace, git, assets, hosts, trust, runner and providers, and say how to mend each
 
 It exits with 1 if a check fails. A warning is no failure.`, "sinaris doctor")
 	return runs(a, cmd, func(ctx context.Context, _ []string) (doctorResult, error) {
 		ctx, cancel := context.WithTimeout(ctx, doctorPatience)
 		defer cancel()
 		a.withoutSession = true
-		result := doctorResult{slices.Concat(a.diagnoseHub(ctx), a.diagnoseCheckout(ctx), a.diagnoseRunner(ctx))}
+		result := doctorResult{slices.Concat(a.diagnoseHub(ctx), a.diagnoseCheckout(ctx), a.diagnoseRunner(ctx), []diagnosis{a.diagnoseProviders(ctx)})}
 		i := slices.IndexFunc(result.Checks, func(d diagnosis) bool { return d.Status == unhealthy })
 		if i < 0 {
 			return result, nil

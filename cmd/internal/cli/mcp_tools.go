@@ -21,7 +21,7 @@ func offeredCommands() []offeredCommand {
 	return []offeredCommand{
 		{"status", "", true},
 		{"why", "", true},
-		{"task next", "", true},
+		{"search", "", true},
 		{"task list", "status ready search phase limit cursor", true},
 		{"task context", "", true},
 		{"task create", "stdin", false},

@@ -120,7 +120,7 @@ func (a *app) brief(ctx context.Context, result *claimResult, root string) {
 	if t := result.Task; t.Phase == nil && len(t.DependsOn) == 0 && t.Attempt == 1 && !result.Review {
 		return
 	}
-	written, err := a.fetchPacket(ctx, "/tasks/"+result.Task.ID.String(), packet.Request{}, root)
+	written, err := a.fetchPacket(ctx, "/tasks/"+result.Task.ID.String(), root)
 	result.warnOf(err)
 	result.Packet = written.Path
 	if here, err := repo.Open(root); err == nil {

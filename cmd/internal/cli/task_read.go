@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -66,13 +65,4 @@ func (a *app) taskNotes() *cobra.Command {
 		showNotes(p, "", notes.Items)
 		showMore(p, notes.NextCursor)
 	})
-}
-
-func (a *app) whyCommand() *cobra.Command {
-	cmd := command("why [ID]", `Say what a task, phase, milestone or proposal waits for, or why a session is or is not woken
-
-For a task it gives every reason that it is not ready, down to the root blockers.`, "sinaris why T-12\nsinaris why PH-2\nsinaris why builder")
-	return onTask(a, cmd, new(TaskRef), mustName, func(ctx context.Context, path string) (task.Explanation, error) {
-		return call[task.Explanation](ctx, a, client.Get("/why"+strings.TrimPrefix(path, "/tasks"), nil))
-	}, showWhy)
 }

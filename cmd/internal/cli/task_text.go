@@ -154,20 +154,3 @@ func showNotes(p *terminal.Printer, indent string, notes []channel.Entry) {
 		p.Block(indent+"  ", note.Text())
 	}
 }
-
-func showWhy(p *terminal.Printer, why task.Explanation) {
-	if len(why.Reasons) == 0 {
-		p.Line("%s.", why.Summary)
-		return
-	}
-	p.Line("%s:", why.Summary)
-	for _, reason := range why.Reasons {
-		p.Line("  - %s", reason.Message)
-		if reason.Root {
-			p.Line("    %s %s", p.In(terminal.Faint, "next:"), reason.Hint)
-		}
-	}
-	if why.Omitted > 0 {
-		p.Line("  and %s more, further off", why.Omitted)
-	}
-}

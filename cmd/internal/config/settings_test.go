@@ -37,6 +37,7 @@ func TestTheLaterLayerWinsAndACheckoutSetsOnlyWhatIsSafeToShare(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, config.Settings{
 		Server: "flag", Format: "environment", Workspace: "checkout", Session: "user", DatabaseURL: "user", CheckoutsWorkspace: "checkout",
+		Unknown: []string{},
 	}, settings)
 }
 

@@ -156,7 +156,7 @@ func TestAStoppingHubFinishesTheRequestsInFlight(t *testing.T) {
 		_, err := try[struct{}](s, "task", "update", "T-1", "--title", "after")
 		edited <- err
 	}()
-	dbtest.AwaitLockWaiters(t, pool, 1)
+	dbtest.AwaitBlockedBy(t, pool, blocker)
 
 	require.NoError(t, foreground.Process.Signal(os.Interrupt))
 	line, err := bufio.NewReader(log).ReadString('\n')

@@ -55,10 +55,14 @@ type shell struct {
 	env  []string
 }
 
+// onlyProvider keeps commands from looking for an Ollama that no test has started.
+const onlyProvider = "SINARIS_PROVIDERS=openai"
+
 func newShell(tb testing.TB) shell {
 	tb.Helper()
 	s := shell{tb: tb, home: tb.TempDir(), dir: filepath.Join(tb.TempDir(), "project")}
 	s.env = []string{"PATH=" + bin + ":" + os.Getenv("PATH"), "HOME=" + s.home, "SINARIS_HOME=" + s.home, "SINARIS_LISTEN=127.0.0.1:0"}
+	s.env = append(s.env, onlyProvider)
 	require.NoError(tb, os.Mkdir(s.dir, 0o755))
 	tb.Cleanup(func() { assert.NoError(tb, s.command(context.Background(), "hub", "stop").Run()) })
 	return s

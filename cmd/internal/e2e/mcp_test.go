@@ -6,13 +6,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sinaris/sinaris/domain/access"
-
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/access"
 	"github.com/sinaris/sinaris/domain/agent"
 	"github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/task"
@@ -181,7 +180,7 @@ func TestEveryToolLetsInExactlyWhomItsRowSays(t *testing.T) {
 		input string
 	}
 	rows := map[string]row{
-		"status": {domain.Viewer, `{}`}, "why": {domain.Viewer, `{"id":"T-1"}`}, "task_next": {domain.Viewer, `{}`}, "task_list": {domain.Viewer, `{}`},
+		"status": {domain.Viewer, `{}`}, "why": {domain.Viewer, `{"id":"T-1"}`}, "search": {domain.Viewer, `{"query":"words"}`}, "task_list": {domain.Viewer, `{}`},
 		"task_context": {domain.Viewer, `{"task":"T-1"}`}, "channel_brief": {domain.Viewer, `{"channel":"T-1"}`},
 		"task_create": {domain.Member, `{"title":"More"}`}, "task_claim": {domain.Member, `{"task":"T-9"}`},
 		"task_checkpoint": {domain.Member, `{"task":"T-1","message":["So far"]}`}, "task_verify": {domain.Member, `{"task":"T-1"}`},

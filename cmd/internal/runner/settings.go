@@ -11,12 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
-
-	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/sinaris/sinaris/assets"
 	"github.com/sinaris/sinaris/cmd/internal/config"
@@ -58,21 +53,10 @@ func SettingsPath(home config.Home) string {
 // LoadSettings reads them. With no file, hosts are given no permission beyond their own settings.
 func LoadSettings(home config.Home) (Settings, error) {
 	settings, path := Settings{Concurrency: 2, TimeLimit: duration{time.Hour}}, SettingsPath(home)
-	content, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return settings, nil
+	if err := config.ReadTOML(path, &settings); err != nil {
+		return settings, err
 	}
-	if err == nil {
-		err = toml.NewDecoder(transform.NewReader(bytes.NewReader(content), unicode.BOMOverride(transform.Nop))).DisallowUnknownFields().Decode(&settings)
-	}
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		path, err = path+":"+strconv.Itoa(line), errors.New("there is no setting "+strings.Join(unknown.Errors[0].Key(), "."))
-	} else if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := syntax.Position()
-		path += ":" + strconv.Itoa(line)
-	}
-	if err = cmp.Or(err, settings.check()); err != nil {
+	if err := settings.check(); err != nil {
 		return settings, domain.Errorf(domain.Invalid, "%s cannot be used: %s", path, err).Next("mend it, or delete it and run `sinaris init` for a new one")
 	}
 	return settings, nil

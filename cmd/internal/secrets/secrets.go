@@ -60,7 +60,7 @@ func Redact(text string, environment []string) (string, error) {
 		return "", err
 	}
 	for _, value := range secretValues(environment) {
-		text = strings.ReplaceAll(text, value, mark)
+		text = strings.ReplaceAll(text, value, markFor(value))
 	}
 	lower := strings.ToLower(text)
 	for _, r := range all {
@@ -72,6 +72,11 @@ func Redact(text string, environment []string) (string, error) {
 		}
 	}
 	return text, nil
+}
+
+// markFor keeps a secret's line breaks, so that the lines after it keep their numbers.
+func markFor(secret string) string {
+	return mark + strings.Repeat("\n", strings.Count(secret, "\n"))
 }
 
 // secretValues returns the values of the variables that are named as secrets are, longest first.
@@ -103,7 +108,7 @@ func (r rule) redact(text string) (string, error) {
 		// Only the rule for keys of no known make can mistake a name in code for one.
 		isName := r.ID == "generic-api-key" && !strings.ContainsAny(text[start:end], "0123456789")
 		if entropy(text[start:end]) >= r.Entropy && !isName {
-			kept.WriteString(text[done:start] + mark)
+			kept.WriteString(text[done:start] + markFor(text[start:end]))
 			done = end
 		}
 	}

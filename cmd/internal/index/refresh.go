@@ -1,0 +1,180 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"time"
+
+	"go.etcd.io/bbolt"
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/sinaris/sinaris/domain"
+)
+
+const (
+	// MaxFiles is the most that a checkout may have.
+	MaxFiles = 250_000
+	// batchFiles are saved together. That bounds memory, and an interrupted refresh carries on from its last batch.
+	batchFiles = 1000
+	// racyAge is the coarsest that a file system's clock ticks. A file newer than this could change again under the same stamp.
+	racyAge = 2 * time.Second
+)
+
+// Progress begins a step of a known size, and returns what advances it.
+type Progress func(total int64) (advance func(int))
+
+// Changes counts what a refresh did.
+type Changes struct {
+	Read    int `json:"read"`
+	Removed int `json:"removed"`
+}
+
+// listed is a file as the file system tells of it.
+type listed struct {
+	path string
+	info fs.FileInfo
+}
+
+// Refresh reads the files that have changed and the commits that are new.
+func (x *Index) Refresh(ctx context.Context, progress Progress) (changes Changes, err error) {
+	var both errgroup.Group
+	both.Go(func() error { return x.refreshHistory(ctx) })
+	both.Go(func() (err error) {
+		changes, err = x.refreshFiles(ctx, progress)
+		return err
+	})
+	err = both.Wait()
+	return changes, err
+}
+
+func (x *Index) refreshFiles(ctx context.Context, progress Progress) (Changes, error) {
+	paths, err := x.repo.Files(ctx)
+	if err != nil {
+		return Changes{}, err
+	}
+	if len(paths) > MaxFiles {
+		return Changes{}, domain.Errorf(domain.TooLarge, "this checkout has %d files, and the limit of an index is %d", len(paths), MaxFiles).
+			Next("name what is not source in .gitignore").With(domain.Details{Limit: MaxFiles})
+	}
+	changed, gone, err := x.compare(paths)
+	if err != nil {
+		return Changes{}, err
+	}
+	if err := x.remove(gone); err != nil {
+		return Changes{}, err
+	}
+	advance := progress(int64(len(changed)))
+	for batch := range slices.Chunk(changed, batchFiles) {
+		if err := x.save(ctx, batch, advance); err != nil {
+			return Changes{}, err
+		}
+	}
+	return Changes{Read: len(changed), Removed: len(gone)}, nil
+}
+
+func (x *Index) compare(paths []string) (changed []listed, gone map[string]stamp, err error) {
+	gone = make(map[string]stamp, len(paths))
+	err = x.db.View(func(tx *bbolt.Tx) error { return eachRecord(tx, func(path string, r record) { gone[path] = r.Stamp }) })
+	for _, path := range paths {
+		// A folder here is a repository of its own.
+		if info, err := os.Lstat(filepath.Join(x.root.Name(), path)); err == nil && !info.IsDir() {
+			if gone[path] != stampOf(info) {
+				changed = append(changed, listed{path, info})
+			}
+			delete(gone, path)
+		}
+	}
+	return changed, gone, err
+}
+
+func (x *Index) remove(gone map[string]stamp) error {
+	if len(gone) == 0 {
+		return nil
+	}
+	return x.db.Update(func(tx *bbolt.Tx) error {
+		for path := range gone {
+			for _, bucket := range [][]byte{filesBucket, vectorsBucket} {
+				if err := tx.Bucket(bucket).Delete([]byte(path)); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+}
+
+func (x *Index) save(ctx context.Context, batch []listed, advance func(int)) error {
+	records, workers := make([][]byte, len(batch)), runtime.GOMAXPROCS(0)
+	var all errgroup.Group
+	for first := range workers {
+		all.Go(func() (err error) {
+			known := lexicon{}
+			for i := first; i < len(batch) && err == nil && ctx.Err() == nil; i += workers {
+				records[i], err = x.read(batch[i], known).encode()
+				advance(1)
+			}
+			return err
+		})
+	}
+	if err := all.Wait(); err != nil || ctx.Err() != nil {
+		return cmp.Or(err, ctx.Err())
+	}
+	return x.db.Update(func(tx *bbolt.Tx) error {
+		for i, file := range batch {
+			if err := tx.Bucket(filesBucket).Put([]byte(file.path), records[i]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (x *Index) read(file listed, known lexicon) (r record) {
+	isRacy := time.Since(file.info.ModTime()).Abs() < racyAge
+	text, skipped := x.text(file.path)
+	if skipped == 0 {
+		r = known.recordOf(file.path, text)
+	}
+	// A change of mode leaves the stamp as it is.
+	if r.Skipped, r.Stamp = skipped, stampOf(file.info); isRacy || skipped == unreadableFile {
+		r.Stamp.Modified = -1
+	}
+	return r
+}
+
+// text is the one way by which a file's content is read, so that nothing which is left out can be shown or sent.
+func (x *Index) text(path string) (string, skip) {
+	if skipped := skipByPath(path); skipped != 0 {
+		return "", skipped
+	}
+	switch info, err := x.root.Lstat(path); {
+	case err != nil:
+		return "", unreadableFile
+	case !info.Mode().IsRegular():
+		return "", linkFile
+	case info.Size() > MaxFileBytes:
+		return "", largeFile
+	}
+	file, err := x.root.Open(path)
+	if err != nil {
+		return "", unreadableFile
+	}
+	defer file.Close()
+	content, err := io.ReadAll(transform.NewReader(io.LimitReader(file, MaxFileBytes), unicode.BOMOverride(transform.Nop)))
+	if err != nil {
+		return "", unreadableFile
+	}
+	text := string(content)
+	if skipped := skipByText(text); skipped != 0 {
+		return "", skipped
+	}
+	return text, 0
+}

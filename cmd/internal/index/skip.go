@@ -1,0 +1,70 @@
+package index
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// MaxFileBytes is the size of the largest file that is read.
+const MaxFileBytes = 1 << 20
+
+// skip is why a file is left out. Its zero value is for one that is not.
+type skip uint8
+
+const (
+	binaryFile skip = iota + 1
+	generatedFile
+	secretFile
+	largeFile
+	linkFile
+	unreadableFile
+)
+
+func (s skip) String() string {
+	return [...]string{"", "binary", "generated", "secret", "large", "link", "unreadable"}[s]
+}
+
+// The patterns are for a file's name, in lower case.
+var (
+	secretNames = strings.Fields(`.env .env.* *.env .envrc .netrc .npmrc .pypirc .pgpass .htpasswd .git-credentials .dockercfg
+		id_rsa* id_dsa* id_ecdsa* id_ed25519* *.pem *.key *.p8 *.p12 *.pfx *.jks *.keystore *.kdbx *.ppk *.gpg
+		*.tfstate *.tfstate.* *.tfvars kubeconfig credentials credentials.json secret*.json secret*.y*ml secret*.toml service-account*.json`)
+	generatedNames = strings.Fields(`*.lock *.lockb *-lock.json *-lock.yaml npm-shrinkwrap.json go.sum go.work.sum
+		*.min.js *.min.css *.map *.pb.go *_pb2.py *.generated.*`)
+	generatedFolders = strings.Fields(`node_modules vendor bower_components site-packages __pycache__`)
+)
+
+func skipByPath(file string) skip {
+	name := strings.ToLower(path.Base(file))
+	isLike := func(pattern string) bool {
+		matches, _ := path.Match(pattern, name)
+		return matches
+	}
+	isVendored := slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool { return slices.Contains(generatedFolders, folder) })
+	// The skills and commands that init installs.
+	isOurs := strings.HasPrefix(file, ".") && (strings.Contains(file, "/sinaris-") || strings.Contains(file, "/sx-"))
+	switch {
+	case slices.ContainsFunc(secretNames, isLike):
+		return secretFile
+	case isVendored, isOurs, slices.ContainsFunc(generatedNames, isLike):
+		return generatedFile
+	}
+	return 0
+}
+
+func skipByText(text string) skip {
+	const headBytes, minifiedLineBytes = 500, 2000
+	head := strings.ToLower(text[:min(len(text), headBytes)])
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(head), "\n")
+	switch {
+	case strings.ContainsRune(text, 0):
+		return binaryFile
+	case strings.HasPrefix(firstLine, "-----begin") && strings.Contains(firstLine, "private key"), strings.Contains(head, `"private_key": "-----`):
+		return secretFile
+	case strings.Contains(head, "@"+"generated"), strings.Contains(head, "generated") && strings.Contains(head, "do not edit"),
+		len(text)/(strings.Count(text, "\n")+1) > minifiedLineBytes:
+		return generatedFile
+	}
+	return 0
+}

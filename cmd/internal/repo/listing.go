@@ -1,0 +1,81 @@
+package repo
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Files returns the paths that git tracks or would add, in order. One that is ignored is left out, even if it is tracked.
+func (r Repo) Files(ctx context.Context) ([]string, error) {
+	var listed, ignored string
+	var both errgroup.Group
+	both.Go(func() (err error) {
+		listed, err = r.git(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", r.scope())
+		return err
+	})
+	both.Go(func() (err error) {
+		ignored, err = r.git(ctx, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard", "--", r.scope())
+		return err
+	})
+	if err := both.Wait(); err != nil {
+		return nil, err
+	}
+	unwanted := r.sortedPaths(ignored)
+	return slices.DeleteFunc(r.sortedPaths(listed), func(path string) bool {
+		_, isIgnored := slices.BinarySearch(unwanted, path)
+		return isIgnored
+	}), nil
+}
+
+func (r Repo) sortedPaths(output string) []string {
+	paths := records(output)
+	for i, path := range paths {
+		paths[i] = strings.TrimPrefix(path, r.prefix)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// Commit is what one commit said and touched.
+type Commit struct {
+	ID, Subject, Body string
+	Files             []string
+}
+
+// Tip returns the id of the commit that is checked out, or "" if there is none yet.
+func (r Repo) Tip(ctx context.Context) string {
+	id, _ := r.git(ctx, "rev-parse", "--quiet", "--verify", "HEAD^{commit}")
+	return id
+}
+
+// Ancestry returns the ids of the latest commits that lead to one, newest first and without merges.
+func (r Repo) Ancestry(ctx context.Context, tip string, most int) ([]string, error) {
+	ids, err := r.git(ctx, "rev-list", "--no-merges", "--max-count="+strconv.Itoa(most), tip, "--")
+	return strings.Fields(ids), err
+}
+
+// Commits reads some commits, in no order. One that touches nothing in the checkout has no files.
+func (r Repo) Commits(ctx context.Context, ids []string) (commits []Commit, err error) {
+	// A message can hold no NUL, and no path is empty, so two NULs in a row part the commits.
+	const format = "--format=%x00%H %s%n%b"
+	for batch := range slices.Chunk(ids, 1000) {
+		options := []string{"log", "--no-walk", "--no-show-signature", "--no-renames", "--name-only", "-z", "--relative=" + r.prefix, format}
+		log, err := r.git(ctx, slices.Concat(options, batch, []string{"--"})...)
+		if err != nil {
+			return nil, err
+		}
+		for entry := range strings.SplitSeq(strings.TrimPrefix(log, "\x00"), "\x00\x00") {
+			var commit Commit
+			message, files, _ := strings.Cut(entry, "\x00")
+			commit.ID, message, _ = strings.Cut(message, " ")
+			commit.Subject, commit.Body, _ = strings.Cut(message, "\n")
+			commit.Files = records(strings.TrimPrefix(files, "\n"))
+			commits = append(commits, commit)
+		}
+	}
+	return commits, nil
+}
