@@ -52,9 +52,11 @@ It needs no model and no Hub, and first reads whatever has changed. Paths are fr
 		list.Items, err = search(ctx, strings.Join(args, " "), cmp.Or(*limit, defaultSearchLimit))
 		return list, err
 	}, showList("Nothing was found. Try other words.", []string{"KIND", "SCORE", "WHERE", "WHAT"}, func(p *terminal.Printer, item searchItem) terminal.Row {
-		where, what := cmp.Or(item.ID, item.Path), strings.Trim(item.Title+": "+item.Text, ": ")
+		where, what := cmp.Or(item.ID, item.Path), domain.OneLine(item.Title+" "+item.Text)
 		if item.Line > 0 {
-			where, what = fmt.Sprint(where, ":", item.Line), item.Text
+			where = fmt.Sprint(where, ":", item.Line)
+		} else if item.Title != "" && item.Text != "" {
+			what = domain.OneLine(item.Title + " | " + item.Text)
 		}
 		if item.Stale {
 			what = "(may be out of date) " + what

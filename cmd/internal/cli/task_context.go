@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 
 	"github.com/sinaris/sinaris/cmd/internal/checkout"
 	"github.com/sinaris/sinaris/cmd/internal/client"
+	"github.com/sinaris/sinaris/cmd/internal/index"
 	"github.com/sinaris/sinaris/cmd/internal/repo"
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
 	"github.com/sinaris/sinaris/domain"
@@ -73,14 +75,16 @@ func (a *app) filesFor(ctx context.Context, p packet.Packet) ([]packet.File, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	f, err := a.find(ctx, p.Topic(), mostFiles, anyEmbedder)
+	f, err := a.find(ctx, p.Topic(), 3*mostFiles, anyEmbedder)
 	if err != nil && ctx.Err() != nil {
 		return nil, domain.Errorf(domain.Timeout, "the index is not built yet").Next("run `sinaris learn`")
 	} else if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	items, err := f.items(f.found.Hits)
+	// The packet has what matters of the plan already.
+	hits := slices.DeleteFunc(f.found.Hits, func(hit index.Hit) bool { return strings.HasPrefix(hit.Path, ".sinaris/") })
+	items, err := f.items(hits[:min(len(hits), mostFiles)])
 	return domain.Map(items, func(item searchItem) packet.File { return packet.File{Path: item.Path, Line: item.Line} }), err
 }
 

@@ -81,9 +81,12 @@ func showOrigin(p *terminal.Printer, origin knowledge.Origin) {
 		if len(cause.Via) > 0 {
 			note = "behind " + strings.Join(cause.Via, ", ")
 		}
-		rows = append(rows, terminal.Row{"", cause.Kind, p.In(terminal.Strong, cause.ID), cause.At.Format(time.DateOnly), p.In(terminal.Faint, note), cause.Title})
+		rows = append(
+			rows,
+			terminal.Row{"", cause.Kind, p.In(terminal.Strong, cause.ID), cause.At.Format(time.DateOnly), p.In(terminal.Faint, note), domain.OneLine(cause.Title)},
+		)
 		if cause.Kind == knowledge.Decision {
-			rows = append(rows, terminal.Row{"", "", "", "", p.In(terminal.Faint, "answer"), cause.Excerpt})
+			rows = append(rows, terminal.Row{"", "", "", "", p.In(terminal.Faint, "answer"), domain.OneLine(cause.Excerpt)})
 		}
 	}
 	p.Table(nil, rows)
