@@ -13,7 +13,7 @@
 //  5. a milestone's row, to change the status of one of its tasks
 //  6. task rows, by ascending id
 //  7. the workspace's paths lock, to claim a task that has paths
-//  8. the counter of decisions or of approvals, and their rows
+//  8. the counter of decisions or of approvals, and their rows; or a pipeline run's row
 //  9. a participant's row, then a channel's row, and then its names, marks and subscriptions
 //  10. a wake's row, and dispatch rows
 //  11. the Hub's audit lock

@@ -33,32 +33,36 @@ type (
 	WebhookID = ID[webhookKind]
 	// MemoryID reads MEM-1.
 	MemoryID = ID[memoryKind]
+	// PipelineRunID reads RUN-1.
+	PipelineRunID = ID[pipelineRunKind]
 )
 
 type (
-	idKind        interface{ prefix() string }
-	taskKind      struct{}
-	phaseKind     struct{}
-	milestoneKind struct{}
-	proposalKind  struct{}
-	decisionKind  struct{}
-	journeyKind   struct{}
-	runKind       struct{}
-	approvalKind  struct{}
-	webhookKind   struct{}
-	memoryKind    struct{}
+	idKind          interface{ prefix() string }
+	taskKind        struct{}
+	phaseKind       struct{}
+	milestoneKind   struct{}
+	proposalKind    struct{}
+	decisionKind    struct{}
+	journeyKind     struct{}
+	runKind         struct{}
+	approvalKind    struct{}
+	webhookKind     struct{}
+	memoryKind      struct{}
+	pipelineRunKind struct{}
 )
 
-func (taskKind) prefix() string      { return "T-" }
-func (phaseKind) prefix() string     { return "PH-" }
-func (milestoneKind) prefix() string { return "M-" }
-func (proposalKind) prefix() string  { return "P-" }
-func (decisionKind) prefix() string  { return "D-" }
-func (journeyKind) prefix() string   { return "J-" }
-func (runKind) prefix() string       { return "R-" }
-func (approvalKind) prefix() string  { return "A-" }
-func (webhookKind) prefix() string   { return "W-" }
-func (memoryKind) prefix() string    { return "MEM-" }
+func (taskKind) prefix() string        { return "T-" }
+func (phaseKind) prefix() string       { return "PH-" }
+func (milestoneKind) prefix() string   { return "M-" }
+func (proposalKind) prefix() string    { return "P-" }
+func (decisionKind) prefix() string    { return "D-" }
+func (journeyKind) prefix() string     { return "J-" }
+func (runKind) prefix() string         { return "R-" }
+func (approvalKind) prefix() string    { return "A-" }
+func (webhookKind) prefix() string     { return "W-" }
+func (memoryKind) prefix() string      { return "MEM-" }
+func (pipelineRunKind) prefix() string { return "RUN-" }
 
 // ParseID reads an id of one kind, in either case. It returns 0 for any other text.
 func ParseID[T ID[Kind], Kind idKind](text string) T {

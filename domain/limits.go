@@ -37,6 +37,9 @@ const (
 	MaxPathBytes   = 1_000 // Of a file that is remembered or asked about.
 	MaxDimensions  = 8_192 // Of an embedding.
 
+	MaxSteps     = 100 // Of one run of a pipeline, over all its rounds.
+	MaxStepBytes = 256 << 10
+
 	MaxEntryLength = 100_000 // Of an entry's body, in characters.
 	MaxDataBytes   = 64 << 10
 

@@ -3,7 +3,7 @@
 -- Stage i needs people[i] people who have at least roles[i].
 create table approval_chains (
     workspace_id uuid not null references workspaces,
-    kind text not null check (kind in ('design', 'review', 'release')),
+    kind text not null check (kind in ('design', 'review', 'release', 'patch')),
     roles text[] not null check (cardinality(roles) >= 1 and roles <@ '{member,maintainer,admin}'),
     people integer[] not null check (cardinality(people) = cardinality(roles) and 1 <= all (people)),
     authors_count boolean not null,
@@ -49,19 +49,4 @@ create table votes (
     message text not null,
     created_at timestamptz not null,
     primary key (workspace_id, kind, subject, revision, user_id)
-);
-
--- The title of what an event is about, given as guide, P-1, M-1, PH-1, J-1, D-1 or A-1.
-create function subject_title(workspace uuid, subject text) returns text language sql stable strict
-return (
-    select case split_part(subject, '-', 1)
-        when 'P' then (select title from proposals where workspace_id = workspace and id = number_part)
-        when 'M' then (select title from milestones where workspace_id = workspace and id = number_part)
-        when 'PH' then (select title from phases where workspace_id = workspace and id = number_part)
-        when 'J' then (select title from journeys where workspace_id = workspace and id = number_part)
-        when 'D' then (select question from decisions where workspace_id = workspace and id = number_part)
-        when 'A' then (select title from approvals where workspace_id = workspace and id = number_part)
-        when 'guide' then (select title from revisions where workspace_id = workspace and kind = 'guide' and subject = 'guide' order by number desc limit 1)
-    end
-    from (select substring(subject from '^[A-Z]+-([0-9]{1,18})$')::bigint as number_part) parts
 );

@@ -43,7 +43,6 @@ create table memories (
 );
 create unique index memories_by_body on memories (workspace_id, md5(body));
 create index memories_by_task on memories (workspace_id, task_id) where task_id is not null;
-create index memories_by_words on memories using gin (words);
 
 -- Clients make these. The type is not pgvector's, so a backup restores into a database that lacks it.
 create table memory_vectors (

@@ -473,6 +473,9 @@ func (l Links) ofSubject(event feed.Event) string {
 	if strings.HasPrefix(event.Type, "approval.") {
 		return l.Approval(event.Subject)
 	}
+	if strings.HasPrefix(event.Type, "pipeline.") {
+		return l.PipelineRun(event.Subject)
+	}
 	return l.Plan(event.Subject)
 }
 
@@ -506,7 +509,7 @@ func sessionLink(links Links, event feed.Event) templ.Component {
 			var templ_7745c5c3_Var25 string
 			templ_7745c5c3_Var25, templ_7745c5c3_Err = templruntime.NewAttributeExpression(links.Agent(*session)).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity.templ`, Line: 91, Col: 47}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity.templ`, Line: 94, Col: 47}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var25)
 			if templ_7745c5c3_Err != nil {
@@ -524,7 +527,7 @@ func sessionLink(links Links, event feed.Event) templ.Component {
 			var templ_7745c5c3_Var26 string
 			templ_7745c5c3_Var26, templ_7745c5c3_Err = templruntime.NewAttributeExpression(links.agentAct(*session, "transcript")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity.templ`, Line: 93, Col: 64}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity.templ`, Line: 96, Col: 64}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var26)
 			if templ_7745c5c3_Err != nil {
@@ -546,7 +549,7 @@ func sessionLink(links Links, event feed.Event) templ.Component {
 func eventKinds() []choice {
 	return []choice{
 		{"", "All events"}, {"task", "Tasks"}, {"session", "Sessions"}, {"dispatch", "AgentEvents"}, {"wake", "Wakes"},
-		{"decision", "Decisions"}, {"entry", "Messages"}, {"journey", "Journeys"}, {"approval", "Approvals"}, {"memory", "Memories"},
+		{"decision", "Decisions"}, {"entry", "Messages"}, {"journey", "Journeys"}, {"approval", "Approvals"}, {"pipeline", "Pipelines"}, {"memory", "Memories"},
 	}
 }
 

@@ -32,10 +32,10 @@ order by d.id desc limit @max_rows::int;
 
 -- name: KnowledgeSearch :many
 -- Tasks have no index of words, which every claim would have to keep up. So stems are looked for as plain text,
--- and only the latest that have them are ranked. A stem that ends in i may be spelt with y.
+-- and only the latest that have them are ranked. A word may lack its stem's last letter, as "retry" and "timing" do.
 with wanted as materialized (
     select any_word_of(@text::text) as words,
-        array(select '%' || regexp_replace(stem, '(?<=..)i$', '') || '%' from unnest(tsvector_to_array(words_of(@text::text))) stem) as patterns
+        array(select '%' || regexp_replace(stem, '(?<=..)[ie]$', '') || '%' from unnest(tsvector_to_array(words_of(@text::text))) stem) as patterns
 ), latest as materialized (
     select k.workspace_id, k.kind, k.id, k.title, k.body, k.status, k.path, k.at from knowledge k, wanted w
     where k.workspace_id = any (@workspace_ids::uuid[]) and (@kind::text = '' or k.kind = @kind::text) and cardinality(w.patterns) > 0
@@ -49,7 +49,9 @@ with wanted as materialized (
     where f.workspace_id = any (@workspace_ids::uuid[]) and f.path = @text::text and @kind::text in ('', 'task')
 ), best as (
     select * from (select distinct on (workspace_id, kind, id) * from scored order by workspace_id, kind, id, score desc) once
-    where score > 0 or not @any_word::bool order by score desc, at desc limit @max_rows::int
+    -- With no score, its words are far down its text, in a script with no spaces, or only inside other words.
+    where score > 0 or (not @any_word::bool and (length(body) > 2000 or octet_length(@text::text) > length(@text::text)))
+    order by score desc, at desc limit @max_rows::int
 )
 select b.workspace_id::uuid as workspace_id, b.kind::text as kind, b.id::bigint as id, left(b.title, 600)::text as title, b.status::text as status,
     b.path::text as path, b.at::timestamptz as at, b.score::float8 as score,

@@ -121,7 +121,7 @@ func (q *Queries) KnowledgeListPlans(ctx context.Context, workspaceID uuid.UUID,
 const knowledgeSearch = `-- name: KnowledgeSearch :many
 with wanted as materialized (
     select any_word_of($1::text) as words,
-        array(select '%' || regexp_replace(stem, '(?<=..)i$', '') || '%' from unnest(tsvector_to_array(words_of($1::text))) stem) as patterns
+        array(select '%' || regexp_replace(stem, '(?<=..)[ie]$', '') || '%' from unnest(tsvector_to_array(words_of($1::text))) stem) as patterns
 ), latest as materialized (
     select k.workspace_id, k.kind, k.id, k.title, k.body, k.status, k.path, k.at from knowledge k, wanted w
     where k.workspace_id = any ($2::uuid[]) and ($3::text = '' or k.kind = $3::text) and cardinality(w.patterns) > 0
@@ -135,7 +135,9 @@ with wanted as materialized (
     where f.workspace_id = any ($2::uuid[]) and f.path = $1::text and $3::text in ('', 'task')
 ), best as (
     select workspace_id, kind, id, title, body, status, path, at, score from (select distinct on (workspace_id, kind, id) workspace_id, kind, id, title, body, status, path, at, score from scored order by workspace_id, kind, id, score desc) once
-    where score > 0 or not $4::bool order by score desc, at desc limit $5::int
+    -- With no score, its words are far down its text, in a script with no spaces, or only inside other words.
+    where score > 0 or (not $4::bool and (length(body) > 2000 or octet_length($1::text) > length($1::text)))
+    order by score desc, at desc limit $5::int
 )
 select b.workspace_id::uuid as workspace_id, b.kind::text as kind, b.id::bigint as id, left(b.title, 600)::text as title, b.status::text as status,
     b.path::text as path, b.at::timestamptz as at, b.score::float8 as score,
@@ -165,7 +167,7 @@ type KnowledgeSearchRow struct {
 }
 
 // Tasks have no index of words, which every claim would have to keep up. So stems are looked for as plain text,
-// and only the latest that have them are ranked. A stem that ends in i may be spelt with y.
+// and only the latest that have them are ranked. A word may lack its stem's last letter, as "retry" and "timing" do.
 func (q *Queries) KnowledgeSearch(ctx context.Context, arg KnowledgeSearchParams) ([]KnowledgeSearchRow, error) {
 	rows, err := q.db.Query(ctx, knowledgeSearch,
 		arg.Text,

@@ -1,13 +1,17 @@
 -- name: MemoryCount :one
 select count(*) from memories where workspace_id = @workspace_id;
 
+-- name: MemoryGetByBody :one
+select source, files from memories where workspace_id = @workspace_id and md5(body) = md5(@body::text);
+
 -- name: MemorySave :one
--- One that says the same as another takes its place, under its id.
+-- One that says the same as another takes its place, under its id. Its files' extensions are no words of it.
 insert into memories (workspace_id, id, body, source, task_id, files, digests, words, author, author_kind, created_at)
 values (
     @workspace_id, @id, @body, @source,
     (select t.id from tasks t where t.workspace_id = @workspace_id and t.owner_id = sqlc.narg(session_id)::uuid and t.status = 'in_progress'),
-    @files::text[], @digests::text[], words_of(@body || ' ' || array_to_string(@files::text[], ' ')), @author, @author_kind, @now
+    @files::text[], @digests::text[], words_of(@body || ' ' || regexp_replace(array_to_string(@files::text[], ' '), '\.\w+( |$)', ' ', 'g')),
+    @author, @author_kind, @now
 )
 on conflict (workspace_id, md5(body)) do update set
     source = excluded.source, task_id = excluded.task_id, files = excluded.files, digests = excluded.digests, words = excluded.words,
@@ -30,8 +34,11 @@ where m.workspace_id = @workspace_id and m.id < @before::bigint and (@unembedded
 order by m.id desc limit @max_rows::int;
 
 -- name: MemoryListIDsByWords :many
-select m.id from memories m where m.workspace_id = @workspace_id and m.words @@ any_word_of(@text::text)
-order by ts_rank(m.words, any_word_of(@text::text), 1) desc, m.id desc limit @max_rows::int;
+-- Postgres finds no words in a script that has no spaces, so a text beyond ASCII is also looked for as it is.
+with wanted as materialized (select any_word_of(@text::text) as words, octet_length(@text::text) > length(@text::text) as is_wide)
+select m.id from memories m, wanted w
+where m.workspace_id = @workspace_id and (m.words @@ w.words or (w.is_wide and strpos(m.body, @text::text) > 0))
+order by ts_rank(m.words, w.words, 1) desc, m.id desc limit @max_rows::int;
 
 -- name: MemoryListIDsByMeaning :one
 select nearest_memories(@workspace_id::uuid, @model::text, @embedding::real[], @max_rows::int)::bigint[];

@@ -35,6 +35,22 @@ func (q *Queries) MemoryDelete(ctx context.Context, workspaceID uuid.UUID, iD in
 	return result.RowsAffected(), nil
 }
 
+const memoryGetByBody = `-- name: MemoryGetByBody :one
+select source, files from memories where workspace_id = $1 and md5(body) = md5($2::text)
+`
+
+type MemoryGetByBodyRow struct {
+	Source string
+	Files  []string
+}
+
+func (q *Queries) MemoryGetByBody(ctx context.Context, workspaceID uuid.UUID, body string) (MemoryGetByBodyRow, error) {
+	row := q.db.QueryRow(ctx, memoryGetByBody, workspaceID, body)
+	var i MemoryGetByBodyRow
+	err := row.Scan(&i.Source, &i.Files)
+	return i, err
+}
+
 const memoryListByIDs = `-- name: MemoryListByIDs :many
 select m.id, m.body, m.source, m.task_id, m.files, m.digests, m.author, m.author_kind, m.created_at, array(
     select distinct f.path from task_files f
@@ -152,10 +168,13 @@ func (q *Queries) MemoryListIDsByMeaning(ctx context.Context, arg MemoryListIDsB
 }
 
 const memoryListIDsByWords = `-- name: MemoryListIDsByWords :many
-select m.id from memories m where m.workspace_id = $1 and m.words @@ any_word_of($2::text)
-order by ts_rank(m.words, any_word_of($2::text), 1) desc, m.id desc limit $3::int
+with wanted as materialized (select any_word_of($2::text) as words, octet_length($2::text) > length($2::text) as is_wide)
+select m.id from memories m, wanted w
+where m.workspace_id = $1 and (m.words @@ w.words or (w.is_wide and strpos(m.body, $2::text) > 0))
+order by ts_rank(m.words, w.words, 1) desc, m.id desc limit $3::int
 `
 
+// Postgres finds no words in a script that has no spaces, so a text beyond ASCII is also looked for as it is.
 func (q *Queries) MemoryListIDsByWords(ctx context.Context, workspaceID uuid.UUID, text string, maxRows int32) ([]int64, error) {
 	rows, err := q.db.Query(ctx, memoryListIDsByWords, workspaceID, text, maxRows)
 	if err != nil {
@@ -207,7 +226,8 @@ insert into memories (workspace_id, id, body, source, task_id, files, digests, w
 values (
     $1, $2, $3, $4,
     (select t.id from tasks t where t.workspace_id = $1 and t.owner_id = $5::uuid and t.status = 'in_progress'),
-    $6::text[], $7::text[], words_of($3 || ' ' || array_to_string($6::text[], ' ')), $8, $9, $10
+    $6::text[], $7::text[], words_of($3 || ' ' || regexp_replace(array_to_string($6::text[], ' '), '\.\w+( |$)', ' ', 'g')),
+    $8, $9, $10
 )
 on conflict (workspace_id, md5(body)) do update set
     source = excluded.source, task_id = excluded.task_id, files = excluded.files, digests = excluded.digests, words = excluded.words,
@@ -228,7 +248,7 @@ type MemorySaveParams struct {
 	Now         time.Time
 }
 
-// One that says the same as another takes its place, under its id.
+// One that says the same as another takes its place, under its id. Its files' extensions are no words of it.
 func (q *Queries) MemorySave(ctx context.Context, arg MemorySaveParams) (int64, error) {
 	row := q.db.QueryRow(ctx, memorySave,
 		arg.WorkspaceID,

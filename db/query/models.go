@@ -327,6 +327,24 @@ type Phase struct {
 	CreatedAt   time.Time
 }
 
+type PipelineRunHead struct {
+	WorkspaceID uuid.UUID
+	ID          int64
+	Pipeline    string
+	Goal        string
+	TaskID      *int64
+	SessionID   uuid.UUID
+	Alias       string
+	UserID      uuid.UUID
+	Status      string
+	Failure     string
+	Turn        int32
+	Patch       []byte
+	Risk        []byte
+	CreatedAt   time.Time
+	TouchedAt   time.Time
+}
+
 type PresentEntry struct {
 	WorkspaceID uuid.UUID
 	ID          uuid.UUID

@@ -25,11 +25,13 @@ const (
 	Review Kind = "review"
 	// Release guards the delivery gate.
 	Release Kind = "release"
+	// Patch guards applying what a pipeline has written.
+	Patch Kind = "patch"
 )
 
 // Kinds returns them all.
 func Kinds() []Kind {
-	return []Kind{Design, Review, Release}
+	return []Kind{Design, Review, Release, Patch}
 }
 
 // Stage needs some people, who have not counted in an earlier one.
@@ -44,7 +46,7 @@ func (s Stage) String() string {
 
 // Chain is who must approve, in order. With no stages it guards nothing.
 type Chain struct {
-	Kind         Kind    `json:"kind" doc:"design, review or release."`
+	Kind         Kind    `json:"kind" doc:"design, review, release or patch."`
 	Stages       []Stage `json:"stages" nullable:"false"`
 	AuthorsCount bool    `json:"authors_count,omitempty" doc:"Whether an author, or the user of an authoring agent, may approve."`
 }
@@ -98,7 +100,7 @@ func badStage(typed string) error {
 
 func (c Chain) check() error {
 	if !slices.Contains(Kinds(), c.Kind) {
-		return domain.Errorf(domain.Invalid, "no chain guards %.100q", c.Kind).Next("use design, review or release").With(domain.Details{Field: "kind"})
+		return domain.Errorf(domain.Invalid, "no chain guards %.100q", c.Kind).Next("use design, review, release or patch").With(domain.Details{Field: "kind"})
 	}
 	for _, stage := range c.Stages {
 		if !stage.Role.Covers(domain.Member) || stage.People < 1 || stage.People > maxPeople {

@@ -12,7 +12,7 @@ import (
 
 // Matter is one revision of something that people vote on.
 type Matter struct {
-	Kind     Kind   `json:"kind" enum:"design,review,release"`
+	Kind     Kind   `json:"kind" enum:"design,review,release,patch"`
 	Subject  string `json:"subject" doc:"A design's key, a task, a milestone, or \"workspace\"."`
 	Revision string `json:"revision" doc:"A vote is on this alone."`
 	// Authors are users.

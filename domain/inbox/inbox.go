@@ -17,6 +17,7 @@ import (
 	"github.com/sinaris/sinaris/domain/approval"
 	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/evaluator"
+	"github.com/sinaris/sinaris/domain/pipeline"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -35,6 +36,7 @@ const (
 	Decision      Kind = "decision"
 	Review        Kind = "review"
 	Approval      Kind = "approval"
+	Patch         Kind = "patch"
 	SignOff       Kind = "sign_off"
 	DesignChanged Kind = "design_changed"
 	FailedTask    Kind = "failed_task"
@@ -56,7 +58,7 @@ func (k Kind) Words() string {
 // Item is one thing that waits on a person.
 type Item struct {
 	ID        string         `json:"id" doc:"The same for as long as it is in the inbox."`
-	Kind      Kind           `json:"kind" enum:"decision,review,approval,sign_off,design_changed,failed_task,stranded_task,stuck,spent_budget,mention,open_state"`
+	Kind      Kind           `json:"kind" enum:"decision,review,approval,patch,sign_off,design_changed,failed_task,stranded_task,stuck,spent_budget,mention,open_state"` //nolint:lll // A tag cannot wrap.
 	Summary   string         `json:"summary"`
 	Text      string         `json:"text,omitempty" doc:"What someone wrote: a report or a message, as Markdown."`
 	Command   string         `json:"command" doc:"What settles it, or shows how to. Words in capitals are yours to fill in."`
@@ -73,6 +75,7 @@ type Item struct {
 	Decision *decision.Decision  `json:"decision,omitempty"`
 	Approval *approval.Request   `json:"approval,omitempty"`
 	Run      *evaluator.Run      `json:"run,omitempty"`
+	Pipeline *pipeline.Run       `json:"pipeline_run,omitempty"`
 	Trouble  *activation.Trouble `json:"trouble,omitempty"`
 	Place    *Place              `json:"place,omitempty"`
 
@@ -206,6 +209,11 @@ func weigh(ctx context.Context, tx *store.Tx, items []Item) error {
 func (item *Item) complete(ctx context.Context, tx *store.Tx) (err error) {
 	if item.Approval != nil {
 		*item.Approval, err = approval.Get(ctx, tx, item.ID)
+		return err
+	}
+	if item.Kind == Patch {
+		result, err := pipeline.Get(ctx, tx, item.ID)
+		item.Pipeline = &result.Run
 		return err
 	}
 	if item.run == 0 {

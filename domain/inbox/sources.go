@@ -13,6 +13,7 @@ import (
 	"github.com/sinaris/sinaris/domain/activation"
 	"github.com/sinaris/sinaris/domain/channel"
 	"github.com/sinaris/sinaris/domain/decision"
+	"github.com/sinaris/sinaris/domain/pipeline"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -22,7 +23,7 @@ func gather(ctx context.Context, tx *store.Tx) ([]Item, error) {
 	if tx.Actor.Workspace.IsArchived {
 		return items, nil
 	}
-	for _, source := range []func(context.Context, *store.Tx) ([]Item, error){decisions, tasks, signOffs, troubles, mentions, openStates} {
+	for _, source := range []func(context.Context, *store.Tx) ([]Item, error){decisions, tasks, patches, signOffs, troubles, mentions, openStates} {
 		more, err := source(ctx, tx)
 		if err != nil {
 			return nil, err
@@ -83,6 +84,16 @@ func tasks(ctx context.Context, tx *store.Tx) ([]Item, error) {
 		}
 		item.Summary, item.Command = fmt.Sprintf(summary, id), fmt.Sprintf(command, id)
 		return item
+	}), err
+}
+
+func patches(ctx context.Context, tx *store.Tx) ([]Item, error) {
+	runs, err := pipeline.Awaiting(ctx, tx, oldestOfKind)
+	return domain.Map(runs, func(run pipeline.Summary) Item {
+		return Item{
+			ID: run.ID.String(), Kind: Patch, Summary: fmt.Sprintf("%s has a patch of %s risk: %s", run.ID, run.Risk.Level(), run.Headline()),
+			Command: "sinaris pipeline show " + run.ID.String(), Since: run.UpdatedAt, Task: run.Task,
+		}
 	}), err
 }
 

@@ -34,7 +34,7 @@ func shaped(t *testing.T) *World {
 	w.Answer(w.Ask(builder, "How many retries?"), decision.Reply{Answer: "Three"})
 	w.Change(builder, "T-1", "net/send.go", "net/send.go", strings.Repeat("配", 2000))
 	w.Advance(time.Minute)
-	w.Claim(builder, w.Create(task.CreateRequest{Title: "Retry less", Body: "Within the budget."}))
+	w.Claim(builder, w.Create(task.CreateRequest{Title: "Retry less", Body: "Within the budget, and its timing."}))
 	w.Change(builder, "T-3", "net/dial.go", "net.go", "net2/a.go")
 	w.Remember(w.Person, "A retry costs a token", "net/send.go")
 	return w
@@ -63,7 +63,7 @@ func TestOneSearchCoversEveryKind(t *testing.T) {
 	w := shaped(t)
 	for request, want := range map[knowledge.SearchRequest]string{
 		{Text: "retries"}: "T-3 PH-1 P-1 D-1 MEM-1", {Text: "BUDGET, retry"}: "T-3 PH-1", {Text: "retry", Kind: knowledge.Decision}: "D-1",
-		{Text: "three zebras"}: "", {Text: "three zebras", AnyWord: true}: "D-1", {Text: "net/dial.go"}: "T-3", {Text: "% _ \\ the"}: "",
+		{Text: "timing"}: "T-3", {Text: "udget"}: "", {Text: "three zebras"}: "", {Text: "three zebras", AnyWord: true}: "D-1", {Text: "net/dial.go"}: "T-3", {Text: "% _ \\ the"}: "",
 	} {
 		list, err := w.Knowledge.Search(t.Context(), w.Person, request)
 		assert.ElementsMatch(t, strings.Fields(want), ids(t, list, err), request)

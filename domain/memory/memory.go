@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/feed"
@@ -98,8 +99,7 @@ func (s *Service) Add(ctx context.Context, actor domain.Actor, request AddReques
 		if params.ID, err = tx.CounterAdvance(ctx, params.WorkspaceID, "memory", 1); err != nil {
 			return Result{}, err
 		}
-		params.Now = tx.Now
-		id, err := tx.MemorySave(ctx, params)
+		id, err := save(ctx, tx, params)
 		if err != nil {
 			return Result{}, err
 		}
@@ -112,6 +112,18 @@ func (s *Service) Add(ctx context.Context, actor domain.Actor, request AddReques
 		}
 		return Result{added}, feed.Record(ctx, tx, feed.Fact{Type: "memory.added", Subject: added.ID.String(), Summary: "remembered"})
 	})
+}
+
+// save keeps the source and the files of a memory that is renewed without any.
+func save(ctx context.Context, tx *store.Tx, params query.MemorySaveParams) (int64, error) {
+	old, err := tx.MemoryGetByBody(ctx, params.WorkspaceID, params.Body)
+	if err != nil && !db.IsMissing(err) {
+		return 0, err
+	}
+	if params.Now, params.Source = tx.Now, cmp.Or(params.Source, old.Source); len(params.Files) == 0 && len(old.Files) > 0 {
+		params.Files, params.Digests = old.Files, make([]string, len(old.Files))
+	}
+	return tx.MemorySave(ctx, params)
 }
 
 func checkRoom(ctx context.Context, tx *store.Tx) error {

@@ -41,12 +41,13 @@ func TestAMemoryIsFoundByAnyOfItsWordsHoweverTheyAreSpelt(t *testing.T) {
 	w.Remember(w.Person, retries)
 	w.Remember(w.Person, header, "net/wire_format.go")
 	w.Remember(w.Person, both)
+	w.Remember(w.Person, "用户登录必须")
 	other := w.OtherWorkspace()
 	other.Remember(other.Person, "Retries elsewhere")
 
 	for text, want := range map[string][]string{
 		"RETRYING": {retries, both}, "parse_header": {header, both}, "parseheader": {header}, "wire format": {header},
-		"the of": {}, `'a' & !(b) \ <-> :* "%`: {}, "“été” — 配置 ’": {},
+		"登录": {"用户登录必须"}, "other.go": {}, "the of": {}, `'a' & !(b) \ <-> :* "%`: {}, "“été” — 配置 ’": {},
 	} {
 		assert.Equal(t, want, bodies(t, w, memory.QueryRequest{Text: text}), text)
 	}
@@ -71,10 +72,11 @@ func TestAMemoryIsMarkedWhenALaterTaskChangesItsFileUntilItIsRenewed(t *testing.
 	assert.Contains(t, shown.Context.Markdown(), "may be out of date, as b.go changed since:\n> It streams")
 
 	w.Advance(time.Minute)
-	renewed := w.Remember(w.Person, "It streams\r\n", "b.go")
+	renewed := w.Remember(w.Person, "It streams\r\n")
 	assert.Equal(t, []memory.Memory{renewed}, listed(t, w, memory.ListRequest{}).Items)
 	assert.Equal(t, "MEM-1", renewed.ID.String())
 	assert.False(t, renewed.Stale)
+	assert.Len(t, renewed.Files, 2)
 }
 
 func TestAForgottenMemoryIsInNoListAndNoEvent(t *testing.T) {

@@ -19,6 +19,7 @@ import (
 	"github.com/sinaris/sinaris/domain/knowledge"
 	"github.com/sinaris/sinaris/domain/memory"
 	"github.com/sinaris/sinaris/domain/packet"
+	"github.com/sinaris/sinaris/domain/pipeline"
 	"github.com/sinaris/sinaris/domain/plan"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
@@ -49,6 +50,7 @@ type Set struct {
 	Billing    *billing.Service
 	Memories   *memory.Service
 	Knowledge  *knowledge.Service
+	Pipelines  *pipeline.Service
 
 	store *store.Store
 }
@@ -80,6 +82,7 @@ func New(store *store.Store, log *slog.Logger) Set {
 		Decisions:  decision.NewService(store),
 		Memories:   memory.NewService(store),
 		Knowledge:  knowledge.NewService(store),
+		Pipelines:  pipeline.NewService(store),
 		Packets:    packet.NewService(store),
 	}
 }

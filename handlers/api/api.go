@@ -71,6 +71,7 @@ func Mount(router chi.Router, config Config) {
 	a.billingRoutes()
 	a.journeyRoutes()
 	a.knowledgeRoutes()
+	a.pipelineRoutes()
 	a.evaluatorRoutes()
 	router.Get(EventSchemaPath, serveEventSchema)
 }

@@ -46,6 +46,8 @@ func (p *Pages) settle(v *visit) error {
 		_, err = p.services.Tasks.Answer(v.Context(), v.actor, item.ID, v.postedReply())
 	case item.Kind == inbox.Approval:
 		err = p.vote(v)
+	case item.Kind == inbox.Patch:
+		err = p.decideRun(v)
 	case item.Kind == inbox.SignOff:
 		err = p.reviewRun(v, item.ID)
 	case item.Place != nil:

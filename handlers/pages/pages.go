@@ -118,6 +118,7 @@ func (p *Pages) Mount(router chi.Router) {
 	p.mountWebhooks(r, workspace)
 	p.mountBilling(r, workspace)
 	p.mountKnowledge(r, workspace)
+	p.mountPipelines(r, workspace)
 	r.Get(workspace+"/inbox", p.page(p.framed(p.inbox)))
 	r.Post(workspace+"/inbox/{id}", p.page(p.settle))
 

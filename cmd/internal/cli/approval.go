@@ -13,7 +13,7 @@ import (
 )
 
 func (a *app) approvalCommand() *cobra.Command {
-	chains := group("chain", "See and set who must approve designs, reviews and releases",
+	chains := group("chain", "See and set who must approve designs, reviews, releases and patches",
 		"sinaris approval chain set release maintainer:2 admin\nsinaris approval chain list", a.chainList(), a.chainSet(), a.chainClear())
 	return group("approval", "Approve designs and releases, where a chain guards them", "sinaris approval list\nsinaris approval approve A-1",
 		a.approvalList(), a.approvalShow(), a.approvalApprove(), a.approvalReject(), chains)
@@ -92,7 +92,7 @@ func (a *app) chainList() *cobra.Command {
 func (a *app) chainSet() *cobra.Command {
 	cmd := command("set KIND STAGE...", `Say who must approve, in order
 
-KIND is design, review or release. A stage is ROLE:PEOPLE, or a role alone for one person.
+KIND is design, review, release or patch. A stage is ROLE:PEOPLE, or a role alone for one person.
 A higher role will do, and no one counts twice. Only an admin may set a chain.`,
 		"sinaris approval chain set design maintainer\nsinaris approval chain set release maintainer:2 admin")
 	authorsCount := cmd.Flags().Bool("authors-count", false, "let an author, or the user of an authoring agent, approve")
@@ -106,7 +106,7 @@ A higher role will do, and no one counts twice. Only an admin may set a chain.`,
 }
 
 func (a *app) chainClear() *cobra.Command {
-	cmd := command("clear KIND", "Remove the chain for design, review or release", "sinaris approval chain clear design")
+	cmd := command("clear KIND", "Remove the chain for design, review, release or patch", "sinaris approval chain clear design")
 	return a.settingChain(cmd, func([]string) (approval.Chain, error) { return approval.Chain{Stages: []approval.Stage{}}, nil })
 }
 

@@ -56,11 +56,11 @@ func (a *app) embedderNamed(ctx context.Context, name string) (embedder, error) 
 		return embedder{}, domain.Errorf(domain.Invalid, "there is no provider %q", name).Next("sinaris learn --embeddings off")
 	}
 	switch p := settings.Named(ctx, name); {
-	case p.Lack != "":
-		return embedder{}, domain.Errorf(domain.NotReady, "%s cannot be used for embeddings", name).Next("%s", p.Lack)
 	case !p.Embeds():
 		return embedder{}, domain.Errorf(domain.NotReady, "%s has no model for embeddings", name).
 			Next("choose one that has, from `sinaris provider list`, or set its embedding_model in %s", llm.SettingsPath(a.home))
+	case p.Lack != "":
+		return embedder{}, domain.Errorf(domain.NotReady, "%s cannot be used for embeddings", name).Next("%s", p.Lack)
 	default:
 		return embedder{p}, nil
 	}

@@ -5,7 +5,9 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -23,8 +25,8 @@ const (
 
 	explainedFiles = 8
 	excerptLines   = 40
-	// A file that is named outright is sent from its top, in up to this many excerpts.
-	namedExcerpts = 8
+	// usualLineBytes tells how many lines a budget may hold.
+	usualLineBytes = 45
 )
 
 // explainPreview is all that a dry run would have sent, and to whom.
@@ -51,7 +53,7 @@ func (a *app) explainCommand() *cobra.Command {
 It is sent the best parts of the files, decisions and memories that a search finds, with secrets taken out, and nothing else.`,
 		"sinaris explain how a lapsed claim is freed\nsinaris explain src/parse.go --optimize privacy\nsinaris explain sign-in --dry-run")
 	routeFlags(cmd, &wish)
-	budget := cmd.Flags().Int("budget", defaultPromptBytes, "the most `BYTES` to send, up to 200000")
+	budget := cmd.Flags().Int("budget", defaultPromptBytes, "the most `BYTES` to send, from 2000 to 200000")
 	dryRun := cmd.Flags().Bool("dry-run", false, "print exactly what would be sent, and send nothing")
 	return a.acts(cmd, func(ctx context.Context, args []string) error {
 		if *budget < leastPromptBytes || *budget > mostPromptBytes {
@@ -62,7 +64,7 @@ It is sent the best parts of the files, decisions and memories that a search fin
 			return err
 		}
 		a.warnOf("it could not be sent", err)
-		prompt, err := a.promptFor(ctx, strings.Join(args, " "), *budget)
+		prompt, err := a.promptFor(ctx, args, *budget)
 		if err != nil {
 			return err
 		}
@@ -74,13 +76,14 @@ It is sent the best parts of the files, decisions and memories that a search fin
 }
 
 // promptFor has nothing embedded off this machine, so a dry run sends nothing and still finds what the real run would.
-func (a *app) promptFor(ctx context.Context, question string, budget int) (prompt explain.Prompt, err error) {
+func (a *app) promptFor(ctx context.Context, words []string, budget int) (prompt explain.Prompt, err error) {
+	question := strings.Join(words, " ")
 	f, err := a.find(ctx, question, explainedFiles, localEmbedder)
 	if err != nil {
 		return prompt, err
 	}
 	defer f.Close()
-	excerpts, err := f.excerpts(a.pathInCheckout(question))
+	excerpts, err := a.excerptsFor(f, words, budget)
 	if err != nil {
 		return prompt, err
 	}
@@ -102,11 +105,34 @@ func (a *app) promptFor(ctx context.Context, question string, budget int) (promp
 	return prompt, nil
 }
 
-// excerpts takes more of the files that lead, tests aside. If the index has a file of the name given, that goes first.
-func (f finding) excerpts(named string) ([]index.Excerpt, error) {
-	all, err := f.Opening(named, namedExcerpts, excerptLines)
-	isNamed := len(all) > 0
-	hits := slices.DeleteFunc(slices.Clone(f.found.Hits), func(hit index.Hit) bool { return isNamed && hit.Path == named })
+// namedExcerpts returns the text of a file that a word names, as PATH or PATH:LINE, in up to three quarters of the budget.
+func (a *app) namedExcerpts(f finding, word string, budget int) ([]index.Excerpt, error) {
+	typed, number, _ := strings.Cut(word, ":")
+	line, _ := strconv.Atoi(number) // With none, it starts at the top.
+	path, count := a.pathInCheckout(typed), max(budget*3/4/usualLineBytes/excerptLines, 1)
+	if info, err := os.Lstat(filepath.Join(a.checkout.Root, path)); err != nil || info.IsDir() {
+		return nil, nil //nolint:nilerr // It is only a word.
+	}
+	excerpts, err := f.Reading(path, line-excerptLines/4, count+1, excerptLines)
+	if len(excerpts) == 0 {
+		showWarnings(terminal.New(a.Err), path+" is not sent: it is empty, or the index leaves it out")
+	} else if len(excerpts) > count {
+		excerpts = excerpts[:count]
+		showWarnings(terminal.New(a.Err), fmt.Sprintf("%s is sent only to line %d: raise --budget, or name %[1]s:LINE", path, excerpts[count-1].Last()))
+	}
+	return excerpts, err
+}
+
+// excerptsFor puts the files that are named first. Of the rest it takes more of those that lead, tests aside.
+func (a *app) excerptsFor(f finding, words []string, budget int) (all []index.Excerpt, err error) {
+	for i := 0; i < len(words) && err == nil; i++ {
+		var named []index.Excerpt
+		named, err = a.namedExcerpts(f, words[i], budget)
+		all = append(all, named...)
+	}
+	hits := slices.DeleteFunc(slices.Clone(f.found.Hits), func(hit index.Hit) bool {
+		return slices.ContainsFunc(all, func(excerpt index.Excerpt) bool { return excerpt.Path == hit.Path })
+	})
 	for place := 0; place < len(hits) && err == nil; place++ {
 		count := max(3-place/2, 1)
 		if hits[place].IsTest {
@@ -175,7 +201,7 @@ func showGrounds(p *terminal.Printer, e explanation) {
 
 func showPreview(p *terminal.Printer, preview explainPreview) {
 	p.Block("", preview.Request.System+"\n\n"+preview.Request.Messages[0].Content+"\n")
-	to := domain.Map(preview.Providers, func(p llm.Provider) string { return p.Name + " (" + p.Model + ")" })
+	to := domain.Map(preview.Providers, func(p llm.Provider) string { return p.Model + " at " + p.Address() })
 	size := len(preview.Request.System) + len(preview.Request.Messages[0].Content)
 	p.Line("%s", p.In(terminal.Faint, fmt.Sprintf("Nothing was sent. These %d bytes would go to: %s", size, cmp.Or(strings.Join(to, ", then "), "no one"))))
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -25,8 +26,16 @@ const (
 	mostRecalled       = 3
 )
 
-// freshIndex opens this checkout's index, with all that has changed read in.
+// freshIndex opens this checkout's index, with all that has changed read in. One that is damaged is built anew.
 func (a *app) freshIndex(ctx context.Context) (*index.Index, index.Changes, error) {
+	x, changes, err := a.refreshIndex(ctx)
+	if errors.Is(err, index.ErrDamaged) && index.Discard(a.home.Cache, a.checkout.Root) == nil {
+		return a.refreshIndex(ctx)
+	}
+	return x, changes, err
+}
+
+func (a *app) refreshIndex(ctx context.Context) (*index.Index, index.Changes, error) {
 	x, err := index.Open(ctx, a.home.Cache, a.checkout.Root)
 	if err != nil {
 		return nil, index.Changes{}, err

@@ -87,6 +87,9 @@ func (a *app) learn(ctx context.Context, options learnOptions) (result learnResu
 	if err == nil {
 		result.Embeddings, err = a.embedAll(ctx, x, e, paths, options.dryRun)
 	}
+	if left, _ := x.Unembedded(false); err != nil && isNew && !options.dryRun && len(left) == len(paths) {
+		return result, cmp.Or(x.Consent(index.Consent{}), err) // What has never worked is not left on.
+	}
 	return result, err
 }
 
@@ -129,7 +132,7 @@ func (a *app) embedAll(ctx context.Context, x *index.Index, e embedder, paths []
 	}
 	if err != nil {
 		return nil, domain.Errorf(domain.NotReady, "the index is built, but embedding stopped: %s", err).
-			Next("run `sinaris learn` to carry on, or `sinaris learn --embeddings off`")
+			Next("mend that, and run `sinaris learn --embeddings %s` again", e.provider.Name)
 	}
 	for i := 0; i < len(memories) && err == nil; i++ {
 		embedding := memory.Embedding{Model: e.model(), Vector: vectors[i]}

@@ -50,8 +50,12 @@ sinaris memory add "The parser must stay free of allocations" --file parse.go`)
 		if err := a.completeMemory(ctx, &request); err != nil {
 			return result, err
 		}
-		result, err = call[memory.Result](ctx, a, client.Post("/memories", request))
-		return result, err
+		if result, err = call[memory.Result](ctx, a, client.Post("/memories", request)); err != nil || len(request.Files) >= len(result.Memory.Files) {
+			return result, err
+		}
+		// It was renewed, and has kept files whose content only this checkout knows.
+		request.Files = domain.Map(result.Memory.Files, func(file memory.File) memory.Tie { return memory.Tie{Path: file.Path, Digest: a.digestOf(file.Path)} })
+		return call[memory.Result](ctx, a, client.Post("/memories", request))
 	}, func(p *terminal.Printer, result memory.Result) { showMemory(p, result.Memory) })
 }
 
@@ -68,7 +72,7 @@ func (a *app) completeMemory(ctx context.Context, request *memory.AddRequest) (e
 	for i, tie := range request.Files {
 		path := a.pathInCheckout(tie.Path)
 		if request.Files[i] = (memory.Tie{Path: path, Digest: a.digestOf(path)}); request.Files[i].Digest == "" {
-			return domain.Errorf(domain.NotFound, "this checkout has no file %s that can be read", tie.Path).Next("name a file, and not a folder")
+			return domain.Errorf(domain.NotFound, "this checkout has no file %s that can be read", tie.Path).Next("check the path; a folder will not do")
 		}
 	}
 	if request.Embedding == nil {

@@ -86,6 +86,11 @@ func (a *app) route(ctx context.Context, wish llm.Wish) ([]llm.Provider, error) 
 
 // diagnoseProviders finds no fault in having none, as most commands need none.
 func (a *app) diagnoseProviders(ctx context.Context) diagnosis {
+	if _, err := a.consentedEmbedder(ctx); domain.CodeOf(err) == domain.NotReady {
+		found := diagnose("providers", "", err)
+		found.Status = doubtful
+		return found
+	}
 	route, err := a.route(ctx, llm.Wish{})
 	if domain.CodeOf(err) == domain.NotReady {
 		return diagnose("providers", "none is set up, which only the commands that call a model need", nil)

@@ -42,14 +42,14 @@ It needs no model and no Hub, and first reads whatever has changed. Paths are fr
 	limit := cmd.Flags().Int("limit", defaultSearchLimit, "the most items, up to 500")
 	everywhere := cmd.Flags().Bool("everywhere", false, "search tasks, designs, proposals, decisions and memories of all workspaces, not files")
 	return runs(a, cmd, func(ctx context.Context, args []string) (list domain.List[searchItem], err error) {
-		if _, err := (domain.Page{Limit: *limit}).Open(nil); err != nil {
-			return list, err
+		if *limit < 1 || *limit > domain.MaxPageSize {
+			return list, usage(cmd, "the limit must be from 1 to %d", domain.MaxPageSize)
 		}
 		search := a.searchCheckout
 		if *everywhere {
 			search = a.searchEverywhere
 		}
-		list.Items, err = search(ctx, strings.Join(args, " "), cmp.Or(*limit, defaultSearchLimit))
+		list.Items, err = search(ctx, strings.Join(args, " "), *limit)
 		return list, err
 	}, showList("Nothing was found. Try other words.", []string{"KIND", "SCORE", "WHERE", "WHAT"}, func(p *terminal.Printer, item searchItem) terminal.Row {
 		where, what := cmp.Or(item.ID, item.Path), domain.OneLine(item.Title+" "+item.Text)

@@ -33,7 +33,7 @@ For a file or folder it gives the tasks that changed it, and their designs, prop
 		}
 		// An id or an alias wins over a file of that name, which ./NAME then names.
 		var notAnID error
-		if !strings.Contains(*reference, "/") {
+		if !strings.Contains(*reference, "/") && *reference != "." {
 			why, err := call[task.Explanation](ctx, a, client.Get("/why"+client.Segment(*reference), nil))
 			if err == nil {
 				return answer(a, why, showWhy)

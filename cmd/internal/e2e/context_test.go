@@ -98,9 +98,10 @@ func TestSearchNeedsNoHubAndNoSetUp(t *testing.T) {
 	assert.Equal(t, []string{"file src/count.go", "test src/count_test.go"}, s.found("splitting", "words"))
 	assert.Equal(t, 4, run[domain.List[searchItem]](s, "search", "CountWords", "--limit", "1").Items[0].Line)
 
-	require.NoError(t, s.sh(`for db in "$HOME"/cache/index/*/*.db; do echo broken > "$db"; done`))
-	_, err := try[struct{}](s, "search", "words")
-	assert.Contains(t, domaintest.Refused(t, domain.Invalid, err).Hint, "learn --rebuild")
+	for _, damage := range []string{`echo broken > "$db"`, `dd if=/dev/zero of="$db" bs=4096 seek=2 count=20 conv=notrunc`} {
+		require.NoError(t, s.sh(`for db in "$HOME"/cache/index/*/*.db; do `+damage+`; done`))
+		assert.Len(t, s.found("words"), 2, damage)
+	}
 	assert.Equal(t, 3, run[struct{ Files int }](s, "learn", "--rebuild").Files)
 }
 

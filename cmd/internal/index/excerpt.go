@@ -14,8 +14,6 @@ import (
 
 const (
 	mostLineBytes = 240
-	// secretReach is how many lines around an excerpt are looked at, to know a secret that spans lines.
-	secretReach = 3
 	// tieBreak is less than any term's weight.
 	tieBreak = 1e-9
 )
@@ -57,10 +55,10 @@ func (x *Index) Excerpts(found Found, path string, count, size int) (excerpts []
 	return excerpts, nil
 }
 
-// Opening returns the first count parts of a file, each of size lines. There is none unless the index has that file.
-func (x *Index) Opening(path string, count, size int) (excerpts []Excerpt, err error) {
+// Reading returns up to count parts of a file, each of size lines, from a line on. There is none unless the index has that file.
+func (x *Index) Reading(path string, first, count, size int) (excerpts []Excerpt, err error) {
 	_, lines := x.lines(path)
-	for start := 0; start < min(len(lines), count*size); start += size {
+	for start := max(first-1, 0); start < len(lines) && len(excerpts) < count; start += size {
 		kept, err := redacted(lines, start, min(start+size, len(lines)))
 		if err != nil {
 			return nil, err
@@ -72,7 +70,7 @@ func (x *Index) Opening(path string, count, size int) (excerpts []Excerpt, err e
 
 // lines gives none of a file that the index lacks, such as one that git ignores.
 func (x *Index) lines(path string) (text string, lines []string) {
-	_ = x.db.View(func(tx *bbolt.Tx) error { // It fails only once the index is closed.
+	_ = x.view(func(tx *bbolt.Tx) error { // It fails only once the index is closed.
 		if tx.Bucket(filesBucket).Get([]byte(path)) != nil {
 			text, _ = x.text(path)
 		}
@@ -105,7 +103,7 @@ func (f Found) scoreLines(path, text string, lines []string) []float64 {
 		}
 	}
 	for i, line := range lines {
-		weigh(i, domain.Head(line, mostLineBytes))
+		weigh(i, line)
 	}
 	shape := outlineOf(path, text)
 	for _, s := range shape.symbols {
@@ -120,12 +118,8 @@ func (f Found) scoreLines(path, text string, lines []string) []float64 {
 
 // redacted cuts long lines only afterwards, since half a secret would not be known for one.
 func redacted(lines []string, start, end int) ([]string, error) {
-	from := max(start-secretReach, 0)
-	text, err := secrets.Redact(strings.Join(lines[from:min(end+secretReach, len(lines))], "\n")+"\n", os.Environ())
-	if err != nil {
-		return nil, err
-	}
-	return domain.Map(strings.Split(text, "\n")[start-from:end-from], func(line string) string {
+	kept, err := secrets.RedactLines(lines, start, end, os.Environ())
+	return domain.Map(kept, func(line string) string {
 		return domain.Head(strings.TrimRight(line, " \t\r"), mostLineBytes)
-	}), nil
+	}), err
 }

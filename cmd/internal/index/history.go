@@ -44,7 +44,7 @@ func (x *Index) refreshHistory(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return x.db.Update(func(tx *bbolt.Tx) error { return store(tx, historyName, history{Tip: tip, Commits: commits}) })
+	return x.update(func(tx *bbolt.Tx) error { return store(tx, historyName, history{Tip: tip, Commits: commits}) })
 }
 
 // commitsTo asks git only for those that are not among the old ones.
@@ -162,7 +162,8 @@ func (h history) weigh(r *ranking) (trust float64) {
 // weighCompanions favours the files that have changed together with a leading one.
 func (h history) weighCompanions(r *ranking, leader *candidate, lead float64) {
 	own, together, total := hashOf(leader.path), map[term]float64{}, 1.0
-	for age, c := range h.Commits {
+	// The first commit holds whatever there was, which ties nothing together.
+	for age, c := range h.Commits[:max(len(h.Commits)-1, 0)] {
 		if slices.Contains(c.Files, own) {
 			weight := decay(age, lastingLife) / math.Sqrt(float64(len(c.Files)))
 			total += weight

@@ -60,12 +60,18 @@ func Open(ctx context.Context, cache, root string) (*Index, error) {
 			Next("run `git init` there; nothing has to be committed")
 	}
 	folder := Folder(cache, root)
-	db, err := openStore(ctx, folder, root)
-	if errors.Is(err, bolterrors.ErrTimeout) {
+	var db *bbolt.DB
+	err = guarded(func() (err error) {
+		db, err = openStore(ctx, folder, root)
+		return err
+	})
+	if errors.Is(err, ErrDamaged) {
+		return nil, err
+	} else if errors.Is(err, bolterrors.ErrTimeout) {
 		return nil, domain.Errorf(domain.Timeout, "another command is still using this checkout's index").Next("try again when it has ended")
 	} else if err != nil {
 		return nil, domain.Errorf(domain.Invalid, "the index in %s cannot be opened: %s", folder, err).
-			Next("run `sinaris learn --rebuild`; if that folder cannot be written, set XDG_CACHE_HOME to one that can")
+			Next("set XDG_CACHE_HOME to a folder that can be written")
 	}
 	files, err := os.OpenRoot(root)
 	if err != nil {
@@ -86,8 +92,10 @@ func openStore(ctx context.Context, folder, root string) (*bbolt.DB, error) {
 		patience = max(time.Until(deadline), time.Millisecond)
 	}
 	db, err := bbolt.Open(filepath.Join(folder, fileName), 0o600, &bbolt.Options{Timeout: patience})
-	if err != nil {
+	if _, isOfSystem := errors.AsType[*fs.PathError](err); isOfSystem || errors.Is(err, bolterrors.ErrTimeout) {
 		return nil, err
+	} else if err != nil {
+		return nil, damaged(err)
 	}
 	if db.View(func(tx *bbolt.Tx) error { return tx.ForEach(func([]byte, *bbolt.Bucket) error { return fs.ErrExist }) }) != nil {
 		return db, nil
@@ -129,7 +137,7 @@ func (x *Index) Close() error {
 
 // load reads a value that [store] has written, and leaves the target alone if there is none.
 func (x *Index) load(name string, target any) error {
-	return x.db.View(func(tx *bbolt.Tx) error {
+	return x.view(func(tx *bbolt.Tx) error {
 		if encoded := tx.Bucket(valuesBucket).Get([]byte(name)); encoded != nil {
 			return gob.NewDecoder(bytes.NewReader(encoded)).Decode(target)
 		}

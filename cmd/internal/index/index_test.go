@@ -150,14 +150,15 @@ func TestWhatIsIgnoredSecretGeneratedOrOutsideIsNeverRead(t *testing.T) {
 	)
 	require.NoError(t, os.Symlink(filepath.Join(outside, "x.txt"), filepath.Join(s.dir, "link.txt")))
 	require.NoError(t, os.RemoveAll(filepath.Join(s.dir, "moved")))
-	require.NoError(t, os.Symlink(outside, filepath.Join(s.dir, "moved")))
+	s.write("build/x.txt", "needle")
+	require.NoError(t, os.Symlink("build", filepath.Join(s.dir, "moved")))
 
 	assert.Equal(t, []string{"kept.txt"}, s.search("needle"))
 	profile, err := s.Profile()
 	require.NoError(t, err)
-	assert.Equal(t, map[string]int{"secret": 3, "binary": 1, "generated": 4, "large": 1, "link": 2, "unreadable": 1}, profile.Skipped)
+	assert.Equal(t, map[string]int{"secret": 3, "binary": 1, "generated": 4, "large": 1, "link": 3}, profile.Skipped)
 	for _, path := range []string{"tracked.log", "build/a.txt", ".env.local", "key", "link.txt", "moved/x.txt", ".git/config", "../x"} {
-		excerpts, err := s.Opening(path, 1, 10)
+		excerpts, err := s.Reading(path, 1, 1, 10)
 		require.NoError(t, err)
 		assert.Empty(t, excerpts, path)
 	}
@@ -167,10 +168,33 @@ func TestAnExcerptKeepsItsLineNumbersAndLosesItsSecrets(t *testing.T) {
 	key := "-----BEGIN PRIVATE KEY-----\nMIIBVQIBADANBg\nkqhkiG9w0BAQEF\n-----END PRIVATE KEY-----"
 	s := newScene(t, "a.py", "x = `\n"+key+"`\npassword = \"hunter2hunter2\"\r\nneedle\n")
 	s.refresh()
-	excerpts, err := s.Opening("a.py", 9, 2)
+	excerpts, err := s.Reading("a.py", 1, 9, 2)
 	require.NoError(t, err)
 	assert.NotRegexp(t, "MIIB|kqhk|hunter2", fmt.Sprint(excerpts))
 	assert.Equal(t, Excerpt{Path: "a.py", First: 7, Lines: []string{"needle"}}, excerpts[3])
+}
+
+func TestNoPartOfALongKeyIsInAnExcerpt(t *testing.T) {
+	body := strings.Repeat("    \"MIIBVQIBADANBgkqhkiG9w0BAQEF\" +\n", 30)
+	s := newScene(t, "Keys.java", "String key = \"-----BEGIN RSA PRIVATE KEY-----\" +\n"+body+"\"-----END RSA PRIVATE KEY-----\";\nafter")
+	s.refresh()
+	excerpts, err := s.Reading("Keys.java", 15, 9, 5)
+	require.NoError(t, err)
+	assert.NotContains(t, fmt.Sprint(excerpts), "MIIB")
+	assert.Contains(t, fmt.Sprint(excerpts), "after")
+}
+
+func TestConsentDoesNotPassToAnotherRepositoryInTheSameFolder(t *testing.T) {
+	s := newScene(t)
+	given := Consent{Provider: "p", Model: "m", Address: "a"}
+	require.NoError(t, s.Consent(given))
+	for _, want := range []Consent{given, {}} {
+		consent, err := ConsentOf(s.cache, s.dir)
+		require.NoError(t, err)
+		assert.Equal(t, want, consent)
+		require.NoError(t, os.RemoveAll(filepath.Join(s.dir, ".git")))
+		git(t, s.dir, "init", "--quiet")
+	}
 }
 
 func TestSymbolsAndImportsAreReadInManyLanguages(t *testing.T) {
@@ -183,7 +207,7 @@ func TestSymbolsAndImportsAreReadInManyLanguages(t *testing.T) {
 		"a.c":    {"#include \"dict.h\"\n#define SIZE 4\nstatic int *grow(dict *d) {\n    free(d);\nint shrink(void);", "SIZE grow", "dict"},
 		"A.java": {"public final class A {\n    private List<String> names(int n) {\n    private int x = f(1);", "A names", ""},
 		"a.sh":   {"count() {\n  wc -w\n}", "count", ""},
-		"a.md":   {"# Install\n#tag\nimport this", "Install", ""},
+		"a.md":   {"# Install\n#tag\nimport this\n```sh\n# a comment\n```", "Install", ""},
 	} {
 		o := outlineOf(file, c.text)
 		assert.Equal(t, c.symbols, strings.Join(domain.Map(o.symbols, func(s symbol) string { return s.name }), " "), file)

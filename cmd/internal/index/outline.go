@@ -52,14 +52,15 @@ func outlineOf(file, text string) (o outline) {
 	if !language.isCode && language.name != markdown {
 		return o
 	}
-	number, inImports := 0, false
+	number, inImports, inFence := 0, false, false
 	for line := range strings.Lines(text) {
 		number++
 		trimmed, importsBefore := strings.TrimSpace(line), len(o.imports)
 		switch {
 		case len(line) > longestLine:
 		case language.name == markdown:
-			if title := strings.TrimLeft(line, "#"); title != line && strings.HasPrefix(title, " ") {
+			inFence = inFence != (strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~"))
+			if title := strings.TrimLeft(line, "#"); !inFence && title != line && strings.HasPrefix(title, " ") {
 				o.symbols = append(o.symbols, symbol{strings.TrimSpace(title), number})
 			}
 		case inImports || trimmed == "import (":

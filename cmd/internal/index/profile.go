@@ -59,7 +59,7 @@ func (x *Index) Profile() (Profile, error) {
 	}
 	p := Profile{Commits: len(past.Commits), Skipped: map[string]int{}}
 	languages, layout, tools := shares{}, shares{}, toolbox{read: x.text, present: map[string]bool{}}
-	err := x.db.View(func(tx *bbolt.Tx) error {
+	err := x.view(func(tx *bbolt.Tx) error {
 		return eachRecord(tx, func(file string, r record) {
 			if strings.Count(file, "/") <= deepestManifest && !r.IsTest {
 				tools.present[file] = true

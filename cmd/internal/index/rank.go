@@ -52,7 +52,9 @@ var weights = [signalCount]float64{
 const (
 	// saturation and lengthEffect are BM25's k1 and b.
 	saturation, lengthEffect = 1.2, 0.75
-	leaderCount              = 5
+	// leastTie is what it takes for a file with none of the query's words to be listed.
+	leastTie    = 0.15
+	leaderCount = 5
 )
 
 // candidate is a file during a search.
@@ -186,7 +188,7 @@ func (r *ranking) sorted() (bearing []*candidate) {
 		for s, value := range f.signals {
 			f.score += weights[s] * min(value, 1)
 		}
-		if f.found != nil || f.signals[byCommits]+f.signals[byCompany]+f.signals[byImports]+f.signals[byPairing] > 0 {
+		if f.found != nil || max(f.signals[byCommits], f.signals[byCompany], f.signals[byImports], f.signals[byPairing]) > leastTie {
 			bearing = append(bearing, f)
 		}
 	}

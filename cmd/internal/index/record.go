@@ -21,7 +21,7 @@ type record struct {
 // header has a fixed size.
 type header struct {
 	Stamp   stamp
-	Skipped skip
+	Skipped Skip
 	// Terms, Symbols and Imports are counts.
 	Terms, Symbols, Imports uint32
 	// Outline is a digest of the file's outline, which tells whether its vector still holds.

@@ -3,7 +3,6 @@ package index
 import (
 	"cmp"
 	"context"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,8 +12,6 @@ import (
 
 	"go.etcd.io/bbolt"
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/sinaris/sinaris/domain"
 )
@@ -82,7 +79,7 @@ func (x *Index) refreshFiles(ctx context.Context, progress Progress) (Changes, e
 
 func (x *Index) compare(paths []string) (changed []listed, gone map[string]stamp, err error) {
 	gone = make(map[string]stamp, len(paths))
-	err = x.db.View(func(tx *bbolt.Tx) error { return eachRecord(tx, func(path string, r record) { gone[path] = r.Stamp }) })
+	err = x.view(func(tx *bbolt.Tx) error { return eachRecord(tx, func(path string, r record) { gone[path] = r.Stamp }) })
 	for _, path := range paths {
 		// A folder here is a repository of its own.
 		if info, err := os.Lstat(filepath.Join(x.root.Name(), path)); err == nil && !info.IsDir() {
@@ -99,7 +96,7 @@ func (x *Index) remove(gone map[string]stamp) error {
 	if len(gone) == 0 {
 		return nil
 	}
-	return x.db.Update(func(tx *bbolt.Tx) error {
+	return x.update(func(tx *bbolt.Tx) error {
 		for path := range gone {
 			for _, bucket := range [][]byte{filesBucket, vectorsBucket} {
 				if err := tx.Bucket(bucket).Delete([]byte(path)); err != nil {
@@ -127,7 +124,7 @@ func (x *Index) save(ctx context.Context, batch []listed, advance func(int)) err
 	if err := all.Wait(); err != nil || ctx.Err() != nil {
 		return cmp.Or(err, ctx.Err())
 	}
-	return x.db.Update(func(tx *bbolt.Tx) error {
+	return x.update(func(tx *bbolt.Tx) error {
 		for i, file := range batch {
 			if err := tx.Bucket(filesBucket).Put([]byte(file.path), records[i]); err != nil {
 				return err
@@ -150,31 +147,7 @@ func (x *Index) read(file listed, known lexicon) (r record) {
 	return r
 }
 
-// text is the one way by which a file's content is read, so that nothing which is left out can be shown or sent.
-func (x *Index) text(path string) (string, skip) {
-	if skipped := skipByPath(path); skipped != 0 {
-		return "", skipped
-	}
-	switch info, err := x.root.Lstat(path); {
-	case err != nil:
-		return "", unreadableFile
-	case !info.Mode().IsRegular():
-		return "", linkFile
-	case info.Size() > MaxFileBytes:
-		return "", largeFile
-	}
-	file, err := x.root.Open(path)
-	if err != nil {
-		return "", unreadableFile
-	}
-	defer file.Close()
-	content, err := io.ReadAll(transform.NewReader(io.LimitReader(file, MaxFileBytes), unicode.BOMOverride(transform.Nop)))
-	if err != nil {
-		return "", unreadableFile
-	}
-	text := string(content)
-	if skipped := skipByText(text); skipped != 0 {
-		return "", skipped
-	}
-	return text, 0
+// text is [ReadText] for a file that git has listed.
+func (x *Index) text(path string) (string, Skip) {
+	return ReadText(x.root, path)
 }

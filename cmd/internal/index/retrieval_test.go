@@ -69,7 +69,7 @@ func replay(tb testing.TB, repository string, count int, try func(*Index, trial)
 // plainBM25 ranks by the files' text alone, with the same files, words and stems.
 func plainBM25(tb testing.TB, x *Index, query string) (paths []string) {
 	tb.Helper()
-	require.NoError(tb, x.db.View(func(tx *bbolt.Tx) error {
+	require.NoError(tb, x.view(func(tx *bbolt.Tx) error {
 		r, err := newRanking(tx, query)
 		r.weighTerms()
 		slices.SortStableFunc(r.files, func(a, b *candidate) int { return cmp.Compare(b.signals[byText], a.signals[byText]) })

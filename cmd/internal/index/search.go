@@ -40,7 +40,7 @@ func (x *Index) Search(query Query) (found Found, err error) {
 	if err := x.load(historyName, &past); err != nil {
 		return found, err
 	}
-	err = x.db.View(func(tx *bbolt.Tx) error {
+	err = x.view(func(tx *bbolt.Tx) error {
 		r, err := newRanking(tx, query.Text)
 		if err != nil {
 			return err

@@ -1,19 +1,25 @@
 package index
 
 import (
+	"io"
+	"os"
 	"path"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // MaxFileBytes is the size of the largest file that is read.
 const MaxFileBytes = 1 << 20
 
-// skip is why a file is left out. Its zero value is for one that is not.
-type skip uint8
+// Skip is why a file is left out. Its zero value is for one that is not.
+type Skip uint8
 
+// The reasons.
 const (
-	binaryFile skip = iota + 1
+	BinaryFile Skip = iota + 1
 	generatedFile
 	secretFile
 	largeFile
@@ -21,7 +27,7 @@ const (
 	unreadableFile
 )
 
-func (s skip) String() string {
+func (s Skip) String() string {
 	return [...]string{"", "binary", "generated", "secret", "large", "link", "unreadable"}[s]
 }
 
@@ -35,7 +41,7 @@ var (
 	generatedFolders = strings.Fields(`node_modules vendor bower_components site-packages __pycache__`)
 )
 
-func skipByPath(file string) skip {
+func skipByPath(file string) Skip {
 	name := strings.ToLower(path.Base(file))
 	isLike := func(pattern string) bool {
 		matches, _ := path.Match(pattern, name)
@@ -53,13 +59,13 @@ func skipByPath(file string) skip {
 	return 0
 }
 
-func skipByText(text string) skip {
+func skipByText(text string) Skip {
 	const headBytes, minifiedLineBytes = 500, 2000
 	head := strings.ToLower(text[:min(len(text), headBytes)])
 	firstLine, _, _ := strings.Cut(strings.TrimSpace(head), "\n")
 	switch {
 	case strings.ContainsRune(text, 0):
-		return binaryFile
+		return BinaryFile
 	case strings.HasPrefix(firstLine, "-----begin") && strings.Contains(firstLine, "private key"), strings.Contains(head, `"private_key": "-----`):
 		return secretFile
 	case strings.Contains(head, "@"+"generated"), strings.Contains(head, "generated") && strings.Contains(head, "do not edit"),
@@ -67,4 +73,36 @@ func skipByText(text string) skip {
 		return generatedFile
 	}
 	return 0
+}
+
+// ReadText is the one way by which a file's content is read, so that nothing which is left out can be shown or sent.
+// The caller sees to it that git does not ignore the file.
+func ReadText(root *os.Root, name string) (string, Skip) {
+	if skipped := skipByPath(name); skipped != 0 {
+		return "", skipped
+	}
+	for part := name; part != "." && part != "/"; part = path.Dir(part) {
+		switch info, err := root.Lstat(part); {
+		case err != nil:
+			return "", unreadableFile
+		case !info.Mode().IsRegular() && !info.IsDir():
+			return "", linkFile
+		case info.Size() > MaxFileBytes && part == name:
+			return "", largeFile
+		}
+	}
+	file, err := root.Open(name)
+	if err != nil {
+		return "", unreadableFile
+	}
+	defer file.Close()
+	content, err := io.ReadAll(transform.NewReader(io.LimitReader(file, MaxFileBytes), unicode.BOMOverride(transform.Nop)))
+	if err != nil {
+		return "", unreadableFile
+	}
+	text := string(content)
+	if skipped := skipByText(text); skipped != 0 {
+		return "", skipped
+	}
+	return text, 0
 }

@@ -11,7 +11,7 @@ import (
 
 // toolbox tells a checkout's frameworks and test commands from its manifests. It runs none of them.
 type toolbox struct {
-	read    func(file string) (string, skip)
+	read    func(file string) (string, Skip)
 	present map[string]bool
 }
 

@@ -25,7 +25,7 @@ const (
 
 // Unembedded returns the files that have no vector for their present outline; or, with all, every file.
 func (x *Index) Unembedded(all bool) (paths []string, err error) {
-	err = x.db.View(func(tx *bbolt.Tx) error {
+	err = x.view(func(tx *bbolt.Tx) error {
 		return eachRecord(tx, func(path string, r record) {
 			if r.Skipped == 0 && (all || vectorOf(tx, path, r) == nil) {
 				paths = append(paths, path)
@@ -68,7 +68,7 @@ func (x *Index) Embed(ctx context.Context, paths []string, embed func(context.Co
 		if err != nil {
 			return err
 		}
-		if err := x.db.Update(func(tx *bbolt.Tx) error { return putVectors(tx, batch, vectors) }); err != nil {
+		if err := x.update(func(tx *bbolt.Tx) error { return putVectors(tx, batch, vectors) }); err != nil {
 			return err
 		}
 		advance(len(batch))

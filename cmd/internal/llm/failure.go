@@ -34,13 +34,24 @@ func lasting(format string, values ...any) error {
 // complaint is an error as providers write one: a text, or an object with a message.
 type complaint struct {
 	Message string
+	// Code is a status where the answer's own was a success.
+	Code json.RawMessage
+}
+
+func (c complaint) failure() error {
+	status, _ := strconv.Atoi(string(c.Code)) // Any other code says nothing.
+	isRefusal := status >= http.StatusBadRequest && status < http.StatusInternalServerError
+	return &failure{reason: c.Message, isPassing: !isRefusal || status == http.StatusRequestTimeout || status == http.StatusTooManyRequests}
 }
 
 func (c *complaint) UnmarshalJSON(data []byte) error {
-	var object struct{ Message string }
+	var object struct {
+		Message string
+		Code    json.RawMessage
+	}
 	if json.Unmarshal(data, &c.Message) != nil {
 		_ = json.Unmarshal(data, &object) // Any other shape is shown as it is.
-		c.Message = cmp.Or(object.Message, string(data))
+		c.Message, c.Code = cmp.Or(object.Message, string(data)), object.Code
 	}
 	return nil
 }

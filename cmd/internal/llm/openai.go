@@ -18,7 +18,7 @@ func openAI() vendor {
 func groq() vendor {
 	return vendor{
 		name: "groq", keyVariables: []string{"GROQ_API_KEY"}, urlVariables: []string{"GROQ_BASE_URL"},
-		baseURL: "https://api.groq.com/openai/v1", model: "openai/gpt-oss-120b", wire: chatCompletions{},
+		baseURL: "https://api.groq.com/openai/v1", completeURL: withDefaultPath("/openai/v1"), model: "openai/gpt-oss-120b", wire: chatCompletions{},
 	}
 }
 
@@ -110,7 +110,7 @@ func (w chatCompletions) complete(ctx context.Context, p Provider, request Reque
 	}
 	return post(ctx, p, call{"/chat/completions", w.header(p), body}, func(chunk chatChunk) error {
 		if chunk.Error != nil {
-			return passing("%s", chunk.Error.Message)
+			return chunk.Error.failure()
 		}
 		if usage := cmp.Or(chunk.Usage, chunk.Groq.Usage); usage != nil {
 			reply.usage = Usage{usage.Prompt, usage.Completion}
@@ -142,7 +142,14 @@ func (w chatCompletions) embed(ctx context.Context, p Provider, texts []string, 
 		Index     int
 		Embedding []float32
 	}
-	err = post(ctx, p, call{"/embeddings", w.header(p), embeddingRequest{p.EmbeddingModel, texts}}, func(answer struct{ Data []item }) error {
+	type embeddings struct {
+		Data  []item
+		Error *complaint
+	}
+	err = post(ctx, p, call{"/embeddings", w.header(p), embeddingRequest{p.EmbeddingModel, texts}}, func(answer embeddings) error {
+		if answer.Error != nil {
+			return answer.Error.failure()
+		}
 		slices.SortStableFunc(answer.Data, func(a, b item) int { return a.Index - b.Index })
 		for _, one := range answer.Data {
 			vectors = append(vectors, one.Embedding)

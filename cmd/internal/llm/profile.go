@@ -80,7 +80,7 @@ func (s Settings) Route(ctx context.Context, wish Wish) ([]Provider, error) {
 	}
 	route[0] = s.withModel(route[0], cmp.Or(wish.Model, route[0].Model))
 	if route = slices.DeleteFunc(route, func(p Provider) bool { return wish.Goal == Privacy && !p.IsLocal }); len(route) == 0 {
-		return nil, domain.Errorf(domain.NotReady, "no provider on this machine is set up, and for privacy no other is used").
+		return nil, domain.Errorf(domain.NotReady, "for privacy only a model on this machine is used, and none is among those chosen").
 			Next("start Ollama; or mark your own server with local = true in providers.toml")
 	}
 	return route, nil
@@ -93,7 +93,10 @@ func (s Settings) sortFor(goal Goal, route []Provider) error {
 	table, err := s.Table()
 	best := map[string]Profile{}
 	for _, profile := range table {
-		if profile.score(goal) > best[profile.Provider].score(goal) {
+		// A server of the user's own has none of its maker's models.
+		isForeign := len(s.Profiles) == 0 && profile.Model != "" &&
+			slices.ContainsFunc(route, func(p Provider) bool { return p.Name == profile.Provider && p.isCustom })
+		if !isForeign && profile.score(goal) > best[profile.Provider].score(goal) {
 			best[profile.Provider] = profile
 		}
 	}

@@ -27,6 +27,8 @@ type Provider struct {
 
 	key  string
 	wire wire
+	// isCustom says that the user has set its model or its address, and isAtOwnAddress that their file has set the latter.
+	isCustom, isAtOwnAddress bool
 }
 
 // draft is a reply on its way in.

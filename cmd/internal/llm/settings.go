@@ -90,7 +90,8 @@ func (s Settings) Named(ctx context.Context, name string) Provider {
 	if chosen != "" && v.completeURL != nil {
 		chosen = v.completeURL(chosen)
 	}
-	p.BaseURL = cmp.Or(chosen, v.baseURL)
+	p.BaseURL, p.isCustom = cmp.Or(chosen, v.baseURL), chosen != "" || p.Model != ""
+	p.isAtOwnAddress = choice.BaseURL != "" && cmp.Or(s.first(v.urlVariables...), choice.BaseURL) == choice.BaseURL
 	// A compatible server may want no key. Other makers' base URLs are often in the environment for a coding host's sake.
 	isKeyless := name == ollamaName || choice.BaseURL != "" || (name == "openai" && chosen != "")
 	switch address, err := url.Parse(p.BaseURL); {
@@ -110,8 +111,12 @@ func (s Settings) Named(ctx context.Context, name string) Provider {
 }
 
 func (s Settings) withModel(p Provider, model string) Provider {
-	isLocalOllama := p.Name == ollamaName && config.IsLoopback(p.BaseURL)
-	p.Model, p.IsLocal = model, domain.ValueOr(s.Providers[p.Name].Local, isLocalOllama) && !isOllamaCloud(model)
+	choice, isLocal := s.Providers[p.Name], p.Name == ollamaName && config.IsLoopback(p.BaseURL)
+	// The user's word is for the address beside it, and not for one that a variable has put in its place.
+	if choice.Local != nil {
+		isLocal = *choice.Local && (isLocal || p.isAtOwnAddress)
+	}
+	p.Model, p.IsLocal = model, isLocal && !isOllamaCloud(model)
 	return p
 }
 

@@ -92,14 +92,19 @@ func (r Repo) scope() string {
 	return cmp.Or(r.prefix, ".")
 }
 
-func (r Repo) indexFile() string {
+// GitFolder returns where git keeps this working tree's own state.
+func (r Repo) GitFolder() string {
 	dir := filepath.Join(r.top, ".git")
 	if pointer, err := os.ReadFile(dir); err == nil {
 		if dir = strings.TrimSpace(strings.TrimPrefix(string(pointer), "gitdir:")); !filepath.IsAbs(dir) {
 			dir = filepath.Join(r.top, dir)
 		}
 	}
-	return filepath.Join(dir, "index")
+	return dir
+}
+
+func (r Repo) indexFile() string {
+	return filepath.Join(r.GitFolder(), "index")
 }
 
 // withIndex calls work with the path of an index that does not exist yet, and removes it afterwards.

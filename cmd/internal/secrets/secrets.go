@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	mark = "[redacted]"
+	// Mark stands where a secret did.
+	Mark = "[redacted]"
 	// shortestValue keeps a variable such as TOKEN_TTL=60 from blanking every 60.
 	shortestValue = 8
 )
@@ -33,6 +34,7 @@ type rule struct {
 
 // ownRules are for our tokens, and for what output shows and source files seldom do.
 var ownRules = []rule{
+	{Keywords: []string{"private key"}, Regex: `(?s)-----BEGIN[ A-Z0-9]*PRIVATE KEY[ A-Z]*-----.{64,}?-----END[ A-Z0-9]*PRIVATE KEY[ A-Z]*-----`},
 	{Keywords: []string{"sxp_", "sxa_"}, Regex: `sx[pa]_[A-Z2-7]{26}`},
 	{Keywords: []string{"://"}, Regex: `://[^\s/:@]*:(\d*[^\s\d/]\S*|\d+)@`},
 	{Keywords: []string{"passw", "secret", "token", "key"}, Regex: `(?:(?i:passw(?:or)?d)|SECRET|TOKEN|_KEY)=([^\s"'$&][^\s"']{5,})`},
@@ -74,9 +76,23 @@ func Redact(text string, environment []string) (string, error) {
 	return text, nil
 }
 
+// RedactLines returns lines[start:end] of a file, redacted. It looks beyond them, for a secret that they hold only a part of.
+func RedactLines(lines []string, start, end int, environment []string) ([]string, error) {
+	const reach = 3
+	from, to := max(start-reach, 0), min(end+reach, len(lines))
+	if slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, "PRIVATE KEY") }) {
+		from, to = 0, len(lines)
+	}
+	text, err := Redact(strings.Join(lines[from:to], "\n")+"\n", environment)
+	if err != nil {
+		return nil, err
+	}
+	return strings.Split(text, "\n")[start-from : end-from], nil
+}
+
 // markFor keeps a secret's line breaks, so that the lines after it keep their numbers.
 func markFor(secret string) string {
-	return mark + strings.Repeat("\n", strings.Count(secret, "\n"))
+	return Mark + strings.Repeat("\n", strings.Count(secret, "\n"))
 }
 
 // secretValues returns the values of the variables that are named as secrets are, longest first.

@@ -1,0 +1,294 @@
+package pipeline
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/sinaris/sinaris/db/query"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/feed"
+	"github.com/sinaris/sinaris/domain/store"
+	"github.com/sinaris/sinaris/domain/task"
+)
+
+// StartRequest begins a run, as the actor's session.
+type StartRequest struct {
+	Pipeline string `json:"pipeline"`
+	Goal     string `json:"goal"`
+	Task     string `json:"task,omitempty" doc:"The task that it works on, which the session must hold."`
+	Steps    []Step `json:"steps"`
+}
+
+// Start records a new run.
+func (s *Service) Start(ctx context.Context, actor domain.Actor, request StartRequest) (Result, error) {
+	err := cmp.Or(
+		actor.Require(domain.Work), domain.RequireText("pipeline", request.Pipeline, domain.MaxNameLength),
+		domain.RequireText("goal", request.Goal, domain.MaxNoteLength), CheckGraph(request.Steps),
+	)
+	if err == nil && actor.Session == nil {
+		err = domain.Errorf(domain.Invalid, "a run needs a session").Next("register one, and name it in Sinaris-Session")
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (_ Result, err error) {
+		params := query.PipelineRunCreateParams{
+			WorkspaceID: actor.Workspace.ID, Pipeline: request.Pipeline, Goal: domain.Prose(request.Goal), SessionID: actor.Session.ID, Now: tx.Now,
+		}
+		if params.TaskID, err = heldTask(ctx, tx, request.Task); err != nil {
+			return Result{}, err
+		}
+		if params.ID, err = tx.CounterAdvance(ctx, actor.Workspace.ID, "pipeline_run", 1); err != nil {
+			return Result{}, err
+		}
+		if err := tx.PipelineRunCreate(ctx, params); err != nil {
+			return Result{}, err
+		}
+		run := Summary{ID: domain.PipelineRunID(params.ID), Session: params.SessionID}
+		if err := run.saveSteps(ctx, tx, request.Steps); err != nil {
+			return Result{}, err
+		}
+		return run.tell(ctx, tx, "started", "started")
+	})
+}
+
+func heldTask(ctx context.Context, tx *store.Tx, reference string) (id *int64, err error) {
+	if reference == "" {
+		return id, nil
+	}
+	detail, err := task.DetailOf(ctx, tx, reference)
+	if err == nil && domain.ValueOr(detail.Task.Owner, uuid.Nil) != tx.Actor.Session.ID {
+		err = domain.Errorf(domain.NotOwner, "this session does not hold %s", detail.Task.ID).Next("claim it first")
+	}
+	return new(int64(detail.Task.ID)), err
+}
+
+type eventData struct {
+	Status Status `json:"status"`
+	Digest string `json:"digest,omitempty"`
+}
+
+// tell records an event, and returns the run as it then is.
+func (r Summary) tell(ctx context.Context, tx *store.Tx, event, summary string) (Result, error) {
+	result, err := Get(ctx, tx, r.ID.String())
+	if err != nil {
+		return Result{}, err
+	}
+	data := eventData{result.Run.Status, domain.ValueOr(result.Run.Patch, Patch{}).Digest}
+	isAudited := slices.Contains([]string{"approved", "rejected", string(Applied), string(RolledBack)}, event)
+	return result, feed.Record(ctx, tx, feed.Fact{Type: "pipeline." + event, Subject: r.ID.String(), Summary: summary, Data: data, IsAudited: isAudited})
+}
+
+func (r Summary) save(ctx context.Context, tx *store.Tx, status Status) error {
+	return tx.PipelineRunUpdate(ctx, query.PipelineRunUpdateParams{
+		WorkspaceID: tx.Actor.Workspace.ID, ID: int64(r.ID), Status: string(status), Failure: r.Failure, Turn: r.Turn, Now: tx.Now,
+	})
+}
+
+// change runs a use case on a locked run.
+func change[T any](ctx context.Context, s *Service, actor domain.Actor, id string, do func(*store.Tx, Summary) (T, error)) (result T, err error) {
+	if err := actor.Require(domain.Work); err != nil {
+		return result, err
+	}
+	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (T, error) {
+		run, err := lock(ctx, tx, id)
+		if err != nil {
+			return result, err
+		}
+		return do(tx, run)
+	})
+}
+
+func (r Summary) checkSession(actor domain.Actor) error {
+	if domain.ValueOr(actor.SessionID(), uuid.Nil) != r.Session {
+		return domain.Errorf(domain.NotOwner, "%s belongs to the session %s", r.ID, r.Alias).Next("carry on where it was started")
+	}
+	return nil
+}
+
+func (r Summary) checkTurn(actor domain.Actor, turn int32) error {
+	if err := r.checkSession(actor); err != nil || turn == r.Turn {
+		return err
+	}
+	return domain.Errorf(domain.ClaimLost, "%s has been resumed by another process", r.ID).Next("leave it to that one")
+}
+
+func (r Summary) refuse(act string) error {
+	return domain.Errorf(domain.InvalidTransition, "%s is %s, and cannot %s", r.ID, r.Status.Words(), act).
+		Next("%s", cmp.Or(r.Next(), "sinaris pipeline show "+r.ID.String()))
+}
+
+// ReportRequest says how some steps stand. With none, it only says that the run is alive.
+type ReportRequest struct {
+	Turn  int32  `json:"turn"`
+	Steps []Step `json:"steps,omitempty" doc:"Each replaces that of its key, or is added."`
+}
+
+// ReportResult tells a run whether to go on.
+type ReportResult struct {
+	Cancelled bool `json:"cancelled"`
+}
+
+// Report saves steps. A run that was cancelled may still say what they have spent.
+func (s *Service) Report(ctx context.Context, actor domain.Actor, id string, request ReportRequest) (ReportResult, error) {
+	return change(ctx, s, actor, id, func(tx *store.Tx, run Summary) (ReportResult, error) {
+		if err := run.checkTurn(actor, request.Turn); err != nil {
+			return ReportResult{}, err
+		}
+		if run.stored != Running && run.stored != Cancelled {
+			return ReportResult{}, run.refuse("take more steps")
+		}
+		result := ReportResult{Cancelled: run.stored == Cancelled}
+		if err := run.save(ctx, tx, run.stored); err != nil || len(request.Steps) == 0 {
+			return result, err
+		}
+		if err := run.saveSteps(ctx, tx, request.Steps); err != nil {
+			return result, err
+		}
+		first := request.Steps[0]
+		return result, feed.Record(
+			ctx,
+			tx,
+			feed.Fact{Type: "pipeline.step", Subject: run.ID.String(), Summary: "has " + first.Key + " " + string(first.Status) + " in"},
+		)
+	})
+}
+
+func (r Summary) saveSteps(ctx context.Context, tx *store.Tx, changed []Step) error {
+	steps, err := stepsOf(ctx, tx, r.ID)
+	if err := cmp.Or(err, domain.CheckCount("steps", len(changed), domain.MaxSteps)); err != nil {
+		return err
+	}
+	positions, spent := make([]int, len(changed)), Usage{}
+	for i, step := range changed {
+		if positions[i] = slices.IndexFunc(steps, func(old Step) bool { return old.Key == step.Key }); positions[i] < 0 {
+			positions[i], steps = len(steps), append(steps, Step{})
+		}
+		old := steps[positions[i]].Usage
+		spent, steps[positions[i]] = spent.Plus(step.Usage).Plus(Usage{-old.InputTokens, -old.OutputTokens, -old.CostUSD}), step
+	}
+	err = CheckGraph(steps)
+	for i := 0; i < len(changed) && err == nil; i++ {
+		params := query.PipelineStepSaveParams{
+			WorkspaceID: tx.Actor.Workspace.ID,
+			RunID:       int64(r.ID),
+			Key:         changed[i].Key,
+			Position:    int32(positions[i]),
+		} //nolint:gosec // Few.
+		if params.Step, err = storable("step", changed[i]); err == nil {
+			err = tx.PipelineStepSave(ctx, params)
+		}
+	}
+	if err != nil || spent.Tokens() <= 0 {
+		return err
+	}
+	return tx.UsageAdd(ctx, query.UsageAddParams{
+		WorkspaceID: tx.Actor.Workspace.ID, SessionID: r.Session, TaskID: domain.Optional(int64(domain.ValueOr(r.Task, 0))),
+		InputTokens: max(spent.InputTokens, 0), OutputTokens: max(spent.OutputTokens, 0), CostUSD: max(spent.CostUSD, 0), Now: tx.Now,
+	})
+}
+
+// storable returns a value as JSON that Postgres takes, which is none with a NUL.
+func storable(field string, value any) ([]byte, error) {
+	encoded, err := json.Marshal(value)
+	if bytes.Contains(bytes.ReplaceAll(encoded, []byte(`\\`), nil), []byte(`\u0000`)) {
+		return nil, domain.CheckText(field, "\x00", 1)
+	}
+	return encoded, cmp.Or(err, domain.CheckText(field, string(encoded), domain.MaxStepBytes))
+}
+
+// FinishRequest ends a run: with a failure, with a patch, or with neither.
+type FinishRequest struct {
+	Turn    int32  `json:"turn"`
+	Failure string `json:"failure,omitempty"`
+	Patch   *Patch `json:"patch,omitempty"`
+	Diff    string `json:"diff,omitempty" doc:"The whole patch, in up to 256 KiB."`
+}
+
+func (r FinishRequest) check() error {
+	problem := cmp.Or(domain.CheckText("failure", r.Failure, domain.MaxNoteLength), domain.CheckText("diff", r.Diff, domain.MaxDiffBytes))
+	if r.Patch == nil {
+		return problem
+	}
+	return cmp.Or(problem, domain.RequireText("diff", r.Diff, domain.MaxDiffBytes), domain.RequireText("digest", r.Patch.Digest, domain.MaxNameLength),
+		domain.CheckCount("files", len(r.Patch.Files), domain.MaxChangedFiles))
+}
+
+// Finish ends a run. A patch is scored here, and can never be changed again.
+func (s *Service) Finish(ctx context.Context, actor domain.Actor, id string, request FinishRequest) (Result, error) {
+	return change(ctx, s, actor, id, func(tx *store.Tx, run Summary) (Result, error) {
+		switch err := cmp.Or(run.checkTurn(actor, request.Turn), request.check()); {
+		case err != nil:
+			return Result{}, err
+		case run.stored != Running:
+			return Result{}, run.refuse("be finished")
+		case request.Failure == "" && request.Patch != nil:
+			return run.propose(ctx, tx, request)
+		}
+		status, summary := Completed, "completed"
+		if run.Failure = request.Failure; run.Failure != "" {
+			status, summary = Failed, "could not finish"
+		}
+		if err := run.save(ctx, tx, status); err != nil {
+			return Result{}, err
+		}
+		return run.tell(ctx, tx, string(status), summary)
+	})
+}
+
+func (r Summary) propose(ctx context.Context, tx *store.Tx, request FinishRequest) (Result, error) {
+	steps, err := stepsOf(ctx, tx, r.ID)
+	if err != nil {
+		return Result{}, err
+	}
+	patch, patchErr := storable("patch", request.Patch)
+	risk, riskErr := storable("patch", Assess(*request.Patch, steps))
+	if err := cmp.Or(patchErr, riskErr); err != nil {
+		return Result{}, err
+	}
+	params := query.PipelineRunProposeParams{WorkspaceID: tx.Actor.Workspace.ID, ID: int64(r.ID), Patch: patch, Diff: request.Diff, Risk: risk, Now: tx.Now}
+	if err := tx.PipelineRunPropose(ctx, params); err != nil {
+		return Result{}, err
+	}
+	return r.tell(ctx, tx, string(proposed), "has a patch for")
+}
+
+// Resume lets a run that stopped short go on, and shuts out any process that still has it.
+func (s *Service) Resume(ctx context.Context, actor domain.Actor, id string) (Result, error) {
+	return change(ctx, s, actor, id, func(tx *store.Tx, run Summary) (Result, error) {
+		if run.Status != Running && !run.IsResumable() {
+			return Result{}, run.refuse("be resumed")
+		}
+		if err := run.checkSession(actor); err != nil {
+			return Result{}, err
+		}
+		run.Turn, run.Failure = run.Turn+1, ""
+		if err := run.save(ctx, tx, Running); err != nil {
+			return Result{}, err
+		}
+		return run.tell(ctx, tx, "resumed", "resumed")
+	})
+}
+
+// Cancel stops a run at its next report.
+func (s *Service) Cancel(ctx context.Context, actor domain.Actor, id string) (Result, error) {
+	return change(ctx, s, actor, id, func(tx *store.Tx, run Summary) (Result, error) {
+		if run.author != actor.UserID {
+			if err := actor.Require(domain.Steer); err != nil {
+				return Result{}, err
+			}
+		}
+		if run.stored != Running {
+			return Result{}, run.refuse("be cancelled")
+		}
+		if err := run.save(ctx, tx, Cancelled); err != nil {
+			return Result{}, err
+		}
+		return run.tell(ctx, tx, string(Cancelled), "cancelled")
+	})
+}
