@@ -17,3 +17,8 @@ var Templates embed.FS
 //
 //go:embed skills hosts
 var Agents embed.FS
+
+// Pipelines holds the built-in pipelines and their specialists, laid out as in a checkout's .sinaris folder.
+//
+//go:embed pipelines specialists
+var Pipelines embed.FS

@@ -150,12 +150,8 @@ func (s *Service) Report(ctx context.Context, actor domain.Actor, id string, req
 		if err := run.saveSteps(ctx, tx, request.Steps); err != nil {
 			return result, err
 		}
-		first := request.Steps[0]
-		return result, feed.Record(
-			ctx,
-			tx,
-			feed.Fact{Type: "pipeline.step", Subject: run.ID.String(), Summary: "has " + first.Key + " " + string(first.Status) + " in"},
-		)
+		summary := "has " + request.Steps[0].Key + " " + string(request.Steps[0].Status) + " in"
+		return result, feed.Record(ctx, tx, feed.Fact{Type: "pipeline.step", Subject: run.ID.String(), Summary: summary})
 	})
 }
 
@@ -174,12 +170,8 @@ func (r Summary) saveSteps(ctx context.Context, tx *store.Tx, changed []Step) er
 	}
 	err = CheckGraph(steps)
 	for i := 0; i < len(changed) && err == nil; i++ {
-		params := query.PipelineStepSaveParams{
-			WorkspaceID: tx.Actor.Workspace.ID,
-			RunID:       int64(r.ID),
-			Key:         changed[i].Key,
-			Position:    int32(positions[i]),
-		} //nolint:gosec // Few.
+		params := query.PipelineStepSaveParams{WorkspaceID: tx.Actor.Workspace.ID, RunID: int64(r.ID), Key: changed[i].Key}
+		params.Position = int32(positions[i]) //nolint:gosec // There are few.
 		if params.Step, err = storable("step", changed[i]); err == nil {
 			err = tx.PipelineStepSave(ctx, params)
 		}
@@ -243,11 +235,15 @@ func (s *Service) Finish(ctx context.Context, actor domain.Actor, id string, req
 
 func (r Summary) propose(ctx context.Context, tx *store.Tx, request FinishRequest) (Result, error) {
 	steps, err := stepsOf(ctx, tx, r.ID)
+	var detail task.Detail
+	if err == nil && r.Task != nil {
+		detail, err = task.DetailOf(ctx, tx, r.Task.String())
+	}
 	if err != nil {
 		return Result{}, err
 	}
 	patch, patchErr := storable("patch", request.Patch)
-	risk, riskErr := storable("patch", Assess(*request.Patch, steps))
+	risk, riskErr := storable("patch", Assess(*request.Patch, steps, detail.Task.Paths))
 	if err := cmp.Or(patchErr, riskErr); err != nil {
 		return Result{}, err
 	}
@@ -258,13 +254,18 @@ func (r Summary) propose(ctx context.Context, tx *store.Tx, request FinishReques
 	return r.tell(ctx, tx, string(proposed), "has a patch for")
 }
 
+// MayResume refuses a run that has come to its end.
+func (r Summary) MayResume() error {
+	if r.Status != Running && !r.IsResumable() {
+		return r.refuse("be resumed")
+	}
+	return nil
+}
+
 // Resume lets a run that stopped short go on, and shuts out any process that still has it.
 func (s *Service) Resume(ctx context.Context, actor domain.Actor, id string) (Result, error) {
 	return change(ctx, s, actor, id, func(tx *store.Tx, run Summary) (Result, error) {
-		if run.Status != Running && !run.IsResumable() {
-			return Result{}, run.refuse("be resumed")
-		}
-		if err := run.checkSession(actor); err != nil {
+		if err := cmp.Or(run.MayResume(), run.checkSession(actor)); err != nil {
 			return Result{}, err
 		}
 		run.Turn, run.Failure = run.Turn+1, ""

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/task/paths"
 )
 
 const (
@@ -64,8 +65,8 @@ func (r Risk) Level() string {
 	}
 }
 
-// Assess scores a patch by itself, and by what the steps of its last round made of it.
-func Assess(patch Patch, steps []Step) Risk {
+// Assess scores a patch by itself, and by what the steps of its last round made of it. scope is its task's paths, if it has any.
+func Assess(patch Patch, steps []Step, scope []string) Risk {
 	risk, round := Risk{Reasons: []RiskReason{}}, LastRound(steps)
 	risk.addReview(round)
 	risk.addChecks(round)
@@ -75,6 +76,7 @@ func Assess(patch Patch, steps []Step) Risk {
 		risk.add("secrets", 60, "it adds what looks like a secret")
 	}
 	risk.addPaths(patch.Files)
+	risk.addStrays(patch.Files, round, scope)
 	return risk
 }
 
@@ -194,6 +196,32 @@ func (r *Risk) addPaths(files []PatchFile) {
 		if len(touched) > 0 {
 			r.add("sensitive_path", 30, "it touches %s: %s", s.name, some(touched))
 		}
+	}
+}
+
+// addStrays notices a patch that may have passed its checks by changing them, or that does more than its task.
+func (r *Risk) addStrays(files []PatchFile, round []Step, scope []string) {
+	var commands, judges, outside []string
+	for _, step := range round {
+		for _, check := range domain.ValueOr(step.Output, Output{}).Checks {
+			commands = append(commands, check.Command)
+		}
+	}
+	for _, file := range files {
+		isRun := slices.ContainsFunc(commands, func(command string) bool { return strings.Contains(command, file.Path) })
+		switch isInScope := paths.Cover(scope, file.Path) && (file.From == "" || paths.Cover(scope, file.From)); {
+		case isInScope:
+		case isRun && file.Action != "added":
+			judges = append(judges, file.Path)
+		case len(scope) > 0:
+			outside = append(outside, file.Path)
+		}
+	}
+	if len(judges) > 0 {
+		r.add("changes_check", 30, "it changes what a check names: %s", some(judges))
+	}
+	if len(outside) > 0 {
+		r.add("outside_paths", 30, "it goes outside its task's paths: %s", some(outside))
 	}
 }
 

@@ -130,3 +130,11 @@ func LastRound(steps []Step) []Step {
 	last := slices.MaxFunc(steps, func(a, b Step) int { return cmp.Compare(a.Round, b.Round) }).Round
 	return slices.DeleteFunc(slices.Clone(steps), func(step Step) bool { return step.Round == 0 || step.Round != last })
 }
+
+// ByStart orders steps by when they started, and puts those that have not last.
+func ByStart(a, b Step) int {
+	if a.StartedAt.IsZero() || b.StartedAt.IsZero() {
+		return b.StartedAt.Compare(a.StartedAt)
+	}
+	return a.StartedAt.Compare(b.StartedAt)
+}

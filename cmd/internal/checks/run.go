@@ -32,12 +32,21 @@ const (
 // Run runs a command with sh, and ends all that it started when it ends or reaches the limit.
 // It fails only if the command could not be run at all, or ctx ended first.
 func Run(ctx context.Context, dir, command string, limit time.Duration) (proof.Run, error) {
+	return run(ctx, dir, command, limit, func(variable string) bool { return strings.HasPrefix(variable, "SINARIS_TOKEN=") })
+}
+
+// RunUnapproved is [Run] for code that no person has read, which gets no variable that is named as a secret is.
+func RunUnapproved(ctx context.Context, dir, command string, limit time.Duration) (proof.Run, error) {
+	return run(ctx, dir, command, limit, func(variable string) bool { return secrets.IsVariable(variable) || strings.HasPrefix(variable, "GIT_") })
+}
+
+func run(ctx context.Context, dir, command string, limit time.Duration, isWithheld func(variable string) bool) (proof.Run, error) {
 	limited, stop := context.WithTimeout(ctx, limit)
 	defer stop()
 	var output tail
 	cmd := exec.CommandContext(limited, "sh", "-c", command)
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, &output, &output, lingering
-	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "SINARIS_TOKEN=") })
+	cmd.Env = slices.DeleteFunc(cmd.Environ(), isWithheld)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 

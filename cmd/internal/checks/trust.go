@@ -23,6 +23,11 @@ func TrustedIn(data string, workspace uuid.UUID) Trusted {
 	return Trusted{dir: filepath.Join(data, "trusted-checks", workspace.String())}
 }
 
+// AllowedIn returns the list of commands that a person has allowed to run on what a pipeline writes.
+func AllowedIn(data string, workspace uuid.UUID) Trusted {
+	return Trusted{dir: filepath.Join(data, "allowed-checks", workspace.String())}
+}
+
 func (t Trusted) fileOf(command string) string {
 	digest := sha256.Sum256([]byte(domain.Prose(command)))
 	return filepath.Join(t.dir, hex.EncodeToString(digest[:]))

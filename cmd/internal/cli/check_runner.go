@@ -38,11 +38,7 @@ func (a *app) checkRunner(cmd *cobra.Command) *checkRunner {
 }
 
 func (a *app) trustedChecks(ctx context.Context) (checks.Trusted, error) {
-	c, err := a.connect(ctx)
-	if err != nil {
-		return checks.Trusted{}, err
-	}
-	workspace, err := a.workspaceID(ctx, c)
+	workspace, err := a.workspaceUUID(ctx)
 	return checks.TrustedIn(a.home.Data, workspace), err
 }
 

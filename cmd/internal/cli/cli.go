@@ -88,6 +88,7 @@ sinaris task claim`,
 		a.channelCommand(), a.entryCommand(), a.unreadCommand(), a.readCommand(), a.changesCommand(), a.stateCommand(), a.participantCommand(),
 		a.evaluatorCommand(), a.inboxCommand(), a.runnerCommand(), a.dispatchCommand(), a.recoveryCommand(), a.usageCommand(),
 		a.learnCommand(), a.searchCommand(), a.explainCommand(), a.memoryCommand(), a.providerCommand(),
+		a.planCommand(), a.implementCommand(), a.docsCommand(), a.pipelineCommand(), a.pluginCommand(),
 		a.doctorCommand(), a.uninstallCommand(), a.hookCommand(), a.keeperCommand(), a.mcpCommand())
 	a.versionFlag(root)
 	root.SilenceErrors, root.SilenceUsage = true, true

@@ -136,6 +136,14 @@ func isSameHub(loopback *url.URL, local string) bool {
 	return err == nil && own.Scheme == loopback.Scheme && own.Port() == loopback.Port()
 }
 
+func (a *app) workspaceUUID(ctx context.Context) (uuid.UUID, error) {
+	c, err := a.connect(ctx)
+	if err != nil {
+		return uuid.Nil, err
+	}
+	return a.workspaceID(ctx, c)
+}
+
 func (a *app) workspaceID(ctx context.Context, c client.Client) (uuid.UUID, error) {
 	if a.settings.Workspace == "" {
 		return uuid.Nil, domain.Errorf(domain.NotFound, "%s is not in any workspace", a.checkout.Root).

@@ -47,7 +47,7 @@ type doctorResult struct {
 }
 
 func (a *app) doctorCommand() *cobra.Command {
-	cmd := command("doctor", `Check the Hub, token, versions, workspace, git, assets, hosts, trust, runner and providers, and say how to mend each
+	cmd := command("doctor", `Check the Hub, token, versions, workspace, git, assets, hosts, trust, runner, providers and pipelines, and say how to mend each
 
 It exits with 1 if a check fails. A warning is no failure.`, "sinaris doctor")
 	return runs(a, cmd, func(ctx context.Context, _ []string) (doctorResult, error) {
@@ -55,6 +55,7 @@ It exits with 1 if a check fails. A warning is no failure.`, "sinaris doctor")
 		defer cancel()
 		a.withoutSession = true
 		result := doctorResult{slices.Concat(a.diagnoseHub(ctx), a.diagnoseCheckout(ctx), a.diagnoseRunner(ctx), []diagnosis{a.diagnoseProviders(ctx)})}
+		result.Checks = append(result.Checks, a.diagnosePipelines())
 		i := slices.IndexFunc(result.Checks, func(d diagnosis) bool { return d.Status == unhealthy })
 		if i < 0 {
 			return result, nil

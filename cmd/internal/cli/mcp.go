@@ -23,7 +23,8 @@ func (a *app) mcpCommand() *cobra.Command {
 	cmd := command("mcp", `Serve the workflow as MCP tools, on standard input and output
 
 A host starts this. Each call acts as the session of the host's conversation, or if none is known, as one of the server's own.`,
-		"sinaris mcp")
+		"sinaris mcp\nsinaris mcp tools")
+	cmd.AddCommand(a.mcpTools(), a.mcpCall())
 	// It prepares nothing itself: each call reads the settings anew, and reports what is wrong with them.
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		tools, err := a.tools(cmd)
@@ -81,7 +82,8 @@ func (s *toolServer) run(ctx context.Context, call mcp.Call) (output string, isR
 // admit keeps out what belongs to a person's terminal. The server may run outside the sandbox that holds its caller.
 func (s *toolServer) admit(cmd *cobra.Command) error {
 	first, _, _ := strings.Cut(commandName(cmd), " ")
-	if slices.Contains([]string{"hub", "mcp", hookName, keeperName, runnerName, "init", "uninstall", "token", "login", "backup", "restore", "completion"}, first) {
+	withheld := []string{"hub", "mcp", hookName, keeperName, runnerName, "init", "uninstall", "token", "login", "backup", "restore", "completion", "plugin"}
+	if slices.Contains(withheld, first) {
 		return domain.Errorf(domain.Forbidden, "`sinaris %s` is not offered as a tool", first).Next("ask your user to run it in a terminal")
 	}
 	if givenIn(cmd.Flags())("server") != s.given("server") {

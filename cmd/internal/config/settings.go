@@ -32,6 +32,7 @@ type Settings struct {
 	DatabaseURL string
 	Listen      string
 	PublicURL   string
+	TestCommand string
 	Operator
 
 	// Unknown are the keys of the user's file that are no setting.
@@ -61,6 +62,7 @@ func (s *Settings) all() []setting {
 		{"server", &s.Server, true},
 		{"workspace", &s.Workspace, true},
 		{"format", &s.Format, true},
+		{"test_command", &s.TestCommand, true},
 		{"session", &s.Session, false},
 		{"database_url", &s.DatabaseURL, false},
 		{"listen", &s.Listen, false},

@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"strings"
@@ -20,10 +21,16 @@ func ReadTOML(path string, target any) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	if err == nil {
-		defer file.Close()
-		err = toml.NewDecoder(transform.NewReader(file, unicode.BOMOverride(transform.Nop))).DisallowUnknownFields().Decode(target)
+	if err != nil {
+		return domain.Errorf(domain.Invalid, "%s cannot be used: %s", path, err).Next("mend it, or delete it")
 	}
+	defer file.Close()
+	return DecodeTOML(path, file, target)
+}
+
+// DecodeTOML is [ReadTOML] for a file that is open.
+func DecodeTOML(path string, file io.Reader, target any) error {
+	err := toml.NewDecoder(transform.NewReader(file, unicode.BOMOverride(transform.Nop))).DisallowUnknownFields().Decode(target)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
 		path, err = fmt.Sprint(path, ":", line), errors.New("there is no setting "+strings.Join(unknown.Errors[0].Key(), "."))

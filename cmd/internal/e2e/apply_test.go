@@ -19,12 +19,14 @@ import (
 	"github.com/sinaris/sinaris/domain/task"
 )
 
+const newRepository = "git init -q -b main; git config user.name a; git config user.email a@example.com; git commit -q --allow-empty -m first"
+
 // startGitProject is a project in a repository that has one commit, with some registered sessions.
 func startGitProject(t *testing.T, sessions int) (project, []shell) {
 	t.Helper()
 	t.Parallel()
 	s := newShell(t).withOutsideDatabase()
-	require.NoError(t, s.sh("git init -q -b main; git config user.name a; git config user.email a@example.com; git commit -q --allow-empty -m first"))
+	require.NoError(t, s.sh(newRepository))
 	p, agents := s.startProject(), make([]shell, sessions)
 	for i := range agents {
 		p.must("agent", "register", "--alias", fmt.Sprint("agent-", i))

@@ -92,6 +92,12 @@ func (b tab) awaitText(selector, want string) {
 	b.await(fmt.Sprintf("document.querySelector(%q)?.textContent.trim()", selector), want)
 }
 
+// awaitWithin waits for an element to have some text, among whatever else.
+func (b tab) awaitWithin(selector, want string) {
+	b.t.Helper()
+	b.await(fmt.Sprintf("(text => text?.includes(%q) ? %[1]q : text)(document.querySelector(%q)?.textContent)", want, selector), want)
+}
+
 func (b tab) awaitCard(id, lane string) {
 	b.t.Helper()
 	b.await(fmt.Sprintf(`document.getElementById("card-%s")?.closest(".column").dataset.column`, id), lane)

@@ -147,7 +147,7 @@ func (x *Index) read(file listed, known lexicon) (r record) {
 	return r
 }
 
-// text is [ReadText] for a file that git has listed.
+// text is [readText] for a file that git has listed.
 func (x *Index) text(path string) (string, Skip) {
-	return ReadText(x.root, path)
+	return readText(x.root, path)
 }

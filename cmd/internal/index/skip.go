@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"path"
@@ -19,9 +20,9 @@ type Skip uint8
 
 // The reasons.
 const (
-	BinaryFile Skip = iota + 1
+	binaryFile Skip = iota + 1
 	generatedFile
-	secretFile
+	SecretFile
 	largeFile
 	linkFile
 	unreadableFile
@@ -52,7 +53,7 @@ func skipByPath(file string) Skip {
 	isOurs := strings.HasPrefix(file, ".") && (strings.Contains(file, "/sinaris-") || strings.Contains(file, "/sx-"))
 	switch {
 	case slices.ContainsFunc(secretNames, isLike):
-		return secretFile
+		return SecretFile
 	case isVendored, isOurs, slices.ContainsFunc(generatedNames, isLike):
 		return generatedFile
 	}
@@ -65,9 +66,9 @@ func skipByText(text string) Skip {
 	firstLine, _, _ := strings.Cut(strings.TrimSpace(head), "\n")
 	switch {
 	case strings.ContainsRune(text, 0):
-		return BinaryFile
+		return binaryFile
 	case strings.HasPrefix(firstLine, "-----begin") && strings.Contains(firstLine, "private key"), strings.Contains(head, `"private_key": "-----`):
-		return secretFile
+		return SecretFile
 	case strings.Contains(head, "@"+"generated"), strings.Contains(head, "generated") && strings.Contains(head, "do not edit"),
 		len(text)/(strings.Count(text, "\n")+1) > minifiedLineBytes:
 		return generatedFile
@@ -75,9 +76,21 @@ func skipByText(text string) Skip {
 	return 0
 }
 
-// ReadText is the one way by which a file's content is read, so that nothing which is left out can be shown or sent.
+// SkipOf returns why a file with this path and text would be left out.
+func SkipOf(name, text string) Skip {
+	byPath, byText := skipByPath(name), skipByText(text)
+	switch {
+	case byText == SecretFile:
+		return byText
+	case len(text) > MaxFileBytes:
+		return cmp.Or(byPath, largeFile)
+	}
+	return cmp.Or(byPath, byText)
+}
+
+// readText is the one way by which the index reads a file, so that nothing which is left out can be shown or sent.
 // The caller sees to it that git does not ignore the file.
-func ReadText(root *os.Root, name string) (string, Skip) {
+func readText(root *os.Root, name string) (string, Skip) {
 	if skipped := skipByPath(name); skipped != 0 {
 		return "", skipped
 	}

@@ -87,7 +87,8 @@ func TestARouteGoesByWhatIsSetUpAndByTheGoal(t *testing.T) {
 		{running.URL, "", llm.Wish{Goal: llm.Privacy, Provider: "openai"}, ""},
 		{running.URL, "providers.ollama.model = 'big:cloud'", llm.Wish{Goal: llm.Privacy}, ""},
 		{stopped.URL, "", llm.Wish{Goal: llm.Privacy}, ""},
-		{stopped.URL, "providers.openai.local = true", llm.Wish{Goal: llm.Privacy}, "openai"},
+		{stopped.URL, "providers.openai.local = true", llm.Wish{Goal: llm.Privacy}, ""},
+		{stopped.URL, "[providers.openai]\nlocal = true\nbase_url = '" + stopped.URL + "'", llm.Wish{Goal: llm.Privacy}, "openai"},
 	} {
 		variables := map[string]string{
 			"OLLAMA_HOST": strings.TrimPrefix(c.ollama, "http://"), "GROQ_API_KEY": key, "ANTHROPIC_API_KEY": key,
@@ -110,7 +111,7 @@ func TestAMistakeInTheSettingsIsNamed(t *testing.T) {
 	t.Parallel()
 	home := config.Home{Config: t.TempDir()}
 	for file, said := range map[string]string{
-		"\ufefforder = ['opnai']\r\n": `"opnai"`, "[providers.openai]\nkey = 'x'": "providers.toml:2 cannot be used: there is no setting providers.openai.key", "order = [": "line 1",
+		"\ufefforder = ['opnai']\r\n": `"opnai"`, "[providers.openai]\nkey = 'x'": "providers.toml:2 cannot be used: there is no setting providers.openai.key", "order = [": "providers.toml:1",
 	} {
 		require.NoError(t, os.WriteFile(llm.SettingsPath(home), []byte(file), 0o600))
 		_, err := llm.Load(home, func(string) string { return "" })

@@ -20,6 +20,8 @@ type Settings struct {
 	Providers map[string]Choice `toml:"providers"`
 	// Profiles, if there are any, take the place of the built-in ones.
 	Profiles []Profile `toml:"profiles"`
+	// Prices are by a model's name.
+	Prices map[string]Price `toml:"prices"`
 
 	getenv func(string) string
 }
@@ -31,6 +33,17 @@ type Choice struct {
 	EmbeddingModel string `toml:"embedding_model"`
 	// Local vouches that the base URL passes nothing on. An address on this machine may well be a proxy.
 	Local *bool `toml:"local"`
+}
+
+// Price is what a million tokens cost, in US dollars.
+type Price struct {
+	Input  float64 `toml:"input"`
+	Output float64 `toml:"output"`
+}
+
+// Of returns what a reply cost.
+func (p Price) Of(usage Usage) float64 {
+	return max(p.Input*float64(usage.InputTokens)+p.Output*float64(usage.OutputTokens), 0) / 1e6
 }
 
 // SettingsPath is where a user's settings for providers are.

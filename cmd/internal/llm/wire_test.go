@@ -56,6 +56,7 @@ func formats() map[string]format {
 		"openai":     likeOpenAI("OPENAI", func(*format) {}),
 		"openrouter": likeOpenAI("OPENROUTER", func(*format) {}),
 		"groq": likeOpenAI("GROQ", func(f *format) {
+			f.path, f.embedPath = "/openai/v1"+f.path, "/openai/v1"+f.embedPath
 			f.stream[3] = `data: {"choices":[],"x_groq":{"usage":{"prompt_tokens":7,"completion_tokens":2}}}`
 		}),
 		"azure": likeOpenAI("AZURE_OPENAI", func(f *format) {

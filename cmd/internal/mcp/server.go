@@ -1,4 +1,5 @@
-// Package mcp offers the command line as MCP tools. A tool is a command, so it has the command's rules, answers and errors.
+// Package mcp speaks MCP both ways. It offers the command line as tools: a tool is a command, so it has the command's rules,
+// answers and errors. And it calls the tools of outside servers that the user has set up.
 package mcp
 
 import (

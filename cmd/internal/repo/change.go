@@ -54,7 +54,7 @@ func (r Repo) State(ctx context.Context, wanted func(file string) bool) (State, 
 		return state, s.Head, err
 	}
 	state.Tree, err = withIndex(func(index string) (string, error) {
-		if err := copyFile(r.indexFile(), index); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := copyFile(r.indexFile(), index, 0o600); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return "", err
 		}
 		if err := r.updateIndex(ctx, index, dirty[:min(len(dirty), mostNotedFiles)]); err != nil {
@@ -63,14 +63,6 @@ func (r Repo) State(ctx context.Context, wanted func(file string) bool) (State, 
 		return r.do(ctx, run{args: []string{"write-tree"}, index: index})
 	})
 	return state, s.Head, err
-}
-
-func copyFile(from, to string) error {
-	content, err := os.ReadFile(from)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(to, content, 0o600) //nolint:gosec // It is in a temporary folder of our own.
 }
 
 // StateAt returns the last commit that was made before a moment.

@@ -1,12 +1,15 @@
 package repo
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/sinaris/sinaris/domain"
 )
 
 // Files returns the paths that git tracks or would add, in order. One that is ignored is left out, even if it is tracked.
@@ -78,4 +81,34 @@ func (r Repo) Commits(ctx context.Context, ids []string) (commits []Commit, err 
 		}
 	}
 	return commits, nil
+}
+
+// Resolve returns the id of the commit that a branch, tag or other revision names.
+func (r Repo) Resolve(ctx context.Context, revision string) (string, error) {
+	id, err := r.git(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
+	if err != nil {
+		return "", domain.Errorf(domain.NotFound, "git knows no commit %.100q", revision).Next("name a tag, a branch or a commit")
+	}
+	return id, nil
+}
+
+// LastTag returns the nearest tag that leads to what is checked out, or "".
+func (r Repo) LastTag(ctx context.Context) string {
+	tag, _ := r.git(ctx, "describe", "--tags", "--abbrev=0")
+	return tag
+}
+
+// Log returns a line for each of the latest commits that touch a path, and do not lead to the commit since. Either may be empty.
+func (r Repo) Log(ctx context.Context, since, path string, most int) (string, error) {
+	args := []string{"log", "--no-merges", "--no-show-signature", "--format=%h %as %s", "--max-count=" + strconv.Itoa(most), "HEAD"}
+	if since != "" {
+		args = append(args, "^"+since)
+	}
+	return r.git(ctx, append(args, "--", cmp.Or(r.prefix+path, "."))...)
+}
+
+// Fetch clones the latest commit of a repository into a new folder.
+func Fetch(ctx context.Context, address, folder string) error {
+	_, err := Repo{top: "."}.git(ctx, "clone", "--quiet", "--depth=1", "--template=", "--", address, folder)
+	return err
 }

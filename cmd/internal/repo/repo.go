@@ -41,9 +41,15 @@ func (r Repo) Root() string {
 	return filepath.Join(r.top, r.prefix)
 }
 
+// Prefix returns the path from the working tree's root to the checkout's, which is empty or ends in a slash.
+func (r Repo) Prefix() string {
+	return r.prefix
+}
+
 // run is one call of git.
 type run struct {
-	args []string
+	// options are git's own, which go before args.
+	args, options []string
 	// index, if set, stands in for the user's.
 	index string
 	// input is sent with a NUL after each item.
@@ -60,7 +66,7 @@ func (r Repo) command(ctx context.Context, call run) *exec.Cmd {
 	if call.index != "" {
 		options, env = append(options, "-c", "core.splitIndex=false"), append(env, "GIT_INDEX_FILE="+call.index)
 	}
-	cmd := exec.CommandContext(ctx, "git", append(options, call.args...)...)
+	cmd := exec.CommandContext(ctx, "git", slices.Concat(options, call.options, call.args)...)
 	cmd.Env = env
 	if len(call.input) > 0 {
 		cmd.Stdin = strings.NewReader(strings.Join(call.input, "\x00") + "\x00")

@@ -95,16 +95,20 @@ func markFor(secret string) string {
 	return Mark + strings.Repeat("\n", strings.Count(secret, "\n"))
 }
 
-// secretValues returns the values of the variables that are named as secrets are, longest first.
+// IsVariable reports whether an entry of the environment is named as secrets are.
+func IsVariable(variable string) bool {
+	name, _, _ := strings.Cut(variable, "=")
+	return slices.ContainsFunc(strings.Split(strings.ToUpper(name), "_"), func(word string) bool {
+		return slices.ContainsFunc([]string{"KEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIALS"}, func(end string) bool {
+			return strings.HasSuffix(word, end)
+		})
+	})
+}
+
+// secretValues returns the values of such variables, longest first.
 func secretValues(environment []string) (values []string) {
 	for _, variable := range environment {
-		name, value, _ := strings.Cut(variable, "=")
-		isSecret := slices.ContainsFunc(strings.Split(strings.ToUpper(name), "_"), func(word string) bool {
-			return slices.ContainsFunc([]string{"KEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIALS"}, func(end string) bool {
-				return strings.HasSuffix(word, end)
-			})
-		})
-		if isSecret && len(value) >= shortestValue {
+		if _, value, _ := strings.Cut(variable, "="); IsVariable(variable) && len(value) >= shortestValue {
 			values = append(values, value)
 		}
 	}

@@ -81,6 +81,15 @@ func (p *Printer) In(tone Tone, value any) Styled {
 	return Styled{style.Render(text)}
 }
 
+// Join returns some parts as one, with a gap between them.
+func (p *Printer) Join(parts ...Styled) Styled {
+	texts := make([]string, len(parts))
+	for i, part := range parts {
+		texts[i] = part.text
+	}
+	return Styled{strings.Join(texts, "  ")}
+}
+
 // Line writes one line. Each argument fills a %s, and is made safe first.
 func (p *Printer) Line(layout string, values ...any) {
 	texts := make([]any, len(values))

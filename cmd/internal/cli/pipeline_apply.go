@@ -1,0 +1,279 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sinaris/sinaris/cmd/internal/client"
+	"github.com/sinaris/sinaris/cmd/internal/patch"
+	"github.com/sinaris/sinaris/cmd/internal/repo"
+	"github.com/sinaris/sinaris/cmd/internal/terminal"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/approval"
+	record "github.com/sinaris/sinaris/domain/pipeline"
+	"github.com/sinaris/sinaris/domain/proof"
+	"github.com/sinaris/sinaris/domain/task"
+)
+
+// localPatch is a run with its patch, which only the machine that made it has.
+type localPatch struct {
+	localRun
+	patch patch.Patch
+}
+
+func (a *app) patchOf(ctx context.Context, run record.Run) (p localPatch, err error) {
+	if p.localRun, err = a.localRunOf(ctx, run); err != nil {
+		return p, err
+	}
+	if p.patch, err = p.folder.Patch(run.Steps); err != nil || p.patch.Digest() != run.Patch.Digest {
+		return p, domain.Errorf(domain.RevisionConflict, "the patch in %s is gone, or is not the one that %s proposed", p.folder, run.ID).Next("start another run")
+	}
+	return p, nil
+}
+
+// patching is one command's hold on the checkout.
+type patching struct {
+	patch.Checkout
+	place     repo.Repo
+	workspace string
+	// undone is what a killed command had begun.
+	undone patch.Act
+}
+
+// beginPatching first settles whatever a killed command has left.
+func (a *app) beginPatching(ctx context.Context) (p patching, err error) {
+	workspace, err := a.workspaceUUID(ctx)
+	if err != nil {
+		return p, err
+	}
+	if p.place, err = repo.Open(a.checkout.Root); err != nil {
+		return p, err
+	}
+	if p.Checkout, err = patch.Lock(p.place); err != nil {
+		return p, err
+	}
+	p.workspace = workspace.String()
+	p.undone, err = p.Recover(ctx, func(act patch.Act) (bool, error) {
+		there := *a
+		there.settings.Workspace = act.Workspace
+		run, err := there.fetchRun(ctx, act.Run.String())
+		if domain.CodeOf(err) == domain.NotFound {
+			return false, nil
+		}
+		return run.Status == act.Outcome, err
+	})
+	if err != nil {
+		_ = p.Close() // The first failure is the one to report.
+	} else if p.undone.Run != 0 {
+		showWarnings(
+			terminal.New(a.Err),
+			fmt.Sprintf("a command was cut off before %s was %s, and what it had written is undone", p.undone.Run, p.undone.Outcome.Words()),
+		)
+	}
+	return p, err
+}
+
+type applyOptions struct {
+	shipment
+	keepsTask bool
+	checks    *checkRunner
+}
+
+type applyResult struct {
+	record.Result
+	// Checkpoint is a git ref.
+	Checkpoint  string        `json:"checkpoint"`
+	Task        *task.Task    `json:"task,omitempty"`
+	Proofs      []proof.Proof `json:"proofs,omitempty"`
+	Branch      string        `json:"branch,omitempty"`
+	Commit      string        `json:"commit,omitempty"`
+	PullRequest string        `json:"pull_request,omitempty"`
+	finished    task.FinishResult
+}
+
+func (a *app) pipelineApply() *cobra.Command {
+	cmd := command("apply RUN", `Put a run's patch into the checkout, all or nothing
+
+It refuses a patch that awaits approval, and files that have changed since it was written.
+If the run has a task, that is then verified and completed. After a kill, run it again.`,
+		"sinaris pipeline apply RUN-1\nsinaris pipeline apply RUN-1 --branch json-output --commit\nsinaris pipeline apply RUN-1 --pr")
+	options := applyOptions{checks: a.checkRunner(cmd)}
+	options.flags(cmd)
+	cmd.Flags().BoolVar(&options.keepsTask, "no-complete", false, "leave the run's task as it is")
+	return runs(a, cmd, func(ctx context.Context, args []string) (applyResult, error) { return a.apply(ctx, args[0], options) }, showApplied)
+}
+
+func (a *app) apply(ctx context.Context, id string, options applyOptions) (result applyResult, err error) {
+	checkout, err := a.beginPatching(ctx)
+	if err != nil {
+		return result, err
+	}
+	defer checkout.Close()
+	if result.Run, err = a.fetchRun(ctx, id); err != nil {
+		return result, err
+	}
+	hasTask, err := a.hasTaskLeft(ctx, result.Run, options)
+	// One that is applied already may have been cut off before its task was completed.
+	isApplied := result.Run.Status == record.Applied && hasTask
+	if err == nil && !isApplied {
+		err = result.Run.MayApply()
+	}
+	if err != nil {
+		return result, err
+	}
+	local, err := a.patchOf(ctx, result.Run)
+	if err == nil && !isApplied {
+		err = checkout.MayApply(local.patch)
+	}
+	if err == nil {
+		err = options.prepare(ctx, checkout.place, local, isApplied)
+	}
+	if err == nil && hasTask {
+		err = a.readyTask(ctx, local, options)
+	}
+	if result.Checkpoint = "refs/sinaris/checkpoints/" + result.Run.ID.String(); err == nil && !isApplied {
+		err = a.putIn(ctx, checkout, local, &result)
+	}
+	if err != nil {
+		return result, err
+	}
+	return result, explainApplied(a.followUp(ctx, checkout.place, local, options, hasTask, &result), result)
+}
+
+func (a *app) hasTaskLeft(ctx context.Context, run record.Run, options applyOptions) (bool, error) {
+	if run.Task == nil || options.keepsTask {
+		return false, nil
+	}
+	list, _, err := a.checklist(ctx, taskPath(*run.Task))
+	return list.Task.Status != task.Done && list.Task.Status != task.InReview, err
+}
+
+// readyTask claims the task again, since its lease may have lapsed while the patch waited.
+func (a *app) readyTask(ctx context.Context, local localPatch, options applyOptions) error {
+	list, _, err := a.checklist(ctx, taskPath(*local.Task))
+	if err == nil {
+		err = options.checks.mayRun(ctx, list.Checks.Unwaived(), "pipeline apply "+local.ID.String())
+	}
+	if err != nil {
+		return err
+	}
+	err = a.claimFor(ctx, a.as(local.Session), taskOf(local.Run))
+	if refusal, isRefusal := errors.AsType[*domain.Error](err); isRefusal && refusal.Code != domain.HubUnreachable {
+		return domain.Errorf(refusal.Code, "nothing was changed: %s", err).Next("%s; or apply the patch alone, with --no-complete", refusal.Hint)
+	}
+	return err
+}
+
+func (a *app) putIn(ctx context.Context, checkout patching, local localPatch, result *applyResult) error {
+	if err := checkout.place.Checkpoint(ctx, result.Checkpoint, local.patch.Paths()); err != nil {
+		return err
+	}
+	act := patch.Act{Workspace: checkout.workspace, Run: local.ID, Outcome: record.Applied}
+	return checkout.Apply(ctx, act, local.patch, func() (err error) {
+		result.Result, err = call[record.Result](ctx, a, client.Post(runPath(local.ID)+"/applied", record.AppliedRequest{Digest: local.patch.Digest()}))
+		return err
+	})
+}
+
+// followUp commits nothing that fails its checks, and completes the task after the commit, which it then records.
+func (a *app) followUp(ctx context.Context, place repo.Repo, local localPatch, options applyOptions, hasTask bool, result *applyResult) (err error) {
+	session := a.as(local.Session)
+	var list task.Checklist
+	if hasTask {
+		if list, _, err = session.checklist(ctx, taskPath(*local.Task)); err != nil {
+			return err
+		}
+		proved, err := session.verify(ctx, options.checks, list)
+		if result.Proofs = proved.Proofs; err != nil {
+			return err
+		}
+	}
+	if err := options.commit(ctx, place, local, result); err != nil {
+		return err
+	}
+	if hasTask {
+		request := task.FinishRequest{Message: completionOf(result.Run, len(result.Proofs))}
+		if result.finished, err = session.complete(ctx, taskPath(*local.Task), list, request); err != nil {
+			return err
+		}
+		result.Task = &result.finished.Task
+	}
+	return options.openPullRequest(ctx, place, result)
+}
+
+func completionOf(run record.Run, proofs int) string {
+	return fmt.Sprintf("Applied the patch of %s.\nCriteria: %s run on the checkout.\nRisk: %s.", run.ID, domain.Counted(proofs, "check"), riskText(*run.Risk))
+}
+
+// explainApplied makes plain that a failure came after the patch went in.
+func explainApplied(err error, result applyResult) error {
+	if err == nil {
+		return nil
+	}
+	id, hint := result.Run.ID, "finish that by hand"
+	if result.Run.Task != nil && result.Task == nil {
+		hint = fmt.Sprintf("mend that and run `sinaris pipeline apply %s` again", id)
+	}
+	refusal := domain.Errorf(domain.CodeOf(err), "the patch is applied, but %s", err).Next("%s, or take it out with `sinaris pipeline rollback %s`", hint, id)
+	return partial{refusal, result, func(p *terminal.Printer) { showApplied(p, result) }}
+}
+
+// offerToApply is for a person who has just been shown the diff.
+func (a *app) offerToApply(ctx context.Context, run record.Run, checkTime time.Duration) error {
+	if run.Patch == nil || run.Patch.Secrets || !a.confirm("Approve this patch, and apply it?") {
+		return nil
+	}
+	approved, err := call[record.Result](ctx, a, client.Post(runPath(run.ID)+"/approve", approval.VoteRequest{}))
+	if err != nil || approved.Run.Status != record.Approved {
+		return cmp.Or(err, answer(a, approved, showRunStatus))
+	}
+	result, err := a.apply(ctx, run.ID.String(), applyOptions{checks: &checkRunner{app: a, limit: checkTime}})
+	if err != nil {
+		return err
+	}
+	return answer(a, result, showApplied)
+}
+
+func (a *app) pipelineRollback() *cobra.Command {
+	cmd := command("rollback RUN", `Take a run's patch out of the checkout, all or nothing
+
+Your other edits stay, in the patch's files too. If one conflicts, it names the file and changes nothing. It makes no commit.`,
+		"sinaris pipeline rollback RUN-1")
+	return runs(a, cmd, func(ctx context.Context, args []string) (record.Result, error) { return a.rollBack(ctx, args[0]) },
+		func(p *terminal.Printer, result record.Result) {
+			showRunStatus(p, result)
+			if id := result.Run.Task; id != nil && result.Run.Status == record.RolledBack {
+				p.Line("%s is left as it is. If it is done, `sinaris task reopen %s` opens it again.", id, id)
+			}
+		})
+}
+
+func (a *app) rollBack(ctx context.Context, id string) (result record.Result, err error) {
+	checkout, err := a.beginPatching(ctx)
+	if err != nil {
+		return result, err
+	}
+	defer checkout.Close()
+	result.Run, err = a.fetchRun(ctx, id)
+	if isUndone := checkout.undone.Run == result.Run.ID && checkout.undone.Outcome == record.Applied; err != nil || isUndone {
+		return result, err
+	}
+	if err := result.Run.MayRollBack(); err != nil {
+		return result, err
+	}
+	local, err := a.patchOf(ctx, result.Run)
+	if err != nil {
+		return result, err
+	}
+	act := patch.Act{Workspace: checkout.workspace, Run: local.ID, Outcome: record.RolledBack}
+	err = checkout.RollBack(ctx, act, local.patch, func() (err error) {
+		result, err = call[record.Result](ctx, a, client.Post(runPath(local.ID)+"/rolled-back", nil))
+		return err
+	})
+	return result, err
+}

@@ -1,0 +1,119 @@
+package repo
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sinaris/sinaris/domain"
+)
+
+// Checkpoint keeps the tracked files as they are now, and those of paths that are untracked, as a commit under a ref of its own.
+func (r Repo) Checkpoint(ctx context.Context, ref string, paths []string) error {
+	state, _, err := r.State(ctx, func(file string) bool { return slices.Contains(paths, file) })
+	if err != nil {
+		return err
+	}
+	tree, err := r.treeOf(ctx, state)
+	if err != nil {
+		return err
+	}
+	args := []string{"commit-tree", "--no-gpg-sign", "-m", "Checkpoint before a patch", tree}
+	if state.Commit != "" {
+		args = append(args, "-p", state.Commit)
+	}
+	commit, err := r.do(ctx, run{args: args, options: []string{"-c", "user.name=Sinaris", "-c", "user.email=sinaris@localhost"}})
+	if err == nil {
+		_, err = r.git(ctx, "update-ref", ref, commit)
+	}
+	return err
+}
+
+// Merge brings the change from base to theirs into ours. If they conflict, or are no text, isClean is false.
+func (r Repo) Merge(ctx context.Context, ours, base, theirs []byte) (merged []byte, isClean bool, err error) {
+	folder, err := os.MkdirTemp("", "sinaris-merge-")
+	if err != nil {
+		return nil, false, err
+	}
+	defer os.RemoveAll(folder)
+	args := []string{"merge-file", "--quiet", "--stdout"}
+	for i, content := range [][]byte{ours, base, theirs} {
+		args = append(args, filepath.Join(folder, string(rune('a'+i))))
+		if err := os.WriteFile(args[len(args)-1], content, 0o600); err != nil {
+			return nil, false, err
+		}
+	}
+	merged, err = r.command(ctx, run{args: args}).Output()
+	if _, hasRefused := errors.AsType[*exec.ExitError](err); hasRefused {
+		return nil, false, ctx.Err()
+	}
+	return merged, err == nil, err
+}
+
+// Ignores reports whether git would leave a new file at this path out.
+func (r Repo) Ignores(ctx context.Context, path string) bool {
+	_, err := r.do(ctx, run{args: []string{"check-ignore", "--quiet", "--no-index", "./" + r.prefix + path}, options: []string{"--no-literal-pathspecs"}})
+	return err == nil
+}
+
+// MayCommit refuses what would keep a commit of some files from holding only their coming change.
+func (r Repo) MayCommit(ctx context.Context, paths []string) error {
+	s, err := r.status(ctx)
+	if err != nil {
+		return err
+	}
+	for _, f := range s.dirty {
+		if name := strings.TrimPrefix(f.path, r.prefix); slices.Contains(paths, name) {
+			return domain.Errorf(domain.RevisionConflict, "%s has work that is not committed, which the commit would take along", name).
+				Next("commit that first, or apply without a commit")
+		}
+	}
+	_, err = r.git(ctx, "var", "GIT_COMMITTER_IDENT")
+	return err
+}
+
+// MayBranch refuses a name that is taken, or is none for a branch.
+func (r Repo) MayBranch(ctx context.Context, branch string) error {
+	if _, err := r.git(ctx, "check-ref-format", headsPrefix+branch); err != nil || strings.HasPrefix(branch, "-") || r.hasBranch(ctx, branch) {
+		return domain.Errorf(domain.Invalid, "%q cannot be a new branch: there is one already, or git allows no such name", branch).Next("give another with --branch")
+	}
+	return nil
+}
+
+// Branch starts a branch where the checkout is, and switches to it.
+func (r Repo) Branch(ctx context.Context, branch string) error {
+	_, err := r.git(ctx, "switch", "--quiet", "--create", branch)
+	return err
+}
+
+// Commit commits some files as they are now, and leaves whatever else is staged.
+func (r Repo) Commit(ctx context.Context, paths []string, message string) (id string, err error) {
+	listed := []string{"--pathspec-from-file=-", "--pathspec-file-nul"}
+	paths = domain.Map(paths, func(path string) string { return r.prefix + path })
+	if _, err = r.do(ctx, run{args: append([]string{"add", "--all"}, listed...), input: paths}); err == nil {
+		_, err = r.do(ctx, run{args: append([]string{"commit", "--quiet", "--only", "--message", message}, listed...), input: paths})
+	}
+	if err != nil {
+		return "", err
+	}
+	return r.Tip(ctx), nil
+}
+
+// PushRemote returns the remote that a new branch goes to.
+func (r Repo) PushRemote(ctx context.Context) (string, error) {
+	chosen, _ := r.git(ctx, "config", "remote.pushDefault") // Few people set one.
+	remote := cmp.Or(chosen, "origin")
+	_, err := r.git(ctx, "remote", "get-url", "--", remote)
+	return remote, err
+}
+
+// Push sends a branch to a remote, and has it follow that.
+func (r Repo) Push(ctx context.Context, remote, branch string) error {
+	_, err := r.git(ctx, "push", "--quiet", "--set-upstream", "--", remote, branch)
+	return err
+}

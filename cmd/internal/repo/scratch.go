@@ -1,0 +1,78 @@
+package repo
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// CopyTo makes a repository in a new folder, with this one's history and its files as they are now, less what git ignores.
+// The copy borrows objects and has no remote, so git commands in it change nothing here.
+func (r Repo) CopyTo(ctx context.Context, folder string) (Repo, error) {
+	clone := Repo{top: folder, prefix: r.prefix}
+	if _, err := r.git(ctx, "clone", "--quiet", "--shared", "--no-checkout", "--origin=origin", "--template=", "--", r.top, folder); err != nil {
+		return clone, err
+	}
+	_, err := clone.git(ctx, "remote", "remove", "origin")
+	if err == nil && clone.Tip(ctx) != "" {
+		_, err = clone.git(ctx, "read-tree", "HEAD")
+	}
+	if err != nil {
+		return clone, err
+	}
+	return clone, cmp.Or(r.copyFiles(ctx, folder), os.MkdirAll(clone.Root(), 0o700))
+}
+
+func (r Repo) copyFiles(ctx context.Context, folder string) error {
+	listed, err := r.git(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	if err != nil {
+		return err
+	}
+	for _, name := range (Repo{}).sortedPaths(listed) {
+		if err := copyEntry(ctx, filepath.Join(r.top, name), filepath.Join(folder, name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func copyEntry(ctx context.Context, from, to string) error {
+	info, err := os.Lstat(from)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil // It is tracked, and deleted.
+	}
+	if err := cmp.Or(err, ctx.Err(), os.MkdirAll(filepath.Dir(to), 0o700)); err != nil {
+		return err
+	}
+	_, noRepository := os.Stat(filepath.Join(from, ".git"))
+	switch _, isAbsent := os.Lstat(to); {
+	case isAbsent == nil: // A folder has become a link, through which a tracked file is still seen.
+	case info.Mode()&fs.ModeSymlink != 0:
+		target, err := os.Readlink(from)
+		return cmp.Or(err, os.Symlink(target, to))
+	case info.IsDir() && noRepository == nil:
+		return Repo{top: from}.copyFiles(ctx, to)
+	case info.Mode().IsRegular():
+		return copyFile(from, to, info.Mode().Perm())
+	}
+	return nil
+}
+
+func copyFile(from, to string, mode fs.FileMode) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(target, source)
+	return cmp.Or(err, target.Close())
+}
