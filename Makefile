@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := help
-.PHONY: help run install dev generate test test-browser test-hosts test-pgvector test-backlogs bench bench-retrieval check lint lint-js check-generated
+.PHONY: help run install dev generate test test-browser test-hosts test-pgvector test-backlogs fuzz bench bench-retrieval check lint lint-js check-generated
 
 ifeq ($(shell command -v go),)
 $(error Go 1.26 or newer is needed, and there is no go on the PATH: see https://go.dev/dl)
@@ -63,6 +63,13 @@ test-pgvector: ## Run the tests of memory; the first Postgres on the PATH must h
 
 test-backlogs: ## Import and drain the real backlogs in the folder BACKLOGS
 	$(call go-test,-tags backlogs -run RealBacklog ./cmd/internal/e2e -args -backlogs "$(abspath $(BACKLOGS))")
+
+fuzz: ## Fuzz each of our parsers of imports, for FUZZTIME (20s)
+	$(call go-test,$(FUZZ) FuzzParseBeads ./cmd/internal/importer)
+	$(call go-test,$(FUZZ) FuzzTaskMaster ./cmd/internal/importer)
+	$(call go-test,$(FUZZ) FuzzMarkdownBacklogs ./cmd/internal/importer)
+	$(call go-test,$(FUZZ) FuzzReader ./domain/transfer)
+fuzz: FUZZ = -run '^$$' -fuzztime $(or $(FUZZTIME),20s) -fuzzminimizetime 1s -fuzz
 
 bench: ## Run the benchmarks, each beside its baseline
 	$(call go-test,-run '^$$' -bench . -benchtime 1x -timeout 30m -p 1 ./cmd/internal/e2e ./cmd/internal/repo ./domain/plan/document ./web)

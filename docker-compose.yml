@@ -22,6 +22,7 @@ services:
       - 127.0.0.1:7411:7411
     volumes:
       - hub:/data
+      - /tmp # Exports pass through it.
     read_only: true
     cap_drop: [ALL]
     security_opt: [no-new-privileges:true]

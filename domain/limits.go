@@ -49,4 +49,8 @@ const (
 	MaxRequestBytes  = 4 << 20
 	MaxImportBytes   = 256 << 20
 	MaxImportRecords = 200_000
+	MaxImportLinks   = 1_000_000
+
+	MaxExportBytes     = 2 << 30 // Of an export that is imported.
+	MaxExportLineBytes = 32 << 20
 )

@@ -31,6 +31,7 @@ const (
 	ReviewAny        Permission = "review this workspace's tasks"
 	Consent          Permission = "allow or refuse this"
 	AdministerPolicy Permission = "change a workspace's settings"
+	Restore          Permission = "fill a workspace from an export"
 	Erase            Permission = "erase an entry"
 	Steer            Permission = "launch, stop or set up a session, read its transcript, or drop what waits for it"
 )
@@ -68,7 +69,7 @@ func (p Permission) rule() rule {
 		return rule{kinds: person, role: Member}
 	case OverrideClaim, CancelPlan, Waive, Consent:
 		return rule{kinds: person, role: Maintainer}
-	case AdministerPolicy:
+	case AdministerPolicy, Restore:
 		return rule{kinds: person, role: Admin}
 	case Erase, ManageMembers, AuditWorkspace, Pay, ManageWebhooks, Retire:
 		return rule{kinds: person, role: Admin, inArchive: true}

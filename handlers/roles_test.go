@@ -25,7 +25,7 @@ func whoMay() map[string]string {
 			evaluator.report evaluator.runs evaluator.show event.list guide.new guide.show inbox.list journey.list journey.show
 			member.list milestone.list milestone.show participant.list phase.list phase.show plan.documents plan.status plan.why
 			proposal.list proposal.show recovery.list state.list task.checked task.checks task.context task.diff task.list task.next
-			memory.list memory.query knowledge.origin knowledge.search pipeline.runs pipeline.show
+			memory.list memory.query knowledge.origin knowledge.search pipeline.runs pipeline.show workspace.export task.export
 			approval.chains approval.list approval.show billing.show task.notes task.show usage.list workspace.checkout workspace.show`,
 		"member": `agent.events agent.heartbeat agent.hook agent.message agent.register agent.resume agent.set channel.distil channel.open
 			channel.update channel.view decision.answer decision.record dispatch.confirm entry.append entry.mark
@@ -41,7 +41,8 @@ func whoMay() map[string]string {
 			pipeline.approve pipeline.reject`,
 		"maintainer person": `journey.waive task.waive`,
 		"admin person": `audit.workspace entry.erase member.add member.remove workspace.set workspace.archive workspace.unarchive workspace.delete
-			approval.set-chain webhook.add webhook.list webhook.log webhook.remove webhook.retry webhook.test billing.request billing.payments`,
+			approval.set-chain webhook.add webhook.list webhook.log webhook.remove webhook.retry webhook.test billing.request billing.payments
+			workspace.import`,
 		"hub-admin person": `audit.export audit.list audit.verify user.create user.invite user.list user.set
 			billing.terms billing.enable billing.disable billing.all-payments billing.confirm billing.decline`,
 	} {
@@ -82,7 +83,8 @@ func TestEveryOperationLetsInExactlyWhomItsRowSays(t *testing.T) {
 					if op.OperationID == "workspace.archive" {
 						h.must(h.Workspaces.Unarchive(t.Context(), h.Person))
 					}
-					isShutOut := reply.code(t) == domain.Forbidden || strings.Contains(reply.body, domain.NoSuchWorkspace().Message)
+					isFile := reply.header.Get("Content-Disposition") != ""
+					isShutOut := (!isFile && reply.code(t) == domain.Forbidden) || strings.Contains(reply.body, domain.NoSuchWorkspace().Message)
 					mayNot := rank < slices.Index(ranks, least) || (isAgent && needsPerson)
 					assert.Equal(t, mayNot, isShutOut, "%s by %s, agent %t: %.200s", op.OperationID, ranks[rank], isAgent, reply.body)
 				}

@@ -23,6 +23,10 @@ return to_tsvector('english', regexp_replace(
 create function any_word_of(prose text) returns tsquery language sql immutable strict
 return array_to_string(tsvector_to_array(words_of(prose)), ' | ')::tsquery;
 
+-- An extension would match every memory about that language.
+create function memory_words(body text, files text[]) returns tsvector language sql stable strict
+return words_of(body || ' ' || regexp_replace(array_to_string(files, ' '), '\.\w+( |$)', ' ', 'g'));
+
 create table memories (
     workspace_id uuid not null references workspaces,
     id bigint not null check (id >= 1),

@@ -140,9 +140,9 @@ func Columns(links Links, board task.Board) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var5 string
-			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs("sinaris task create --title \"Write the first test\"\nsinaris import beads .")
+			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs("sinaris task create --title \"Write the first test\"\nsinaris import beads .    # or taskmaster, backlog, openspec, speckit")
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `board.templ`, Line: 45, Col: 88}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `board.templ`, Line: 45, Col: 135}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 			if templ_7745c5c3_Err != nil {

@@ -88,3 +88,6 @@ with blanked as (
         and (s.read_seq >= @seq::bigint or s.participant_id = @author_id)
 )
 update receipts set response = 'null' where strpos(response::text, format('"id":"%s","channel_id":"%s"', @id::uuid, @channel_id::uuid)) > 0;
+
+-- name: EntryListKnown :many
+select id from entries where workspace_id = @workspace_id and id = any (@ids::uuid[]);

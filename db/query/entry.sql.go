@@ -415,6 +415,30 @@ func (q *Queries) EntryListForward(ctx context.Context, arg EntryListForwardPara
 	return items, nil
 }
 
+const entryListKnown = `-- name: EntryListKnown :many
+select id from entries where workspace_id = $1 and id = any ($2::uuid[])
+`
+
+func (q *Queries) EntryListKnown(ctx context.Context, workspaceID uuid.UUID, iDs []uuid.UUID) ([]uuid.UUID, error) {
+	rows, err := q.db.Query(ctx, entryListKnown, workspaceID, iDs)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []uuid.UUID
+	for rows.Next() {
+		var id uuid.UUID
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const entryListPinned = `-- name: EntryListPinned :many
 select workspace_id, id, channel_id, seq, type, is_message, parent, root, body, data, refs, mentions, erased, created_at, recorded_at, author_id, author_kind, author_name, edit_seq, edit, first_tags, tags, pinned, retracted from present_entries v
 where v.workspace_id = $1 and v.channel_id = $2 and v.seq = any (array(

@@ -10,7 +10,7 @@ insert into memories (workspace_id, id, body, source, task_id, files, digests, w
 values (
     @workspace_id, @id, @body, @source,
     (select t.id from tasks t where t.workspace_id = @workspace_id and t.owner_id = sqlc.narg(session_id)::uuid and t.status = 'in_progress'),
-    @files::text[], @digests::text[], words_of(@body || ' ' || regexp_replace(array_to_string(@files::text[], ' '), '\.\w+( |$)', ' ', 'g')),
+    @files::text[], @digests::text[], memory_words(@body, @files::text[]),
     @author, @author_kind, @now
 )
 on conflict (workspace_id, md5(body)) do update set

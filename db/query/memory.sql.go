@@ -226,7 +226,7 @@ insert into memories (workspace_id, id, body, source, task_id, files, digests, w
 values (
     $1, $2, $3, $4,
     (select t.id from tasks t where t.workspace_id = $1 and t.owner_id = $5::uuid and t.status = 'in_progress'),
-    $6::text[], $7::text[], words_of($3 || ' ' || regexp_replace(array_to_string($6::text[], ' '), '\.\w+( |$)', ' ', 'g')),
+    $6::text[], $7::text[], memory_words($3, $6::text[]),
     $8, $9, $10
 )
 on conflict (workspace_id, md5(body)) do update set

@@ -37,3 +37,20 @@ discard plans;
 
 -- name: TaskAnalyze :exec
 analyze (skip_locked) tasks, dependencies, task_sources;
+
+-- name: TaskListParents :many
+select id, coalesce(parent_id, 0)::bigint as parent_id from tasks where workspace_id = @workspace_id order by id;
+
+-- name: TaskListWhole :many
+select sqlc.embed(s), t.body, t.criteria, t.paths
+from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+where s.workspace_id = @workspace_id and s.id > @after order by s.id limit @max_rows::int;
+
+-- name: WorkspaceHasWork :one
+select (exists (select from tasks x where x.workspace_id = @workspace_id)
+    or exists (select from revisions x where x.workspace_id = @workspace_id)
+    or exists (select from milestones x where x.workspace_id = @workspace_id)
+    or exists (select from decisions x where x.workspace_id = @workspace_id)
+    or exists (select from memories x where x.workspace_id = @workspace_id)
+    or exists (select from channels x where x.workspace_id = @workspace_id)
+    or exists (select from pipeline_runs x where x.workspace_id = @workspace_id))::bool;

@@ -49,6 +49,99 @@ type TaskImportParams struct {
 	StatusChangedAt time.Time
 }
 
+const taskListParents = `-- name: TaskListParents :many
+select id, coalesce(parent_id, 0)::bigint as parent_id from tasks where workspace_id = $1 order by id
+`
+
+type TaskListParentsRow struct {
+	ID       int64
+	ParentID int64
+}
+
+func (q *Queries) TaskListParents(ctx context.Context, workspaceID uuid.UUID) ([]TaskListParentsRow, error) {
+	rows, err := q.db.Query(ctx, taskListParents, workspaceID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TaskListParentsRow
+	for rows.Next() {
+		var i TaskListParentsRow
+		if err := rows.Scan(&i.ID, &i.ParentID); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const taskListWhole = `-- name: TaskListWhole :many
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, t.body, t.criteria, t.paths
+from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+where s.workspace_id = $1 and s.id > $2 order by s.id limit $3::int
+`
+
+type TaskListWholeRow struct {
+	TaskSummary TaskSummary
+	Body        string
+	Criteria    []byte
+	Paths       []string
+}
+
+func (q *Queries) TaskListWhole(ctx context.Context, workspaceID uuid.UUID, after int64, maxRows int32) ([]TaskListWholeRow, error) {
+	rows, err := q.db.Query(ctx, taskListWhole, workspaceID, after, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TaskListWholeRow
+	for rows.Next() {
+		var i TaskListWholeRow
+		if err := rows.Scan(
+			&i.TaskSummary.WorkspaceID,
+			&i.TaskSummary.ID,
+			&i.TaskSummary.Title,
+			&i.TaskSummary.Status,
+			&i.TaskSummary.Priority,
+			&i.TaskSummary.ParentID,
+			&i.TaskSummary.Labels,
+			&i.TaskSummary.ExternalID,
+			&i.TaskSummary.PhaseID,
+			&i.TaskSummary.Key,
+			&i.TaskSummary.Flagged,
+			&i.TaskSummary.Dropped,
+			&i.TaskSummary.OwnerID,
+			&i.TaskSummary.OwnerAlias,
+			&i.TaskSummary.OwnerRenewedAt,
+			&i.TaskSummary.ReservedFor,
+			&i.TaskSummary.ReservedAt,
+			&i.TaskSummary.ReservedAlias,
+			&i.TaskSummary.Assurance,
+			&i.TaskSummary.Attempt,
+			&i.TaskSummary.Blocked,
+			&i.TaskSummary.Queued,
+			&i.TaskSummary.Revision,
+			&i.TaskSummary.CreatedAt,
+			&i.TaskSummary.UpdatedAt,
+			&i.TaskSummary.StatusChangedAt,
+			&i.TaskSummary.DependsOn,
+			&i.Body,
+			&i.Criteria,
+			&i.Paths,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 type TaskSourceAddParams struct {
 	WorkspaceID     uuid.UUID
 	Format          string
@@ -136,4 +229,21 @@ where workspace_id = $1 and format = $2 and external_id = any ($3::text[])
 func (q *Queries) TaskSourceRemove(ctx context.Context, workspaceID uuid.UUID, format string, externalIDs []string) error {
 	_, err := q.db.Exec(ctx, taskSourceRemove, workspaceID, format, externalIDs)
 	return err
+}
+
+const workspaceHasWork = `-- name: WorkspaceHasWork :one
+select (exists (select from tasks x where x.workspace_id = $1)
+    or exists (select from revisions x where x.workspace_id = $1)
+    or exists (select from milestones x where x.workspace_id = $1)
+    or exists (select from decisions x where x.workspace_id = $1)
+    or exists (select from memories x where x.workspace_id = $1)
+    or exists (select from channels x where x.workspace_id = $1)
+    or exists (select from pipeline_runs x where x.workspace_id = $1))::bool
+`
+
+func (q *Queries) WorkspaceHasWork(ctx context.Context, workspaceID uuid.UUID) (bool, error) {
+	row := q.db.QueryRow(ctx, workspaceHasWork, workspaceID)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
 }

@@ -55,6 +55,7 @@ func TestEachRiskIsScoredWithItsReason(t *testing.T) {
 			s.patch.Files[0].From, s.patch.Files[0].Path = ".github/workflows/ci.yml", "web/Package.json"
 		},
 		"medium changes_check": func(s *scene) { s.patch.Files[0].Path = "test.sh" },
+		"medium changes_tests": func(s *scene) { s.patch.Files[0].Path, s.patch.Files[0].Removed = "calc_test.go", 1 },
 		"medium outside_paths": func(s *scene) { s.scope = []string{"docs/**"} },
 	} {
 		s := scene{steps: soundRound(), patch: smallPatch()}

@@ -119,7 +119,11 @@ func (r Summary) checkTurn(actor domain.Actor, turn int32) error {
 }
 
 func (r Summary) refuse(act string) error {
-	return domain.Errorf(domain.InvalidTransition, "%s is %s, and cannot %s", r.ID, r.Status.Words(), act).
+	state := "is " + r.Status.Words() + ", and cannot " + act
+	if act == "be "+r.Status.Words() {
+		state = "is " + r.Status.Words() + " already"
+	}
+	return domain.Errorf(domain.InvalidTransition, "%s %s", r.ID, state).
 		Next("%s", cmp.Or(r.Next(), "sinaris pipeline show "+r.ID.String()))
 }
 

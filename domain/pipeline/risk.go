@@ -73,7 +73,7 @@ func Assess(patch Patch, steps []Step, scope []string) Risk {
 	risk.addConfidence(steps, round)
 	risk.addSize(patch.Files)
 	if patch.Secrets {
-		risk.add("secrets", 60, "it adds what looks like a secret")
+		risk.add("secrets", 60, "it adds what looks like a secret, which only `pipeline show` in its checkout shows")
 	}
 	risk.addPaths(patch.Files)
 	risk.addStrays(patch.Files, round, scope)
@@ -93,7 +93,7 @@ func (r *Risk) addReview(round []Step) {
 		isReviewed = isReviewed || (step.Output != nil && step.Output.Verdict != "" && !step.Edits)
 	}
 	if !isReviewed {
-		r.add("review_missing", 40, "no reviewer gave a verdict")
+		r.add("review_missing", 40, "no reviewer gave a verdict after the edit")
 	}
 }
 
@@ -146,19 +146,19 @@ func (r *Risk) addSize(files []PatchFile) {
 	}
 }
 
-// sensitivity is a kind of file in which a mistake costs much. A path is of it by one of its words, or by a pattern for one of its parts.
+// sensitivity is a kind of file in which a mistake costs much. A path is of it by a pattern for one of its words, or for one of its parts.
 type sensitivity struct {
 	name, words, patterns string
 }
 
 func sensitivities() []sensitivity {
 	return []sensitivity{
-		{"authentication or secrets", "auth authn authz authentication authorization oauth oidc sso login password passwords permission permissions " +
-			"rbac acl crypto secret secrets credentials security jwt", ".env* *.pem *.key"},
-		{"migrations", "migration migrations migrate alembic", "schema.sql schema.rb *.prisma"},
-		{"CI or deployment", "", ".github .gitlab* .circleci .ci .buildkite .husky .githooks .pre-commit* jenkinsfile azure-pipelines* makefile " +
+		{"authentication or secrets", "auth authn authz authent* authori[sz]* oauth* oidc saml sso login* signin session* token* passw* permission* " +
+			"rbac acl* crypt* secret* credential* security jwt*", ".env* *.pem *.key"},
+		{"migrations", "migrat* alembic", "schema.sql schema.rb *.prisma"},
+		{"CI or deployment", "", ".github .gitlab* .circleci .ci .buildkite .husky .githooks .pre-commit* jenkinsfile *-pipelines* .travis* .drone* makefile " +
 			"dockerfile* docker-compose* compose.y*ml *.tf .gitattributes .gitmodules .gitignore"},
-		{"dependencies", "", "go.mod go.sum package.json *-lock.* *.lock requirements*.txt pyproject.toml setup.py pipfile cargo.toml gemfile " +
+		{"dependencies", "", "go.mod go.sum go.work package.json *-lock.* *.lock requirements* pyproject.toml setup.py pipfile cargo.toml gemfile " +
 			"pom.xml build.gradle* composer.json mix.exs *.csproj .npmrc vendor node_modules"},
 		{"what agents are told or may run", "", ".sinaris .claude .codex .cursor .gemini .opencode .agents .vscode .mcp.json opencode.json* " +
 			"agents.md claude.md gemini.md"},
@@ -174,12 +174,13 @@ func (s sensitivity) covers(file string) bool {
 		spaced.WriteRune(unicode.ToLower(r))
 	}
 	words := strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
-	if slices.ContainsFunc(strings.Fields(s.words), func(word string) bool { return slices.Contains(words, word) }) {
-		return true
-	}
-	return slices.ContainsFunc(strings.Fields(s.patterns), func(pattern string) bool {
-		return slices.ContainsFunc(strings.Split(strings.ToLower(file), "/"), func(part string) bool {
-			matches, _ := path.Match(pattern, part)
+	return matchesAny(s.words, words) || matchesAny(s.patterns, strings.Split(strings.ToLower(file), "/"))
+}
+
+func matchesAny(patterns string, texts []string) bool {
+	return slices.ContainsFunc(strings.Fields(patterns), func(pattern string) bool {
+		return slices.ContainsFunc(texts, func(text string) bool {
+			matches, _ := path.Match(pattern, text)
 			return matches
 		})
 	})
@@ -201,7 +202,7 @@ func (r *Risk) addPaths(files []PatchFile) {
 
 // addStrays notices a patch that may have passed its checks by changing them, or that does more than its task.
 func (r *Risk) addStrays(files []PatchFile, round []Step, scope []string) {
-	var commands, judges, outside []string
+	var commands, tests, judges, outside []string
 	for _, step := range round {
 		for _, check := range domain.ValueOr(step.Output, Output{}).Checks {
 			commands = append(commands, check.Command)
@@ -209,6 +210,9 @@ func (r *Risk) addStrays(files []PatchFile, round []Step, scope []string) {
 	}
 	for _, file := range files {
 		isRun := slices.ContainsFunc(commands, func(command string) bool { return strings.Contains(command, file.Path) })
+		if file.Removed > 0 && (sensitivity{words: "test tests spec specs conftest e2e"}).covers(file.Path) {
+			tests = append(tests, file.Path)
+		}
 		switch isInScope := paths.Cover(scope, file.Path) && (file.From == "" || paths.Cover(scope, file.From)); {
 		case isInScope:
 		case isRun && file.Action != "added":
@@ -216,6 +220,9 @@ func (r *Risk) addStrays(files []PatchFile, round []Step, scope []string) {
 		case len(scope) > 0:
 			outside = append(outside, file.Path)
 		}
+	}
+	if len(tests) > 0 {
+		r.add("changes_tests", 30, "it changes or removes lines of tests: %s", some(tests))
 	}
 	if len(judges) > 0 {
 		r.add("changes_check", 30, "it changes what a check names: %s", some(judges))

@@ -24,6 +24,7 @@ import (
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
 	"github.com/sinaris/sinaris/domain/team"
+	"github.com/sinaris/sinaris/domain/transfer"
 	"github.com/sinaris/sinaris/domain/webhook"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
@@ -51,6 +52,7 @@ type Set struct {
 	Memories   *memory.Service
 	Knowledge  *knowledge.Service
 	Pipelines  *pipeline.Service
+	Transfers  *transfer.Service
 
 	store *store.Store
 }
@@ -82,6 +84,7 @@ func New(store *store.Store, log *slog.Logger) Set {
 		Decisions:  decision.NewService(store),
 		Memories:   memory.NewService(store),
 		Knowledge:  knowledge.NewService(store),
+		Transfers:  transfer.NewService(store),
 		Pipelines:  pipeline.NewService(store),
 		Packets:    packet.NewService(store),
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/sinaris/sinaris/db"
@@ -35,6 +36,13 @@ type requestKey struct{}
 // WithRequest makes writes under the returned context idempotent. An empty key turns that off.
 func WithRequest(ctx context.Context, request Request) context.Context {
 	return context.WithValue(ctx, requestKey{}, request)
+}
+
+// WithContent adds the digest of a body that was too large to be read before the request was made idempotent.
+func WithContent(ctx context.Context, digest []byte) context.Context {
+	request, _ := requestOf(ctx)
+	request.Digest = slices.Concat(request.Digest, digest)
+	return WithRequest(ctx, request)
 }
 
 // NeedsReceipt reports whether a write under ctx must go through [Write], to be repeatable.

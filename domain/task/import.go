@@ -1,13 +1,12 @@
 package task
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"log/slog"
 	"slices"
 
 	"github.com/sinaris/sinaris/domain"
-	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task/graph"
 )
@@ -29,6 +28,7 @@ type ImportCounts struct {
 // ImportResult says what an import did, or would do.
 type ImportResult struct {
 	ImportCounts
+	Notes    int      `json:"notes,omitempty" doc:"Comments that were added. A dry run does not count them."`
 	DryRun   bool     `json:"dry_run"`
 	Warnings []string `json:"warnings" nullable:"false" doc:"Each names a place, and what was done about it."`
 }
@@ -38,7 +38,7 @@ func (s *Service) Import(ctx context.Context, actor domain.Actor, request Import
 	if err := actor.Require(domain.Work); err != nil {
 		return ImportResult{}, err
 	}
-	if err := request.check(); err != nil {
+	if err := request.Check(); err != nil {
 		return ImportResult{}, err
 	}
 	result, err := store.Write(ctx, s.store, actor, func(tx *store.Tx) (ImportResult, error) {
@@ -54,16 +54,11 @@ func (s *Service) Import(ctx context.Context, actor domain.Actor, request Import
 		if request.DryRun {
 			return result, nil
 		}
-		if err := plan.redate(ctx, tx, request.Format); err != nil || len(plan.planned) == 0 {
+		if err := cmp.Or(plan.redate(ctx, tx, request.Format), plan.store(ctx, tx, request.Format, counts)); err != nil {
 			return result, err
 		}
-		moved, err := plan.apply(ctx, tx, request.Format)
-		if err != nil {
-			return ImportResult{}, err
-		}
-		summary := fmt.Sprintf("imported from %s: %d new, %d updated", request.Format, counts.Created, counts.Updated)
-		facts := append([]feed.Fact{{Type: "import.completed", Summary: summary, Data: counts}}, moved...)
-		return result, feed.Record(ctx, tx, facts...)
+		result.Notes, err = plan.transcribe(ctx, tx, request)
+		return result, err
 	})
 	if err == nil && !request.DryRun && result.Created > domain.MaxPageSize {
 		// Autovacuum would get to it within a minute, but agents start claiming at once.
@@ -74,11 +69,19 @@ func (s *Service) Import(ctx context.Context, actor domain.Actor, request Import
 	return result, err
 }
 
-func (r ImportRequest) check() error {
+// Check refuses what no Hub would take, which a client may ask before it sends much.
+func (r ImportRequest) Check() error {
 	if err := domain.RequireText("format", r.Format, domain.MaxNameLength); err != nil {
 		return err
 	}
 	if err := domain.CheckCount("records", len(r.Records), domain.MaxImportRecords); err != nil {
+		return err
+	}
+	links := 0
+	for _, record := range r.Records {
+		links += len(record.DependsOn)
+	}
+	if err := domain.CheckCount("dependencies", links, domain.MaxImportLinks); err != nil {
 		return err
 	}
 	seen := make(map[string]bool, len(r.Records))

@@ -3,15 +3,51 @@ package task
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/billing"
+	"github.com/sinaris/sinaris/domain/channel"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 )
+
+func (p *importPlan) store(ctx context.Context, tx *store.Tx, format string, counts ImportCounts) error {
+	if len(p.planned) == 0 {
+		return nil
+	}
+	moved, err := p.apply(ctx, tx, format)
+	if err != nil {
+		return err
+	}
+	summary := fmt.Sprintf("imported from %s: %d new, %d updated", format, counts.Created, counts.Updated)
+	return feed.Record(ctx, tx, append([]feed.Fact{{Type: "import.completed", Summary: summary, Data: counts}}, moved...)...)
+}
+
+// transcribe adds new comments even to a task that is left as it is, since a note takes nothing away.
+func (p *importPlan) transcribe(ctx context.Context, tx *store.Tx, request ImportRequest) (added int, err error) {
+	var transcripts []channel.Transcript
+	for _, record := range request.Records {
+		if len(record.Comments) > 0 {
+			transcripts = append(transcripts, record.transcript(p.ids[record.ExternalID]))
+		}
+	}
+	// The tables grow within the transaction, and a plan that was made for them empty would scan them.
+	const between = 500
+	for some := range slices.Chunk(transcripts, between) {
+		more, err := channel.Transcribe(ctx, tx, request.Format, some)
+		if added += more; err != nil {
+			return 0, err
+		}
+		if err := tx.PlansDiscard(ctx); err != nil {
+			return 0, err
+		}
+	}
+	return added, nil
+}
 
 // apply writes the plan, and returns the facts about tasks that were there before.
 func (p *importPlan) apply(ctx context.Context, tx *store.Tx, format string) ([]feed.Fact, error) {

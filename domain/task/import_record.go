@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/channel"
+	"github.com/sinaris/sinaris/domain/markdown"
 )
 
 // Record is a task as another tool had it, already put in our terms.
@@ -19,7 +21,7 @@ type Record struct {
 	Place      string      `json:"place,omitempty" doc:"Where it was read, such as \"line 12\", for warnings."`
 	Title      string      `json:"title"`
 	Body       string      `json:"body,omitempty"`
-	Status     Status      `json:"status" enum:"open,deferred,in_progress,done,failed,cancelled"`
+	Status     Status      `json:"status" enum:"open,deferred,in_progress,in_review,done,failed,cancelled"`
 	Priority   *int32      `json:"priority,omitempty" minimum:"0" maximum:"4" doc:"By default its parent's, or else 2."`
 	Parent     string      `json:"parent,omitempty"`
 	DependsOn  []string    `json:"depends_on,omitempty"`
@@ -28,6 +30,29 @@ type Record struct {
 	CreatedAt  time.Time   `json:"created_at,omitzero"`
 	UpdatedAt  time.Time   `json:"updated_at,omitzero" doc:"A record older than the one imported before changes nothing."`
 	ClosedAt   time.Time   `json:"closed_at,omitzero"`
+	Comments   []Comment   `json:"comments,omitempty" doc:"They become notes. A later import adds those that are new."`
+}
+
+// Comment is what someone said of a task in another tool.
+type Comment struct {
+	Author    string    `json:"author,omitempty"`
+	Body      string    `json:"body"`
+	CreatedAt time.Time `json:"created_at,omitzero"`
+}
+
+// transcript returns its comments as notes on a task.
+func (r Record) transcript(id domain.TaskID) channel.Transcript {
+	t := channel.Transcript{Subject: id.String(), Type: noteType, Event: "task.noted", Summary: "imported a note on"}
+	for _, comment := range r.Comments {
+		text := domain.Prose(storable(comment.Body))
+		if author := strings.TrimPrefix(domain.OneLine(storable(comment.Author)), "@"); author != "" && text != "" {
+			text = markdown.Plain(author) + " wrote:\n\n" + text
+		}
+		for part := range slices.Chunk([]rune(text), domain.MaxEntryLength) {
+			t.Messages = append(t.Messages, channel.Message{Body: string(part), At: believable(comment.CreatedAt)})
+		}
+	}
+	return t
 }
 
 // name is how a warning or a refusal points at the record.
@@ -45,7 +70,7 @@ func (r Record) check() error {
 		checkPriority(domain.ValueOr(r.Priority, DefaultPriority)),
 		domain.CheckCount("dependencies", len(r.DependsOn), domain.MaxDependencies),
 	}
-	if !slices.Contains([]Status{Open, Deferred, InProgress, Done, Failed, Cancelled}, r.Status) {
+	if !slices.Contains([]Status{Open, Deferred, InProgress, InReview, Done, Failed, Cancelled}, r.Status) {
 		problems = append(problems, domain.Errorf(domain.Invalid, "a task cannot be imported as %q", r.Status))
 	}
 	if err := cmp.Or(problems...); err != nil {
@@ -102,7 +127,7 @@ func storable(text string) string {
 
 // digest changes when importing the record again would change its task.
 func (r Record) digest() []byte {
-	r.Place, r.CreatedAt, r.UpdatedAt, r.ClosedAt = "", time.Time{}, time.Time{}, time.Time{}
+	r.Place, r.CreatedAt, r.UpdatedAt, r.ClosedAt, r.Comments = "", time.Time{}, time.Time{}, time.Time{}, nil
 	encoded, _ := json.Marshal(r) //nolint:errchkjson // With its times cleared, it always encodes.
 	sum := sha256.Sum256(encoded)
 	return sum[:]

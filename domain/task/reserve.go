@@ -8,6 +8,7 @@ import (
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/channel"
 	"github.com/sinaris/sinaris/domain/dispatch"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
@@ -43,12 +44,19 @@ func lockWithOwner(ctx context.Context, tx *store.Tx, reference string) (Task, e
 
 // comeBack returns a task that waits or is in review to its owner, with the event that says why. The caller holds both rows.
 func comeBack(ctx context.Context, tx *store.Tx, task Summary, event dispatch.Draft) (Task, error) {
+	if task.Owner == nil { // It was imported as it is, so no attempt can hold the event's text.
+		note := channel.AppendRequest{Type: noteType, Body: domain.Head(event.Payload, domain.MaxEntryLength)}
+		if _, err := channel.Note(ctx, tx, task.ID.String(), note, "task.noted", "left a note on"); err != nil {
+			return Task{}, err
+		}
+		return openToAnyone(ctx, tx, task, "opened again")
+	}
 	mayWork, err := tx.SessionMayWork(ctx, tx.Actor.Workspace.ID, *task.Owner)
 	if err != nil {
 		return Task{}, err
 	}
 	if !mayWork {
-		return openToAnyone(ctx, tx, task)
+		return openToAnyone(ctx, tx, task, "released, as "+*task.OwnerAlias+" has no access,")
 	}
 	returned := feed.Fact{Type: "task.returned", Task: task.ID, Summary: "gave " + *task.OwnerAlias + " back"}
 	result, err := handOver(ctx, tx, task.ID, dispatch.Target{ID: *task.Owner, Alias: *task.OwnerAlias}, returned, event)
@@ -56,10 +64,10 @@ func comeBack(ctx context.Context, tx *store.Tx, task Summary, event dispatch.Dr
 }
 
 // openToAnyone is for a task whose session has lost its access. Its next owner finds the answer or the review in its packet.
-func openToAnyone(ctx context.Context, tx *store.Tx, task Summary) (Task, error) {
+func openToAnyone(ctx context.Context, tx *store.Tx, task Summary, summary string) (Task, error) {
 	err := tx.TaskSetStatus(ctx, query.TaskSetStatusParams{WorkspaceID: tx.Actor.Workspace.ID, ID: int64(task.ID), Status: string(Open), Now: tx.Now})
 	if err == nil {
-		err = feed.Record(ctx, tx, feed.Fact{Type: "task.released", Task: task.ID, Summary: "released, as " + *task.OwnerAlias + " has no access,"})
+		err = feed.Record(ctx, tx, feed.Fact{Type: "task.released", Task: task.ID, Summary: summary})
 	}
 	if err != nil {
 		return Task{}, err

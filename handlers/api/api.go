@@ -72,6 +72,7 @@ func Mount(router chi.Router, config Config) {
 	a.journeyRoutes()
 	a.knowledgeRoutes()
 	a.pipelineRoutes()
+	a.transferRoutes()
 	a.evaluatorRoutes()
 	router.Get(EventSchemaPath, serveEventSchema)
 }

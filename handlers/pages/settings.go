@@ -2,6 +2,7 @@ package pages
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"strconv"
 
@@ -13,7 +14,9 @@ import (
 	"github.com/sinaris/sinaris/domain/access"
 	"github.com/sinaris/sinaris/domain/audit"
 	"github.com/sinaris/sinaris/domain/team"
+	"github.com/sinaris/sinaris/domain/transfer"
 	"github.com/sinaris/sinaris/domain/workspace"
+	"github.com/sinaris/sinaris/handlers/wire"
 	"github.com/sinaris/sinaris/web"
 )
 
@@ -26,6 +29,8 @@ func (p *Pages) mountSettings(r chi.Router, root string) {
 	r.Get(root+"/settings", p.page(p.framed(p.settings)))
 	r.Post(root+"/settings", p.backTo(p.settings, settings, p.saveSettings))
 	r.Post(root+"/settings/{act:archive|unarchive|delete}", p.backTo(p.settings, settings, p.retire))
+	r.Get(root+"/settings/export", p.page(downloading(p.services.Transfers.Export)))
+	r.Get(root+"/settings/tasks.csv", p.page(downloading(p.services.Transfers.ExportTasks)))
 	r.Get(root+"/members", p.page(p.framed(p.members)))
 	r.Post(root+"/members", p.backTo(p.members, members, p.addMember))
 	r.Post(root+"/members/{id}", p.backTo(p.members, members, p.addMember))
@@ -185,4 +190,14 @@ func (p *Pages) audit(v *visit, frame web.Frame) (templ.Component, error) {
 	}
 	entries, err := p.services.Audit.List(v.Context(), v.actor, audit.ListRequest{Page: v.listPage()})
 	return web.AuditPage(frame, v.URL.Path, entries, verified), err
+}
+
+func downloading(export func(context.Context, domain.Actor) (transfer.File, error)) func(*visit) error {
+	return func(v *visit) error {
+		file, err := export(v.Context(), v.actor)
+		if err == nil {
+			wire.SendFile(v.w, file)
+		}
+		return err
+	}
 }

@@ -81,7 +81,7 @@ func (a *app) root() *cobra.Command {
 sinaris init
 sinaris task create --title "Write the first test"
 sinaris task claim`,
-		a.hubCommand(), a.initCommand(), a.importCommand(), a.statusCommand(), a.taskCommand(), a.whyCommand(), a.agentCommand(),
+		a.hubCommand(), a.initCommand(), a.importCommand(), a.exportCommand(), a.statusCommand(), a.taskCommand(), a.whyCommand(), a.agentCommand(),
 		a.guideCommand(), a.proposalCommand(), a.milestoneCommand(), a.phaseCommand(), a.decisionCommand(), a.recheckCommand(), a.worktreeCommand(),
 		a.eventCommand(), a.workspaceCommand(), a.tokenCommand(), a.loginCommand(), a.userCommand(), a.memberCommand(), a.auditCommand(),
 		a.approvalCommand(), a.webhookCommand(), a.billingCommand(), a.backupCommand(), a.restoreCommand(), a.metaCommand(), completionCommand(),

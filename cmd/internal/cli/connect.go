@@ -30,7 +30,11 @@ func callHub[T any](ctx context.Context, a *app, request client.Request) (data T
 }
 
 // call makes a request in the command's workspace.
-func call[T any](ctx context.Context, a *app, request client.Request) (data T, err error) {
+func call[T any](ctx context.Context, a *app, request client.Request) (T, error) {
+	return inWorkspace(ctx, a, func(c client.Client) (T, error) { return client.Call[T](ctx, c, request) })
+}
+
+func inWorkspace[T any](ctx context.Context, a *app, ask func(client.Client) (T, error)) (data T, err error) {
 	c, err := a.connect(ctx)
 	if err != nil {
 		return data, err
@@ -40,7 +44,7 @@ func call[T any](ctx context.Context, a *app, request client.Request) (data T, e
 		return data, err
 	}
 	c.Root = "/api/workspaces/" + id.String()
-	data, err = client.Call[T](ctx, c, request)
+	data, err = ask(c)
 	if refusal, ok := errors.AsType[*domain.Error](err); ok && refusal.Message == domain.NoSuchWorkspace().Message {
 		err = domain.Errorf(domain.NotFound, "the Hub at %s has no workspace %s, or you may not see it", c.Server, id).
 			Next("point --server at the Hub that has it, or start another here with `sinaris init --new`")

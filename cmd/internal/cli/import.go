@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -23,29 +25,44 @@ const (
 func (a *app) importCommand() *cobra.Command {
 	formats := importer.Formats()
 	names := domain.Map(formats, func(format importer.Format) string { return format.Name })
-	cmd := command("import FORMAT PATH", `Import another tool's backlog
+	cmd := command("import FORMAT PATH", `Import another tool's backlog, or an export of a workspace
 
+FORMAT is `+strings.Join(names, ", ")+`, or sinaris for an export, which goes only into an empty workspace.
 PATH is the backlog's file, its folder, or the project's root. All of it is stored, or none.
 Importing again creates nothing twice, and never changes a task that has been worked on here.`,
-		"sinaris import beads . --dry-run\nsinaris import beads ../old/.beads/issues.jsonl")
-	firstArgumentIs(cmd, names...)
+		"sinaris import beads . --dry-run\nsinaris import speckit specs/001-login\nsinaris import sinaris laptop.jsonl")
+	firstArgumentIs(cmd, append(names, ownFormat)...)
 	dryRun := cmd.Flags().Bool("dry-run", false, "say what would happen, and store nothing")
 
-	return runs(a, cmd, func(ctx context.Context, args []string) (task.ImportResult, error) {
+	return a.acts(cmd, func(ctx context.Context, args []string) error {
 		progress := terminal.NewProgress(a.Err)
 		defer progress.Clear()
-		format := formats[slices.Index(names, args[0])]
-		backlog, err := format.Read(args[1], progress.Reading("Reading", "Preparing"))
-		if err != nil {
-			return task.ImportResult{}, err
+		if args[0] == ownFormat {
+			result, err := a.importExport(ctx, args[1], *dryRun, progress)
+			if progress.Clear(); err != nil {
+				return err
+			}
+			return answer(a, result, showTransfer)
 		}
-		request := client.Post("/imports", task.ImportRequest{Format: format.Name, DryRun: *dryRun, Records: backlog.Records})
-		request.Timeout = importTimeout
-		request.Watch = progress.Reading("Sending", fmt.Sprintf("Storing %d tasks", len(backlog.Records)))
-		result, err := call[task.ImportResult](ctx, a, request)
-		result.Warnings = slices.Insert(result.Warnings, 0, backlog.Warnings...)
-		return result, err
-	}, showImport)
+		result, err := a.importBacklog(ctx, formats[slices.Index(names, args[0])], args[1], *dryRun, progress)
+		if progress.Clear(); err != nil {
+			return err
+		}
+		return answer(a, result, showImport)
+	})
+}
+
+func (a *app) importBacklog(ctx context.Context, format importer.Format, path string, dryRun bool, progress *terminal.Progress) (task.ImportResult, error) {
+	backlog, err := format.Read(path, progress.Counting("Reading"))
+	body := task.ImportRequest{Format: format.Name, DryRun: dryRun, Records: backlog.Records}
+	if err := cmp.Or(err, body.Check()); err != nil {
+		return task.ImportResult{}, err
+	}
+	request := client.Post("/imports", body)
+	request.Timeout, request.Watch = importTimeout, progress.Reading("Sending", fmt.Sprintf("Storing %d tasks", len(backlog.Records)))
+	result, err := call[task.ImportResult](ctx, a, request)
+	result.Warnings = slices.Insert(result.Warnings, 0, backlog.Warnings...)
+	return result, err
 }
 
 func showImport(p *terminal.Printer, result task.ImportResult) {
@@ -58,4 +75,7 @@ func showImport(p *terminal.Printer, result task.ImportResult) {
 		outcome = "Dry run, nothing stored"
 	}
 	p.Line("%s: %s created, %s updated, %s skipped.", outcome, p.In(terminal.Strong, result.Created), result.Updated, result.Skipped)
+	if result.Notes > 0 {
+		p.Line("Comments added as notes: %s.", result.Notes)
+	}
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/cmd/internal/config"
 	"github.com/sinaris/sinaris/cmd/internal/hosts"
+	"github.com/sinaris/sinaris/cmd/internal/importer"
 	"github.com/sinaris/sinaris/cmd/internal/install"
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
 	"github.com/sinaris/sinaris/domain/agent"
@@ -36,6 +38,8 @@ type initResult struct {
 	RunnerSettings string `json:"runner_settings,omitempty"`
 	assetChanges
 	Steps []hostStep `json:"steps"`
+	// Imports are the commands that would bring in the backlogs of other tools.
+	Imports []string `json:"imports,omitempty"`
 }
 
 // hostStep is what a host still needs from its user.
@@ -127,6 +131,9 @@ func (a *app) join(ctx context.Context, options initOptions) (result initResult,
 
 func (a *app) setUpHosts(result initResult, options initOptions) (_ initResult, err error) {
 	result.Root, result.Steps = a.checkout.Root, []hostStep{}
+	for _, format := range importer.InUse(a.checkout.Root) {
+		result.Imports = append(result.Imports, "sinaris import "+format+" "+a.pathToRoot())
+	}
 	result.assetChanges, err = a.changeAssets(options.assetOptions, func(installed []agent.Host) []agent.Host {
 		if named := slices.Concat(installed, options.hosts); len(named) > 0 {
 			return named
@@ -141,6 +148,13 @@ func (a *app) setUpHosts(result initResult, options initOptions) (_ initResult, 
 		}
 	}
 	return result, err
+}
+
+// pathToRoot leads from the working folder up to the checkout's root.
+func (a *app) pathToRoot() string {
+	here, _ := os.Getwd() // The command could not have got this far without one.
+	path, _ := filepath.Rel(cmp.Or(a.dir, here), a.checkout.Root)
+	return cmp.Or(path, ".")
 }
 
 func showInit(p *terminal.Printer, result initResult) {
@@ -159,6 +173,9 @@ func showInit(p *terminal.Printer, result initResult) {
 	p.Line("")
 
 	rows := []terminal.Row{{"  Hosts", cmp.Or(hostNames(result.Hosts), "none found: name yours with `sinaris init --host claude`")}}
+	for _, command := range result.Imports {
+		rows = append(rows, terminal.Row{"  Import", "another tool has a backlog here: " + command})
+	}
 	if result.DryRun {
 		p.Table(nil, rows)
 		return
@@ -172,7 +189,7 @@ func showInit(p *terminal.Printer, result initResult) {
 	if result.RunnerSettings != "" {
 		rows = append(rows, terminal.Row{"  Wakes", "a woken agent may edit files and run sinaris; change that in " + result.RunnerSettings})
 	}
-	next := "`sinaris guide new` to plan, `sinaris task create --title ...` for a quick fix, or `sinaris import beads .`"
+	next := "`sinaris guide new` to plan, or `sinaris task create --title ...` for a quick fix"
 	if len(result.Hosts) > 0 {
 		next = "in your host, /sx-guide to plan or /sx-apply to work; in Codex, $sx-guide or $sx-apply"
 	}

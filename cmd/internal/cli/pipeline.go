@@ -100,11 +100,8 @@ func (a *app) createFile(path, text string) (copiedFile, error) {
 // diagnosePipelines starts no server.
 func (a *app) diagnosePipelines() diagnosis {
 	const name = "pipelines"
-	if place, err := repo.Open(a.checkout.Root); err == nil {
-		if act, isCutOff := patch.Unfinished(place); isCutOff {
-			command := map[record.Status]string{record.Applied: "apply", record.RolledBack: "rollback"}[act.Outcome]
-			return diagnosis{name, unhealthy, "the patch of " + act.Run.String() + " may be half written", "sinaris pipeline " + command + " " + act.Run.String()}
-		}
+	if err := a.checkNoPatchIsCutOff(); err != nil {
+		return diagnose(name, "", err)
 	}
 	library := a.library()
 	definitions := library.Pipelines()
@@ -112,11 +109,29 @@ func (a *app) diagnosePipelines() diagnosis {
 		domain.Map(plugin.ShelfIn(a.home.Data).List(), func(p plugin.Plugin) string { return p.Problem }),
 		domain.Map(library.Specialists(), func(s pipeline.SpecialistItem) string { return s.Problem }),
 		domain.Map(definitions, func(d pipeline.Definition) string { return d.Problem }))
-	if _, err := a.servers(); err != nil {
+	servers, err := a.servers()
+	if err != nil {
 		problems = append(problems, err.Error())
+	}
+	for _, server := range servers.Names() {
+		for _, granted := range servers[server].Specialists {
+			if _, err := library.Specialist(granted); domain.CodeOf(err) == domain.NotFound {
+				problems = append(problems, "the MCP server "+server+" is granted to no one: "+err.Error())
+			}
+		}
 	}
 	if problem := cmp.Or(problems...); problem != "" {
 		return diagnosis{name, doubtful, problem, "mend that file, or delete it"}
 	}
 	return diagnose(name, domain.Counted(len(definitions), "pipeline"), nil)
+}
+
+func (a *app) checkNoPatchIsCutOff() error {
+	if place, err := repo.Open(a.checkout.Root); err == nil {
+		if act, isCutOff := patch.Unfinished(place); isCutOff {
+			command := map[record.Status]string{record.Applied: "apply", record.RolledBack: "rollback"}[act.Outcome]
+			return domain.Errorf(domain.InvalidTransition, "the patch of %s may be half written", act.Run).Next("run `sinaris pipeline %s %s`", command, act.Run)
+		}
+	}
+	return nil
 }

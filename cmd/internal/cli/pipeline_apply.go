@@ -104,7 +104,7 @@ If the run has a task, that is then verified and completed. After a kill, run it
 		"sinaris pipeline apply RUN-1\nsinaris pipeline apply RUN-1 --branch json-output --commit\nsinaris pipeline apply RUN-1 --pr")
 	options := applyOptions{checks: a.checkRunner(cmd)}
 	options.flags(cmd)
-	cmd.Flags().BoolVar(&options.keepsTask, "no-complete", false, "leave the run's task as it is")
+	cmd.Flags().BoolVar(&options.keepsTask, "no-complete", false, "give the run's task back, and do not complete it")
 	return runs(a, cmd, func(ctx context.Context, args []string) (applyResult, error) { return a.apply(ctx, args[0], options) }, showApplied)
 }
 
@@ -118,8 +118,8 @@ func (a *app) apply(ctx context.Context, id string, options applyOptions) (resul
 		return result, err
 	}
 	hasTask, err := a.hasTaskLeft(ctx, result.Run, options)
-	// One that is applied already may have been cut off before its task was completed.
-	isApplied := result.Run.Status == record.Applied && hasTask
+	// One that is applied already may have been cut off before its task was completed, or its commit made.
+	isApplied := result.Run.Status == record.Applied && (hasTask || options.isWanted())
 	if err == nil && !isApplied {
 		err = result.Run.MayApply()
 	}
@@ -131,7 +131,7 @@ func (a *app) apply(ctx context.Context, id string, options applyOptions) (resul
 		err = checkout.MayApply(local.patch)
 	}
 	if err == nil {
-		err = options.prepare(ctx, checkout.place, local, isApplied)
+		err = options.prepare(ctx, checkout, local, isApplied)
 	}
 	if err == nil && hasTask {
 		err = a.readyTask(ctx, local, options)
@@ -169,8 +169,11 @@ func (a *app) readyTask(ctx context.Context, local localPatch, options applyOpti
 	return err
 }
 
-func (a *app) putIn(ctx context.Context, checkout patching, local localPatch, result *applyResult) error {
-	if err := checkout.place.Checkpoint(ctx, result.Checkpoint, local.patch.Paths()); err != nil {
+func (a *app) putIn(ctx context.Context, checkout patching, local localPatch, result *applyResult) (err error) {
+	if local.setup.Uncommitted, err = checkout.place.Uncommitted(ctx, local.patch.Paths()); err != nil {
+		return err
+	}
+	if err := cmp.Or(local.folder.SaveSetup(local.setup), checkout.place.Checkpoint(ctx, result.Checkpoint, local.patch.Paths())); err != nil {
 		return err
 	}
 	act := patch.Act{Workspace: checkout.workspace, Run: local.ID, Outcome: record.Applied}
@@ -183,6 +186,9 @@ func (a *app) putIn(ctx context.Context, checkout patching, local localPatch, re
 // followUp commits nothing that fails its checks, and completes the task after the commit, which it then records.
 func (a *app) followUp(ctx context.Context, place repo.Repo, local localPatch, options applyOptions, hasTask bool, result *applyResult) (err error) {
 	session := a.as(local.Session)
+	if options.keepsTask {
+		session.giveBack(ctx, taskOf(local.Run), "The patch of "+local.ID.String()+" is applied, and the task is left open.")
+	}
 	var list task.Checklist
 	if hasTask {
 		if list, _, err = session.checklist(ctx, taskPath(*local.Task)); err != nil {
@@ -215,11 +221,8 @@ func explainApplied(err error, result applyResult) error {
 	if err == nil {
 		return nil
 	}
-	id, hint := result.Run.ID, "finish that by hand"
-	if result.Run.Task != nil && result.Task == nil {
-		hint = fmt.Sprintf("mend that and run `sinaris pipeline apply %s` again", id)
-	}
-	refusal := domain.Errorf(domain.CodeOf(err), "the patch is applied, but %s", err).Next("%s, or take it out with `sinaris pipeline rollback %s`", hint, id)
+	refusal := domain.Errorf(domain.CodeOf(err), "the patch is applied, but %s", err).
+		Next("mend that and run the same command again, or take it out with `sinaris pipeline rollback %s`", result.Run.ID)
 	return partial{refusal, result, func(p *terminal.Printer) { showApplied(p, result) }}
 }
 
@@ -244,13 +247,22 @@ func (a *app) pipelineRollback() *cobra.Command {
 
 Your other edits stay, in the patch's files too. If one conflicts, it names the file and changes nothing. It makes no commit.`,
 		"sinaris pipeline rollback RUN-1")
-	return runs(a, cmd, func(ctx context.Context, args []string) (record.Result, error) { return a.rollBack(ctx, args[0]) },
-		func(p *terminal.Printer, result record.Result) {
-			showRunStatus(p, result)
-			if id := result.Run.Task; id != nil && result.Run.Status == record.RolledBack {
-				p.Line("%s is left as it is. If it is done, `sinaris task reopen %s` opens it again.", id, id)
-			}
-		})
+	isByHand := cmd.Flags().Bool("by-hand", false, "touch no file, and record that you have taken it out yourself")
+	return runs(a, cmd, func(ctx context.Context, args []string) (record.Result, error) {
+		if *isByHand {
+			return call[record.Result](ctx, a, client.Post(under("/pipeline-runs")(args)+"/rolled-back", nil))
+		}
+		result, err := a.rollBack(ctx, args[0])
+		if err == nil {
+			a.as(result.Run.Session).giveBack(ctx, taskOf(result.Run), "The patch of "+result.Run.ID.String()+" was rolled back.")
+		}
+		return result, err
+	}, func(p *terminal.Printer, result record.Result) {
+		showRunStatus(p, result)
+		if id := result.Run.Task; id != nil && result.Run.Status == record.RolledBack {
+			p.Line("If %s is done it stays so, until `sinaris task reopen %s`.", id, id)
+		}
+	})
 }
 
 func (a *app) rollBack(ctx context.Context, id string) (result record.Result, err error) {

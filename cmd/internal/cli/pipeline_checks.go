@@ -3,11 +3,13 @@ package cli
 import (
 	"cmp"
 	"context"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/sinaris/sinaris/cmd/internal/checks"
 	"github.com/sinaris/sinaris/cmd/internal/client"
+	"github.com/sinaris/sinaris/cmd/internal/secrets"
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/task"
@@ -17,6 +19,9 @@ import (
 // They execute code that no person has read, so even a command that is trusted needs leave of its own.
 func (d *driver) chooseChecks(ctx context.Context, taskID string, flags *runFlags) error {
 	a, setup := d.user, &d.worker.Setup
+	if a.isAgent() && flags.testCommand != "" {
+		return domain.Errorf(domain.Forbidden, "only a person may choose what tests a patch").Next("leave --test-command out")
+	}
 	var commands []string
 	if taskID != "" {
 		list, _, err := a.checklist(ctx, "/tasks/"+taskID)
@@ -36,7 +41,7 @@ func (d *driver) chooseChecks(ctx context.Context, taskID string, flags *runFlag
 	case len(commands) == 0:
 		d.worker.Unchecked = "there is no check; test_command in .sinaris/config.toml would be one"
 	case !isAllowed:
-		d.worker.Unchecked = "a person has not passed --allow-checks for: " + domain.Head(strings.Join(commands, "; "), domain.MaxTitleLength)
+		d.worker.Unchecked = "a person has not passed --allow-checks for: " + domain.Head(withoutSecrets(strings.Join(commands, "; ")), domain.MaxTitleLength)
 	default:
 		d.worker.Checks = commands
 		return nil
@@ -61,9 +66,14 @@ func (a *app) mayRunUnapproved(ctx context.Context, commands, taskChecks []strin
 		return false, nil
 	}
 	// Only the Hub knows whether the token is a person's.
-	if _, err := call[struct{}](ctx, a, client.Post("/trusted-checks", task.TrustRequest{Checks: unknown})); err != nil {
+	if _, err := call[struct{}](ctx, a, client.Post("/trusted-checks", task.TrustRequest{Checks: domain.Map(unknown, withoutSecrets)})); err != nil {
 		return false, err
 	}
 	a.trustTyped(ctx, unknown)
 	return true, allowed.Add(unknown)
+}
+
+func withoutSecrets(command string) string {
+	redacted, _ := secrets.Redact(command, os.Environ()) // If it fails, nothing is shown.
+	return cmp.Or(redacted, secrets.Mark)
 }

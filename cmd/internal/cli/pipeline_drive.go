@@ -32,6 +32,8 @@ type driver struct {
 	run           record.Run
 	worker        pipeline.Worker
 	outside       *pipeline.Outside
+	// unsaved are steps that the last try could not tell the Hub of.
+	unsaved []record.Step
 
 	searching, printing sync.Mutex
 }
@@ -61,7 +63,7 @@ func (a *app) newDriver(ctx context.Context, setup pipeline.Setup) (*driver, err
 		Setup: setup, Place: place, Library: a.library(), Search: d.search, OutsideTools: d.outside.ToolsFor,
 		Meter: &pipeline.Meter{Router: router, Prices: settings.Prices, Limits: setup.Limits},
 	}
-	return d, cmp.Or(noWorkspace, noRepo, err, d.worker.Meter.Check())
+	return d, cmp.Or(noWorkspace, noRepo, err, a.checkNoPatchIsCutOff(), d.worker.Meter.Check())
 }
 
 func (d *driver) say(show func(*terminal.Printer)) {
@@ -109,6 +111,9 @@ func (d *driver) drive(ctx context.Context) error {
 	if err != nil {
 		return d.stopShort(ctx, err)
 	}
+	if result.Run.Patch == nil && len(record.LastRound(d.run.Steps)) > 0 {
+		d.warn("no file was edited, so there is no patch; the summary of the step that edits may say why")
+	}
 	if result.Run.Patch == nil {
 		d.session.giveBack(ctx, taskOf(d.run), d.run.ID.String()+" ended with no patch.")
 	}
@@ -145,7 +150,14 @@ func (d *driver) schedule(ctx context.Context) error {
 	s := pipeline.Schedule{Steps: d.run.Steps, Concurrency: limits.Concurrency, Rounds: limits.Rounds, Do: d.worker.Do}
 	s.Save = func(ctx context.Context, changed []record.Step) error {
 		d.say(func(p *terminal.Printer) { showProgress(p, changed) })
-		return report(ctx, changed)
+		err := report(ctx, changed)
+		if code := domain.CodeOf(err); code == domain.HubUnreachable || code == domain.Timeout {
+			return cmp.Or(d.worker.Folder.KeepUnsaved(d.run.Turn, changed), err)
+		}
+		return err
+	}
+	for _, step := range d.unsaved {
+		s.Restore(step)
 	}
 	err := s.Run(running)
 	if d.run.Steps = s.Steps; err != nil && running.Err() != nil && ctx.Err() == nil {
@@ -176,7 +188,7 @@ func (d *driver) stopShort(ctx context.Context, failure error) error {
 	}
 	refusal := domain.Errorf(code, "%s stopped: %s", id, failure).Next("`sinaris pipeline resume %s` carries on, and repeats no step that is done", id)
 	if code == domain.BudgetExhausted {
-		refusal = refusal.Next("raise that with `sinaris pipeline resume %s`, which repeats no step that is done", id)
+		refusal = refusal.Next("give a higher one to `sinaris pipeline resume %s`, which repeats no step that is done", id)
 	}
 	// It may have been cancelled already. And with no Hub, it reads as interrupted and its lease lapses.
 	_, _ = call[record.Result](ctx, d.session, ending)

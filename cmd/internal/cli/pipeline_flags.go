@@ -18,6 +18,7 @@ type runFlags struct {
 	wish        llm.Wish
 	limits      pipeline.Limits
 	allowChecks bool
+	testCommand string
 	checks      *checkRunner
 }
 
@@ -43,7 +44,7 @@ func (a *app) runFlags(cmd *cobra.Command) *runFlags {
 func (f *runFlags) withPatchFlags(cmd *cobra.Command) *runFlags {
 	countFlag(cmd, &f.limits.Rounds, "rounds", 10, "the most times that the patch is written (default 3)")
 	cmd.Flags().BoolVar(&f.allowChecks, "allow-checks", false, "run the tests and checks on what the model writes, now and later; only a person may")
-	cmd.Flags().String("test-command", "", "the `COMMAND` that tests the project (default: test_command in .sinaris/config.toml)")
+	cmd.Flags().StringVar(&f.testCommand, "test-command", "", "the `COMMAND` that tests the project (default: test_command in .sinaris/config.toml)")
 	f.checks = f.checks.app.checkRunner(cmd)
 	f.checks.limit = 0
 	return f

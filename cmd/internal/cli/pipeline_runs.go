@@ -17,6 +17,7 @@ func (a *app) pipelineRuns() *cobra.Command {
 	cmd := command("runs", "List runs, newest first", "sinaris pipeline runs")
 	pageFlags(cmd, &page)
 	return runs(a, cmd, func(ctx context.Context, _ []string) (domain.List[record.Summary], error) {
+		a.warnOf("a command was cut off", a.checkNoPatchIsCutOff())
 		return call[domain.List[record.Summary]](ctx, a, client.Get("/pipeline-runs", page))
 	}, showList("There are no runs. Start one with `sinaris implement GOAL`.", []string{"ID", "PIPELINE", "STATUS", "TASK", "GOAL"},
 		func(p *terminal.Printer, run record.Summary) terminal.Row {

@@ -31,34 +31,48 @@ func (s *shipment) flags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&s.isPullRequest, "pr", false, "commit on a new branch, push it, and open a pull request with gh")
 }
 
-// prepare refuses, before any file is touched, what it can tell would fail.
-func (s *shipment) prepare(ctx context.Context, place repo.Repo, local localPatch, isApplied bool) (err error) {
+func (s *shipment) isWanted() bool {
+	return s.branch != "" || s.commits || s.isPullRequest || s.message != ""
+}
+
+// prepare refuses, before any file is touched, what it can tell would fail. A second try finds some of it done.
+func (s *shipment) prepare(ctx context.Context, checkout patching, local localPatch, isApplied bool) (err error) {
 	s.commits = s.commits || s.isPullRequest || s.message != ""
 	if s.isPullRequest {
 		if _, err := exec.LookPath("gh"); err != nil {
 			return domain.Errorf(domain.Invalid, "--pr needs GitHub's gh, and there is none on the PATH").Next("install it and run `gh auth login`, or use --commit")
 		}
 		s.branch = cmp.Or(s.branch, "pipeline/"+local.ID.String())
-		s.remote, err = place.PushRemote(ctx)
+		s.remote, err = checkout.place.PushRemote(ctx)
 	}
-	if err == nil && s.branch != "" {
-		err = place.MayBranch(ctx, s.branch)
+	if err == nil && s.branch != "" && (!isApplied || !checkout.place.IsOn(ctx, s.branch)) {
+		err = checkout.place.MayBranch(ctx, s.branch)
 	}
-	if err == nil && s.commits && !isApplied {
-		err = place.MayCommit(ctx, local.patch.Paths())
+	if err != nil || !s.commits {
+		return err
 	}
-	return err
+	uncommitted, err := checkout.place.Uncommitted(ctx, local.patch.Paths())
+	isMixed := !isApplied || len(local.setup.Uncommitted) > 0 || !checkout.Holds(local.patch)
+	if len(uncommitted) > 0 && isMixed {
+		return domain.Errorf(domain.RevisionConflict, "a commit of %.1000s would take along work that is no part of the patch", strings.Join(uncommitted, ", ")).
+			Next("commit that yourself, or apply without a commit")
+	}
+	return cmp.Or(err, checkout.place.MayCommit(ctx))
 }
 
-func (s *shipment) commit(ctx context.Context, place repo.Repo, local localPatch, result *applyResult) (err error) {
-	if s.branch != "" {
+func (s *shipment) commit(ctx context.Context, place repo.Repo, local localPatch, result *applyResult) error {
+	if s.branch != "" && !place.IsOn(ctx, s.branch) {
 		if err := place.Branch(ctx, s.branch); err != nil {
 			return err
 		}
 		result.Branch = s.branch
 	}
-	if s.commits {
-		result.Commit, err = place.Commit(ctx, local.patch.Paths(), cmp.Or(s.message, subjectOf(local.Run)+"\n\n"+originOf(local.Run)))
+	if !s.commits {
+		return nil
+	}
+	uncommitted, err := place.Uncommitted(ctx, local.patch.Paths())
+	if err == nil && len(uncommitted) > 0 {
+		result.Commit, err = place.Commit(ctx, uncommitted, cmp.Or(s.message, subjectOf(local.Run)+"\n\n"+originOf(local.Run)))
 	}
 	return err
 }

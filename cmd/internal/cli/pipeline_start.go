@@ -219,7 +219,7 @@ func (a *app) resume(ctx context.Context, local localRun, flags *runFlags) error
 	if err != nil {
 		return err
 	}
-	d.session, d.worker.Folder = a.as(local.Session), local.folder
+	d.session, d.worker.Folder, d.unsaved = a.as(local.Session), local.folder, local.folder.Unsaved(local.Turn)
 	if len(record.LastRound(local.Steps)) > 0 {
 		err = d.chooseChecks(ctx, taskOf(local.Run), flags)
 	}

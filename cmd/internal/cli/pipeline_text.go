@@ -108,7 +108,12 @@ func showRunStatus(p *terminal.Printer, result record.Result) {
 	if run.Failure != "" {
 		p.Block("  ", run.Failure)
 	}
-	if run.Status == record.AwaitingApproval || run.Status == record.Rejected {
+	if objecting := slices.DeleteFunc(slices.Clone(run.Steps), func(step record.Step) bool { return !step.HasObjection() }); run.Status == record.Completed {
+		for _, step := range objecting {
+			showWarnings(p, "the "+step.Specialist+" objects")
+		}
+	}
+	if run.Approval != nil && len(run.Approval.Votes) > 0 && run.Status != record.Approved {
 		showStanding(p, *run.Approval)
 	}
 	if next := run.Next(); next != "" {

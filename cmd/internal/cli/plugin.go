@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -52,7 +53,8 @@ Its servers run as you. One from a repository, cloned or not, needs your consent
 func additionsOf(m plugin.Manifest) []string {
 	lines := m.Files()
 	for _, name := range m.Servers.Names() {
-		lines = append(lines, domain.OneLine(fmt.Sprintf("the MCP server %s, for %q: %s", name, m.Servers[name].Specialists, m.Servers[name])))
+		users := cmp.Or(strings.Join(m.Servers[name].Specialists, ", "), "no specialist")
+		lines = append(lines, domain.OneLine(fmt.Sprintf("the MCP server %s, for %s: %s", name, users, m.Servers[name])))
 	}
 	return lines
 }

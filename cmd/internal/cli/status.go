@@ -31,6 +31,7 @@ func (a *app) statusCommand() *cobra.Command {
 		if result.Status, err = call[plan.Status](ctx, a, client.Get("/status", nil)); err != nil {
 			return result, err
 		}
+		a.warnOf("a command was cut off", a.checkNoPatchIsCutOff())
 		result.Assets = a.reportAssets(ctx).Status
 		published, err := everyPage[plan.Published](ctx, a, "/documents")
 		if err != nil {

@@ -17,7 +17,6 @@ import (
 	"unicode"
 
 	"github.com/sinaris/sinaris/cmd/internal/version"
-
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/handlers/wire"
 )
@@ -62,33 +61,42 @@ func Post(path string, body any) Request {
 
 // Call makes a request and returns its data. If the answer is lost, it asks again under the same
 // idempotency key, so a write happens once.
-func Call[T any](ctx context.Context, c Client, request Request) (T, error) {
-	var answer struct {
-		wire.Success[T]
-		Error *domain.Error `json:"error"`
-	}
+func Call[T any](ctx context.Context, c Client, request Request) (data T, err error) {
 	var body bytes.Buffer
 	if request.Body != nil {
 		encoder := json.NewEncoder(&body)
 		encoder.SetEscapeHTML(false) // Six bytes for each < would take a document past the limit of a request.
 		if err := encoder.Encode(request.Body); err != nil {
-			return answer.Data, err
+			return data, err
 		}
 	}
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(request.Timeout, defaultTimeout))
 	defer cancel()
 
 	response, err := c.exchange(ctx, request, body.Bytes())
+	if err != nil {
+		return data, err
+	}
+	return open[T](c, response)
+}
+
+// open returns what is in an envelope.
+func open[T any](c Client, response []byte) (T, error) {
+	var answer struct {
+		wire.Success[T]
+		Error *domain.Error `json:"error"`
+	}
 	switch {
-	case err != nil:
-		return answer.Data, err
 	case json.Unmarshal(response, &answer) != nil, !answer.OK && answer.Error == nil:
-		return answer.Data, domain.Errorf(domain.HubUnreachable, "what answers at %s is not a Sinaris Hub", c.Server).
-			Next("check the server's address")
+		return answer.Data, c.noHub()
 	case answer.Error != nil:
 		return answer.Data, answer.Error
 	}
 	return answer.Data, nil
+}
+
+func (c Client) noHub() error {
+	return domain.Errorf(domain.HubUnreachable, "what answers at %s is not a Sinaris Hub", c.Server).Next("check the server's address")
 }
 
 func (c Client) exchange(ctx context.Context, request Request, body []byte) ([]byte, error) {

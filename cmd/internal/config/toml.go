@@ -37,6 +37,9 @@ func DecodeTOML(path string, file io.Reader, target any) error {
 	} else if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
 		path = fmt.Sprint(path, ":", line)
+		if given, _, isMistyped := strings.Cut(err.Error(), " into "); isMistyped {
+			err = errors.New(strings.Replace(given, "toml: cannot decode TOML", "this setting is no", 1) + "; a list goes in [brackets], and text in quotes")
+		}
 	}
 	if err != nil {
 		return domain.Errorf(domain.Invalid, "%s cannot be used: %s", path, err).Next("mend it, or delete it")

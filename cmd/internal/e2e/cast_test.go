@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	// hang is a line that never ends, and outage one that the provider refuses.
-	hang, outage = "hang", "outage"
+	// hang is a line that never ends, pause one that agrees once goOn is closed, and outage one that the provider refuses.
+	hang, pause, outage = "hang", "pause", "outage"
 
 	agreeing = `{"result": {"summary": "All is well.", "confidence": 0.9, "verdict": "approve",
 		"steps": [{"key": "work", "title": "Do the work", "criterion": "It is done"}]}}`
@@ -30,6 +30,7 @@ const (
 type cast struct {
 	delay time.Duration
 	hung  chan string
+	goOn  chan struct{}
 
 	mutex sync.Mutex
 	lines map[string][]string
@@ -37,7 +38,7 @@ type cast struct {
 }
 
 func (s shell) withCast() (shell, *cast) {
-	c := &cast{hung: make(chan string, 16), lines: map[string][]string{}, heard: map[string][]string{}}
+	c := &cast{hung: make(chan string, 16), goOn: make(chan struct{}), lines: map[string][]string{}, heard: map[string][]string{}}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var request struct{ Messages []llm.Message }
 		assert.NoError(s.tb, json.NewDecoder(r.Body).Decode(&request))
@@ -48,6 +49,11 @@ func (s shell) withCast() (shell, *cast) {
 			<-r.Context().Done()
 		case outage:
 			http.Error(w, `{"error": {"message": "no such key"}}`, http.StatusUnauthorized)
+		case pause:
+			c.hung <- name
+			<-c.goOn
+			line = agreeing
+			fallthrough
 		default:
 			time.Sleep(c.delay)
 			w.Header().Set("Content-Type", "text/event-stream")

@@ -161,6 +161,22 @@ func TestARunThatStopsShortIsResumedAndRepeatsNoStep(t *testing.T) {
 	assert.EqualValues(t, 7*1100, r.Usage.Tokens())
 }
 
+func TestAStepThatEndsWhileTheHubIsDownIsNotRepeated(t *testing.T) {
+	p, model := startCastProject(t)
+	model.say("planner", pause)
+	cmd := p.command(t.Context(), "plan", "it")
+	require.NoError(t, cmd.Start())
+	<-model.hung
+	p.must("hub", "stop")
+	close(model.goOn)
+	require.Error(t, cmd.Wait())
+
+	p.must("hub", "--detach")
+
+	assert.Equal(t, "architect:done planner:done", outline(p.runs("pipeline", "resume", "RUN-1")))
+	assert.Len(t, model.told("planner"), 1)
+}
+
 func TestABudgetInDollarsNeedsPricesAndStopsTheRun(t *testing.T) {
 	p, model := startCastProject(t)
 	_, err := try[struct{}](p.shell, "plan", "something", "--max-cost", "1")
@@ -224,9 +240,17 @@ func TestApplyCommitsOnlyItsOwnFilesAndOpensAPullRequest(t *testing.T) {
 	require.NoError(t, p.sh(`sinaris implement delete; sinaris implement -- '--rename $(it)'; sinaris pipeline approve RUN-1; sinaris pipeline approve RUN-2`))
 
 	_, err := try[struct{}](p.shell, "pipeline", "apply", "RUN-1", "--commit")
-	require.ErrorContains(t, err, "edited has work that is not committed")
+	require.ErrorContains(t, err, "a commit of edited would take along")
+	p.must("pipeline", "apply", "RUN-1")
+	_, err = try[struct{}](p.shell, "pipeline", "apply", "RUN-1", "--commit")
+	require.ErrorContains(t, err, "a commit of edited would take along")
+	p.must("pipeline", "rollback", "RUN-1")
 	_, err = try[struct{}](p.shell, "pipeline", "apply", "RUN-2", "--branch", "main")
 	Refused(t, domain.Invalid, err)
+	require.NoError(t, p.sh(`echo false > .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit`))
+	_, err = try[struct{}](p.shell, "pipeline", "apply", "RUN-2", "--pr")
+	require.ErrorContains(t, err, "the patch is applied, but git commit failed")
+	assert.Equal(t, "staged\n", p.output("git diff --cached --name-only; rm .git/hooks/pre-commit"))
 	opened := run[struct {
 		PullRequest string `json:"pull_request"`
 	}](p.shell, "pipeline", "apply", "RUN-2", "--pr")

@@ -7,62 +7,23 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/sinaris/sinaris/domain"
 )
 
-const (
-	maxLineBytes  = 16 << 20
-	nothingStored = "mend or remove that line, and import again; nothing was stored"
-)
+const nothingStored = "mend or remove that line, and import again; nothing was stored"
 
-func readBeads(path string, watch Watch) (Backlog, error) {
-	file, err := openBeads(path)
-	if err != nil {
-		return Backlog{}, err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return Backlog{}, err
-	}
-	if info.Size() > domain.MaxImportBytes {
-		return Backlog{}, domain.Errorf(domain.TooLarge, "%s has %d bytes, and the limit is %d", file.Name(), info.Size(), domain.MaxImportBytes).
-			Next("split it, and import each part").With(domain.Details{Limit: domain.MaxImportBytes})
-	}
-	return ParseBeads(watch(file, info.Size()))
-}
-
-func openBeads(path string) (*os.File, error) {
-	candidates := []string{path}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		candidates = []string{filepath.Join(path, ".beads", "issues.jsonl"), filepath.Join(path, "issues.jsonl")}
-	}
-	for _, candidate := range candidates {
-		file, err := os.Open(candidate)
-		if err == nil {
-			return file, nil
-		}
-		if !errors.Is(err, fs.ErrNotExist) {
-			return nil, domain.Errorf(domain.Invalid, "%s", err).Next("check the path and its permissions")
-		}
-	}
-	return nil, domain.Errorf(domain.NotFound, "there is no file %s", strings.Join(candidates, " or ")).
-		Next("a newer beads project keeps none: write one with `bd export -o issues.jsonl`")
+func readBeads(path string, progress Progress) (Backlog, error) {
+	const whenMissing = "a newer beads project keeps none: write one with `bd export -o issues.jsonl`"
+	return parseFile(path, []string{".beads/issues.jsonl", "issues.jsonl"}, whenMissing, progress, ParseBeads)
 }
 
 // ParseBeads reads a beads export, which has one JSON object a line.
 func ParseBeads(input io.Reader) (Backlog, error) {
-	lines := bufio.NewScanner(transform.NewReader(input, unicode.BOMOverride(transform.Nop)))
-	lines.Buffer(nil, maxLineBytes)
+	lines := bufio.NewScanner(decoded(input))
+	lines.Buffer(nil, maxPartBytes)
 
 	var issues []beadsIssue
 	position := map[string]int{}
@@ -87,8 +48,8 @@ func ParseBeads(input io.Reader) (Backlog, error) {
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return Backlog{}, domain.Errorf(domain.TooLarge, "line %d is longer than the limit of %d bytes", number, maxLineBytes).
-			Next(nothingStored).With(domain.Details{Line: number, Limit: maxLineBytes})
+		return Backlog{}, domain.Errorf(domain.TooLarge, "line %d is longer than the limit of %d bytes", number, maxPartBytes).
+			Next(nothingStored).With(domain.Details{Line: number, Limit: maxPartBytes})
 	}
 	return mapBeads(issues), lines.Err()
 }

@@ -1,35 +1,46 @@
 package importer
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/sinaris/sinaris/domain/task"
 )
 
 type beadsIssue struct {
-	Type               string          `json:"_type"`
-	ID                 string          `json:"id"`
-	Title              string          `json:"title"`
-	Description        string          `json:"description"`
-	Design             string          `json:"design"`
-	Notes              string          `json:"notes"`
-	AcceptanceCriteria string          `json:"acceptance_criteria"`
-	Status             string          `json:"status"`
-	IssueType          string          `json:"issue_type"`
-	Ephemeral          bool            `json:"ephemeral"`
-	Priority           json.RawMessage `json:"priority"`
-	Labels             []string        `json:"labels"`
-	Dependencies       []beadsEdge     `json:"dependencies"`
-	CreatedAt          string          `json:"created_at"`
-	UpdatedAt          string          `json:"updated_at"`
-	ClosedAt           string          `json:"closed_at"`
+	Type               string         `json:"_type"`
+	ID                 string         `json:"id"`
+	Title              string         `json:"title"`
+	Description        string         `json:"description"`
+	Design             string         `json:"design"`
+	Notes              string         `json:"notes"`
+	AcceptanceCriteria string         `json:"acceptance_criteria"`
+	Status             string         `json:"status"`
+	IssueType          string         `json:"issue_type"`
+	Ephemeral          bool           `json:"ephemeral"`
+	Priority           scalar         `json:"priority"`
+	Labels             []string       `json:"labels"`
+	Dependencies       []beadsEdge    `json:"dependencies"`
+	CreatedAt          string         `json:"created_at"`
+	UpdatedAt          string         `json:"updated_at"`
+	ClosedAt           string         `json:"closed_at"`
+	Comments           []beadsComment `json:"comments"`
+	Assignee           scalar         `json:"assignee"`
+	CreatedBy          scalar         `json:"created_by"`
+	CloseReason        scalar         `json:"close_reason"`
+	ExternalRef        scalar         `json:"external_ref"`
+	DueAt              scalar         `json:"due_at"`
+	Estimate           scalar         `json:"estimated_minutes"`
 
 	line int
+}
+
+type beadsComment struct {
+	Author    scalar `json:"author"`
+	Text      scalar `json:"text"`
+	CreatedAt scalar `json:"created_at"`
 }
 
 type beadsEdge struct {
@@ -59,7 +70,7 @@ func mapBeads(issues []beadsIssue) Backlog {
 		m.Records = append(m.Records, m.record(issue))
 	}
 	for _, kind := range slices.Sorted(maps.Keys(m.otherEdges)) {
-		m.warn("links of the type %q block nothing; %d left out", kind, m.otherEdges[kind])
+		m.warn("links of the type %q block nothing; %d kept in the body alone", kind, m.otherEdges[kind])
 	}
 	if len(issues) == 0 {
 		m.warn("the file holds no issues")
@@ -67,92 +78,64 @@ func mapBeads(issues []beadsIssue) Backlog {
 	return m.Backlog
 }
 
-func (m *beadsMapper) warnOf(issue beadsIssue, format string, arguments ...any) {
-	m.warn("line %d: %s %s", issue.line, issue.ID, fmt.Sprintf(format, arguments...))
-}
-
 func (m *beadsMapper) record(issue beadsIssue) task.Record {
-	criteria, hasMore := splitCriteria(issue.AcceptanceCriteria)
-	body := issue.Description + section("Design", issue.Design) + section("Notes", issue.Notes)
-	if hasMore {
-		body += section("Acceptance criteria", issue.AcceptanceCriteria)
+	record := task.Record{ExternalID: issue.ID, Place: fmt.Sprint("line ", issue.line), Title: issue.Title, Labels: issue.Labels}
+	record.Status, record.Priority = m.statusOf(record, issue), m.priority(record, string(issue.Priority))
+	record.CreatedAt, record.UpdatedAt, record.ClosedAt = m.date(record, issue.CreatedAt), m.date(record, issue.UpdatedAt), m.date(record, issue.ClosedAt)
+	for _, comment := range issue.Comments {
+		at := m.date(record, string(comment.CreatedAt))
+		record.Comments = append(record.Comments, task.Comment{Author: string(comment.Author), Body: string(comment.Text), CreatedAt: at})
 	}
-	record := task.Record{
-		ExternalID: issue.ID,
-		Place:      fmt.Sprintf("line %d", issue.line),
-		Title:      issue.Title,
-		Body:       body,
-		Status:     m.status(issue),
-		Priority:   m.priority(issue),
-		Criteria:   criteria,
-		Labels:     issue.Labels,
-		CreatedAt:  m.date(issue, issue.CreatedAt),
-		UpdatedAt:  m.date(issue, issue.UpdatedAt),
-		ClosedAt:   m.date(issue, issue.ClosedAt),
+	facts := []fact{
+		{"Assignee", issue.Assignee}, {"Created by", issue.CreatedBy}, {"Closed because", issue.CloseReason}, {"Reference", issue.ExternalRef},
+		{"Due", issue.DueAt}, {"Estimate in minutes", issue.Estimate},
 	}
-	record.Parent, record.DependsOn = m.edges(issue)
+	if keyword(issue.IssueType) != "task" {
+		facts = slices.Insert(facts, 0, fact{"Type", scalar(issue.IssueType)})
+	}
+	facts = append(facts, m.link(&record, issue)...)
+	record.Body = issue.Description + section("Design", issue.Design) + section("Notes", issue.Notes)
+	addCriteria(&record, issue.AcceptanceCriteria)
+	record.Body += factsSection("In beads", facts)
 	return record
 }
 
-func (m *beadsMapper) status(issue beadsIssue) task.Status {
+func (m *beadsMapper) statusOf(record task.Record, issue beadsIssue) task.Status {
 	// These types are the machinery of beads, and not work for anyone to claim.
 	machinery := []string{"merge_request", "gate", "molecule", "message", "agent", "role", "rig"}
-	switch status := keyword(issue.Status); {
-	case status == "closed":
+	switch {
+	case keyword(issue.Status) == "closed":
 		return task.Done
 	case issue.Ephemeral, slices.Contains(machinery, keyword(issue.IssueType)):
 		return task.Deferred
-	case status == "blocked", status == "deferred", status == "pinned":
-		return task.Deferred
-	case status == "in_progress", status == "hooked":
-		return task.InProgress
-	case status != "open" && status != "":
-		m.warnOf(issue, "has the unknown status %q; imported as open", issue.Status)
 	}
-	return task.Open
+	return m.status(record, issue.Status, map[string]task.Status{
+		"open": task.Open, "blocked": task.Deferred, "deferred": task.Deferred, "pinned": task.Deferred,
+		"in_progress": task.InProgress, "hooked": task.InProgress,
+	})
 }
 
-func (m *beadsMapper) priority(issue beadsIssue) *int32 {
-	written := strings.Trim(string(issue.Priority), `" `)
-	if written == "" || written == "null" {
-		return nil
-	}
-	priority, ok := parsePriority(written)
-	if !ok {
-		m.warnOf(issue, "has the unknown priority %s; imported without one", issue.Priority)
-		return nil
-	}
-	return &priority
-}
-
-func (m *beadsMapper) date(issue beadsIssue, written string) time.Time {
-	date, ok := parseDate(written)
-	if !ok {
-		m.warnOf(issue, "has the date %q, which is not of the form 2026-01-31T09:00:00Z; imported without it", written)
-	}
-	return date
-}
-
-func (m *beadsMapper) edges(issue beadsIssue) (parent string, dependsOn []string) {
+// link gives a record its parent and dependencies, and returns the links that are neither.
+func (m *beadsMapper) link(record *task.Record, issue beadsIssue) (others []fact) {
 	var parents []string
 	for _, edge := range issue.Dependencies {
 		switch target := strings.TrimSpace(edge.Target); keyword(edge.Type) {
 		case "blocks":
-			dependsOn = append(dependsOn, target)
+			record.DependsOn = append(record.DependsOn, target)
 		case "parent_child":
 			parents = append(parents, target)
 		default:
 			m.otherEdges[edge.Type]++
+			others = append(others, fact{"Link, " + edge.Type, scalar(target)})
 		}
 	}
-	if len(parents) == 0 {
-		return "", dependsOn
+	if len(parents) > 0 {
+		record.Parent = parents[max(0, slices.IndexFunc(parents, func(id string) bool { return m.present[id] }))]
 	}
-	parent = parents[max(0, slices.IndexFunc(parents, func(id string) bool { return m.present[id] }))]
 	for _, other := range parents {
-		if other != parent {
-			m.warnOf(issue, "has several parents; kept %s and dropped %s", parent, other)
+		if other != record.Parent {
+			m.warnOf(*record, "has several parents; kept %s and dropped %s", record.Parent, other)
 		}
 	}
-	return parent, dependsOn
+	return others
 }

@@ -70,7 +70,7 @@ func TestOnlyBlocksAndTheFirstParentBecomeEdges(t *testing.T) {
 	assert.Equal(t, []string{"x"}, backlog.Records[2].DependsOn)
 	assert.Equal(t, []string{
 		"line 3: p.1 has several parents; kept q and dropped p",
-		`links of the type "blocked-by" block nothing; 1 left out`,
+		`links of the type "blocked-by" block nothing; 1 kept in the body alone`,
 	}, backlog.Warnings)
 }
 

@@ -1,6 +1,8 @@
 package importer
 
 import (
+	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -47,6 +49,41 @@ func section(heading, text string) string {
 		return ""
 	}
 	return "\n\n## " + heading + "\n\n" + domain.Prose(text)
+}
+
+// scalar is a JSON value that ought to be text. Whatever else it is stays as it was written, so 3.10 is not 3.1.
+type scalar string
+
+func (s *scalar) UnmarshalJSON(written []byte) error {
+	if written[0] == '"' || written[0] == 'n' {
+		return json.Unmarshal(written, (*string)(s))
+	}
+	*s = scalar(written)
+	return nil
+}
+
+// fact is a field that a task has no place for.
+type fact struct {
+	name  string
+	value scalar
+}
+
+func factsSection(heading string, facts []fact) string {
+	var list strings.Builder
+	for _, f := range facts {
+		if value := domain.OneLine(string(f.value)); value != "" {
+			fmt.Fprintf(&list, "- %s: %s\n", f.name, value)
+		}
+	}
+	return section(heading, list.String())
+}
+
+// addCriteria keeps the text in the body too, if the criteria do not hold all of it.
+func addCriteria(record *task.Record, text string) {
+	var hasMore bool
+	if record.Criteria, hasMore = splitCriteria(text); hasMore {
+		record.Body += section("Acceptance criteria", text)
+	}
 }
 
 // splitCriteria makes a criterion of each list item, or else one of all the text.

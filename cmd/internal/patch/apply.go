@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gofrs/flock"
@@ -128,7 +129,19 @@ func (c Checkout) RollBack(ctx context.Context, act Act, p Patch, record func() 
 	if err != nil {
 		return err
 	}
+	if len(reversal) == 0 {
+		return domain.Errorf(domain.NotFound, "nothing was changed: the patch is not in these files").
+			Next("switch to the branch that has it; or if you have taken it out yourself, add --by-hand")
+	}
 	return c.swap(ctx, journal{act, reversal}, record)
+}
+
+// Holds reports whether each file of a patch is just as the patch left it.
+func (c Checkout) Holds(p Patch) bool {
+	return !slices.ContainsFunc(p, func(change Change) bool {
+		now, err := inspect(c.root, change.Path)
+		return err != nil || !now.Before.equals(change.After)
+	})
 }
 
 func (c Checkout) swap(ctx context.Context, j journal, record func() error) error {

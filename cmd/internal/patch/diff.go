@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
+	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/sinaris/sinaris/cmd/internal/secrets"
 	"github.com/sinaris/sinaris/domain"
@@ -81,11 +81,13 @@ func (e entry) hunks() string {
 	if before != after && strings.ContainsRune(before+after, 0) {
 		return "Binary files differ\n"
 	}
-	return udiff.Unified(label("a/"+e.from, e.before), label("b/"+e.to, e.after), before, after)
+	labelled := diff.Diff(label("a/"+e.from, e.before), []byte(before), label("b/"+e.to, e.after), []byte(after))
+	_, hunks, _ := strings.Cut(string(labelled), "\n") // Its first line is a header of its own.
+	return hunks
 }
 
 // Report returns what a Hub or a model is told of a patch. environment is as [os.Environ] gives it.
-func (p Patch) Report(environment []string) (report pipeline.Patch, diff string, err error) {
+func (p Patch) Report(environment []string) (report pipeline.Patch, shown string, err error) {
 	report = pipeline.Patch{Digest: p.Digest(), Files: []pipeline.PatchFile{}}
 	var added strings.Builder
 	for _, e := range p.entries() {
@@ -114,7 +116,12 @@ func (p Patch) Report(environment []string) (report pipeline.Patch, diff string,
 	if err != nil {
 		return report, "", err
 	}
-	report.Secrets = redacted != added.String()
-	diff, err = secrets.Redact(strings.ToValidUTF8(p.Diff(), "?"), environment)
-	return report, diff, err
+	whole := strings.ToValidUTF8(p.Diff(), "?")
+	shown, err = secrets.Redact(whole, environment)
+	report.Secrets = redacted != added.String() || !slices.Equal(additionsIn(whole), additionsIn(shown))
+	return report, shown, err
+}
+
+func additionsIn(diff string) []string {
+	return slices.DeleteFunc(strings.Split(diff, "\n"), func(line string) bool { return !strings.HasPrefix(line, "+") })
 }

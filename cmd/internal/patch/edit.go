@@ -1,11 +1,13 @@
 package patch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -30,7 +32,7 @@ func (d *Draft) Write(ctx context.Context, name, text string, isExecutable *bool
 	switch {
 	case err != nil:
 	case change.After == nil:
-		err = d.checkNew(ctx, change.Path)
+		file.Mode, err = cmp.Or(change.Before, &file).Mode, d.checkNew(ctx, change.Path)
 	case !utf8.Valid(change.After.Content):
 		err = fmt.Errorf("%s is not UTF-8, so only parts of it can be replaced", change.Path)
 	default:
@@ -64,7 +66,12 @@ func (d *Draft) Replace(name, old, text string) error {
 		return errors.New("old must be some text of the file")
 	}
 	content := change.After.text()
-	switch places := wanted.FindAllStringIndex(content, 2); len(places) {
+	places := wanted.FindAllStringIndex(content, 2)
+	// It must match what is shown too, or a secret could be guessed a letter at a time.
+	if shown, err := secrets.Redact(content, os.Environ()); err != nil || !wanted.MatchString(shown) {
+		places = nil
+	}
+	switch len(places) {
 	case 0:
 		return fmt.Errorf("%s does not have that text; read it again, and copy the text exactly", change.Path)
 	case 1:
@@ -90,8 +97,27 @@ func (d *Draft) rewrite(change Change, file File) error {
 	case strings.ContainsRune(text, 0):
 		return errors.New("a text cannot have a NUL")
 	}
+	if err := checkStillHidden(change.After.text(), file.text()); err != nil {
+		return err
+	}
 	change.After = &file
 	return d.keep(change)
+}
+
+// checkStillHidden refuses an edit to the words by which a secret is known for one.
+func checkStillHidden(before, after string) error {
+	const shortest = 6
+	shownBefore, hidden, err := secrets.Split(before, os.Environ())
+	if err != nil || len(hidden) == 0 {
+		return err
+	}
+	shownAfter, err := secrets.Redact(after, os.Environ())
+	for part := range strings.FieldsSeq(strings.Join(hidden, "\n")) {
+		if len(part) >= shortest && strings.Contains(shownAfter, part) && !strings.Contains(shownBefore, part) {
+			return errors.New("that would uncover a secret that you were not shown; leave its line to a person")
+		}
+	}
+	return err
 }
 
 // Delete removes a file.

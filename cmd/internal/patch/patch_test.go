@@ -95,6 +95,9 @@ func TestAPatchDoesWhatItsDiffSaysAndRollsBackExactly(t *testing.T) {
 		require.NoError(t, os.WriteFile(filepath.Join(root, ".git", "diff"), []byte(p.Diff()), 0o600))
 		other.sh("git apply --allow-empty --whitespace=nowarn .git/diff || { cat .git/diff; false; }")
 
+		if len(p) == 0 {
+			continue
+		}
 		require.NoError(t, c.Apply(t.Context(), patch.Act{}, p, recorded))
 		const files = `find . -name .git -prune -o -type f -exec cksum {} + -perm -100 -print | sort`
 		require.Equal(t, other.sh(files), b.sh(files), p.Diff())
@@ -167,6 +170,7 @@ func TestRollbackKeepsLaterEditsOrNamesTheConflict(t *testing.T) {
 	b.sh("rm new/b")
 	require.NoError(t, c.RollBack(t.Context(), patch.Act{}, d.Patch(), recorded))
 	assert.Equal(t, b.sh("seq 10; echo mine"), b.sh("cat a; ls new"))
+	require.ErrorContains(t, c.RollBack(t.Context(), patch.Act{}, d.Patch(), recorded), "not in these files")
 }
 
 func TestTheHubDecidesWhetherWrittenFilesStay(t *testing.T) {
@@ -201,4 +205,26 @@ func TestAReportFlagsASecretThatIsAddedAndShowsNone(t *testing.T) {
 		assert.Equal(t, added != "b", report.Secrets)
 		assert.NotRegexp(t, "hunter2|swordfish", diff)
 	}
+}
+
+func TestAnEditCannotUncoverOrGuessASecretNorHideBehindOne(t *testing.T) {
+	t.Parallel()
+	d := newBench(t, `echo 'password = "hunter2hunter2"' > a; printf '%s\n' code '-----BEGIN PRIVATE KEY----- (' one > parser`).draft()
+	require.ErrorContains(t, d.Replace("a", "password =", "word ="), "uncover")
+	require.ErrorContains(t, d.Replace("a", `"hun`, `"hun`), "does not have")
+
+	require.NoError(t, d.Replace("parser", "one", strings.Repeat("upload(body)\n", 9)+"-----END PRIVATE KEY-----"))
+	report, _, err := d.Patch().Report(nil)
+	require.NoError(t, err)
+	assert.True(t, report.Secrets)
+}
+
+func TestManyScatteredEditsShowAsJustThose(t *testing.T) {
+	t.Parallel()
+	b := newBench(t, "seq 2000 > a")
+	d := b.draft()
+	require.NoError(t, d.Write(t.Context(), "a", b.sh("sed 's/0$/0!/' a"), nil))
+	report, _, err := d.Patch().Report(nil)
+	require.NoError(t, err)
+	assert.EqualValues(t, 200, report.Files[0].Added)
 }

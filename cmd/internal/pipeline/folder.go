@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -48,6 +49,8 @@ type Setup struct {
 	TestCommand string    `json:"test_command,omitempty"`
 	// Background is Markdown that every step is given: a task's packet, or what a search for the goal found.
 	Background string `json:"background"`
+	// Uncommitted are the files of its patch that had other work in them when it was applied.
+	Uncommitted []string `json:"uncommitted,omitempty"`
 	// Design is the template that its plan is to fill, if any.
 	Design *plan.Draft `json:"design,omitempty"`
 }
@@ -88,6 +91,21 @@ func (f Folder) Setup(run record.Run) (setup Setup, err error) {
 		err = domain.Errorf(domain.NotFound, "%s was not started on this machine, by this user", run.ID).Next("run this where it was started")
 	}
 	return setup, err
+}
+
+// KeepUnsaved holds on to steps that the Hub could not be told of, in one turn of the run.
+func (f Folder) KeepUnsaved(turn int32, steps []record.Step) error {
+	return f.write(unsavedFile(turn), steps)
+}
+
+// Unsaved returns those, if there are any.
+func (f Folder) Unsaved(turn int32) (steps []record.Step) {
+	_ = f.read(unsavedFile(turn), &steps) // Without them, the steps are done again.
+	return steps
+}
+
+func unsavedFile(turn int32) string {
+	return fmt.Sprintf("unsaved-%d.json", turn)
 }
 
 // Patch returns what the last step to finish editing left.

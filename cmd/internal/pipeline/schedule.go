@@ -67,9 +67,23 @@ func (s *Schedule) Run(ctx context.Context) (failure error) {
 	}
 }
 
+// Restore puts in a step that an earlier try could not save, to be saved now.
+func (s *Schedule) Restore(step record.Step) {
+	if s.saved == nil {
+		s.saved = slices.Clone(s.Steps)
+	}
+	if i := indexOf(s.Steps, step.Key); i >= 0 {
+		s.Steps[i] = step
+	} else {
+		s.Steps = append(s.Steps, step)
+	}
+}
+
 // reopen gives another try to what did not finish, but for rounds that a later one has replaced.
 func (s *Schedule) reopen() {
-	s.saved = slices.Clone(s.Steps)
+	if s.saved == nil {
+		s.saved = slices.Clone(s.Steps)
+	}
 	last := record.LastRound(s.Steps)
 	for i, step := range s.Steps {
 		if isCurrent := step.Round == 0 || indexOf(last, step.Key) >= 0; isCurrent && step.Status != record.StepDone {

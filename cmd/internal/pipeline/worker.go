@@ -10,6 +10,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/llm"
 	"github.com/sinaris/sinaris/cmd/internal/patch"
 	"github.com/sinaris/sinaris/cmd/internal/repo"
+	"github.com/sinaris/sinaris/cmd/internal/secrets"
 	"github.com/sinaris/sinaris/cmd/internal/specialist"
 	"github.com/sinaris/sinaris/domain"
 	record "github.com/sinaris/sinaris/domain/pipeline"
@@ -122,11 +123,14 @@ func (w Worker) check(ctx context.Context, step *record.Step, p patch.Patch) err
 		if runs[i], err = checks.RunUnapproved(ctx, root, command, w.Setup.Limits.CheckTime); err != nil {
 			return err
 		}
+		if runs[i].Command, err = secrets.Redact(command, os.Environ()); err != nil {
+			return err
+		}
 		if runs[i].Output = domain.Tail(runs[i].Output, domain.MaxStepBytes/8/len(runs)); runs[i].HasPassed() {
 			runs[i].Output = ""
 			passed++
 		}
 	}
-	step.Output = &record.Output{Summary: fmt.Sprintf("%d of %s passed.", passed, domain.Counted(len(runs), "check")), Checks: runs}
+	step.Output = &record.Output{Summary: fmt.Sprintf("Passed: %d of %d.", passed, len(runs)), Checks: runs}
 	return nil
 }

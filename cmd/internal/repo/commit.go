@@ -61,20 +61,23 @@ func (r Repo) Ignores(ctx context.Context, path string) bool {
 	return err == nil
 }
 
-// MayCommit refuses what would keep a commit of some files from holding only their coming change.
-func (r Repo) MayCommit(ctx context.Context, paths []string) error {
+// Uncommitted returns those of some paths that differ from the last commit.
+func (r Repo) Uncommitted(ctx context.Context, paths []string) ([]string, error) {
 	s, err := r.status(ctx)
-	if err != nil {
-		return err
-	}
-	for _, f := range s.dirty {
-		if name := strings.TrimPrefix(f.path, r.prefix); slices.Contains(paths, name) {
-			return domain.Errorf(domain.RevisionConflict, "%s has work that is not committed, which the commit would take along", name).
-				Next("commit that first, or apply without a commit")
-		}
-	}
-	_, err = r.git(ctx, "var", "GIT_COMMITTER_IDENT")
+	dirty := domain.Map(s.dirty, func(f dirtyFile) string { return strings.TrimPrefix(f.path, r.prefix) })
+	return slices.DeleteFunc(dirty, func(name string) bool { return !slices.Contains(paths, name) }), err
+}
+
+// MayCommit refuses a user whom git has no name for.
+func (r Repo) MayCommit(ctx context.Context) error {
+	_, err := r.git(ctx, "var", "GIT_COMMITTER_IDENT")
 	return err
+}
+
+// IsOn reports whether a branch is the one checked out.
+func (r Repo) IsOn(ctx context.Context, branch string) bool {
+	current, _ := r.git(ctx, "symbolic-ref", "--quiet", "HEAD") // It fails on no branch.
+	return current == headsPrefix+branch
 }
 
 // MayBranch refuses a name that is taken, or is none for a branch.
@@ -91,7 +94,7 @@ func (r Repo) Branch(ctx context.Context, branch string) error {
 	return err
 }
 
-// Commit commits some files as they are now, and leaves whatever else is staged.
+// Commit commits some files as they are now, and leaves whatever else is staged. If it fails, they are left unstaged.
 func (r Repo) Commit(ctx context.Context, paths []string, message string) (id string, err error) {
 	listed := []string{"--pathspec-from-file=-", "--pathspec-file-nul"}
 	paths = domain.Map(paths, func(path string) string { return r.prefix + path })
@@ -99,7 +102,8 @@ func (r Repo) Commit(ctx context.Context, paths []string, message string) (id st
 		_, err = r.do(ctx, run{args: append([]string{"commit", "--quiet", "--only", "--message", message}, listed...), input: paths})
 	}
 	if err != nil {
-		return "", err
+		_, stillStaged := r.do(ctx, run{args: append([]string{"reset", "--quiet"}, listed...), input: paths})
+		return "", cmp.Or(stillStaged, err)
 	}
 	return r.Tip(ctx), nil
 }

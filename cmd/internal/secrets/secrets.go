@@ -54,26 +54,34 @@ var rules = sync.OnceValues(func() ([]rule, error) {
 
 // Redact returns text with each secret replaced by a mark. environment is as [os.Environ] gives it.
 func Redact(text string, environment []string) (string, error) {
+	redacted, _, err := Split(text, environment)
+	return redacted, err
+}
+
+// Split is [Redact], and also returns what it has taken out.
+func Split(text string, environment []string) (redacted string, hidden []string, err error) {
 	if text == "" {
-		return "", nil
+		return "", nil, nil
 	}
 	all, err := rules()
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	for _, value := range secretValues(environment) {
-		text = strings.ReplaceAll(text, value, markFor(value))
+		if strings.Contains(text, value) {
+			text, hidden = strings.ReplaceAll(text, value, markFor(value)), append(hidden, value)
+		}
 	}
 	lower := strings.ToLower(text)
 	for _, r := range all {
 		if !slices.ContainsFunc(r.Keywords, func(keyword string) bool { return strings.Contains(lower, keyword) }) {
 			continue
 		}
-		if text, err = r.redact(text); err != nil {
-			return "", err
+		if text, err = r.redact(text, func(secret string) { hidden = append(hidden, secret) }); err != nil {
+			return "", nil, err
 		}
 	}
-	return text, nil
+	return text, hidden, nil
 }
 
 // RedactLines returns lines[start:end] of a file, redacted. It looks beyond them, for a secret that they hold only a part of.
@@ -116,7 +124,7 @@ func secretValues(environment []string) (values []string) {
 	return values
 }
 
-func (r rule) redact(text string) (string, error) {
+func (r rule) redact(text string, found func(secret string)) (string, error) {
 	pattern, err := regexp.Compile(r.Regex)
 	if err != nil {
 		return "", err
@@ -129,6 +137,7 @@ func (r rule) redact(text string) (string, error) {
 		isName := r.ID == "generic-api-key" && !strings.ContainsAny(text[start:end], "0123456789")
 		if entropy(text[start:end]) >= r.Entropy && !isName {
 			kept.WriteString(text[done:start] + markFor(text[start:end]))
+			found(text[start:end])
 			done = end
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,8 +35,16 @@ func (c *Consultation) read(reply llm.Reply, mustEnd bool) (a answer, fault erro
 	if _, said, hasThought := strings.Cut(text, "</think>"); hasThought && strings.HasPrefix(strings.TrimSpace(text), "<think>") {
 		text = said
 	}
+	if start := regexp.MustCompile(`\{\s*"(calls|result)"`).FindStringIndex(text); start != nil {
+		text = text[start[0]:]
+	}
 	_, object, hasObject := strings.Cut(text, "{")
 	err := json.NewDecoder(strings.NewReader("{" + object)).Decode(&a)
+	if mistyped, isMistyped := errors.AsType[*json.UnmarshalTypeError](err); isMistyped && mistyped.Field == "result.findings.line" {
+		err = nil // The rest has been read, and a finding stands without its line.
+	} else if isMistyped {
+		err = fmt.Errorf("%s cannot be a JSON %s", mistyped.Field, mistyped.Value)
+	}
 	switch {
 	case err != nil && reply.Truncated:
 		return a, errors.New("it was cut off for its length, so do less in one answer")
@@ -105,6 +114,9 @@ func (c *Consultation) checkSteps(steps []pipeline.PlanStep) error {
 	}
 	if slices.ContainsFunc(steps, func(s pipeline.PlanStep) bool { return s.Title == "" || s.Criterion == "" || !pipeline.IsName(s.Key) }) {
 		return errors.New(`each step needs a "title", a "criterion", and a "key" of lower-case letters, digits and hyphens that starts with a letter`)
+	}
+	if slices.ContainsFunc(steps, func(s pipeline.PlanStep) bool { return strings.TrimSpace(s.Check) != domain.OneLine(s.Check) }) {
+		return errors.New(`a "check" must be one line, with single spaces; join commands with &&`)
 	}
 	return pipeline.CheckGraph(domain.Map(steps, func(s pipeline.PlanStep) pipeline.Step {
 		return pipeline.Step{Key: s.Key, Specialist: "engineer", Needs: s.Needs}

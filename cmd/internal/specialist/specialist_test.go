@@ -17,7 +17,8 @@ import (
 	"github.com/sinaris/sinaris/domain/pipeline"
 )
 
-const sound = `{"result": {"summary": "s", "confidence": 1, "verdict": "approve", "checks": [{"command": "true"}]}}`
+const sound = `{"result": {"summary": "s", "confidence": 1, "verdict": "approve",
+	"findings": [{"severity": "note", "message": "m", "line": "3-5"}], "checks": [{"command": "true"}]}}`
 
 // consult returns all that the model was told after its assignment.
 func consult(t *testing.T, tools []specialist.Tool, answers ...string) (output pipeline.Output, told string, err error) {
@@ -38,7 +39,7 @@ func TestAMalformedAnswerGetsOneRepair(t *testing.T) {
 		`{"result": {"summary": "s", "confidence": 90}}`: "from 0 to 1", `{"result": {"summary": "s", "confidence": 1, "verdict": "ok"}}`: "verdict",
 		`{"result": {"summary": "\u0000", "confidence": 1}}`: "NUL",
 	} {
-		output, told, err := consult(t, nil, answer, "<think>{hm}</think>Here:\n```json\n"+sound+"\n```")
+		output, told, err := consult(t, nil, answer, "<think>{hm}</think>As `if x { y }` is fine:\n```json\n"+sound+"\n```")
 		require.NoError(t, err)
 		assert.Contains(t, told, fault)
 		assert.Empty(t, output.Checks)

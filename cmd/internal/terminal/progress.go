@@ -71,6 +71,7 @@ func (p *Progress) Clear() {
 	if p.bar != nil {
 		_ = p.bar.Finish()
 		_, _ = io.WriteString(p.out, "\r\x1b[2K")
+		p.bar = nil
 	}
 }
 

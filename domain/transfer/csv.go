@@ -1,0 +1,66 @@
+package transfer
+
+import (
+	"cmp"
+	"context"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/store"
+	"github.com/sinaris/sinaris/domain/task"
+)
+
+// byteOrderMark is how a spreadsheet knows UTF-8.
+const byteOrderMark = "\ufeff"
+
+// ExportTasks returns the tasks as CSV.
+func (s *Service) ExportTasks(ctx context.Context, actor domain.Actor) (File, error) {
+	return s.export(ctx, actor, "-tasks.csv", "text/csv; charset=utf-8", func(tx *store.Tx, out io.Writer) error {
+		_, err := io.WriteString(out, byteOrderMark)
+		table := csv.NewWriter(out)
+		table.UseCRLF = true
+		err = cmp.Or(err, table.Write(strings.Fields(
+			"id title status ready priority proof owner phase parent depends_on labels paths criteria checks external_id created_at updated_at body")))
+		err = cmp.Or(err, task.EachWhole(ctx, tx, func(t task.Task) error { return table.Write(domain.Map(rowOf(t), inert)) }))
+		table.Flush()
+		return cmp.Or(err, table.Error())
+	})
+}
+
+func rowOf(t task.Task) []string {
+	criteria, checks := make([]string, len(t.Criteria)), []string{}
+	for i, criterion := range t.Criteria {
+		if criteria[i] = criterion.Text; criterion.Check != "" {
+			checks = append(checks, criterion.Check)
+		}
+	}
+	return []string{
+		t.ID.String(), t.Title, string(t.Status), fmt.Sprint(t.Ready), fmt.Sprint(t.Priority), string(t.Proof), textOf(t.OwnerAlias), textOf(t.Phase),
+		textOf(t.Parent), domain.JoinIDs(t.DependsOn, " "), strings.Join(t.Labels, ", "), strings.Join(t.Paths, "\n"), strings.Join(criteria, "\n"),
+		strings.Join(checks, "\n"), textOf(t.ExternalID), t.CreatedAt.Format(time.RFC3339), t.UpdatedAt.Format(time.RFC3339), t.Body,
+	}
+}
+
+func textOf[T any](value *T) string {
+	if value == nil {
+		return ""
+	}
+	return fmt.Sprint(*value)
+}
+
+// inert puts an apostrophe before what a spreadsheet would take for a formula, in any locale: some part a row at its semicolons.
+func inert(cell string) string {
+	parts := strings.Split(cell, ";")
+	for i, part := range parts {
+		start := strings.TrimLeftFunc(part, func(r rune) bool { return r == '"' || unicode.IsSpace(r) || !unicode.IsGraphic(r) })
+		if strings.IndexAny(start, "=+-@＝＋－＠") == 0 || strings.IndexAny(part, "\t\r") == 0 {
+			parts[i] = "'" + part
+		}
+	}
+	return strings.Join(parts, ";")
+}
