@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := help
-.PHONY: help run install dev generate test test-browser test-hosts test-pgvector test-backlogs fuzz bench bench-retrieval check lint lint-js check-generated
+.PHONY: help run install dev generate test test-browser test-hosts test-pgvector test-backlogs test-faults soak fuzz bench bench-retrieval check lint lint-js check-generated
 
 ifeq ($(shell command -v go),)
 $(error Go 1.26 or newer is needed, and there is no go on the PATH: see https://go.dev/dl)
@@ -64,8 +64,15 @@ test-pgvector: ## Run the tests of memory; the first Postgres on the PATH must h
 test-backlogs: ## Import and drain the real backlogs in the folder BACKLOGS
 	$(call go-test,-tags backlogs -run RealBacklog ./cmd/internal/e2e -args -backlogs "$(abspath $(BACKLOGS))")
 
+test-faults: ## Inject one fault of each kind under load, and check the history
+	$(call go-test,-tags faults -run FaultsBreak -count 1 -v ./cmd/internal/e2e -args -seed $(or $(SEED),1))
+
+soak: ## Do that for SOAK (10m) with a new SEED, and see that a Hub which lacks a safeguard is caught
+	$(call go-test,-tags faults -run 'FaultsBreak|HarnessCatches' -count 1 -timeout 0 -v ./cmd/internal/e2e \
+		-args -seed $(or $(SEED),$$$$) -soak $(or $(SOAK),10m) -stall 20s)
+
 fuzz: ## Fuzz each of our parsers of imports, for FUZZTIME (20s)
-	$(call go-test,$(FUZZ) FuzzParseBeads ./cmd/internal/importer)
+	$(call go-test,$(FUZZ) FuzzBeads ./cmd/internal/importer)
 	$(call go-test,$(FUZZ) FuzzTaskMaster ./cmd/internal/importer)
 	$(call go-test,$(FUZZ) FuzzMarkdownBacklogs ./cmd/internal/importer)
 	$(call go-test,$(FUZZ) FuzzReader ./domain/transfer)
@@ -79,10 +86,10 @@ bench-retrieval: ## Score search beside plain BM25 on the history of the git rep
 
 check: lint lint-js check-generated ## Run what CI runs, apart from pgvector and the real backlogs
 	$(MAKE) test TESTFLAGS=-race
-	$(MAKE) test-browser test-hosts
+	$(MAKE) test-browser test-hosts test-faults
 
 lint: $(LINT) ## Lint and vet the Go, tests included
-	go vet -tags browser,hosts,backlogs,pgvector ./...
+	go vet -tags browser,hosts,backlogs,pgvector,faults ./...
 	GOOS=darwin go vet ./cmd/sinaris ./db/postgres
 	$(LINT) run
 

@@ -43,6 +43,9 @@ const (
 	MaxEntryLength = 100_000 // Of an entry's body, in characters.
 	MaxDataBytes   = 64 << 10
 
+	MaxSockets     = 10_000 // Of one Hub.
+	MaxUserSockets = 2_000
+
 	DefaultPageSize = 50
 	MaxPageSize     = 500
 

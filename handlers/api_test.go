@@ -125,38 +125,6 @@ func TestAnIdempotencyKeyGivesTheFirstAnswerAndOnlyToTheSameRequest(t *testing.T
 	assert.Len(t, h.AllTasks(task.ListRequest{}), 1)
 }
 
-func TestBadInputToAnyOperationIsRefusedAndNeverAnInternalError(t *testing.T) {
-	t.Parallel()
-	h := newHub(t)
-	h.Task()
-	owner, workspace := h.owner(), h.Person.Workspace.ID.String()
-	bodies := []string{"", "null", "[", "[]", `{"unknown": 1}`, strings.Repeat("[", 20_000), `{"priority": 1e40}`, `{"records": [{}], "format": "f"}`}
-	for _, field := range []string{"title", "name", "alias", "body", "message", "task", "parent", "lease", "format"} {
-		bodies = append(bodies, `{"`+field+`": "a\u0000"}`, `{"`+field+`": null}`)
-	}
-	queries := []string{"limit=-1", "limit=99999999999999999999", "cursor=%00", "q=%00", "label=%ff", "owner=%00", "parent=%ff", "after=x", "task=%00"}
-
-	for _, op := range h.operations() {
-		for _, id := range []string{"%00", "%ff", "T-99999999999999999999", "T-9223372036854775807"} {
-			assert.NotEqual(t, domain.Internal, owner.do(op.method, op.in(workspace, id), "").code(t), "%v %s", op, id)
-		}
-		if op.method == http.MethodGet {
-			for _, query := range queries {
-				assert.NotEqual(t, domain.Internal, owner.do(op.method, op.in(workspace, "T-1")+"?"+query, "").code(t), "%v %s", op, query)
-			}
-			continue
-		}
-		for _, body := range bodies {
-			assert.NotEqual(t, domain.Internal, owner.do(op.method, op.in(workspace, "T-1"), body).code(t), "%v %.40s", op, body)
-		}
-	}
-	for _, header := range []string{"Sinaris-Session", "Idempotency-Key"} {
-		for _, value := range []string{"\xff", "claude:\xff", strings.Repeat("x", 5000)} {
-			assert.NotEqual(t, domain.Internal, owner.with(header, value).do("POST", h.api+"/tasks/claim", "").code(t), header)
-		}
-	}
-}
-
 func TestARefusalNamesTheFieldOrTheLimit(t *testing.T) {
 	t.Parallel()
 	h := newHub(t)

@@ -3,15 +3,14 @@
 package handlers
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"strings"
-
-	"github.com/sinaris/sinaris/handlers/sso"
-	"github.com/sinaris/sinaris/handlers/telemetry"
+	"time"
 
 	"github.com/go-chi/chi/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -23,6 +22,8 @@ import (
 	"github.com/sinaris/sinaris/handlers/gate"
 	"github.com/sinaris/sinaris/handlers/live"
 	"github.com/sinaris/sinaris/handlers/pages"
+	"github.com/sinaris/sinaris/handlers/sso"
+	"github.com/sinaris/sinaris/handlers/telemetry"
 	"github.com/sinaris/sinaris/handlers/wire"
 )
 
@@ -34,6 +35,8 @@ type Config struct {
 	URL     *url.URL
 	Version string
 	Log     *slog.Logger
+	// Patience, if set, is how long a slow client is waited for.
+	Patience time.Duration
 	Hosting
 }
 
@@ -68,13 +71,15 @@ func New(closing context.Context, config Config) (http.Handler, error) {
 
 	router := chi.NewRouter()
 	observer := telemetry.New(config.Pool, config.Traces, config.Log)
+	patience := cmp.Or(config.Patience, usualPatience)
+	router.Use(dropSlowClients(patience))
 	router.Use(findClient(config.TrustedProxies), observer.Observe, recoverPanics(config.Log), secureHeaders(config.URL))
 	router.Use(limitRate(config.RateLimit), refuseOldCLI(config.MinimumCLI), refuseCrossOrigin(), endWaits(closing))
 	router.With(monitorsOnly(gate, config.MetricsToken, config.Log)).Get("/metrics", observer.ServeMetrics)
 	router.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { writeOK(w) })
 	router.Get("/readyz", ready(config.Pool))
 	router.Method(http.MethodGet, api.WorkspacePath+"/ws", live.New(closing, config.Services.Feed, gate, config.Log))
-	api.Mount(router, api.Config{Services: config.Services, Gate: gate, URL: config.URL, Version: config.Version, Log: config.Log})
+	api.Mount(router, api.Config{Services: config.Services, Gate: gate, URL: config.URL, Version: config.Version, Log: config.Log, Patience: patience})
 	pages.Mount(router)
 
 	router.NotFound(func(w http.ResponseWriter, r *http.Request) {

@@ -83,6 +83,8 @@ create table tasks (
     -- or the task lacks a design: its own has dropped it, or the workspace requires one.
     -- Every write that can change the answer refreshes it.
     blocked boolean not null default false,
+    -- Whether it depends on a task that was cancelled. It is refreshed with blocked.
+    stranded boolean not null default false,
     -- Ready, or ready as soon as its owner's lease and any reservation lapse.
     queued boolean not null generated always as
         (not blocked and (status = 'open' or (status = 'in_progress' and owner_id is not null))) stored,
@@ -104,8 +106,10 @@ create table tasks (
 create index tasks_queue on tasks (workspace_id, priority, created_at, id) where queued;
 create index tasks_by_status on tasks (workspace_id, status, status_changed_at, id);
 create index tasks_by_parent on tasks (workspace_id, parent_id, status) where parent_id is not null;
-create index tasks_by_external_id on tasks (workspace_id, external_id) where external_id is not null;
+create index tasks_by_external_id on tasks (workspace_id, lower(external_id)) where external_id is not null;
 create index tasks_by_phase on tasks (workspace_id, phase_id, status) where phase_id is not null;
+create index tasks_stranded on tasks (workspace_id, id) where stranded and status = 'open';
+create index tasks_held_back on tasks (workspace_id, status_changed_at, id) where status = 'open' and (blocked or reserved_at is not null);
 create index tasks_flagged on tasks (workspace_id, id) where known_text is not null;
 create index tasks_reserved on tasks (workspace_id, reserved_for) where reserved_for is not null;
 create index tasks_by_mended on tasks (workspace_id, mends_id) where mends_id is not null;

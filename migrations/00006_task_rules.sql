@@ -66,13 +66,14 @@ return (label is null or label = any (t.labels))
 
 -- The functions below take one task at a time and look rows up by key, so their cost follows the task's own edges.
 
+-- 0 if every dependency of a task is done, 2 if one was cancelled, and otherwise 1.
 -- +goose StatementBegin
-create function task_waits_for_dependency(workspace uuid, task bigint) returns boolean language plpgsql stable as $$
+create function task_dependency_state(workspace uuid, task bigint) returns integer language plpgsql stable as $$
 begin
-    return exists (
-        select from dependencies d
-        where d.workspace_id = workspace and d.task_id = task
-            and (select b.status from tasks b where b.workspace_id = workspace and b.id = d.depends_on_id) <> 'done');
+    return coalesce((
+        select max(case (select b.status from tasks b where b.workspace_id = workspace and b.id = d.depends_on_id)
+            when 'done' then 0 when 'cancelled' then 2 else 1 end)
+        from dependencies d where d.workspace_id = workspace and d.task_id = task), 0);
 end
 $$;
 -- +goose StatementEnd

@@ -23,13 +23,13 @@ func schemaOf(ctx context.Context, tx pgx.Tx) (version int64, err error) {
 	return version, tx.QueryRow(ctx, "select coalesce(max(version_id), 0) from goose_db_version").Scan(&version)
 }
 
-// tablesOf lists what a backup holds. Unlogged tables are for data in passing.
+// tablesOf lists what a backup holds. Unlogged tables are for data in passing, and restoring the tasks tallies them anew.
 func tablesOf(ctx context.Context, tx pgx.Tx) ([]Table, error) {
 	rows, _ := tx.Query(ctx, `
 		select c.relname::text, array_agg(a.attname::text order by a.attnum), 0::bigint
 		from pg_class c join pg_attribute a on a.attrelid = c.oid and a.attnum > 0 and not a.attisdropped and a.attgenerated = ''
 		where c.relkind = 'r' and c.relpersistence = 'p' and c.relnamespace = current_schema()::regnamespace
-			and c.relname !~ '^(river|goose)_'
+			and c.relname !~ '^(river|goose)_' and c.relname <> 'task_tallies'
 		group by 1 order by 1`)
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Table])
 }

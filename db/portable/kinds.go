@@ -32,8 +32,9 @@ func (k Kind) Fields() []string {
 }
 
 const (
-	importer = "me.user_id"
-	settings = "lease_ms context_snapshots require_design review review_limit attempt_limit wakes wake_depth session_wakes workspace_wakes " +
+	importer    = "me.user_id"
+	isImporters = "(s.data ->> 'host' is null and lower(s.data ->> 'alias') = (select lower(u.name) from users u where u.id = me.user_id))"
+	settings    = "lease_ms context_snapshots require_design review review_limit attempt_limit wakes wake_depth session_wakes workspace_wakes " +
 		"session_tokens workspace_tokens session_cost workspace_cost"
 )
 
@@ -77,10 +78,9 @@ func planKinds() []Kind {
 func taskKinds() []Kind {
 	return []Kind{
 		{
-			// A user has one session as a person, so only the exporter's stays one. No lease is carried over.
-			Name: "session", Table: "sessions", fields: "id kind alias host created_at", order: "id",
-			out: map[string]string{"kind": "case when t.user_id = me.user_id then t.kind else 'agent' end"},
-			in:  map[string]string{"user_id": importer, "renewed_at": "r.created_at"},
+			// A user has one session as a person, which goes by their name. No lease is carried over.
+			Name: "session", Table: "sessions", fields: "id alias host created_at", order: "id",
+			in: map[string]string{"user_id": importer, "renewed_at": "r.created_at", "kind": "case when " + isImporters + " then 'person' else 'agent' end"},
 		},
 		{
 			Name: "task", Table: "tasks", order: "id", in: map[string]string{"author_id": importer},
@@ -181,8 +181,9 @@ func channelKinds() []Kind {
 		{Name: "channel_state", Table: "channel_states", fields: "channel_id key kind is_open waits_on about value seq", order: `channel_id, key collate "C"`},
 		{Name: "channel_view", Table: "channel_views", fields: "channel_id name filter", order: `channel_id, name collate "C"`},
 		{
-			// They come in through the outbox, to be numbered after those that the workspace has.
-			Name: "event", Table: "outbox", fields: "type task_id subject actor summary data at", order: "is_pending, place",
+			// They follow those that the workspace has. Through the outbox, they would hold up every other workspace's.
+			in:   map[string]string{"seq": "(select coalesce(max(e.seq), 0) from events e where e.workspace_id = $1) + row_number() over (order by s.place)"},
+			Name: "event", Table: "events", fields: "type task_id subject actor summary data at", order: "is_pending, place",
 			source: `(select false as is_pending, seq as place, workspace_id, type, task_id, subject, actor, summary, data, at from events
 				union all select true, id, workspace_id, type, task_id, subject, actor, summary, data, at from outbox)`,
 			where: "split_part(type, '.', 1) not in ('workspace', 'member', 'webhook', 'billing', 'checks')",

@@ -27,7 +27,7 @@ func (f Fault) Error() string { return string(f) }
 var makeRoom = []string{
 	`delete from documents d using me where d.workspace_id = me.workspace_id and d.revision = 0`,
 	`update sessions t set kind = 'agent' from me where t.workspace_id = me.workspace_id and t.user_id = me.user_id
-		and exists (select from staged s where s.kind = 'session' and s.data ->> 'kind' = 'person')`,
+		and exists (select from staged s where s.kind = 'session' and ` + isImporters + `)`,
 	`, renamed as (
 		update sessions t set alias = left(t.alias, 80) || '-' || right(t.id::text, 6) from me
 		where t.workspace_id = me.workspace_id and lower(t.alias) in (select lower(s.data ->> 'alias') from staged s where s.kind = 'session')
@@ -64,17 +64,32 @@ func (s Scope) Load(ctx context.Context, next func() (kind string, data []byte, 
 	if err == nil {
 		err = s.run(ctx, "its channels and ids", derive...)
 	}
-	if err != nil {
-		return err
-	}
-	// The outbox has no foreign key, and the sequencer would be stuck for good on such an event.
-	var isStray bool
-	err = s.Conn.QueryRow(ctx, `select exists (select from outbox o where o.workspace_id = $1 and o.task_id is not null
-		and not exists (select from tasks t where t.workspace_id = $1 and t.id = o.task_id))`, pgx.QueryExecModeExec, s.Workspace).Scan(&isStray)
-	if isStray {
-		return Fault("an event is about a task that it does not have")
+	for _, c := range contradictions {
+		if err == nil {
+			err = s.refuse(ctx, c.query, c.fault)
+		}
 	}
 	return err
+}
+
+// contradictions are those that no constraint rules out, and that the Hub's code takes to be impossible.
+var contradictions = []struct{ fault, query string }{
+	{"some evidence is for a checkpoint that its run lacks", `select from evidence e
+		join journey_runs r on r.workspace_id = e.workspace_id and r.id = e.run_id where e.workspace_id = $1 and e.checkpoint > jsonb_array_length(r.checkpoints)`},
+	{"a task's attempt is not its last one", `select from tasks t where t.workspace_id = $1
+		and t.attempt <> coalesce((select max(a.number) from attempts a where a.workspace_id = $1 and a.task_id = t.id), 0)`},
+	{"a task that no one holds has an attempt that has not ended", `select from attempts a join tasks t on t.workspace_id = a.workspace_id and t.id = a.task_id
+		where a.workspace_id = $1 and a.ended_at is null and (t.status <> 'in_progress' or t.owner_id is null)`},
+	{"an id is too large", `select from counters where workspace_id = $1 and value > 2000000000`},
+}
+
+func (s Scope) refuse(ctx context.Context, query, fault string) error {
+	var isSo bool
+	err := s.Conn.QueryRow(ctx, withMe+" select exists ("+query+")", pgx.QueryExecModeExec, s.Workspace, s.User).Scan(&isSo)
+	if isSo {
+		return Fault(fault)
+	}
+	return faultOf("it", err)
 }
 
 func (s Scope) stage(ctx context.Context, next func() (string, []byte, error)) (present map[string]int, failure error) {
@@ -102,8 +117,11 @@ func (s Scope) insert(ctx context.Context, kind Kind, records int) error {
 	if _, err := s.Conn.Exec(ctx, "discard plans"); err != nil {
 		return err
 	}
-	err := s.run(ctx, "a record of the type "+kind.Name, kind.insertion())
-	if err == nil && records > manyRecords && kind.Table != "outbox" {
+	err := s.refuse(ctx, kind.mistyped(), "a record of the type "+kind.Name+" has text where a number or a list belongs")
+	if err == nil {
+		err = s.run(ctx, "a record of the type "+kind.Name, kind.insertion())
+	}
+	if err == nil && records > manyRecords {
 		_, err = s.Conn.Exec(ctx, "analyze (skip_locked) "+kind.Table)
 	}
 	return err
@@ -124,6 +142,14 @@ func faultOf(what string, err error) error {
 		return Fault(fmt.Sprintf("%s cannot be stored: %.300s. %.300s", what, refusal.Message, refusal.Detail))
 	}
 	return err
+}
+
+// mistyped finds what Postgres would take and a Hub could not give back, such as "NaN" or "{NULL}".
+func (k Kind) mistyped() string {
+	return fmt.Sprintf(`select from staged s where s.kind = '%s' and exists (
+		select from unnest(array(select a.attname::text from pg_attribute a join pg_type t on t.oid = a.atttypid
+			where a.attrelid = '%s'::regclass and t.typcategory in ('N', 'A'))) field
+		where jsonb_typeof(s.data -> field) = 'string')`, k.Name, k.Table)
 }
 
 func (k Kind) insertion() string {

@@ -23,7 +23,8 @@ var leftOut = map[string]string{
 		sessions.auto_claim sessions.shares_transcript sessions.claims_from sessions.token_id`,
 	"in passing": `receipts landings wakes dispatches transcript_requests sessions.activity sessions.told sessions.reminded usages.wake_id
 		participants.held_by`,
-	"worked out again": `events outbox.id proofs.id usages.id tasks.blocked channels.last_seq channels.messages proposals.kind phases.kind journeys.kind`,
+	"worked out again": `outbox task_tallies proofs.id usages.id tasks.blocked tasks.stranded
+		 channels.last_seq channels.messages proposals.kind phases.kind journeys.kind`,
 }
 
 func TestEveryColumnIsExportedOrLeftOutForAReason(t *testing.T) {

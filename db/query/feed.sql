@@ -10,13 +10,16 @@ select coalesce(max(id), 0)::bigint from outbox;
 
 -- name: OutboxSequence :one
 -- Moves the oldest events into the log, and tells listeners which workspaces moved. The caller holds LockSequencer.
--- The events of a workspace that is being deleted wait, to see if it is.
+-- The events of a workspace that is being deleted wait, to see if it is. So do those of one that is having its history imported.
 with going as materialized (
     select a.id from workspaces a where case when a.is_archived and exists (select from outbox x where x.workspace_id = a.id)
         then not exists (select from workspaces l where l.id = a.id for key share skip locked) end and a.is_archived
 ), batch as (
     delete from outbox
-    where outbox.id = any (array(select o.id from outbox o where o.workspace_id <> all (array(select g.id from going g)) order by o.id limit @max_rows::int))
+    where outbox.id = any (array(
+        select o.id from outbox o
+        where o.workspace_id <> all (array(select g.id from going g)) and pg_try_advisory_xact_lock_shared(10, hashtext(o.workspace_id::text))
+        order by o.id limit @max_rows::int))
     returning *
 ), heads as materialized (
     select w.workspace_id, coalesce((select max(e.seq) from events e where e.workspace_id = w.workspace_id), 0) as seq,

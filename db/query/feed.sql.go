@@ -210,7 +210,10 @@ with going as materialized (
         then not exists (select from workspaces l where l.id = a.id for key share skip locked) end and a.is_archived
 ), batch as (
     delete from outbox
-    where outbox.id = any (array(select o.id from outbox o where o.workspace_id <> all (array(select g.id from going g)) order by o.id limit $1::int))
+    where outbox.id = any (array(
+        select o.id from outbox o
+        where o.workspace_id <> all (array(select g.id from going g)) and pg_try_advisory_xact_lock_shared(10, hashtext(o.workspace_id::text))
+        order by o.id limit $1::int))
     returning id, workspace_id, type, task_id, subject, actor, summary, data, at
 ), heads as materialized (
     select w.workspace_id, coalesce((select max(e.seq) from events e where e.workspace_id = w.workspace_id), 0) as seq,
@@ -233,7 +236,7 @@ type OutboxSequenceRow struct {
 }
 
 // Moves the oldest events into the log, and tells listeners which workspaces moved. The caller holds LockSequencer.
-// The events of a workspace that is being deleted wait, to see if it is.
+// The events of a workspace that is being deleted wait, to see if it is. So do those of one that is having its history imported.
 func (q *Queries) OutboxSequence(ctx context.Context, maxRows int32) (OutboxSequenceRow, error) {
 	row := q.db.QueryRow(ctx, outboxSequence, maxRows)
 	var i OutboxSequenceRow

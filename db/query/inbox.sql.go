@@ -146,11 +146,10 @@ from (
             and d.created_at >= f.status_changed_at and (d.status = 'open' or not d.allowed))
      order by f.status_changed_at limit $4::int)
     union all
-    (select d.task_id, 'stranded_task', min(b.id) from tasks b
-     join dependencies d on d.workspace_id = b.workspace_id and d.depends_on_id = b.id
-     join tasks w on w.workspace_id = d.workspace_id and w.id = d.task_id
-     where b.workspace_id = $1 and b.status = 'cancelled' and w.status = 'open'
-     group by d.task_id order by d.task_id limit $4::int)
+    (select w.id, 'stranded_task', (
+        select min(d.depends_on_id) from dependencies d where d.workspace_id = w.workspace_id and d.task_id = w.id
+            and (select b.status from tasks b where b.workspace_id = d.workspace_id and b.id = d.depends_on_id) = 'cancelled')
+     from tasks w where w.workspace_id = $1 and w.stranded and w.status = 'open' order by w.id limit $4::int)
 ) own
 join tasks t on t.workspace_id = $1 and t.id = own.id
 `

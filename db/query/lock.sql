@@ -1,6 +1,6 @@
 -- The first key of an advisory lock says what it guards: 1 the schema, 2 the feed's numbering,
 -- 3 a workspace's graph, 4 its session names, 5 the paths that are being worked on, 6 its wakes,
--- 7 the audit log, 8 users and 9 payments.
+-- 7 the audit log, 8 users, 9 payments and 10 the end of a workspace's log.
 
 -- name: LockSchema :exec
 select pg_advisory_lock(1, 0);
@@ -31,3 +31,7 @@ select pg_advisory_xact_lock(8, 0);
 
 -- name: LockBilling :exec
 select pg_advisory_xact_lock(9, 0);
+
+-- name: LockLog :exec
+-- The sequencer passes a workspace over while this is held.
+select pg_advisory_xact_lock(10, hashtext(sqlc.arg(workspace_id)::uuid::text));

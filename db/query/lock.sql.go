@@ -47,6 +47,16 @@ func (q *Queries) LockGraphShared(ctx context.Context, workspaceID uuid.UUID) er
 	return err
 }
 
+const lockLog = `-- name: LockLog :exec
+select pg_advisory_xact_lock(10, hashtext($1::uuid::text))
+`
+
+// The sequencer passes a workspace over while this is held.
+func (q *Queries) LockLog(ctx context.Context, workspaceID uuid.UUID) error {
+	_, err := q.db.Exec(ctx, lockLog, workspaceID)
+	return err
+}
+
 const lockPaths = `-- name: LockPaths :exec
 select pg_advisory_xact_lock(5, hashtext($1::uuid::text))
 `
@@ -63,7 +73,7 @@ select pg_advisory_lock(1, 0)
 
 // The first key of an advisory lock says what it guards: 1 the schema, 2 the feed's numbering,
 // 3 a workspace's graph, 4 its session names, 5 the paths that are being worked on, 6 its wakes,
-// 7 the audit log, 8 users and 9 payments.
+// 7 the audit log, 8 users, 9 payments and 10 the end of a workspace's log.
 func (q *Queries) LockSchema(ctx context.Context) error {
 	_, err := q.db.Exec(ctx, lockSchema)
 	return err

@@ -13,7 +13,11 @@ where s.workspace_id = @workspace_id and s.id = @id;
 select id from tasks where workspace_id = @workspace_id and id = any (@ids::bigint[]);
 
 -- name: TaskFindByExternalID :many
-select id from tasks where workspace_id = @workspace_id and external_id = @external_id::text order by id limit 2;
+-- In any case, unless some have it exactly.
+with alike as materialized (
+    select t.id, t.external_id = @external_id::text as is_exact from tasks t
+    where t.workspace_id = @workspace_id and t.external_id is not null and lower(t.external_id) = lower(@external_id::text))
+select alike.id from alike where alike.is_exact or not exists (select from alike other where other.is_exact) order by alike.id limit 2;
 
 -- name: TaskLock :exec
 select from tasks where workspace_id = @workspace_id and id = @id for no key update;

@@ -85,11 +85,15 @@ func (q *Queries) TaskEdit(ctx context.Context, arg TaskEditParams) error {
 }
 
 const taskFindByExternalID = `-- name: TaskFindByExternalID :many
-select id from tasks where workspace_id = $1 and external_id = $2::text order by id limit 2
+with alike as materialized (
+    select t.id, t.external_id = $1::text as is_exact from tasks t
+    where t.workspace_id = $2 and t.external_id is not null and lower(t.external_id) = lower($1::text))
+select alike.id from alike where alike.is_exact or not exists (select from alike other where other.is_exact) order by alike.id limit 2
 `
 
-func (q *Queries) TaskFindByExternalID(ctx context.Context, workspaceID uuid.UUID, externalID string) ([]int64, error) {
-	rows, err := q.db.Query(ctx, taskFindByExternalID, workspaceID, externalID)
+// In any case, unless some have it exactly.
+func (q *Queries) TaskFindByExternalID(ctx context.Context, externalID string, workspaceID uuid.UUID) ([]int64, error) {
+	rows, err := q.db.Query(ctx, taskFindByExternalID, externalID, workspaceID)
 	if err != nil {
 		return nil, err
 	}

@@ -23,16 +23,16 @@ with recursive line (id) as (
     union
     select (select p.parent_id from tasks p where p.workspace_id = @workspace_id and p.id = l.id) from line l
 ), found as materialized (
-    select f.workspace_id, f.id, f.parent_id, f.phase_id, f.status, f.blocked
+    select f.workspace_id, f.id, f.parent_id, f.phase_id, f.status, f.blocked, f.stranded
     from tasks f where f.workspace_id = @workspace_id and f.id = any (array(select line.id from line))
 ), waiting as (
     -- The aggregate makes it one call for each phase, and not for each task.
     select found.phase_id from found group by found.phase_id
     having phase_awaited(@workspace_id, min(found.phase_id)) is not null
 )
-select t.id, t.parent_id, t.status, t.blocked,
+select t.id, t.parent_id, t.status, t.blocked, t.stranded,
     coalesce(t.phase_id in (select waiting.phase_id from waiting), false)::bool as waits_for_phase,
-    task_waits_for_dependency(t.workspace_id, t.id) as waits_for_dependency,
+    task_dependency_state(t.workspace_id, t.id) as dependency_state,
     case when t.phase_id is null then (select w.require_design from workspaces w where w.id = @workspace_id)
         else task_is_dropped(t.workspace_id, t.id) end::bool as lacks_design,
     task_waits_for_child(t.workspace_id, t.id) as waits_for_child
@@ -40,6 +40,9 @@ from found t;
 
 -- name: TaskFlipBlocked :exec
 update tasks set blocked = not blocked where workspace_id = @workspace_id and id = any (@ids::bigint[]);
+
+-- name: TaskFlipStranded :exec
+update tasks set stranded = not stranded where workspace_id = @workspace_id and id = any (@ids::bigint[]);
 
 -- name: TaskListWaits :many
 -- Walks the waits-for graph that package graph describes, from the ends of some tasks and the starts of others.

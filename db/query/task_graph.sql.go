@@ -39,22 +39,31 @@ func (q *Queries) TaskFlipBlocked(ctx context.Context, workspaceID uuid.UUID, iD
 	return err
 }
 
+const taskFlipStranded = `-- name: TaskFlipStranded :exec
+update tasks set stranded = not stranded where workspace_id = $1 and id = any ($2::bigint[])
+`
+
+func (q *Queries) TaskFlipStranded(ctx context.Context, workspaceID uuid.UUID, iDs []int64) error {
+	_, err := q.db.Exec(ctx, taskFlipStranded, workspaceID, iDs)
+	return err
+}
+
 const taskListHolds = `-- name: TaskListHolds :many
 with recursive line (id) as (
     select unnest($2::bigint[])
     union
     select (select p.parent_id from tasks p where p.workspace_id = $1 and p.id = l.id) from line l
 ), found as materialized (
-    select f.workspace_id, f.id, f.parent_id, f.phase_id, f.status, f.blocked
+    select f.workspace_id, f.id, f.parent_id, f.phase_id, f.status, f.blocked, f.stranded
     from tasks f where f.workspace_id = $1 and f.id = any (array(select line.id from line))
 ), waiting as (
     -- The aggregate makes it one call for each phase, and not for each task.
     select found.phase_id from found group by found.phase_id
     having phase_awaited($1, min(found.phase_id)) is not null
 )
-select t.id, t.parent_id, t.status, t.blocked,
+select t.id, t.parent_id, t.status, t.blocked, t.stranded,
     coalesce(t.phase_id in (select waiting.phase_id from waiting), false)::bool as waits_for_phase,
-    task_waits_for_dependency(t.workspace_id, t.id) as waits_for_dependency,
+    task_dependency_state(t.workspace_id, t.id) as dependency_state,
     case when t.phase_id is null then (select w.require_design from workspaces w where w.id = $1)
         else task_is_dropped(t.workspace_id, t.id) end::bool as lacks_design,
     task_waits_for_child(t.workspace_id, t.id) as waits_for_child
@@ -62,14 +71,15 @@ from found t
 `
 
 type TaskListHoldsRow struct {
-	ID                 int64
-	ParentID           *int64
-	Status             string
-	Blocked            bool
-	WaitsForPhase      bool
-	WaitsForDependency bool
-	LacksDesign        bool
-	WaitsForChild      bool
+	ID              int64
+	ParentID        *int64
+	Status          string
+	Blocked         bool
+	Stranded        bool
+	WaitsForPhase   bool
+	DependencyState int32
+	LacksDesign     bool
+	WaitsForChild   bool
 }
 
 // What readiness is worked out from, for the given tasks and their ancestors.
@@ -87,8 +97,9 @@ func (q *Queries) TaskListHolds(ctx context.Context, workspaceID uuid.UUID, iDs 
 			&i.ParentID,
 			&i.Status,
 			&i.Blocked,
+			&i.Stranded,
 			&i.WaitsForPhase,
-			&i.WaitsForDependency,
+			&i.DependencyState,
 			&i.LacksDesign,
 			&i.WaitsForChild,
 		); err != nil {

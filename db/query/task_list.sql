@@ -67,3 +67,38 @@ from tasks t where t.workspace_id = @workspace_id and t.id = any (@ids::bigint[]
 select s.* from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where t.workspace_id = @workspace_id and t.known_text is not null
 order by t.id limit @max_rows::int;
+
+-- name: TaskTally :many
+-- What TaskCount gives with no filter, at a cost that follows the tasks which are held and not all there are.
+with held as (
+    select t.status from tasks t
+    where t.workspace_id = @workspace_id and t.status = 'in_progress' and t.owner_id is not null and not t.blocked and @lapsed_before::timestamptz <
+        greatest(t.reserved_at, (select s.renewed_at from sessions s where s.workspace_id = t.workspace_id and s.id = t.owner_id))
+    union all
+    select t.status from tasks t where t.workspace_id = @workspace_id and t.reserved_for is not null and t.queued and t.reserved_at > @lapsed_before::timestamptz
+)
+select parts.lane::text as lane, sum(parts.tasks)::bigint as tasks from (
+    select a.lane, a.tasks from task_tallies a where a.workspace_id = @workspace_id
+    union all select 'queued', -count(*) from held
+    union all select held.status, 1 from held
+) parts group by 1 having sum(parts.tasks) <> 0;
+
+-- name: TaskTallyFold :exec
+-- Rows that another Hub is folding, or that go with their workspace, are left to that.
+with folded as (
+    delete from task_tallies where ctid = any (array(
+        select a.ctid from task_tallies a
+        where a.workspace_id in (select b.workspace_id from task_tallies b group by 1 having count(*) > 2 * count(distinct b.lane))
+        for update skip locked))
+    returning *
+)
+insert into task_tallies select f.workspace_id, f.lane, sum(f.tasks) from folded f group by 1, 2 having sum(f.tasks) <> 0;
+
+-- name: TaskListHeldBack :many
+-- TaskListNotReady for open tasks, which passes over no ready ones.
+select s.* from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+where s.workspace_id = @workspace_id and s.status = 'open' and (s.blocked or s.reserved_at is not null)
+    and (s.blocked or s.reserved_at > @lapsed_before::timestamptz)
+    and task_matches(t, sqlc.narg(search)::text, sqlc.narg(label)::text, sqlc.narg(priority)::int,
+        sqlc.narg(owner_id)::uuid, sqlc.narg(parent_id)::bigint, sqlc.narg(phase_ids)::bigint[])
+order by s.status_changed_at desc, s.id desc limit @max_rows::int;

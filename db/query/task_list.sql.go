@@ -417,6 +417,86 @@ func (q *Queries) TaskListFlagged(ctx context.Context, workspaceID uuid.UUID, ma
 	return items, nil
 }
 
+const taskListHeldBack = `-- name: TaskListHeldBack :many
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+where s.workspace_id = $1 and s.status = 'open' and (s.blocked or s.reserved_at is not null)
+    and (s.blocked or s.reserved_at > $2::timestamptz)
+    and task_matches(t, $3::text, $4::text, $5::int,
+        $6::uuid, $7::bigint, $8::bigint[])
+order by s.status_changed_at desc, s.id desc limit $9::int
+`
+
+type TaskListHeldBackParams struct {
+	WorkspaceID  uuid.UUID
+	LapsedBefore time.Time
+	Search       *string
+	Label        *string
+	Priority     *int32
+	OwnerID      *uuid.UUID
+	ParentID     *int64
+	PhaseIDs     []int64
+	MaxRows      int32
+}
+
+// TaskListNotReady for open tasks, which passes over no ready ones.
+func (q *Queries) TaskListHeldBack(ctx context.Context, arg TaskListHeldBackParams) ([]TaskSummary, error) {
+	rows, err := q.db.Query(ctx, taskListHeldBack,
+		arg.WorkspaceID,
+		arg.LapsedBefore,
+		arg.Search,
+		arg.Label,
+		arg.Priority,
+		arg.OwnerID,
+		arg.ParentID,
+		arg.PhaseIDs,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TaskSummary
+	for rows.Next() {
+		var i TaskSummary
+		if err := rows.Scan(
+			&i.WorkspaceID,
+			&i.ID,
+			&i.Title,
+			&i.Status,
+			&i.Priority,
+			&i.ParentID,
+			&i.Labels,
+			&i.ExternalID,
+			&i.PhaseID,
+			&i.Key,
+			&i.Flagged,
+			&i.Dropped,
+			&i.OwnerID,
+			&i.OwnerAlias,
+			&i.OwnerRenewedAt,
+			&i.ReservedFor,
+			&i.ReservedAt,
+			&i.ReservedAlias,
+			&i.Assurance,
+			&i.Attempt,
+			&i.Blocked,
+			&i.Queued,
+			&i.Revision,
+			&i.CreatedAt,
+			&i.UpdatedAt,
+			&i.StatusChangedAt,
+			&i.DependsOn,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const taskListNotReady = `-- name: TaskListNotReady :many
 select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = $1 and s.status = $2
@@ -587,4 +667,62 @@ func (q *Queries) TaskListReady(ctx context.Context, arg TaskListReadyParams) ([
 		return nil, err
 	}
 	return items, nil
+}
+
+const taskTally = `-- name: TaskTally :many
+with held as (
+    select t.status from tasks t
+    where t.workspace_id = $1 and t.status = 'in_progress' and t.owner_id is not null and not t.blocked and $2::timestamptz <
+        greatest(t.reserved_at, (select s.renewed_at from sessions s where s.workspace_id = t.workspace_id and s.id = t.owner_id))
+    union all
+    select t.status from tasks t where t.workspace_id = $1 and t.reserved_for is not null and t.queued and t.reserved_at > $2::timestamptz
+)
+select parts.lane::text as lane, sum(parts.tasks)::bigint as tasks from (
+    select a.lane, a.tasks from task_tallies a where a.workspace_id = $1
+    union all select 'queued', -count(*) from held
+    union all select held.status, 1 from held
+) parts group by 1 having sum(parts.tasks) <> 0
+`
+
+type TaskTallyRow struct {
+	Lane  string
+	Tasks int64
+}
+
+// What TaskCount gives with no filter, at a cost that follows the tasks which are held and not all there are.
+func (q *Queries) TaskTally(ctx context.Context, workspaceID uuid.UUID, lapsedBefore time.Time) ([]TaskTallyRow, error) {
+	rows, err := q.db.Query(ctx, taskTally, workspaceID, lapsedBefore)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TaskTallyRow
+	for rows.Next() {
+		var i TaskTallyRow
+		if err := rows.Scan(&i.Lane, &i.Tasks); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const taskTallyFold = `-- name: TaskTallyFold :exec
+with folded as (
+    delete from task_tallies where ctid = any (array(
+        select a.ctid from task_tallies a
+        where a.workspace_id in (select b.workspace_id from task_tallies b group by 1 having count(*) > 2 * count(distinct b.lane))
+        for update skip locked))
+    returning workspace_id, lane, tasks
+)
+insert into task_tallies select f.workspace_id, f.lane, sum(f.tasks) from folded f group by 1, 2 having sum(f.tasks) <> 0
+`
+
+// Rows that another Hub is folding, or that go with their workspace, are left to that.
+func (q *Queries) TaskTallyFold(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, taskTallyFold)
+	return err
 }

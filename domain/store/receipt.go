@@ -16,8 +16,6 @@ import (
 // ReceiptLifetime is how long a request can be repeated and still get its first answer.
 const ReceiptLifetime = 24 * time.Hour
 
-const deliveryLifetime = 7 * 24 * time.Hour
-
 var errRepeated = errors.New("the request was already carried out")
 
 // Request identifies one attempt to write, across its retries.
@@ -87,18 +85,4 @@ func (r Request) replay(ctx context.Context, tx *Tx, failure error, result any) 
 		return domain.Errorf(domain.Gone, "this request was carried out, and its answer held an entry that has been erased").Next("do not repeat it")
 	}
 	return json.Unmarshal(receipt.Response, result)
-}
-
-// Prune deletes receipts, links, counts of tries, webhook deliveries and browser sessions that have expired.
-func (s *Store) Prune(ctx context.Context) error {
-	tx := s.Direct(domain.Hub())
-	return errors.Join(
-		tx.ReceiptPrune(ctx, tx.Now.Add(-ReceiptLifetime)),
-		tx.LoginLinkPrune(ctx, tx.Now),
-		tx.DevicePrune(ctx, tx.Now),
-		tx.InvitationPrune(ctx, tx.Now),
-		tx.PasswordTryPrune(ctx, tx.Now),
-		tx.DeliveryPrune(ctx, tx.Now.Add(-deliveryLifetime)),
-		tx.BrowserSessionPrune(ctx, tx.Now),
-	)
 }

@@ -122,6 +122,9 @@ func (s *Service) Count(ctx context.Context, actor domain.Actor) (Counts, error)
 }
 
 func count(ctx context.Context, tx *store.Tx, m match) (Counts, error) {
+	if m.isEmpty() {
+		return tally(ctx, tx)
+	}
 	rows, err := tx.TaskCount(ctx, query.TaskCountParams{
 		WorkspaceID: tx.Actor.Workspace.ID, LapsedBefore: tx.Actor.Workspace.LapsedBefore(tx.Now),
 		Search: m.search, Label: m.label, Priority: m.priority, OwnerID: m.owner, ParentID: m.parent, PhaseIDs: m.phases,
@@ -129,6 +132,19 @@ func count(ctx context.Context, tx *store.Tx, m match) (Counts, error) {
 	counts := Counts{}
 	for _, row := range rows {
 		counts[laneOf(Status(row.Status), row.Ready)] += row.Tasks
+	}
+	return counts, err
+}
+
+func (m match) isEmpty() bool {
+	return m.search == nil && m.label == nil && m.priority == nil && m.owner == nil && m.parent == nil && m.phases == nil
+}
+
+func tally(ctx context.Context, tx *store.Tx) (Counts, error) {
+	rows, err := tx.TaskTally(ctx, tx.Actor.Workspace.ID, tx.Actor.Workspace.LapsedBefore(tx.Now))
+	counts := Counts{}
+	for _, row := range rows {
+		counts[laneOf(Status(row.Lane), row.Lane == "queued")] += row.Tasks
 	}
 	return counts, err
 }
@@ -158,13 +174,14 @@ func listLane(ctx context.Context, tx *store.Tx, lane Lane, m match, size int32)
 	if lane == ReadyLane {
 		return listReady(ctx, tx, m, "", beforeFirst(), size)
 	}
-	status := Status(lane)
 	if lane == BlockedLane {
-		status = Open
+		return tx.TaskListHeldBack(ctx, query.TaskListHeldBackParams{
+			WorkspaceID: tx.Actor.Workspace.ID, MaxRows: size, LapsedBefore: tx.Actor.Workspace.LapsedBefore(tx.Now),
+			Search: m.search, Label: m.label, Priority: m.priority, OwnerID: m.owner, ParentID: m.parent, PhaseIDs: m.phases,
+		})
 	}
 	return tx.TaskListNotReady(ctx, query.TaskListNotReadyParams{
-		WorkspaceID: tx.Actor.Workspace.ID, Status: string(status), MaxRows: size,
-		LapsedBefore: tx.Actor.Workspace.LapsedBefore(tx.Now),
-		Search:       m.search, Label: m.label, Priority: m.priority, OwnerID: m.owner, ParentID: m.parent, PhaseIDs: m.phases,
+		WorkspaceID: tx.Actor.Workspace.ID, Status: string(lane), MaxRows: size, LapsedBefore: tx.Actor.Workspace.LapsedBefore(tx.Now),
+		Search: m.search, Label: m.label, Priority: m.priority, OwnerID: m.owner, ParentID: m.parent, PhaseIDs: m.phases,
 	})
 }

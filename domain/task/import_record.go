@@ -69,6 +69,7 @@ func (r Record) check() error {
 		domain.RequireText("external id", r.ExternalID, domain.MaxTitleLength),
 		checkPriority(domain.ValueOr(r.Priority, DefaultPriority)),
 		domain.CheckCount("dependencies", len(r.DependsOn), domain.MaxDependencies),
+		domain.CheckCount("bytes of text", len(r.Title)+len(r.Body), domain.MaxRequestBytes),
 	}
 	if !slices.Contains([]Status{Open, Deferred, InProgress, InReview, Done, Failed, Cancelled}, r.Status) {
 		problems = append(problems, domain.Errorf(domain.Invalid, "a task cannot be imported as %q", r.Status))
@@ -80,8 +81,8 @@ func (r Record) check() error {
 	return nil
 }
 
-// content returns the record as a task can hold it. Text never refuses a record:
-// what is too long for its field stays whole in the body.
+// content returns the record as a task can hold it.
+// What is too long for its field stays whole in the body.
 func (r Record) content() content {
 	c := content{
 		Title: storable(r.Title), Body: storable(r.Body), Priority: domain.ValueOr(r.Priority, DefaultPriority),

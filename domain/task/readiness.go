@@ -32,9 +32,12 @@ func refresh(ctx context.Context, tx *store.Tx, ids []int64) (movement, error) {
 		holds[row.ID] = row
 	}
 
-	var flipped []int64
+	var flipped, stranded []int64
 	for _, id := range slices.Sorted(maps.Keys(setOf(ids))) {
 		task := holds[id]
+		if task.Stranded != (task.DependencyState == dependencyCancelled) {
+			stranded = append(stranded, id)
+		}
 		if task.Blocked == holds.block(task) {
 			continue
 		}
@@ -47,11 +50,20 @@ func refresh(ctx context.Context, tx *store.Tx, ids []int64) (movement, error) {
 			moved.blocked = append(moved.blocked, domain.TaskID(id))
 		}
 	}
-	if len(flipped) == 0 {
-		return moved, nil
+	if len(stranded) > 0 {
+		err = tx.TaskFlipStranded(ctx, tx.Actor.Workspace.ID, stranded)
+	}
+	if len(flipped) == 0 || err != nil {
+		return moved, err
 	}
 	return moved, tx.TaskFlipBlocked(ctx, tx.Actor.Workspace.ID, flipped)
 }
+
+// What task_dependency_state gives.
+const (
+	dependenciesDone    = 0
+	dependencyCancelled = 2
+)
 
 // holds says, for some tasks and all their ancestors, what each waits for by itself.
 type holds map[int64]query.TaskListHoldsRow
@@ -60,7 +72,7 @@ type holds map[int64]query.TaskListHoldsRow
 // and earlier phases of itself and of every ancestor.
 func (h holds) block(task query.TaskListHoldsRow) bool {
 	for member := task; member.ID != 0; member = h[domain.ValueOr(member.ParentID, 0)] {
-		if member.WaitsForDependency || member.WaitsForPhase {
+		if member.DependencyState != dependenciesDone || member.WaitsForPhase {
 			return true
 		}
 	}

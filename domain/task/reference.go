@@ -26,7 +26,7 @@ func resolve(ctx context.Context, tx *store.Tx, reference string) (domain.TaskID
 	if err := domain.RequireText("task id", reference, domain.MaxTitleLength); err != nil {
 		return 0, err
 	}
-	matches, err := tx.TaskFindByExternalID(ctx, tx.Actor.Workspace.ID, reference)
+	matches, err := tx.TaskFindByExternalID(ctx, reference, tx.Actor.Workspace.ID)
 	switch {
 	case err != nil:
 		return 0, err

@@ -53,14 +53,19 @@ func textOf[T any](value *T) string {
 	return fmt.Sprint(*value)
 }
 
-// inert puts an apostrophe before what a spreadsheet would take for a formula, in any locale: some part a row at its semicolons.
+// inert puts an apostrophe before what a spreadsheet would take for a formula. In a locale that parts cells at semicolons,
+// it also starts one after each of those, and after each line break. An item of a list stays as it is if it could call nothing.
 func inert(cell string) string {
-	parts := strings.Split(cell, ";")
-	for i, part := range parts {
-		start := strings.TrimLeftFunc(part, func(r rune) bool { return r == '"' || unicode.IsSpace(r) || !unicode.IsGraphic(r) })
-		if strings.IndexAny(start, "=+-@＝＋－＠") == 0 || strings.IndexAny(part, "\t\r") == 0 {
-			parts[i] = "'" + part
+	var safe strings.Builder
+	for i, line := range strings.SplitAfter(cell, "\n") {
+		for j, part := range strings.SplitAfter(line, ";") {
+			start := strings.TrimLeftFunc(part, func(r rune) bool { return r == '"' || unicode.IsSpace(r) || !unicode.IsGraphic(r) })
+			isItem := i > 0 && j == 0 && strings.HasPrefix(start, "- ") && !strings.ContainsAny(start, "(|!")
+			if !isItem && (strings.IndexAny(start, "=+-@＝＋－＠") == 0 || (i+j == 0 && strings.IndexAny(part, "\t\r") == 0)) {
+				safe.WriteByte('\'')
+			}
+			safe.WriteString(part)
 		}
 	}
-	return strings.Join(parts, ";")
+	return safe.String()
 }

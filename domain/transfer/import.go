@@ -6,9 +6,11 @@ import (
 	"crypto/sha256"
 	"errors"
 	"io"
+	"io/fs"
 
 	"github.com/sinaris/sinaris/db/portable"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/billing"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
@@ -36,6 +38,9 @@ func (s *Service) Import(ctx context.Context, actor domain.Actor, request Import
 		size, err := io.Copy(io.MultiWriter(out, digest), io.LimitReader(request.Lines, domain.MaxExportBytes+1))
 		if size > domain.MaxExportBytes {
 			return TooLarge()
+		}
+		if _, isOurs := errors.AsType[*fs.PathError](err); err != nil && !isOurs {
+			return domain.Errorf(domain.Invalid, "the export did not arrive whole: %s", err).Next("send it again; nothing was stored")
 		}
 		return err
 	})
@@ -72,10 +77,16 @@ func load(ctx context.Context, tx *store.Tx, lines io.Reader) (ImportResult, err
 			return cmp.Or[error](err, domain.Errorf(domain.InvalidTransition, "an export goes only into an empty workspace, and %s has work in it",
 				tx.Actor.Workspace.Name).Next("make one with `sinaris init --new`, and import there; nothing was stored"))
 		}
+		if err := tx.LockLog(ctx, tx.Actor.Workspace.ID); err != nil {
+			return err
+		}
 		return scopeOf(tx).Load(ctx, r.Next)
 	})
 	if err != nil {
 		return ImportResult{}, err
+	}
+	if r.Counts["chain"] > 0 {
+		billing.Check(tx, billing.ApprovalChains)
 	}
 	result := ImportResult{Records: r.Counts}
 	result.Created, result.Warnings = r.Counts["task"], []string{}

@@ -30,6 +30,7 @@ type Reader struct {
 	hasHeader       bool
 	fields          map[string][]string
 	shapes          shapes
+	runs            runs
 }
 
 type line struct {
@@ -110,33 +111,39 @@ func (r *Reader) read() (l line, err error) {
 	return l, cmp.Or(r.lines.Err(), io.EOF)
 }
 
+// check stops at the first field that is wrong, so that a line of a million fields costs no memory.
 func (r *Reader) check(l line) error {
-	var values map[string]json.RawMessage
 	known, isKnown := r.fields[l.Type]
-	if !isKnown || json.Unmarshal(l.Data, &values) != nil {
+	decoder, values := json.NewDecoder(bytes.NewReader(l.Data)), map[string]json.RawMessage{}
+	if opening, _ := decoder.Token(); !isKnown || opening != json.Delim('{') {
 		return fmt.Errorf("%.100q is no type of record, or has no data", l.Type)
 	}
-	for _, field := range known {
-		if _, isGiven := values[field]; !isGiven {
-			return fmt.Errorf("the %s has no %s", l.Type, field)
-		}
-	}
-	for field, value := range values {
+	for decoder.More() {
+		var value json.RawMessage
+		key, _ := decoder.Token() // The line is sound JSON.
+		field := fmt.Sprint(key)
 		if !slices.Contains(known, field) {
-			return fmt.Errorf("a %s has no field %.100q", l.Type, field)
+			return fmt.Errorf("the %s can have no field %.100q", l.Type, field)
+		}
+		if err := decoder.Decode(&value); err != nil {
+			return err
 		}
 		if err := r.shapes.check(l.Type, field, value); err != nil {
 			return fmt.Errorf("the %s of the %s is wrong: %.300s", field, l.Type, err)
 		}
+		values[field] = value
 	}
-	return r.shapes.note(l.Type, values)
+	if i := slices.IndexFunc(known, func(field string) bool { return values[field] == nil }); i >= 0 {
+		return fmt.Errorf("the %s has no %s", l.Type, known[i])
+	}
+	return r.runs.note(l.Type, values)
 }
 
 func (r *Reader) end(l line) error {
 	if l.Records != r.records {
 		return r.refuse("it should have %d records, and has %d", l.Records, r.records)
 	}
-	if err := r.shapes.checkRuns(); err != nil {
+	if err := r.runs.end(); err != nil {
 		return r.refuse("%s", err)
 	}
 	if _, err := r.read(); !errors.Is(err, io.EOF) {

@@ -73,10 +73,12 @@ func TestADamagedExportIsRefusedWithTheCauseAndLeavesNothing(t *testing.T) {
 		`"token" is no type`: edited(`"type":"counter"`, `"type":"token"`), `no field "user_id"`: edited(`"alias":`, `"user_id":null,"alias":`),
 		"criteria of the task": edited(`"criteria":[`, `"criteria":[7,`), "created_at of": edited(`"created_at":"2`, `"created_at":"x`),
 		"type dependency cannot be stored": edited(`"depends_on_id":1`, `"depends_on_id":99`), "its text": edited(`"title":"`, `"title":"\u0000`),
-		"an event is about a task": edited(`"type":"task.claimed","task_id":1`, `"type":"task.claimed","task_id":99`),
-		"cannot be of that type":   edited(`"media_type":"text/plain; charset=utf-8"`, `"media_type":"text/html"`),
-		"RUN-1 is wrong":           edited(`"needs": ["architect"]`, `"needs": ["planner"]`),
-		"own ancestor":             strings.Replace(edited(`"parent_id":null`, `"parent_id":2`), `"parent_id":null`, `"parent_id":1`, 1),
+		"type event cannot be stored": edited(`"type":"task.claimed","task_id":1`, `"type":"task.claimed","task_id":99`),
+		"cannot be of that type":      edited(`"media_type":"text/plain; charset=utf-8"`, `"media_type":"text/html"`),
+		"text where a number":         edited(`"session_cost":50`, `"session_cost":"NaN"`), "or a list belongs": edited(`"labels":[]`, `"labels":"{NULL}"`),
+		"checkpoint that its run lacks": edited(`"checkpoint":1,`, `"checkpoint":9,`), "not its last one": edited(`"attempt":0,`, `"attempt":3,`),
+		"RUN-1 is wrong": edited(`"needs": ["architect"]`, `"needs": ["planner"]`),
+		"own ancestor":   strings.Replace(edited(`"parent_id":null`, `"parent_id":2`), `"parent_id":null`, `"parent_id":1`, 1),
 	} {
 		_, err := take(t, w, text)
 		require.ErrorContains(t, err, cause)
@@ -120,11 +122,13 @@ func TestNoCellOfTheCSVCanRunAsAFormula(t *testing.T) {
 		want = append(want, cell)
 	}
 
+	w.Create(task.CreateRequest{Title: "t", Body: "a\n=1\n- item\n- f(1)"})
+
 	rows, err := csv.NewReader(strings.NewReader(textOf(t)(w.Transfers.ExportTasks(t.Context(), w.Person)))).ReadAll()
 
 	require.NoError(t, err)
-	assert.Equal(t, want, domain.Map(rows[1:], func(row []string) string { return row[1] }))
-	assert.Equal(t, want, domain.Map(rows[1:], func(row []string) string { return row[len(row)-1] }))
+	assert.Equal(t, append(want, "t"), domain.Map(rows[1:], func(row []string) string { return row[1] }))
+	assert.Equal(t, append(want, "a\n'=1\n- item\n'- f(1)"), domain.Map(rows[1:], func(row []string) string { return row[len(row)-1] }))
 }
 
 func FuzzReader(f *testing.F) {

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
@@ -31,6 +32,8 @@ type Config struct {
 	URL     *url.URL
 	Version string
 	Log     *slog.Logger
+	// Patience is how long a body may take to arrive.
+	Patience time.Duration
 }
 
 type api struct {

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
@@ -18,10 +17,7 @@ import (
 	"github.com/sinaris/sinaris/handlers/wire"
 )
 
-const (
-	bodyTimeout  = 30 * time.Second
-	maxKeyLength = 200
-)
+const maxKeyLength = 200
 
 type callKey struct{}
 
@@ -44,7 +40,7 @@ func operation(id, route, summary string) huma.Operation {
 	noun, _, _ := strings.Cut(id, ".")
 	op := huma.Operation{
 		OperationID: id, Method: method, Path: path, Summary: summary, Tags: []string{noun},
-		DefaultStatus: http.StatusOK, MaxBodyBytes: domain.MaxRequestBytes, BodyReadTimeout: bodyTimeout,
+		DefaultStatus: http.StatusOK, MaxBodyBytes: domain.MaxRequestBytes,
 	}
 	if !strings.HasPrefix(path, "/api/") {
 		op.Path = WorkspacePath + path
@@ -66,7 +62,7 @@ func parameter(in, name, description string) *huma.Param {
 
 // route serves an operation by a service method. The caller is admitted before the body is read.
 func route[In, Out any](a *api, op huma.Operation, method func(context.Context, domain.Actor, In) (Out, error)) {
-	op.Middlewares = huma.Middlewares{a.admit}
+	op.Middlewares, op.BodyReadTimeout = huma.Middlewares{a.admit}, cmp.Or(op.BodyReadTimeout, a.Patience)
 	huma.Register(a.huma, op, func(ctx context.Context, in *In) (*output[Out], error) {
 		call, _ := ctx.Value(callKey{}).(call)
 		ctx, err := call.idempotent(ctx, in)
@@ -118,7 +114,7 @@ func (c call) idempotent(ctx context.Context, input any) (context.Context, error
 
 // openRoute serves an operation that is how a caller comes by a token, and so takes none.
 func openRoute[In, Out any](a *api, op huma.Operation, method func(context.Context, In) (Out, error)) {
-	op.Security, op.Parameters = []map[string][]string{{}}, nil
+	op.Security, op.Parameters, op.BodyReadTimeout = []map[string][]string{{}}, nil, a.Patience
 	op.Middlewares = huma.Middlewares{func(ctx huma.Context, next func(huma.Context)) {
 		r, _ := humachi.Unwrap(ctx)
 		takeAsJSON(r)

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/gorilla/websocket"
 
 	"github.com/sinaris/sinaris/domain"
@@ -37,13 +38,14 @@ type Handler struct {
 	gate     *gate.Gate
 	log      *slog.Logger
 	upgrader websocket.Upgrader
+	seats    *seats
 }
 
 // New returns the route. Its sockets close when closing ends.
 func New(closing context.Context, feed *feed.Service, gate *gate.Gate, log *slog.Logger) *Handler {
 	// With no CheckOrigin of ours, the upgrader refuses any Origin but the Hub's own.
 	upgrader := websocket.Upgrader{ReadBufferSize: readLimit, WriteBufferPool: &sync.Pool{}, Error: refuseUpgrade}
-	return &Handler{closing: closing, feed: feed, gate: gate, log: log, upgrader: upgrader}
+	return &Handler{closing: closing, feed: feed, gate: gate, log: log, upgrader: upgrader, seats: &seats{byUser: map[uuid.UUID]int{}}}
 }
 
 func refuseUpgrade(w http.ResponseWriter, _ *http.Request, status int, reason error) {
@@ -56,11 +58,16 @@ func refuseUpgrade(w http.ResponseWriter, _ *http.Request, status int, reason er
 }
 
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	var leave func()
 	actor, after, err := h.admit(r)
+	if err == nil {
+		leave, err = h.seats.take(actor.UserID)
+	}
 	if err != nil {
 		wire.Fail(r.Context(), h.log, err).Write(w)
 		return
 	}
+	defer leave()
 	socket, err := h.upgrader.Upgrade(w, r, nil)
 	if err != nil {
 		return // The upgrader has answered.

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"log/slog"
 	"net/http"
 	"net/url"
@@ -27,7 +28,6 @@ import (
 const (
 	// longestRefresh keeps relative times true on a page where nothing happens.
 	longestRefresh   = 30 * time.Second
-	formTimeout      = 30 * time.Second
 	compressionLevel = 3
 	rowsOnPage       = 100
 )
@@ -197,15 +197,14 @@ func (p *Pages) admit(w http.ResponseWriter, r *http.Request) (*visit, error) {
 }
 
 func readForm(w http.ResponseWriter, r *http.Request) error {
-	controller := http.NewResponseController(w)
-	if err := controller.SetReadDeadline(time.Now().Add(formTimeout)); err != nil {
-		return err
-	}
 	r.Body = http.MaxBytesReader(w, r.Body, domain.MaxRequestBytes)
-	if err := r.ParseForm(); err != nil {
-		return domain.Errorf(domain.Invalid, "the form could not be read: %s", err).Next("go back, and send less at once")
+	err := r.ParseForm()
+	if _, isLarge := errors.AsType[*http.MaxBytesError](err); isLarge {
+		return domain.Errorf(domain.TooLarge, "the form is over the limit of %d bytes", domain.MaxRequestBytes).Next("go back, and send less at once")
+	} else if err != nil {
+		return domain.Errorf(domain.Invalid, "the form could not be read: %s", err).Next("go back, and send it again")
 	}
-	return controller.SetReadDeadline(time.Time{})
+	return nil
 }
 
 // idempotent keys a form by all that it holds, so one that is edited and sent again is a new request.

@@ -20,6 +20,5 @@ func SendFile(w http.ResponseWriter, file transfer.File) {
 	w.Header().Set("Content-Length", strconv.FormatInt(file.Size, 10))
 	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": file.Name}))
 	w.Header().Set("Cache-Control", "no-store")
-	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(TransferTime)) // A writer that has no deadlines has no slow clients.
-	_, _ = io.Copy(w, file.File)                                                     // The client has gone; there is no one to tell.
+	_, _ = io.Copy(w, file.File) // The client has gone; there is no one to tell.
 }

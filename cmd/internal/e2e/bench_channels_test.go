@@ -2,7 +2,6 @@ package e2e_test
 
 import (
 	"fmt"
-	"io"
 	"net/http"
 	"os"
 	"os/exec"
@@ -10,7 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -22,12 +20,11 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/channel"
 	"github.com/sinaris/sinaris/domain/domaintest"
-	"github.com/sinaris/sinaris/handlers/wire"
 )
 
 const (
-	appendClients = 32
-	appendSeconds = 5
+	busyClients = 32
+	busySeconds = 5
 )
 
 // ownDatabase returns the connection string of the Hub's private Postgres.
@@ -54,8 +51,8 @@ func (p project) floorRate() float64 {
 	require.NoError(p.tb, err)
 	p.execute("postgres", "create database floor")
 	p.execute("floor", string(schema))
-	output, err := exec.CommandContext(p.tb.Context(), "pgbench", "-n", "-M", "prepared", "-c", fmt.Sprint(appendClients), "-j", "2",
-		"-T", fmt.Sprint(appendSeconds), "-f", "testdata/floor/claim.sql", p.ownDatabase("floor")).CombinedOutput()
+	output, err := exec.CommandContext(p.tb.Context(), "pgbench", "-n", "-M", "prepared", "-c", fmt.Sprint(busyClients), "-j", "2",
+		"-T", fmt.Sprint(busySeconds), "-f", "testdata/floor/claim.sql", p.ownDatabase("floor")).CombinedOutput()
 	require.NoError(p.tb, err, "%s", output)
 	p.execute("postgres", "drop database floor with (force)")
 	rate, err := strconv.ParseFloat(string(regexp.MustCompile(`tps = ([\d.]+)`).FindSubmatch(output)[1]), 64)
@@ -67,26 +64,16 @@ func (p project) floorRate() float64 {
 // An idempotency key as well, which the CLI sends, makes each append a transaction with a receipt.
 func (p project) appendRate(isKeyed bool) float64 {
 	p.tb.Helper()
-	c, transport := p.api(""), &http.Transport{MaxIdleConnsPerHost: appendClients}
+	c, transport := p.api(""), &http.Transport{MaxIdleConnsPerHost: busyClients}
 	defer transport.CloseIdleConnections()
 	var appended atomic.Int64
 	start := time.Now()
-	for _, err := range domaintest.AtOnce(appendClients, func(i int) error {
-		for time.Since(start) < appendSeconds*time.Second {
+	for _, err := range domaintest.AtOnce(busyClients, func(i int) error {
+		for time.Since(start) < busySeconds*time.Second {
 			body := fmt.Sprintf(`{"id":"%s","body":"The cache is stale after a rename, so step %d reads it again."}`, domain.NewID(), appended.Add(1))
-			address := fmt.Sprint(c.Server, c.Root, "/channels/bench:", i, "/entries")
-			request, _ := http.NewRequestWithContext(p.tb.Context(), http.MethodPost, address, strings.NewReader(body))
-			request.Header = http.Header{"Authorization": {"Bearer " + c.Token}, wire.SessionHeader: {fmt.Sprint("agent-", i)}}
-			if isKeyed {
-				request.Header.Set(wire.IdempotencyHeader, domain.NewID().String())
-			}
-			response, err := transport.RoundTrip(request)
-			if err != nil {
+			path := fmt.Sprint("/channels/bench:", i, "/entries")
+			if _, err := postAs(p.tb.Context(), transport, c, fmt.Sprint("agent-", i), path, []byte(body), isKeyed); err != nil {
 				return err
-			}
-			answer, _ := io.ReadAll(response.Body)
-			if _ = response.Body.Close(); response.StatusCode != http.StatusOK {
-				return fmt.Errorf("refused: %s", answer)
 			}
 		}
 		return nil
@@ -100,7 +87,7 @@ func (p project) appendRate(isKeyed bool) float64 {
 func BenchmarkAppend(b *testing.B) {
 	const rounds = 3
 	p := newShell(b).startProject()
-	for i := range appendClients {
+	for i := range busyClients {
 		p.must("agent", "register", "--alias", fmt.Sprint("agent-", i))
 	}
 	var floors, appends, keyed []float64

@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
 
 	"github.com/sinaris/sinaris/cmd/internal/client"
@@ -39,87 +38,70 @@ func medianMS(samples []time.Duration) float64 {
 	return float64(samples[len(samples)/2]) / float64(time.Millisecond)
 }
 
-// BenchmarkClaim times whole `sinaris task claim` processes among 10,000 tasks, in a small git repository,
-// in turn with a bare Go program that makes one GET of the same Hub.
-func BenchmarkClaim(b *testing.B) {
+// BenchmarkCommands times whole processes among 10,000 tasks, in a small git repository, in turn with a bare Go program
+// that makes one GET of the same Hub.
+func BenchmarkCommands(b *testing.B) {
 	const rounds = 300
 	require.NoError(b, build("./testdata/bare"))
 	s := newShell(b)
-	require.NoError(b, s.sh("git init -q; touch README; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm first"))
+	require.NoError(b, s.sh("touch README; "+newRepository+"; git add -A; git commit -qm second"))
 	p := s.startProject()
 	p.must("import", "beads", writeBacklog(b, 10_000, false))
-	p.must("agent", "register", "--alias", "bench")
+	inHost := p.with("CLAUDE_CODE_SESSION_ID=bench")
 	complete := client.Post("/tasks/current/complete", task.FinishRequest{Message: domaintest.Report})
 
-	var claims, bare []time.Duration
-	largest := 0
-	for range rounds {
-		baseline := exec.CommandContext(b.Context(), filepath.Join(bin, "bare"), p.hub.URL+"/healthz")
-		baseline.Env = p.env
-		elapsed, _ := timed(b, baseline)
-		bare = append(bare, elapsed)
-
-		elapsed, reply := timed(b, p.command(b.Context(), "task", "claim", "--session", "bench", "--format", "json"))
-		claims, largest = append(claims, elapsed), max(largest, len(reply))
-
-		_, err := client.Call[struct{}](b.Context(), p.api("bench"), complete)
-		require.NoError(b, err)
-		// Let the Hub number the completion's events, so that the work slows neither program.
-		_, err = client.Call[struct{}](b.Context(), p.api(""), client.Get("/events?limit=1", nil))
-		require.NoError(b, err)
+	samples := map[string][]time.Duration{}
+	sample := func(name string, cmd *exec.Cmd) {
+		// Let the Hub number the last write's events, so that the work slows no program.
+		get(b, p.api(""), "/events?limit=1")
 		time.Sleep(10 * time.Millisecond)
+		elapsed, _ := timed(b, cmd)
+		samples[name] = append(samples[name], elapsed)
 	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(medianMS(claims), "claim-ms")
-	b.ReportMetric(medianMS(bare), "bare-ms")
-	b.ReportMetric(medianMS(claims)/medianMS(bare), "x-bare")
-	b.ReportMetric(float64(largest), "reply-bytes")
-}
-
-// BenchmarkToolHook times whole `sinaris hook claude tool` processes of a session that holds a task,
-// in turn with the `sinaris task show` of that task.
-func BenchmarkToolHook(b *testing.B) {
-	const rounds = 300
-	p := newShell(b).startProject()
-	p.must("import", "beads", writeBacklog(b, 10_000, false))
-	inHost := p.with("CLAUDE_CODE_SESSION_ID=bench")
-	id := run[task.Result](inHost, "task", "claim").Task.ID.String()
-
-	var hooks, calls []time.Duration
 	for range rounds {
+		bare := exec.CommandContext(b.Context(), filepath.Join(bin, "bare"), p.hub.URL+"/healthz")
+		bare.Env = p.env
+		sample("bare", bare)
+		sample("claim", inHost.command(b.Context(), "task", "claim", "--format", "json"))
+		sample("show", inHost.command(b.Context(), "task", "show", "current", "--format", "json"))
 		hook := inHost.command(b.Context(), "hook", "claude", "tool")
 		hook.Stdin = strings.NewReader(`{"session_id":"bench","transcript_path":"t","tool_response":"` + strings.Repeat("output ", 500) + `"}`)
-		elapsed, _ := timed(b, hook)
-		hooks = append(hooks, elapsed)
-		elapsed, _ = timed(b, inHost.command(b.Context(), "task", "show", id, "--format", "json"))
-		calls = append(calls, elapsed)
+		sample("hook", hook)
+		_, err := client.Call[struct{}](b.Context(), p.api("claude:bench"), complete)
+		require.NoError(b, err)
 	}
 	require.NotEmpty(b, p.sessions()[0].Transcript, "no hook reached the Hub")
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(medianMS(hooks), "hook-ms")
-	b.ReportMetric(medianMS(calls), "call-ms")
+	for name, times := range samples {
+		if b.ReportMetric(medianMS(times), name+"-ms"); name != "bare" {
+			b.ReportMetric(medianMS(times)/medianMS(samples["bare"]), name+"-x-bare")
+		}
+	}
 }
 
-// BenchmarkImport times whole `sinaris import beads` processes, each into a new Hub, beside a COPY
-// of the same lines into an unindexed table of the same Postgres.
-func BenchmarkImport(b *testing.B) {
-	const rounds = 3
-	for _, size := range []int{1_000, 10_000, 100_000} {
-		b.Run(fmt.Sprint(size), func(b *testing.B) {
-			file := writeBacklog(b, size, true)
-			var imports, copies []time.Duration
-			for range rounds {
-				p := newShell(b).startProject()
-				elapsed, _ := timed(b, p.command(b.Context(), "import", "beads", file))
-				imports, copies = append(imports, elapsed), append(copies, timeCopy(b, p, file))
-				p.must("hub", "stop")
-			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(medianMS(imports), "import-ms")
-			b.ReportMetric(medianMS(copies), "copy-ms")
-			b.ReportMetric(1000*medianMS(imports)/float64(size), "µs/task")
-		})
+func get(b *testing.B, c client.Client, path string) {
+	b.Helper()
+	_, err := client.Call[struct{}](b.Context(), c, client.Get(path, nil))
+	require.NoError(b, err)
+}
+
+// BenchmarkStart times a later `sinaris hub --detach` with 10,000 tasks, until it is ready. The baseline has its Postgres running already.
+func BenchmarkStart(b *testing.B) {
+	const rounds = 11
+	p, outside := newShell(b).startProject(), newShell(b).withOutsideDatabase()
+	p.must("import", "beads", writeBacklog(b, 10_000, true))
+	outside.must("hub", "--detach")
+	samples := make([][]time.Duration, 2)
+	for range rounds {
+		for i, s := range []shell{p.shell, outside} {
+			s.must("hub", "stop")
+			elapsed, _ := timed(b, s.command(b.Context(), "hub", "--detach"))
+			samples[i] = append(samples[i], elapsed)
+		}
 	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(medianMS(samples[0]), "start-ms")
+	b.ReportMetric(medianMS(samples[1]), "outside-postgres-ms")
 }
 
 // BenchmarkWideEpic completes the last dependency of an epic that has as many dependencies as children,
@@ -147,22 +129,6 @@ func BenchmarkWideEpic(b *testing.B) {
 			b.ReportMetric(float64(elapsed.Microseconds())/float64(size), "µs/child")
 		})
 	}
-}
-
-func timeCopy(b *testing.B, p project, file string) time.Duration {
-	b.Helper()
-	content, err := os.ReadFile(file)
-	require.NoError(b, err)
-	conn, err := pgx.Connect(b.Context(), p.ownDatabase("postgres"))
-	require.NoError(b, err)
-	defer conn.Close(b.Context())
-	_, err = conn.Exec(b.Context(), "create table baseline (line jsonb)")
-	require.NoError(b, err)
-
-	start := time.Now()
-	_, err = conn.PgConn().CopyFrom(b.Context(), strings.NewReader(string(content)), "copy baseline from stdin")
-	require.NoError(b, err)
-	return time.Since(start)
 }
 
 // BenchmarkSaveDesign times whole `sinaris phase save` processes for a design of 200 tasks, first new and

@@ -12,18 +12,17 @@ import (
 	"sync"
 	"time"
 
-	"github.com/sinaris/sinaris/db"
-	"github.com/sinaris/sinaris/domain/webhook"
-	"github.com/sinaris/sinaris/migrations"
-
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/sinaris/sinaris/cmd/internal/config"
 	"github.com/sinaris/sinaris/cmd/internal/version"
+	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/services"
 	"github.com/sinaris/sinaris/domain/store"
+	"github.com/sinaris/sinaris/domain/webhook"
 	"github.com/sinaris/sinaris/handlers"
+	"github.com/sinaris/sinaris/migrations"
 )
 
 const (
@@ -31,6 +30,7 @@ const (
 	idleTimeout     = 2 * time.Minute
 	shutdownTimeout = 15 * time.Second
 	pruneInterval   = 10 * time.Minute
+	foldInterval    = 5 * time.Second
 )
 
 // Options say how a Hub runs.
@@ -118,7 +118,10 @@ func serve(ctx context.Context, options Options, operation operation, listener n
 	running.Go(func() { failed <- server.Serve(listener) })
 	webhooks := webhook.Options{Hub: public, Allowed: operation.webhookAllow, Log: options.Log}
 	running.Go(func() { failed <- services.Webhooks.Run(background, domain.Hub(), webhooks) })
-	running.Go(func() { prune(background, store, options.Log) })
+	running.Go(func() { repeat(background, pruneInterval, store.Prune, "could not prune expired rows", options.Log) })
+	running.Go(func() {
+		repeat(background, foldInterval, store.FoldTallies, "could not fold the tallies of tasks", options.Log)
+	})
 
 	presence := Presence{URL: localURL(listener), PID: os.Getpid(), Version: version.Public}
 	if err = announce(options.Home, presence); err == nil {
@@ -164,9 +167,9 @@ func shutDown(ctx context.Context, server *http.Server, log *slog.Logger) error 
 	return server.Close()
 }
 
-// prune needs no job queue: it is idempotent, so it does no harm when several Hubs each run it.
-func prune(ctx context.Context, store *store.Store, log *slog.Logger) {
-	ticker := time.NewTicker(pruneInterval)
+// repeat is for upkeep that needs no job queue, since it does no harm when several Hubs each do it.
+func repeat(ctx context.Context, interval time.Duration, do func(context.Context) error, whenFailed string, log *slog.Logger) {
+	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
 	for {
 		select {
@@ -174,8 +177,8 @@ func prune(ctx context.Context, store *store.Store, log *slog.Logger) {
 			return
 		case <-ticker.C:
 		}
-		if err := store.Prune(ctx); err != nil && ctx.Err() == nil {
-			log.WarnContext(ctx, "could not prune expired rows", "cause", err)
+		if err := do(ctx); err != nil && ctx.Err() == nil {
+			log.WarnContext(ctx, whenFailed, "cause", err)
 		}
 	}
 }

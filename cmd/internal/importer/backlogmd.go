@@ -32,7 +32,7 @@ func readBacklogMD(typed string, progress Progress) (Backlog, error) {
 			return err
 		}
 		if only != "" || t.find(".", "config.yml") == "" {
-			return domain.Errorf(domain.Invalid, "%s holds no task of Backlog.md, which is a Markdown file with an id in its front matter", typed).
+			return domain.Errorf(domain.Invalid, "%s holds no task of Backlog.md, which is a Markdown file with an id, directly in a folder such as tasks", typed).
 				Next("give the project's root, or its backlog folder")
 		}
 		t.warn("%s holds no tasks yet", typed)
@@ -51,8 +51,8 @@ func backlogHome(given string) (home, only string) {
 	if !isFolder(given) {
 		folder, only = filepath.Dir(given), filepath.Base(given)
 	}
-	for _, part := range slices.Backward(backlogFolders) {
-		if home, isPart := strings.CutSuffix(folder, "/"+part); isPart && !isFolder(folder, "tasks") {
+	for _, part := range slices.Backward(append([]string{"archive"}, backlogFolders...)) {
+		if home, isPart := strings.CutSuffix(folder, "/"+part); isPart && (part == "archive" || !isFolder(folder, "tasks")) {
 			return home + "/", path.Join(part, only)
 		}
 	}
@@ -90,7 +90,9 @@ func parseBacklogMD(t *tree, progress Progress) error {
 			return err
 		}
 		for _, entry := range entries {
-			if strings.EqualFold(path.Ext(entry.Name()), ".md") && !strings.HasPrefix(entry.Name(), "._") {
+			if entry.IsDir() {
+				t.warn("%s is a folder, in which Backlog.md looks for no tasks; left out", path.Join(folder, entry.Name()))
+			} else if strings.EqualFold(path.Ext(entry.Name()), ".md") && !strings.HasPrefix(entry.Name(), "._") {
 				files = append(files, path.Join(folder, entry.Name()))
 			}
 		}

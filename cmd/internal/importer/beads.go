@@ -81,7 +81,7 @@ func parseBeadsLine(line []byte) (issue beadsIssue, isIssue bool, err error) {
 	switch {
 	case issue.ID == "":
 		return issue, false, errors.New(`has no "id"`)
-	case strings.TrimSpace(issue.Title) == "" && !issue.isTombstone():
+	case strings.TrimSpace(issue.Title+issue.Status) == "":
 		return issue, false, errors.New(`has no "title"`)
 	}
 	return issue, true, nil

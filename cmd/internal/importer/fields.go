@@ -20,7 +20,12 @@ func readFields(front string) fields {
 	for text := range strings.SplitSeq(front+"\nend:", "\n") {
 		if key, _, isField := strings.Cut(text, ":"); isField && key != "" && !strings.ContainsAny(key[:1], " \t-#") {
 			if _, isRepeat := f[name]; name != "" && !isRepeat {
-				f[name] = valuesOf(strings.Join(block, "\n"))
+				written := strings.Join(block, "\n")
+				if name == "title" && strings.IndexAny(strings.TrimSpace(written), `"'>|`) != 0 {
+					f[name] = []string{domain.OneLine(written)} // Whoever types "Fix #12" means no comment.
+				} else {
+					f[name] = valuesOf(written)
+				}
 			}
 			name, block, text = keyword(strings.Trim(key, `"'`)), nil, text[len(key)+1:]
 		}

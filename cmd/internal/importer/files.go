@@ -108,7 +108,9 @@ func (t *tree) isWanted(name string) bool {
 // list returns a folder's entries in byte order, and none if there is no such folder.
 func (t *tree) list(folder string) ([]fs.DirEntry, error) {
 	entries, err := fs.ReadDir(t.files, folder)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if _, isNoLink := fs.ReadLink(t.files, strings.Split(folder, "/")[0]); err != nil && isNoLink == nil {
+		t.warn("%s is behind a link that leads elsewhere; left out", folder)
+	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, unreadable(err)
 	}
 	return entries, nil

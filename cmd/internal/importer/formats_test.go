@@ -82,17 +82,28 @@ func TestTaskMasterKeepsTagsApartAndReadsIDsAsText(t *testing.T) {
 	assert.Equal(t, []task.Criterion{{Text: "x"}, {Text: "y"}}, b.Records[0].Criteria)
 	assert.Contains(t, b.Records[0].Body, "## Details\n\nHow")
 	assert.Equal(t, []string{
-		"line 6: something that is no task stands among the tasks; left out", "line 4: the id z:1.10 is taken or too long; imported as z:1.10#2",
+		"line 6: something that is no task stands among the tasks; left out", "line 4: an earlier record has the id z:1.10; imported as z:1.10#2",
 		`line 4: z:1.10#2 has the unknown status "wontfix"; imported as open`,
 	}, b.Warnings)
 
-	legacy := files{"tasks/tasks.json": `{"meta": {}, "tasks": [{"id": 1, "title": "a", "status": "pending"}]}`}.read(t, "taskmaster", "tasks")
+	legacy := files{
+		"tasks/tasks.json": `{"metadata": {"tasks": [{"id": 1}]}, "tasks": [{"id": 1, "title": "a", "status": "pending"}]}`,
+	}.read(
+		t,
+		"taskmaster",
+		"tasks",
+	)
 	assert.Equal(t, []string{"master:1 open"}, sketch(legacy))
+
+	twins, err := importer.ParseTaskMaster(strings.NewReader(
+		`{"tasks": [{"id": 3, "subtasks": [{"id": 1}]}, {"id": 3, "subtasks": [{"id": 1}, {"id": 2, "dependencies": [1]}]}]}`))
+	require.NoError(t, err)
+	assert.Equal(t, "master:3.2 open ^master:3#2 master:3.1#2", sketch(twins)[4])
 }
 
 const untidyTask = `---
 id: 4.10
-title: [Bug] It: breaks
+title: [Bug] It: breaks #12
 assignee: @someone
 status: in review
 priority: High
@@ -140,7 +151,7 @@ func TestBacklogMDGoesByFrontMatterEvenIfThatIsNoYAML(t *testing.T) {
 		"4.10 in_review ^BACK-7 BACK-4.1 draft-1 task-1", "BACK-4.1 cancelled", "BACK-7 done", "draft-1 deferred", "BACK-7#2 done", "draft-2 cancelled",
 	}, sketch(b))
 	first := b.Records[0]
-	assert.Equal(t, []string{"[Bug] It: breaks", "Folded title", "a", "b"}, append([]string{first.Title, b.Records[1].Title}, first.Labels...))
+	assert.Equal(t, []string{"[Bug] It: breaks #12", "Folded title", "a", "b"}, append([]string{first.Title, b.Records[1].Title}, first.Labels...))
 	assert.Equal(t, []task.Criterion{{Text: "First"}, {Text: "Second"}}, first.Criteria)
 	assert.Equal(t, []task.Comment{{Author: "@bot", Body: "Seen.", CreatedAt: time.Date(2026, 1, 3, 10, 0, 0, 0, time.UTC)}}, first.Comments)
 	assert.Equal(
@@ -149,9 +160,11 @@ func TestBacklogMDGoesByFrontMatterEvenIfThatIsNoYAML(t *testing.T) {
 		first.Body,
 	)
 
-	one, err := readAt("backlog", filepath.Join(sample.write(t, asTyped), "backlog/archive/tasks/e.md"))
-	require.NoError(t, err)
-	assert.Equal(t, []string{"BACK-7#2 done"}, sketch(one))
+	for part, want := range map[string][]string{"archive/tasks/e.md": sketch(b)[4:5], "archive": sketch(b)[4:], "drafts": sketch(b)[3:4]} {
+		some, err := readAt("backlog", filepath.Join(sample.write(t, asTyped), "backlog", part))
+		require.NoError(t, err)
+		assert.Equal(t, want, sketch(some))
+	}
 }
 
 const nestedBoxes = "## 1\n- [x] 1.1 First\n  More on it.\n  * [ ] 1.1.1 Inner\n\t+ [X] Unlabelled\n  - [ ] **1.1.2a:** Next\n" +
@@ -221,6 +234,16 @@ func TestALinkThatLeavesTheBacklogIsNotRead(t *testing.T) {
 	require.NoError(t, err)
 	assert.Empty(t, b.Records[0].Body)
 	assert.Contains(t, b.Warnings[0], "a/spec.md is no plain file")
+}
+
+func FuzzBeads(f *testing.F) {
+	f.Add(`{"id": "a", "title": "t", "priority": 1, "acceptance_criteria": "- x", "created_at": "2026-01-02", "comments": [{"text": "c"}],` +
+		`"dependencies": [{"depends_on_id": "b", "type": "parent-child"}]}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		b, err := importer.ParseBeads(strings.NewReader(text))
+		require.NotEqual(t, domain.Internal, domain.CodeOf(err))
+		require.NotEqual(t, domain.Internal, domain.CodeOf(task.ImportRequest{Format: "beads", Records: b.Records}.Check()))
+	})
 }
 
 func FuzzTaskMaster(f *testing.F) {

@@ -78,8 +78,10 @@ func (b *Backlog) begin(place, id string) task.Record {
 		id = fmt.Sprint(id, "#", b.uses[id])
 	}
 	b.uses[id] = 1
-	if id != written {
-		b.warn("%s: the id %.100s is taken or too long; imported as %s", place, written, id)
+	if strings.HasPrefix(id, written+"#") {
+		b.warn("%s: an earlier record has the id %s; imported as %s", place, written, id)
+	} else if id != written {
+		b.warn("%s: the id %.100q cannot be kept as it is; imported as %s", place, written, id)
 	}
 	return task.Record{ExternalID: id, Place: place}
 }

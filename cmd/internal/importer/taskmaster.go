@@ -83,7 +83,7 @@ func (r *masterReader) file() (tags []masterTag, err error) {
 		switch {
 		case strings.EqualFold(name, "tasks") && r.next() == '[':
 			return tagged("master")
-		case r.next() != '{':
+		case r.next() != '{', name == "meta", name == "metadata":
 			return r.skip()
 		}
 		return r.members(func(key string) error {

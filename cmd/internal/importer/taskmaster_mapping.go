@@ -40,23 +40,19 @@ func (t masterTask) text(field string) string {
 
 // addSiblings adds the tasks of one tag or parent. Each one's id is tag, then within, then its own.
 func (b *Backlog) addSiblings(tag, within, parent string, siblings []masterTask) error {
-	ids, isSibling := make([]string, len(siblings)), map[string]bool{}
+	ids, records, named := make([]string, len(siblings)), make([]task.Record, len(siblings)), map[string]string{}
 	for i, t := range siblings {
 		if ids[i] = t.text("id"); ids[i] == "" {
 			ids[i] = fmt.Sprint("item-", i+1)
 			b.warn("line %d: a task has no id; imported as %s", t.line, tag+within+ids[i])
 		}
-		isSibling[ids[i]] = true
+		records[i] = b.masterRecord(t, tag+within+ids[i])
+		named[ids[i]] = cmp.Or(named[ids[i]], records[i].ExternalID)
 	}
 	for i, t := range siblings {
-		record := b.masterRecord(t, tag+within+ids[i])
+		record := records[i]
 		record.Parent = parent
-		for _, reference := range t.values("dependencies") {
-			if isSibling[reference] {
-				reference = within + reference
-			}
-			record.DependsOn = append(record.DependsOn, tag+reference)
-		}
+		record.DependsOn = domain.Map(t.values("dependencies"), func(reference string) string { return cmp.Or(named[reference], tag+reference) })
 		if err := b.add(record); err != nil {
 			return err
 		}
