@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"net"
 	"strings"
 	"time"
 
@@ -51,7 +53,7 @@ func Open(ctx context.Context, url string, options ...Option) (*pgxpool.Pool, er
 	config.ConnConfig.RuntimeParams["application_name"] = "sinaris"
 	// Every statement is short; compiling one costs more than running it.
 	config.ConnConfig.RuntimeParams["jit"] = "off"
-	config.AfterConnect = scanTimesInUTC
+	config.AfterConnect = registerTypes
 	for _, option := range options {
 		option(config.ConnConfig)
 	}
@@ -67,12 +69,13 @@ func Open(ctx context.Context, url string, options ...Option) (*pgxpool.Pool, er
 	return pool, nil
 }
 
-func scanTimesInUTC(_ context.Context, conn *pgx.Conn) error {
+func registerTypes(_ context.Context, conn *pgx.Conn) error {
 	conn.TypeMap().RegisterType(&pgtype.Type{
 		Name:  "timestamptz",
 		OID:   pgtype.TimestamptzOID,
 		Codec: &pgtype.TimestamptzCodec{ScanLocation: time.UTC},
 	})
+	conn.TypeMap().RegisterType(&pgtype.Type{Name: "uuid", OID: pgtype.UUIDOID, Codec: uuidCodec{}})
 	return nil
 }
 
@@ -93,10 +96,12 @@ func IsMissing(err error) bool {
 	return errors.Is(err, pgx.ErrNoRows)
 }
 
-// IsUnreachable reports whether err says that no connection to Postgres could be made.
+// IsUnreachable reports whether err says that no connection to Postgres could be made, or that one was lost.
 func IsUnreachable(err error) bool {
-	_, unreachable := errors.AsType[*pgconn.ConnectError](err)
-	return unreachable
+	_, isUnmade := errors.AsType[*pgconn.ConnectError](err)
+	_, isBroken := errors.AsType[*net.OpError](err)
+	isEnded := errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) || isOfClass(err, "57P") || isOfClass(err, "08")
+	return isUnmade || isBroken || isEnded
 }
 
 // IsViolation reports whether err says that a statement broke a constraint.

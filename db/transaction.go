@@ -16,31 +16,43 @@ const rollbackTimeout = 5 * time.Second
 // Write runs work in one READ COMMITTED transaction, and commits if it returns nil.
 // Each statement sees what was committed before it began, so work locks first and reads second.
 func Write(ctx context.Context, pool *pgxpool.Pool, work func(*query.Queries) error) error {
-	return transact(ctx, pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, work)
+	return transact(ctx, pool, "begin isolation level read committed", work)
 }
 
 // Snapshot runs work against one unchanging view of the database.
 func Snapshot(ctx context.Context, pool *pgxpool.Pool, work func(*query.Queries) error) error {
-	return transact(ctx, pool, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, work)
+	return transact(ctx, pool, "begin isolation level repeatable read read only", work)
 }
 
-func transact(ctx context.Context, pool *pgxpool.Pool, options pgx.TxOptions, work func(*query.Queries) error) error {
-	tx, err := pool.BeginTx(ctx, options)
+func transact(ctx context.Context, pool *pgxpool.Pool, begin string, work func(*query.Queries) error) error {
+	conn, err := pool.Acquire(ctx)
 	if err != nil {
 		return fmt.Errorf("begin: %w", err)
 	}
-	defer func() {
-		// A rollback under a cancelled context would cost the connection.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), rollbackTimeout)
-		defer cancel()
-		_ = tx.Rollback(ctx) // Does nothing after a commit, and closes the connection if it fails.
-	}()
+	defer conn.Release() // The pool closes one that is still in a transaction.
+	defer rollBack(ctx, conn.Conn())
 
-	if err := work(query.New(tx)); err != nil {
+	statements := &pipelined{conn: conn.Conn()}
+	statements.hold(begin)
+	if err := work(query.New(statements)); err != nil {
 		return err
 	}
-	if err := tx.Commit(ctx); err != nil {
+	switch tag, err := statements.execute(ctx, "commit"); {
+	case err != nil:
 		return fmt.Errorf("commit: %w", err)
+	case tag.String() != "COMMIT":
+		return pgx.ErrTxCommitRollback
 	}
 	return nil
+}
+
+func rollBack(ctx context.Context, conn *pgx.Conn) {
+	const idle = 'I'
+	if conn.PgConn().TxStatus() == idle {
+		return
+	}
+	// Under a cancelled context it would cost the connection.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), rollbackTimeout)
+	defer cancel()
+	_, _ = conn.Exec(ctx, "rollback")
 }

@@ -12,7 +12,8 @@ select pg_advisory_xact_lock(2, 0);
 select pg_advisory_xact_lock(3, hashtext(sqlc.arg(workspace_id)::uuid::text));
 
 -- name: LockGraphShared :exec
-select pg_advisory_xact_lock_shared(3, hashtext(sqlc.arg(workspace_id)::uuid::text));
+-- What follows looks rows up by lists of keys, for which Postgres would plan anew each time, at five times the cost of running it.
+select pg_advisory_xact_lock_shared(3, hashtext(sqlc.arg(workspace_id)::uuid::text)), set_config('plan_cache_mode', 'force_generic_plan', true);
 
 -- name: LockSessionNames :exec
 select pg_advisory_xact_lock(4, hashtext(sqlc.arg(workspace_id)::uuid::text));

@@ -39,9 +39,10 @@ func (q *Queries) LockGraph(ctx context.Context, workspaceID uuid.UUID) error {
 }
 
 const lockGraphShared = `-- name: LockGraphShared :exec
-select pg_advisory_xact_lock_shared(3, hashtext($1::uuid::text))
+select pg_advisory_xact_lock_shared(3, hashtext($1::uuid::text)), set_config('plan_cache_mode', 'force_generic_plan', true)
 `
 
+// What follows looks rows up by lists of keys, for which Postgres would plan anew each time, at five times the cost of running it.
 func (q *Queries) LockGraphShared(ctx context.Context, workspaceID uuid.UUID) error {
 	_, err := q.db.Exec(ctx, lockGraphShared, workspaceID)
 	return err

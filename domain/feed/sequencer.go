@@ -16,8 +16,8 @@ const (
 	// notifyChannel is named in the queries OutboxSequence and FeedNudge too.
 	notifyChannel = "sinaris_feed"
 	sequenceBatch = 1000
-	// gatherDelay lets a burst of writes share one batch.
-	gatherDelay = 5 * time.Millisecond
+	// batchInterval lets the writes of a busy Hub share batches. That of a quiet one is numbered at once.
+	batchInterval = 25 * time.Millisecond
 	// sweepInterval bounds the wait after a lost notification, or for events that a killed Hub left in the outbox.
 	sweepInterval = 2 * time.Second
 )
@@ -55,13 +55,13 @@ func (s *Service) sequence(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-s.store.Committed():
-			time.Sleep(gatherDelay)
 		case <-sweep.C:
 			s.refreshAll(ctx)
 		}
 		if err := s.drain(ctx); err != nil && ctx.Err() == nil {
 			s.log.ErrorContext(ctx, "could not number new events", "cause", err)
 		}
+		time.Sleep(batchInterval)
 	}
 }
 

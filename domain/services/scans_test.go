@@ -2,7 +2,6 @@ package services_test
 
 import (
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -11,7 +10,6 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/feed"
-	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
 )
 
@@ -27,7 +25,7 @@ func TestNoHotQueryScansALargeTable(t *testing.T) {
 	must(w.Tasks.Note(ctx, agent, "T-7", task.NoteRequest{Body: "An event of its own"}))
 	dbtest.AddEvents(t, w.Pool, w.Person.Workspace.ID, tasks)
 	must(w.Feed.Head(ctx, w.Person))
-	require.NoError(t, store.New(w.Pool, time.Now).FoldTallies(ctx))
+	require.NoError(t, w.Store.FoldTallies(ctx))
 	dbtest.Analyze(t, w.Pool)
 
 	for name, useCase := range map[string]func(){
