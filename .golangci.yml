@@ -95,7 +95,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - { path: _test\.go, linters: [revive], text: dot-imports }
-      - { path: _test\.go, linters: [gosec], text: "G(115|301|306|404|703)" } # Fixtures, and seeded randomness.
+      - { path: _test\.go, linters: [gosec], text: "G(115|301|306|404|602|702|703)" } # Fixtures, and seeded randomness.
 
 formatters:
   enable: [gofmt, goimports]

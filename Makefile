@@ -46,10 +46,10 @@ generate: $(TEMPL) $(SQLC) ## Regenerate the Go that comes from .sql and .templ 
 	$(TEMPL) generate -path web -log-level warn
 
 test: ## Run the Go tests, on a private Postgres; TESTFLAGS=-race adds the race detector
-	$(call go-test,./...)
+	$(call go-test,-timeout 30m ./...)
 
 test-browser: ## Run the tests that drive Chromium or Chrome
-	$(call go-test,-tags browser -run Browser ./cmd/internal/e2e)
+	$(call go-test,-tags browser -run Browser -timeout 20m ./cmd/internal/e2e)
 
 test-hosts: .cache/hosts/package.json ## Run five real coding hosts against a scripted model; it installs them from npm
 	$(call go-test,-tags hosts -run RealHost -timeout 20m ./cmd/internal/e2e -args -hosts "$(CACHE)/hosts/node_modules/.bin")

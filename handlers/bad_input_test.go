@@ -37,12 +37,14 @@ type schema struct {
 
 type openAPI struct {
 	Components struct{ Schemas map[string]schema }
-	Paths      map[string]map[string]struct {
-		OperationID string
-		Parameters  []struct{ Name, In string }
-		RequestBody struct {
-			Content map[string]struct{ Schema schema }
-		}
+	Paths      map[string]map[string]documented
+}
+
+type documented struct {
+	OperationID string
+	Parameters  []struct{ Name, In string }
+	RequestBody struct {
+		Content map[string]struct{ Schema schema }
 	}
 }
 
@@ -124,6 +126,30 @@ func fill(path, workspace, bad string) string {
 	return strings.Join(parts, "/")
 }
 
+type badRequest struct{ address, body string }
+
+func (d openAPI) badRequests(op documented, path, workspace string) (requests []badRequest) {
+	body, hasBody := op.RequestBody.Content["application/json"]
+	for _, bad := range []string{"%00", "%ff", "T-99999999999999999999", "T-9223372036854775807", "9223372036854775807"} {
+		if strings.Count(path, "{") > strings.Count(path, "{workspaceId}") {
+			requests = append(requests, badRequest{fill(path, workspace, bad), d.sound(body.Schema)})
+		}
+	}
+	address := fill(path, workspace, "")
+	for _, parameter := range op.Parameters {
+		for _, bad := range []string{"\x00", "\xff", "-1", "2147483648", "9223372036854775807", "1e99", strings.Repeat("x", 5_000)} {
+			if parameter.In == "query" {
+				requests = append(requests, badRequest{address: address + "?" + url.Values{parameter.Name: {bad}}.Encode()})
+			}
+		}
+	}
+	bodies := []string{"", "[", strings.Repeat("[", 20_000)}
+	if hasBody {
+		bodies = append(bodies, d.spoilt(body.Schema)...)
+	}
+	return append(requests, domain.Map(bodies, func(body string) badRequest { return badRequest{address, body} })...)
+}
+
 func TestNoBadInputToAnyOperationGetsA500(t *testing.T) {
 	t.Parallel()
 	h := newHub(t)
@@ -138,33 +164,13 @@ func TestNoBadInputToAnyOperationGetsA500(t *testing.T) {
 
 	for _, path := range slices.Sorted(maps.Keys(d.Paths)) {
 		for method, op := range d.Paths[path] {
-			try := func(c caller, address, body string) {
-				reply := c.do(strings.ToUpper(method), address, body)
-				assert.Less(t, reply.status, http.StatusInternalServerError, "%s %.200s %.300s", op.OperationID, address, body)
+			for _, request := range d.badRequests(op, path, workspace) {
+				reply := owner.do(strings.ToUpper(method), request.address, request.body)
+				assert.Less(t, reply.status, http.StatusInternalServerError, "%s %.200s %.300s", op.OperationID, request.address, request.body)
 				assert.NotEqual(t, http.StatusUnauthorized, reply.status, "the test has shut itself out")
 				if sent++; op.OperationID == "workspace.archive" {
 					h.must(h.Workspaces.Unarchive(t.Context(), h.Person))
 				}
-			}
-			body, hasBody := op.RequestBody.Content["application/json"]
-			for _, bad := range []string{"%00", "%ff", "T-99999999999999999999", "T-9223372036854775807", "9223372036854775807"} {
-				if strings.Count(path, "{") > strings.Count(path, "{workspaceId}") {
-					try(owner, fill(path, workspace, bad), d.sound(body.Schema))
-				}
-			}
-			for _, parameter := range op.Parameters {
-				for _, bad := range []string{"\x00", "\xff", "-1", "2147483648", "9223372036854775807", "1e99", strings.Repeat("x", 5_000)} {
-					if parameter.In == "query" {
-						try(owner, fill(path, workspace, "")+"?"+url.Values{parameter.Name: {bad}}.Encode(), "")
-					}
-				}
-			}
-			bodies := []string{"", "[", strings.Repeat("[", 20_000)}
-			if hasBody {
-				bodies = append(bodies, d.spoilt(body.Schema)...)
-			}
-			for _, body := range bodies {
-				try(owner, fill(path, workspace, ""), body)
 			}
 		}
 	}

@@ -44,7 +44,8 @@ func laneOfStep(step pipeline.Step) task.Lane {
 		return "failed"
 	}
 	return map[pipeline.StepStatus]task.Lane{
-		pipeline.StepPending: "ready", pipeline.StepRunning: "in_progress", pipeline.StepDone: "done", pipeline.StepFailed: "failed", pipeline.StepSkipped: "deferred",
+		pipeline.StepPending: "ready", pipeline.StepRunning: "in_progress", pipeline.StepDone: "done",
+		pipeline.StepFailed: "failed", pipeline.StepSkipped: "deferred",
 	}[step.Status]
 }
 

@@ -22,8 +22,8 @@ func RowsRead(tb testing.TB, pool *pgxpool.Pool) (rows int64) {
 	return rows
 }
 
-// Analyze has the planner count every table, as autovacuum soon would.
-func Analyze(tb testing.TB, pool *pgxpool.Pool) {
+// Analyse has the planner count every table, as autovacuum soon would.
+func Analyse(tb testing.TB, pool *pgxpool.Pool) {
 	tb.Helper()
 	if _, err := pool.Exec(tb.Context(), "vacuum analyze"); err != nil {
 		tb.Fatal(err)

@@ -21,7 +21,7 @@ func Backlog(size int) []task.Record {
 	for i := range records {
 		r := task.Record{
 			ExternalID: name(i), Title: fmt.Sprint("Task ", i, " of a generated backlog"), Body: strings.Repeat("Some words about the work. ", 12),
-			Status: task.Done, Priority: new(int32(i % 5)), //nolint:gosec // It is under 5.
+			Status: task.Done, Priority: new(int32(i % 5)),
 		}
 		switch {
 		case i < chain:

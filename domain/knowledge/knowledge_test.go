@@ -63,7 +63,8 @@ func TestOneSearchCoversEveryKind(t *testing.T) {
 	w := shaped(t)
 	for request, want := range map[knowledge.SearchRequest]string{
 		{Text: "retries"}: "T-3 PH-1 P-1 D-1 MEM-1", {Text: "BUDGET, retry"}: "T-3 PH-1", {Text: "retry", Kind: knowledge.Decision}: "D-1",
-		{Text: "timing"}: "T-3", {Text: "udget"}: "", {Text: "three zebras"}: "", {Text: "three zebras", AnyWord: true}: "D-1", {Text: "net/dial.go"}: "T-3", {Text: "% _ \\ the"}: "",
+		{Text: "timing"}: "T-3", {Text: "udget"}: "", {Text: "three zebras"}: "", {Text: "three zebras", AnyWord: true}: "D-1",
+		{Text: "net/dial.go"}: "T-3", {Text: "% _ \\ the"}: "",
 	} {
 		list, err := w.Knowledge.Search(t.Context(), w.Person, request)
 		assert.ElementsMatch(t, strings.Fields(want), ids(t, list, err), request)

@@ -119,7 +119,8 @@ func TestABadMemoryIsRefused(t *testing.T) {
 func rememberPets(t *testing.T, w *World) memory.QueryRequest {
 	t.Helper()
 	for body, embedding := range map[string]memory.Embedding{
-		"A cat": {Model: "m", Vector: []float32{1, 0.1}}, "A dog": {Model: "m", Vector: []float32{0, 1}}, "A lynx": {Model: "other", Vector: []float32{1, 0}}, "A puma": {Model: "m", Vector: []float32{1, 0, 0}},
+		"A cat": {Model: "m", Vector: []float32{1, 0.1}}, "A dog": {Model: "m", Vector: []float32{0, 1}},
+		"A lynx": {Model: "other", Vector: []float32{1, 0}}, "A puma": {Model: "m", Vector: []float32{1, 0, 0}},
 	} {
 		_, err := w.Memories.Embed(t.Context(), w.Person, w.Remember(w.Person, body).ID.String(), embedding)
 		require.NoError(t, err)

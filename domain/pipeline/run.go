@@ -57,7 +57,7 @@ type Summary struct {
 	Pipeline         string               `json:"pipeline"`
 	Goal             string               `json:"goal"`
 	Task             *domain.TaskID       `json:"task_id,omitempty"`
-	Status           Status               `json:"status" enum:"running,interrupted,failed,cancelled,completed,awaiting_approval,ready,approved,rejected,applied,rolled_back"`
+	Status           Status               `json:"status" enum:"running,interrupted,failed,cancelled,completed,awaiting_approval,ready,approved,rejected,applied,rolled_back"` //nolint:lll // A tag cannot wrap.
 	RequiresApproval bool                 `json:"requires_approval" doc:"Whether its risk, or a chain, keeps its patch from being applied until people approve."`
 	Failure          string               `json:"failure,omitempty"`
 	Patch            *Patch               `json:"patch,omitempty"`

@@ -26,7 +26,7 @@ func TestNoHotQueryScansALargeTable(t *testing.T) {
 	dbtest.AddEvents(t, w.Pool, w.Person.Workspace.ID, tasks)
 	must(w.Feed.Head(ctx, w.Person))
 	require.NoError(t, w.Store.FoldTallies(ctx))
-	dbtest.Analyze(t, w.Pool)
+	dbtest.Analyse(t, w.Pool)
 
 	for name, useCase := range map[string]func(){
 		"claim and complete": func() {

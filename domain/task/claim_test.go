@@ -299,7 +299,10 @@ func holding(t *testing.T, w *World, work func(*store.Tx) error) (commit func())
 	held, release, committed := make(chan error), make(chan struct{}), make(chan error)
 	go func() {
 		_, err := store.Write(t.Context(), w.Store, w.Person, func(tx *store.Tx) (bool, error) {
-			held <- work(tx)
+			workErr := work(tx)
+			// A statement without a result waits to be sent with the next one that has one.
+			_, sendErr := tx.OutboxLastID(t.Context())
+			held <- errors.Join(workErr, sendErr)
 			<-release
 			return true, nil
 		})

@@ -67,7 +67,7 @@ func (r *Reader) Next() (kind string, data []byte, err error) {
 		return "", nil, r.end(l)
 	}
 	if err := r.check(l); err != nil {
-		return "", nil, r.refuse("%s", err)
+		return "", nil, r.refuse("%.500s", err)
 	}
 	r.Counts[l.Type]++
 	r.records++
@@ -129,7 +129,7 @@ func (r *Reader) check(l line) error {
 			return err
 		}
 		if err := r.shapes.check(l.Type, field, value); err != nil {
-			return fmt.Errorf("the %s of the %s is wrong: %.300s", field, l.Type, err)
+			return fmt.Errorf("the %s of the %s is wrong: %w", field, l.Type, err)
 		}
 		values[field] = value
 	}
@@ -144,7 +144,7 @@ func (r *Reader) end(l line) error {
 		return r.refuse("it should have %d records, and has %d", l.Records, r.records)
 	}
 	if err := r.runs.end(); err != nil {
-		return r.refuse("%s", err)
+		return r.refuse("%.500s", err)
 	}
 	if _, err := r.read(); !errors.Is(err, io.EOF) {
 		return r.refuse("something follows the export's last line")

@@ -40,7 +40,8 @@ Its servers run as you. One from a repository, cloned or not, needs your consent
 			if *consents || !source.IsFromRepository() || a.confirm("Install "+m.Name+"? Its servers run as you, with no sandbox.", additionsOf(m)...) {
 				return nil
 			}
-			return domain.Errorf(domain.ApprovalRequired, "nothing was installed: %s comes from a repository, and would add\n%s", m.Name, strings.Join(additionsOf(m), "\n")).
+			additions := strings.Join(additionsOf(m), "\n")
+			return domain.Errorf(domain.ApprovalRequired, "nothing was installed: %s comes from a repository, and would add\n%s", m.Name, additions).
 				Next("if you trust it, run this again with --yes")
 		})
 		return pluginResult{installed}, err

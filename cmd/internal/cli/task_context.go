@@ -71,7 +71,7 @@ func (a *app) fetchWholePacket(ctx context.Context, path string, budget int) (pa
 func (a *app) filesFor(ctx context.Context, p packet.Packet) ([]packet.File, error) {
 	const patience, mostFiles = 10 * time.Second, 8
 	if _, err := repo.Open(a.checkout.Root); err != nil {
-		return nil, nil //nolint:nilerr // Outside git there is no index, which is no news.
+		return nil, nil // Outside git there is no index, which is no news.
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()

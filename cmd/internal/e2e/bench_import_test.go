@@ -51,7 +51,7 @@ func (p project) measure(b *testing.B, name string, tasks int, args ...string) {
 	p.must("hub", "stop")
 	p = p.startProject()
 	cmd := p.command(b.Context(), args...)
-	elapsed, _ := timed(b, cmd)
+	elapsed := timed(b, cmd)
 	b.ReportMetric(float64(elapsed.Microseconds())/float64(tasks), name+"-µs/task")
 	b.ReportMetric(float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024, name+"-cli-MB")
 	b.ReportMetric(memoryMB(b, p.hub.PID, "VmHWM"), name+"-hub-MB")

@@ -18,9 +18,9 @@ func BenchmarkFullReview(b *testing.B) {
 
 	var together, inTurn []time.Duration
 	for range rounds {
-		elapsed, _ := timed(b, p.command(b.Context(), "pipeline", "run", "full-review", "counting words"))
+		elapsed := timed(b, p.command(b.Context(), "pipeline", "run", "full-review", "counting words"))
 		together = append(together, elapsed)
-		elapsed, _ = timed(b, p.command(b.Context(), "pipeline", "run", "full-review", "counting words", "--concurrency", "1"))
+		elapsed = timed(b, p.command(b.Context(), "pipeline", "run", "full-review", "counting words", "--concurrency", "1"))
 		inTurn = append(inTurn, elapsed)
 	}
 

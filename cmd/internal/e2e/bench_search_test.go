@@ -44,22 +44,22 @@ func BenchmarkSearch(b *testing.B) {
 			print "M 644 inline " $0 "\ndata 0" }' | git fast-import --quiet
 		sleep 2; git add -A; git -c gc.auto=0 -c user.name=a -c user.email=a@example.com commit -qm all`))
 	p := s.startProject()
-	learning, _ := timed(b, p.command(b.Context(), "learn"))
+	learning := timed(b, p.command(b.Context(), "learn"))
 
 	var searches, edited, greps []time.Duration
 	for round := range rounds {
-		elapsed, _ := timed(b, p.command(b.Context(), "search", "close idle connections after a timeout"))
+		elapsed := timed(b, p.command(b.Context(), "search", "close idle connections after a timeout"))
 		searches = append(searches, elapsed)
 
 		require.NoError(b, p.sh(fmt.Sprintf("echo '// Edit %d.' >> part0/net/http/transport.go", round)))
-		elapsed, _ = timed(b, p.command(b.Context(), "search", "close idle connections after a timeout"))
+		elapsed = timed(b, p.command(b.Context(), "search", "close idle connections after a timeout"))
 		edited = append(edited, elapsed)
 		require.NoError(b, p.sh("touch -t 202001010000 part0/net/http/transport.go"))
 		p.must("learn")
 
 		grep := exec.CommandContext(b.Context(), "git", "grep", "-il", "idle connections")
 		grep.Dir, grep.Env = p.dir, p.env
-		elapsed, _ = timed(b, grep)
+		elapsed = timed(b, grep)
 		greps = append(greps, elapsed)
 	}
 	b.ReportMetric(0, "ns/op")

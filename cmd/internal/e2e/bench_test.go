@@ -22,7 +22,7 @@ import (
 // The benchmarks take their own samples and report medians, so they run with -benchtime 1x.
 // Each Hub has its private Postgres, with fsync and synchronous commit on.
 
-func timed(b *testing.B, cmd *exec.Cmd) (time.Duration, []byte) {
+func timed(b *testing.B, cmd *exec.Cmd) time.Duration {
 	b.Helper()
 	var output bytes.Buffer
 	cmd.Stdout = &output
@@ -30,7 +30,7 @@ func timed(b *testing.B, cmd *exec.Cmd) (time.Duration, []byte) {
 	err := cmd.Run()
 	elapsed := time.Since(start)
 	require.NoError(b, err, output.String())
-	return elapsed, output.Bytes()
+	return elapsed
 }
 
 func medianMS(samples []time.Duration) float64 {
@@ -55,7 +55,7 @@ func BenchmarkCommands(b *testing.B) {
 		// Let the Hub number the last write's events, so that the work slows no program.
 		get(b, p.api(""), "/events?limit=1")
 		time.Sleep(10 * time.Millisecond)
-		elapsed, _ := timed(b, cmd)
+		elapsed := timed(b, cmd)
 		samples[name] = append(samples[name], elapsed)
 	}
 	for range rounds {
@@ -95,7 +95,7 @@ func BenchmarkStart(b *testing.B) {
 	for range rounds {
 		for i, s := range []shell{p.shell, outside} {
 			s.must("hub", "stop")
-			elapsed, _ := timed(b, s.command(b.Context(), "hub", "--detach"))
+			elapsed := timed(b, s.command(b.Context(), "hub", "--detach"))
 			samples[i] = append(samples[i], elapsed)
 		}
 	}
@@ -122,7 +122,7 @@ func BenchmarkWideEpic(b *testing.B) {
 			require.NoError(b, err)
 			p.must("task", "claim")
 
-			elapsed, _ := timed(b, p.command(b.Context(), "task", "complete", "--message", domaintest.Report))
+			elapsed := timed(b, p.command(b.Context(), "task", "complete", "--message", domaintest.Report))
 
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(float64(elapsed.Milliseconds()), "complete-ms")
@@ -140,7 +140,7 @@ func BenchmarkSaveDesign(b *testing.B) {
 	save := func(file document.File) time.Duration {
 		path := filepath.Join(p.dir, filepath.Base(file.Path))
 		require.NoError(b, os.WriteFile(path, []byte(file.Content), 0o644))
-		elapsed, _ := timed(b, p.command(b.Context(), "phase", "save", path))
+		elapsed := timed(b, p.command(b.Context(), "phase", "save", path))
 		return elapsed
 	}
 	tasks := []string{"t0", "t1 t0"}

@@ -19,11 +19,10 @@ import (
 	"github.com/sinaris/sinaris/domain/task"
 )
 
-func (p project) withSamplePlan() project {
+func (p project) withSamplePlan() {
 	p.tb.Helper()
 	require.NoError(p.tb, os.CopyFS(p.dir, Sample()))
 	require.NoError(p.tb, p.sh("sinaris guide publish; sinaris phase save .sinaris/phases/count-words.md; git add -A; git commit -qm plan"))
-	return p
 }
 
 func (s shell) taskNow(id string) task.Task {
@@ -216,7 +215,8 @@ func TestChecksRunOnlyOnceAPersonAllowsThemAndThenInACopy(t *testing.T) {
 
 func TestAReviewersObjectionsGoBackForABoundedNumberOfRounds(t *testing.T) {
 	p, model := startCastProject(t)
-	const objecting = `{"result": {"summary": "No.", "confidence": 1, "verdict": "request_changes", "findings": [{"severity": "blocker", "message": "Too terse"}]}}`
+	const objecting = `{"result": {"summary": "No.", "confidence": 1, "verdict": "request_changes",
+		"findings": [{"severity": "blocker", "message": "Too terse"}]}}`
 	model.say("docs", calling(use("log", "since", "v1"), use("write", "path", "CHANGELOG.md", "content", "x\n")))
 	model.say("reviewer", objecting, objecting)
 	require.NoError(t, p.sh("git tag v1; git commit -q --allow-empty -m 'Nothing'; touch a; git add a; git commit -qm 'Count lines'"))
@@ -282,7 +282,9 @@ func TestASavedPlanIsADraftThatPassesTheNormalGate(t *testing.T) {
 func TestWithNoProviderEachCommandSaysHowToSetOneUp(t *testing.T) {
 	p, _ := startGitProject(t, 0)
 	p.must("task", "create", "--title", "t")
-	for _, line := range []string{"plan it", "implement it", "implement --task T-1", "pipeline run full-review it", "docs readme", "docs changelog", "docs migration"} {
+	for _, line := range []string{
+		"plan it", "implement it", "implement --task T-1", "pipeline run full-review it", "docs readme", "docs changelog", "docs migration",
+	} {
 		_, err := try[struct{}](p.shell, strings.Fields(line)...)
 		assert.Contains(t, Refused(t, domain.NotReady, err).Hint, "sinaris provider list", line)
 	}

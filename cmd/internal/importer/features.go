@@ -87,7 +87,7 @@ func (f featureFormat) place(given string) (home, only string, isHome bool) {
 	isFeature := slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return isFeatureFile(entry.Name()) })
 	isInHome := filepath.Base(filepath.Dir(given)) == path.Base(f.homes[0])
 	for _, inside := range f.homes {
-		if isFolder(given, inside) && !(isFeature && isInHome) {
+		if isFolder(given, inside) && (!isFeature || !isInHome) {
 			return filepath.Join(given, inside), "", f.archive != ""
 		}
 	}

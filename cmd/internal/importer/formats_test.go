@@ -189,7 +189,8 @@ func TestOpenSpecNestsBoxesAndCancelsWhatAnArchiveLeftUnticked(t *testing.T) {
 	assert.Equal(t, []string{"idea#2 deferred"}, sketch(one))
 }
 
-const parallelBoxes = "# A\n- [x] T001 Set up\n- [ ] T002 [P] [US1] Left\n- [ ] Reviewed?\n- [ ] **T003** [P] Right\n# B\n- [ ] [T004] [P] Later\n- [ ] T005-T006 Last\n"
+const parallelBoxes = "# A\n- [x] T001 Set up\n- [ ] T002 [P] [US1] Left\n- [ ] Reviewed?\n- [ ] **T003** [P] Right\n" +
+	"# B\n- [ ] [T004] [P] Later\n- [ ] T005-T006 Last\n"
 
 func TestSpecKitRunsParallelBoxesAsOneStep(t *testing.T) {
 	t.Parallel()

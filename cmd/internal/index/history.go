@@ -134,7 +134,7 @@ func (h history) weigh(r *ranking) (trust float64) {
 		}
 		c := h.Commits[age]
 		share := 1 / math.Sqrt(float64(len(c.Files)))
-		alike := math.Pow(likeness, 3) * share * (0.3 + decay(age, lastingLife))
+		alike := likeness * likeness * likeness * share * (0.3 + decay(age, lastingLife))
 		latest, recent := decay(age, latestLife)*share, decay(age, recentLife)*share
 		for _, path := range c.Files {
 			if f := r.byPath[path]; f != nil {

@@ -65,11 +65,12 @@ func Open(ctx context.Context, cache, root string) (*Index, error) {
 		db, err = openStore(ctx, folder, root)
 		return err
 	})
-	if errors.Is(err, ErrDamaged) {
+	switch {
+	case errors.Is(err, ErrDamaged):
 		return nil, err
-	} else if errors.Is(err, bolterrors.ErrTimeout) {
+	case errors.Is(err, bolterrors.ErrTimeout):
 		return nil, domain.Errorf(domain.Timeout, "another command is still using this checkout's index").Next("try again when it has ended")
-	} else if err != nil {
+	case err != nil:
 		return nil, domain.Errorf(domain.Invalid, "the index in %s cannot be opened: %s", folder, err).
 			Next("set XDG_CACHE_HOME to a folder that can be written")
 	}
@@ -97,7 +98,12 @@ func openStore(ctx context.Context, folder, root string) (*bbolt.DB, error) {
 	} else if err != nil {
 		return nil, damaged(err)
 	}
-	if db.View(func(tx *bbolt.Tx) error { return tx.ForEach(func([]byte, *bbolt.Bucket) error { return fs.ErrExist }) }) != nil {
+	var isSetUp bool
+	_ = db.View(func(tx *bbolt.Tx) error { // It fails only once the store is closed.
+		isSetUp = tx.Bucket(filesBucket) != nil
+		return nil
+	})
+	if isSetUp {
 		return db, nil
 	}
 	err = db.Update(func(tx *bbolt.Tx) error {
@@ -119,7 +125,8 @@ func prune(all string) {
 	folders, _ := os.ReadDir(all)
 	for _, folder := range folders {
 		root, err := os.ReadFile(filepath.Join(all, folder.Name(), rootName))
-		if _, statErr := os.Stat(string(root)); err == nil && len(root) > 0 && errors.Is(statErr, fs.ErrNotExist) {
+		_, statErr := os.Stat(string(root)) //nolint:gosec // We wrote that path, and only look.
+		if err == nil && len(root) > 0 && errors.Is(statErr, fs.ErrNotExist) {
 			_ = os.RemoveAll(filepath.Join(all, folder.Name()))
 		}
 	}

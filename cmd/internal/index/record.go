@@ -135,7 +135,7 @@ func (l lexicon) recordOf(file, text string) (r record) {
 	}
 	subject, isTest := subjectOf(file)
 	r.Module, r.Subject, r.IsTest = moduleTerm(moduleOf(file)), hashOf(subject), isTest
-	r.NameTerms = uint8(min(len(l.distinct(strings.TrimSuffix(path.Base(file), path.Ext(file)))), math.MaxUint8)) //nolint:gosec // It is bounded.
+	r.NameTerms = uint8(min(len(l.distinct(strings.TrimSuffix(path.Base(file), path.Ext(file)))), math.MaxUint8))
 	r.Outline, r.entries = xxhash.Sum64String(shape.text(file)), pack(usages)
 	return r
 }

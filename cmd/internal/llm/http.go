@@ -86,7 +86,7 @@ func send(ctx context.Context, p Provider, c call) (*http.Response, error) {
 		request.Header.Set(name, value)
 	}
 	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	response, err := client.Do(request) //nolint:gosec // The user has chosen the address.
+	response, err := client.Do(request)
 	if failed, isFailed := errors.AsType[*url.Error](err); isFailed {
 		// What cannot be dialled at all will not be there in a second.
 		dial, isOfNetwork := errors.AsType[*net.OpError](err)

@@ -111,7 +111,8 @@ func TestAMistakeInTheSettingsIsNamed(t *testing.T) {
 	t.Parallel()
 	home := config.Home{Config: t.TempDir()}
 	for file, said := range map[string]string{
-		"\ufefforder = ['opnai']\r\n": `"opnai"`, "[providers.openai]\nkey = 'x'": "providers.toml:2 cannot be used: there is no setting providers.openai.key", "order = [": "providers.toml:1",
+		"\ufefforder = ['opnai']\r\n":   `"opnai"`,
+		"[providers.openai]\nkey = 'x'": "providers.toml:2 cannot be used: there is no setting providers.openai.key", "order = [": "providers.toml:1",
 	} {
 		require.NoError(t, os.WriteFile(llm.SettingsPath(home), []byte(file), 0o600))
 		_, err := llm.Load(home, func(string) string { return "" })
