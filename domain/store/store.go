@@ -3,6 +3,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -92,7 +93,10 @@ func Rehearse[T any](ctx context.Context, s *Store, actor domain.Actor, work fun
 	var result T
 	_, err := Write(WithRequest(ctx, Request{}), s, actor, func(tx *Tx) (_ struct{}, err error) {
 		result, err = work(tx)
-		tx.BeforeCommit(func(context.Context) error { return errRehearsed })
+		tx.BeforeCommit(func(ctx context.Context) error {
+			_, err := tx.Conn().Exec(ctx, "select") // This sends the statements that were waiting for the commit.
+			return cmp.Or(err, errRehearsed)
+		})
 		return struct{}{}, err
 	})
 	if errors.Is(err, errRehearsed) {

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/cmd/internal/index"
@@ -16,7 +19,11 @@ import (
 	"github.com/sinaris/sinaris/domain/knowledge"
 )
 
-const defaultSearchLimit = 15
+const (
+	defaultSearchLimit = 15
+	// searchGCPercent spares a short process the many collections of a heap that grows from nothing.
+	searchGCPercent = 400
+)
 
 // searchItem is a file or a test, or else a piece of the Hub's knowledge.
 type searchItem struct {
@@ -45,6 +52,7 @@ It needs no model and no Hub, and first reads whatever has changed. Paths are fr
 		if *limit < 1 || *limit > domain.MaxPageSize {
 			return list, usage(cmd, "the limit must be from 1 to %d", domain.MaxPageSize)
 		}
+		debug.SetGCPercent(searchGCPercent)
 		search := a.searchCheckout
 		if *everywhere {
 			search = a.searchEverywhere
@@ -96,19 +104,21 @@ func (a *app) searchCheckout(ctx context.Context, text string, limit int) ([]sea
 
 func (f finding) items(hits []index.Hit) ([]searchItem, error) {
 	items := make([]searchItem, len(hits))
+	var all errgroup.Group
+	all.SetLimit(runtime.GOMAXPROCS(0))
 	for i, hit := range hits {
 		if items[i] = (searchItem{Kind: "file", Path: hit.Path, Score: hit.Score}); hit.IsTest {
 			items[i].Kind = "test"
 		}
-		best, err := f.Excerpts(f.found, hit.Path, 1, 1)
-		if err != nil {
-			return nil, err
-		}
-		for _, line := range best {
-			items[i].Line, items[i].Text = line.First, strings.TrimSpace(line.Lines[0])
-		}
+		all.Go(func() error {
+			best, err := f.Excerpts(f.found, hit.Path, 1, 1)
+			for _, line := range best {
+				items[i].Line, items[i].Text = line.First, strings.TrimSpace(line.Lines[0])
+			}
+			return err
+		})
 	}
-	return items, nil
+	return items, all.Wait()
 }
 
 // relatedItems takes from each kind in turn, so that each has its best among them.

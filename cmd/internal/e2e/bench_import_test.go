@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"testing"
@@ -50,6 +51,9 @@ func (p project) measure(b *testing.B, name string, tasks int, args ...string) {
 	b.Helper()
 	p.must("hub", "stop")
 	p = p.startProject()
+	// A child's peak starts from that of its parent, so bring ours down.
+	debug.FreeOSMemory()
+	require.NoError(b, os.WriteFile("/proc/self/clear_refs", []byte("5"), 0o200))
 	cmd := p.command(b.Context(), args...)
 	elapsed := timed(b, cmd)
 	b.ReportMetric(float64(elapsed.Microseconds())/float64(tasks), name+"-µs/task")

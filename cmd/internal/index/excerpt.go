@@ -98,8 +98,11 @@ func window(scores []float64, best, size int) (start, end int) {
 func (f Found) scoreLines(path, text string, lines []string) []float64 {
 	scores, words := make([]float64, len(lines)), lexicon{}
 	weigh := func(line int, text string) {
-		for _, t := range words.distinct(text) {
-			scores[line] += f.rarities[t]
+		var counted []term
+		for t := range words.terms(text) {
+			if rarity, isAsked := f.rarities[t]; isAsked && !slices.Contains(counted, t) {
+				scores[line], counted = scores[line]+rarity, append(counted, t)
+			}
 		}
 	}
 	for i, line := range lines {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -53,18 +54,24 @@ func (x *Index) Refresh(ctx context.Context, progress Progress) (changes Changes
 }
 
 func (x *Index) refreshFiles(ctx context.Context, progress Progress) (Changes, error) {
-	paths, err := x.repo.Files(ctx)
-	if err != nil {
+	var paths []string
+	var listing errgroup.Group
+	listing.Go(func() (err error) {
+		paths, err = x.repo.Files(ctx)
+		return err
+	})
+	stamps := map[string]stamp{}
+	err := x.view(func(tx *bbolt.Tx) error {
+		return eachRecord(tx, func(path string, r record) { stamps[path] = r.Stamp })
+	})
+	if err = cmp.Or(listing.Wait(), err); err != nil {
 		return Changes{}, err
 	}
 	if len(paths) > MaxFiles {
 		return Changes{}, domain.Errorf(domain.TooLarge, "this checkout has %d files, and the limit of an index is %d", len(paths), MaxFiles).
 			Next("name what is not source in .gitignore").With(domain.Details{Limit: MaxFiles})
 	}
-	changed, gone, err := x.compare(paths)
-	if err != nil {
-		return Changes{}, err
-	}
+	changed, gone := x.compare(paths, stamps)
 	if err := x.remove(gone); err != nil {
 		return Changes{}, err
 	}
@@ -77,19 +84,28 @@ func (x *Index) refreshFiles(ctx context.Context, progress Progress) (Changes, e
 	return Changes{Read: len(changed), Removed: len(gone)}, nil
 }
 
-func (x *Index) compare(paths []string) (changed []listed, gone map[string]stamp, err error) {
-	gone = make(map[string]stamp, len(paths))
-	err = x.view(func(tx *bbolt.Tx) error { return eachRecord(tx, func(path string, r record) { gone[path] = r.Stamp }) })
-	for _, path := range paths {
+// compare takes the files that are still there out of the stamps, and returns what is left of those as gone.
+func (x *Index) compare(paths []string, stamps map[string]stamp) (changed []listed, gone map[string]stamp) {
+	infos, workers := make([]fs.FileInfo, len(paths)), runtime.GOMAXPROCS(0)
+	var all sync.WaitGroup
+	for first := range workers {
+		all.Go(func() {
+			for i := first; i < len(paths); i += workers {
+				infos[i], _ = os.Lstat(filepath.Join(x.root.Name(), paths[i])) // Git also lists what was deleted.
+			}
+		})
+	}
+	all.Wait()
+	for i, path := range paths {
 		// A folder here is a repository of its own.
-		if info, err := os.Lstat(filepath.Join(x.root.Name(), path)); err == nil && !info.IsDir() {
-			if gone[path] != stampOf(info) {
+		if info := infos[i]; info != nil && !info.IsDir() {
+			if stamps[path] != stampOf(info) {
 				changed = append(changed, listed{path, info})
 			}
-			delete(gone, path)
+			delete(stamps, path)
 		}
 	}
-	return changed, gone, err
+	return changed, stamps
 }
 
 func (x *Index) remove(gone map[string]stamp) error {

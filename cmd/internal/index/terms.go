@@ -77,7 +77,11 @@ func (l lexicon) of(identifier string) []term {
 	}
 	words := wordsOf(identifier)
 	for _, word := range words {
-		terms = append(terms, termOf(word))
+		if word == identifier {
+			terms = append(terms, termOf(word))
+		} else {
+			terms = append(terms, l.of(word)...)
+		}
 	}
 	if len(words) > 1 && len(identifier) <= longestIdentifier {
 		terms = append(terms, termOf(strings.Join(words, "")))
