@@ -54,7 +54,7 @@ func TestEachRiskIsScoredWithItsReason(t *testing.T) {
 		"high sensitive_path sensitive_path": func(s *scene) {
 			s.patch.Files[0].From, s.patch.Files[0].Path = ".github/workflows/ci.yml", "web/Package.json"
 		},
-		"medium changes_check": func(s *scene) { s.patch.Files[0].Path = "test.sh" },
+		"medium changes_check": func(s *scene) { s.patch.Files[0].Path, s.steps[1].Output.Checks[0].Command = "run.sh", "sh run.sh" },
 		"medium changes_tests": func(s *scene) { s.patch.Files[0].Path, s.patch.Files[0].Removed = "calc_test.go", 1 },
 		"medium outside_paths": func(s *scene) { s.scope = []string{"docs/**"} },
 	} {
@@ -64,6 +64,22 @@ func TestEachRiskIsScoredWithItsReason(t *testing.T) {
 		codes := domain.Map(risk.Reasons, func(reason pipeline.RiskReason) string { return reason.Code })
 		assert.Equal(t, strings.Fields(want), append([]string{risk.Level()}, codes...))
 	}
+}
+
+func TestAPatchThatCouldHaveDefeatedItsOwnChecksNeedsAPerson(t *testing.T) {
+	t.Parallel()
+	level := func(file pipeline.PatchFile, scope ...string) string {
+		return pipeline.Assess(pipeline.Patch{Files: []pipeline.PatchFile{file}}, soundRound(), scope).Level()
+	}
+	assert.Equal(t, "medium", level(pipeline.PatchFile{Path: "calc_test.sh", Action: "changed", Added: 1}))
+	assert.Equal(t, "medium", level(pipeline.PatchFile{Path: "b.txt", From: "tests/b.sh", Action: "renamed"}))
+	assert.Equal(t, "low", level(pipeline.PatchFile{Path: "calc_test.sh", Action: "added", Added: 1}))
+
+	round := soundRound()
+	round[1].Output.Checks[0].Command = "sh check.sh"
+	patch := pipeline.Patch{Files: []pipeline.PatchFile{{Path: "check.sh", Action: "changed", Added: 1, Removed: 1}}}
+	assert.Equal(t, "medium", pipeline.Assess(patch, round, []string{"**"}).Level())
+	assert.Equal(t, "low", pipeline.Assess(patch, round, []string{"check.sh"}).Level())
 }
 
 func start(t *testing.T) (*World, domain.Actor) {

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -209,20 +210,23 @@ func (r *Risk) addStrays(files []PatchFile, round []Step, scope []string) {
 		}
 	}
 	for _, file := range files {
-		isRun := slices.ContainsFunc(commands, func(command string) bool { return strings.Contains(command, file.Path) })
-		if file.Removed > 0 && (sensitivity{words: "test tests spec specs conftest e2e"}).covers(file.Path) {
-			tests = append(tests, file.Path)
+		was, isNew := cmp.Or(file.From, file.Path), file.Action == "added"
+		// One added line can turn a test off.
+		if !isNew && (sensitivity{words: "test tests spec specs conftest e2e"}).covers(was) {
+			tests = append(tests, was)
 		}
-		switch isInScope := paths.Cover(scope, file.Path) && (file.From == "" || paths.Cover(scope, file.From)); {
-		case isInScope:
-		case isRun && file.Action != "added":
-			judges = append(judges, file.Path)
+		// A check may run the very program that the task is to change, which its paths then name, and not only cover.
+		isJudge := !slices.Contains(scope, was) && slices.ContainsFunc(commands, func(command string) bool { return strings.Contains(command, was) })
+		switch {
+		case isJudge && !isNew:
+			judges = append(judges, was)
+		case paths.Cover(scope, file.Path) && paths.Cover(scope, was):
 		case len(scope) > 0:
 			outside = append(outside, file.Path)
 		}
 	}
 	if len(tests) > 0 {
-		r.add("changes_tests", 30, "it changes or removes lines of tests: %s", some(tests))
+		r.add("changes_tests", 30, "it changes tests that were there: %s", some(tests))
 	}
 	if len(judges) > 0 {
 		r.add("changes_check", 30, "it changes what a check names: %s", some(judges))

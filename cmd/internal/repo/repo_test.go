@@ -224,3 +224,15 @@ func BenchmarkFingerprint(b *testing.B) {
 	b.ReportMetric(status[rounds/2], "status-ms")
 	b.ReportMetric(ours[rounds/2]/status[rounds/2], "x-status")
 }
+
+func TestWritingThroughALinkInACopyLeavesTheOriginalAlone(t *testing.T) {
+	t.Parallel()
+	f, scratch := newFolder(t), folder{t, filepath.Join(t.TempDir(), "copy")}
+	f.sh(`ln -s "$PWD/src" there; ln -s "$PWD/docs/new.md" not-yet; ln -s /dev/null outside`)
+
+	_, err := f.open().CopyTo(t.Context(), scratch.dir)
+
+	require.NoError(t, err)
+	assert.Equal(t, "x\ny\n/dev/null", scratch.sh("echo x >there/out; echo y >not-yet; cat src/out docs/new.md; readlink outside"))
+	assert.Empty(t, f.sh("git status --short src docs"))
+}

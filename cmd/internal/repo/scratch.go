@@ -25,23 +25,43 @@ func (r Repo) CopyTo(ctx context.Context, folder string) (Repo, error) {
 	if err != nil {
 		return clone, err
 	}
-	return clone, cmp.Or(r.copyFiles(ctx, folder), os.MkdirAll(clone.Root(), 0o700))
+	return clone, cmp.Or(copier{from: r.top, to: folder}.copyFiles(ctx, "."), os.MkdirAll(clone.Root(), 0o700))
 }
 
-func (r Repo) copyFiles(ctx context.Context, folder string) error {
-	listed, err := r.git(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+// copier copies files from the top of one repository to that of another.
+type copier struct {
+	from, to string
+}
+
+// copyFiles copies those of the repository that is in a folder: the top itself, or a submodule.
+func (c copier) copyFiles(ctx context.Context, folder string) error {
+	listed, err := Repo{top: filepath.Join(c.from, folder)}.git(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 	if err != nil {
 		return err
 	}
 	for _, name := range (Repo{}).sortedPaths(listed) {
-		if err := copyEntry(ctx, filepath.Join(r.top, name), filepath.Join(folder, name)); err != nil {
+		if err := c.copyEntry(ctx, filepath.Join(folder, name)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func copyEntry(ctx context.Context, from, to string) error {
+// retarget keeps a link with an absolute path from leading back into the original, where a check would then write.
+func (c copier) retarget(target string) string {
+	top, _ := filepath.EvalSymlinks(c.from) // It has just been listed.
+	for above := target; filepath.IsAbs(above) && above != "/"; above = filepath.Dir(above) {
+		resolved, _ := filepath.EvalSymlinks(above) // What does not exist yet goes by the folder above it.
+		if inside, err := filepath.Rel(top, resolved); err == nil && filepath.IsLocal(inside) {
+			below, _ := filepath.Rel(above, target)
+			return filepath.Join(c.to, inside, below)
+		}
+	}
+	return target
+}
+
+func (c copier) copyEntry(ctx context.Context, name string) error {
+	from, to := filepath.Join(c.from, name), filepath.Join(c.to, name)
 	info, err := os.Lstat(from)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil // It is tracked, and deleted.
@@ -54,9 +74,9 @@ func copyEntry(ctx context.Context, from, to string) error {
 	case isAbsent == nil: // A folder has become a link, through which a tracked file is still seen.
 	case info.Mode()&fs.ModeSymlink != 0:
 		target, err := os.Readlink(from)
-		return cmp.Or(err, os.Symlink(target, to))
+		return cmp.Or(err, os.Symlink(c.retarget(target), to))
 	case info.IsDir() && noRepository == nil:
-		return Repo{top: from}.copyFiles(ctx, to)
+		return c.copyFiles(ctx, name)
 	case info.Mode().IsRegular():
 		return copyFile(from, to, info.Mode().Perm())
 	}
