@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/task"
 )
 
@@ -37,12 +38,8 @@ func priorities() []int32 {
 	return []int32{0, 1, 2, 3, 4}
 }
 
-// sentence capitalises text that starts with a lower-case ASCII letter.
 func sentence(text string) string {
-	if text == "" || text[0] < 'a' || text[0] > 'z' {
-		return text
-	}
-	return strings.ToUpper(text[:1]) + text[1:]
+	return domain.Sentence(text)
 }
 
 // phrase is a stretch of a hint: words, or a command to show as code.

@@ -13,7 +13,7 @@ where workspace_id = @workspace_id and id = @id;
 
 -- name: TaskSourceList :many
 -- Locks the tasks too, so that no claim can land between finding one untouched and updating it.
-select s.external_id, s.task_id, s.digest, s.source_updated_at, s.task_revision, t.revision, t.priority
+select s.external_id, s.task_id, s.digest, s.source_updated_at, s.task_revision, t.revision, t.priority, t.title, t.created_at
 from task_sources s join tasks t on t.workspace_id = s.workspace_id and t.id = s.task_id
 where s.workspace_id = @workspace_id and s.format = @format
 order by t.id for no key update of t;
@@ -26,6 +26,21 @@ values ($1, $2, $3, $4, $5, $6, $7);
 update task_sources s set source_updated_at = newer.date
 from (select unnest(@external_ids::text[]) as external_id, unnest(@dates::timestamptz[]) as date) newer
 where s.workspace_id = @workspace_id and s.format = @format and s.external_id = newer.external_id;
+
+-- name: TaskSetExternalIDs :exec
+update tasks t set external_id = given.external_id
+from (select unnest(@ids::bigint[]) as id, unnest(@external_ids::text[]) as external_id) given
+where t.workspace_id = @workspace_id and t.id = given.id;
+
+-- name: TaskSourceRename :exec
+-- Gives sources their tasks' external ids. Those may pass from one task to another, so counting first has every row deleted before any is added.
+with removed as (
+    delete from task_sources s where s.workspace_id = @workspace_id and s.format = @format and s.task_id = any (@ids::bigint[]) returning s.*
+)
+insert into task_sources (workspace_id, format, external_id, task_id, digest, source_updated_at, task_revision)
+select r.workspace_id, r.format, t.external_id, r.task_id, r.digest, r.source_updated_at, r.task_revision
+from removed r join tasks t on t.workspace_id = r.workspace_id and t.id = r.task_id
+where (select count(*) from removed) > 0;
 
 -- name: TaskSourceRemove :exec
 delete from task_sources

@@ -142,6 +142,17 @@ func (q *Queries) TaskListWhole(ctx context.Context, workspaceID uuid.UUID, afte
 	return items, nil
 }
 
+const taskSetExternalIDs = `-- name: TaskSetExternalIDs :exec
+update tasks t set external_id = given.external_id
+from (select unnest($2::bigint[]) as id, unnest($3::text[]) as external_id) given
+where t.workspace_id = $1 and t.id = given.id
+`
+
+func (q *Queries) TaskSetExternalIDs(ctx context.Context, workspaceID uuid.UUID, iDs []int64, externalIDs []string) error {
+	_, err := q.db.Exec(ctx, taskSetExternalIDs, workspaceID, iDs, externalIDs)
+	return err
+}
+
 type TaskSourceAddParams struct {
 	WorkspaceID     uuid.UUID
 	Format          string
@@ -153,7 +164,7 @@ type TaskSourceAddParams struct {
 }
 
 const taskSourceList = `-- name: TaskSourceList :many
-select s.external_id, s.task_id, s.digest, s.source_updated_at, s.task_revision, t.revision, t.priority
+select s.external_id, s.task_id, s.digest, s.source_updated_at, s.task_revision, t.revision, t.priority, t.title, t.created_at
 from task_sources s join tasks t on t.workspace_id = s.workspace_id and t.id = s.task_id
 where s.workspace_id = $1 and s.format = $2
 order by t.id for no key update of t
@@ -167,6 +178,8 @@ type TaskSourceListRow struct {
 	TaskRevision    int32
 	Revision        int32
 	Priority        int32
+	Title           string
+	CreatedAt       time.Time
 }
 
 // Locks the tasks too, so that no claim can land between finding one untouched and updating it.
@@ -187,6 +200,8 @@ func (q *Queries) TaskSourceList(ctx context.Context, workspaceID uuid.UUID, for
 			&i.TaskRevision,
 			&i.Revision,
 			&i.Priority,
+			&i.Title,
+			&i.CreatedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -228,6 +243,22 @@ where workspace_id = $1 and format = $2 and external_id = any ($3::text[])
 
 func (q *Queries) TaskSourceRemove(ctx context.Context, workspaceID uuid.UUID, format string, externalIDs []string) error {
 	_, err := q.db.Exec(ctx, taskSourceRemove, workspaceID, format, externalIDs)
+	return err
+}
+
+const taskSourceRename = `-- name: TaskSourceRename :exec
+with removed as (
+    delete from task_sources s where s.workspace_id = $1 and s.format = $2 and s.task_id = any ($3::bigint[]) returning s.workspace_id, s.format, s.external_id, s.task_id, s.digest, s.source_updated_at, s.task_revision
+)
+insert into task_sources (workspace_id, format, external_id, task_id, digest, source_updated_at, task_revision)
+select r.workspace_id, r.format, t.external_id, r.task_id, r.digest, r.source_updated_at, r.task_revision
+from removed r join tasks t on t.workspace_id = r.workspace_id and t.id = r.task_id
+where (select count(*) from removed) > 0
+`
+
+// Gives sources their tasks' external ids. Those may pass from one task to another, so counting first has every row deleted before any is added.
+func (q *Queries) TaskSourceRename(ctx context.Context, workspaceID uuid.UUID, format string, iDs []int64) error {
+	_, err := q.db.Exec(ctx, taskSourceRename, workspaceID, format, iDs)
 	return err
 }
 

@@ -17,7 +17,9 @@ type importPlan struct {
 	created, updated []*plannedTask
 	skipped          int
 	// redated are skipped because only their date has moved on. It is kept, to tell an older file by.
-	redated  []*plannedTask
+	redated []*plannedTask
+	// renamed holds the new external id of each task whose record has been given another.
+	renamed  map[int64]string
 	edges    []graph.Edge
 	warnings []string
 
@@ -46,11 +48,18 @@ func planImport(records []Record, sources []query.TaskSourceListRow, lastID doma
 		names:     map[domain.TaskID]string{},
 		planned:   map[domain.TaskID]*plannedTask{},
 	}
+	p.renamed = renumbered(records, sources)
 	for _, source := range sources {
+		if id, isRenamed := p.renamed[source.TaskID]; isRenamed {
+			p.warnings = append(p.warnings, fmt.Sprintf("%s was %s, and is now %s", domain.TaskID(source.TaskID), source.ExternalID, id))
+			source.ExternalID = id
+		}
 		p.sources[source.ExternalID] = source
 		p.identify(source.ExternalID, domain.TaskID(source.TaskID))
 	}
-	for _, record := range records {
+	byID := make(map[string]*Record, len(records))
+	for i, record := range records {
+		byID[record.ExternalID] = &records[i]
 		if _, imported := p.sources[record.ExternalID]; !imported {
 			lastID++
 			p.identify(record.ExternalID, lastID)
@@ -59,7 +68,7 @@ func planImport(records []Record, sources []query.TaskSourceListRow, lastID doma
 
 	for _, record := range records {
 		task := &plannedTask{Record: p.withoutDanglingEdges(record), id: p.ids[record.ExternalID]}
-		task.digest, task.UpdatedAt = task.Record.digest(), believable(task.UpdatedAt)
+		task.digest, task.UpdatedAt = task.withPriorityFrom(byID).digest(), believable(task.UpdatedAt)
 		source, imported := p.sources[record.ExternalID]
 		task.revision = source.Revision + 1
 		switch {

@@ -141,3 +141,12 @@ func believable(t time.Time) time.Time {
 	}
 	return t.UTC().Truncate(time.Microsecond)
 }
+
+// withPriorityFrom gives a record with no priority that of its nearest ancestor among some records, so that its digest follows that.
+func (r Record) withPriorityFrom(byID map[string]*Record) Record {
+	parent := byID[r.Parent]
+	for depth := 0; r.Priority == nil && parent != nil && depth < domain.MaxNesting; depth++ {
+		r.Priority, parent = parent.Priority, byID[parent.Parent]
+	}
+	return r
+}

@@ -245,3 +245,50 @@ func TestARecordWithNoPriorityTakesItsParents(t *testing.T) {
 	priorities := domain.Map(w.AllTasks(task.ListRequest{}), func(each task.Summary) int32 { return each.Priority })
 	assert.Equal(t, []int32{0, 0, 0, 2, 0}, priorities)
 }
+
+func TestATaskFollowsItsRecordWhenThatIsRenumbered(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	importBoxes := func(titles ...string) []string {
+		var records []task.Record
+		for i, title := range titles {
+			records = append(records, task.Record{ExternalID: fmt.Sprint("login/", i+1), Title: title, Status: task.Open})
+		}
+		importRecords(t, w, records...)
+		list, err := w.Tasks.List(t.Context(), w.Person, task.ListRequest{})
+		require.NoError(t, err)
+		return domain.Map(list.Items, func(s task.Summary) string { return s.Title + " " + *s.ExternalID })
+	}
+
+	importBoxes("parse", "print")
+	assert.Equal(t, []string{"parse login/2", "print login/3", "design login/1"}, importBoxes("design", "parse", "print"))
+	assert.Equal(t, []string{"parse login/2#T-1", "print login/2", "design login/1"}, importBoxes("design", "print"))
+	assert.Equal(t, []string{"parse login/2#T-1", "show login/2", "design login/1"}, importBoxes("design", "show"))
+}
+
+func TestATaskWithADateOfItsOwnIsNotTakenForAnotherWithItsTitle(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	day := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+	importRecords(t, w, task.Record{ExternalID: "a", Title: "Tidy", Status: task.Open, CreatedAt: day})
+
+	result := importRecords(t, w,
+		task.Record{ExternalID: "a", Title: "Tidy the parser", Status: task.Open, CreatedAt: day},
+		task.Record{ExternalID: "b", Title: "Tidy", Status: task.Open, CreatedAt: day.AddDate(0, 0, 1)})
+
+	assert.Equal(t, task.ImportCounts{Created: 1, Updated: 1}, result.ImportCounts)
+	assert.Empty(t, result.Warnings)
+}
+
+func TestAnInheritedPriorityFollowsItsParentsAtTheNextImport(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	parent := record("parent")
+	for _, priority := range []int32{3, 1} {
+		parent.Priority = &priority
+		importRecords(t, w, parent, childRecord("child", "parent"))
+		child, err := w.Tasks.Show(t.Context(), w.Person, "child")
+		require.NoError(t, err)
+		assert.Equal(t, priority, child.Task.Priority)
+	}
+}

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -15,6 +16,9 @@ import (
 
 // backlogFolders hold the tasks, and are read in this order.
 var backlogFolders = []string{"tasks", "completed", "drafts", "archive/tasks", "archive/drafts"}
+
+// backlogFields have a field of ours, or like ordinal only place a card. All others are listed in the body.
+var backlogFields = strings.Fields(`id title status priority labels dependencies parent_task_id created_date updated_date completed_date ordinal`)
 
 var backlogStatuses = map[string]task.Status{
 	"to_do": task.Open, "todo": task.Open, "done": task.Done, "won't_do": task.Cancelled, "won’t_do": task.Cancelled, "cancelled": task.Cancelled,
@@ -133,8 +137,10 @@ func addBacklogFile(t *tree, index backlogIndex, file string) error {
 	record.CreatedAt, record.UpdatedAt = t.date(record, front.one("created_date")), t.date(record, front.one("updated_date"))
 	record.ClosedAt, record.Status = t.date(record, front.one("completed_date")), t.backlogStatus(record, folder, front.one("status"))
 	facts := t.readBacklogBody(&record, body)
-	for _, name := range []string{"Assignee", "Reporter", "Milestone", "Type", "References", "Documentation"} {
-		facts = append(facts, fact{name, scalar(strings.Join(front[strings.ToLower(name)], ", "))})
+	for _, name := range slices.Sorted(maps.Keys(front)) {
+		if name != "" && !slices.Contains(backlogFields, name) {
+			facts = append(facts, fact{domain.Sentence(strings.ReplaceAll(name, "_", " ")), scalar(front.one(name))})
+		}
 	}
 	record.Body += factsSection("In Backlog.md", facts)
 	return t.add(record)

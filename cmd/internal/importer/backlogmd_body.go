@@ -25,7 +25,15 @@ func (b *Backlog) readBacklogBody(record *task.Record, text string) []fact {
 	var body, ticked []string
 	// heading is that of the criteria, which stays only if something else is under it.
 	heading, inCriteria := "", false
+	// wrapped is the lines of the last criterion, while more may follow.
+	var wrapped *strings.Builder
 	for l := range linesOf(b.takeComments(record, text)) {
+		if wrapped != nil && l.goesOn() {
+			wrapped.WriteString(" " + strings.TrimSpace(l.text))
+			record.Criteria[len(record.Criteria)-1].Text = wrapped.String()
+			continue
+		}
+		wrapped = nil
 		level, title := l.heading()
 		box, isTicked := l.box()
 		if level == 1 || level == 2 {
@@ -36,7 +44,9 @@ func (b *Backlog) readBacklogBody(record *task.Record, text string) []fact {
 		case inCriteria && (level == 1 || level == 2):
 			heading = l.text
 		case inCriteria && box != "":
-			if record.Criteria = append(record.Criteria, task.Criterion{Text: criterionNumber().ReplaceAllString(box, "")}); isTicked {
+			wrapped = new(strings.Builder)
+			wrapped.WriteString(criterionNumber().ReplaceAllString(box, ""))
+			if record.Criteria = append(record.Criteria, task.Criterion{Text: wrapped.String()}); isTicked {
 				ticked = append(ticked, fmt.Sprint(len(record.Criteria)))
 			}
 		case heading != "":

@@ -28,6 +28,8 @@ type checklist struct {
 	steps map[string]*steps
 	// detail is the lines under the last box.
 	detail *strings.Builder
+	// unread are the lines that look like tasks, and by the format are none.
+	unread []string
 }
 
 type openBox struct {
@@ -53,7 +55,15 @@ func (s *steps) join(id string, isParallel bool, section int) []string {
 
 func (c *checklist) read(text string) error {
 	c.steps = map[string]*steps{}
+	var last line
+	var hidden []string
 	for l := range linesOf(text) {
+		switch last = l; {
+		case l.openSince == 0:
+			hidden = nil
+		case c.looksLikeTask(l):
+			hidden = append(hidden, l.text)
+		}
 		level, heading := l.heading()
 		box, isTicked := l.box()
 		switch {
@@ -64,18 +74,33 @@ func (c *checklist) read(text string) error {
 			if err := c.addBox(l, box, isTicked); err != nil {
 				return err
 			}
+		case !l.isHidden && c.looksLikeTask(l):
+			c.warn("%s:%d is no task, since a box is written - [ ] or - [x]; kept in the body of %s", c.file, l.number, c.folder)
+			c.unread = append(c.unread, l.text)
 		default:
 			c.addDetail(l)
 		}
 	}
-	c.endDetail()
+	if c.endDetail(); len(hidden) > 0 {
+		c.warn("%s:%d opens a fence or comment that is never closed, which hides %s; kept in the body of %s",
+			c.file, last.openSince, domain.Counted(len(hidden), "task"), c.folder)
+		c.unread = append(c.unread, hidden...)
+	}
 	return nil
 }
+
+func (c *checklist) looksLikeTask(l line) bool {
+	first, _, _ := strings.Cut(l.nearBox(), " ")
+	return first != "" && c.labelOf(strings.Trim(first, labelMarks), 0) != ""
+}
+
+// labelMarks may stand at either end of a box's label.
+const labelMarks = "*[]:."
 
 func (c *checklist) addBox(l line, text string, isTicked bool) error {
 	c.nth++
 	first, rest, _ := strings.Cut(text, " ")
-	word := strings.Trim(first, "*[]:.")
+	word := strings.Trim(first, labelMarks)
 	label := c.labelOf(word, c.nth)
 	if label == "" {
 		c.addDetail(l)

@@ -156,6 +156,7 @@ func (f featureFormat) addFeature(t *tree, folder string) (err error) {
 	for i := range boxes {
 		boxes[i].ClosedAt = archivedOn
 	}
+	t.Records[at].Body += section("Not read as tasks", strings.Join(list.unread, "\n"))
 	t.Records[at].Status = statusOfFolder(boxes, isArchived)
 	return nil
 }

@@ -205,6 +205,32 @@ func TestSpecKitRunsParallelBoxesAsOneStep(t *testing.T) {
 	assert.Equal(t, []string{"1-b/Tasks.md has no checkbox that is a task; only its folder is imported"}, b.Warnings)
 }
 
+func TestWhatLooksLikeATaskAndIsNoneIsWarnedOfAndKept(t *testing.T) {
+	t.Parallel()
+	const boxes = "- [x] T1 a\n- ```\n  - [ ] T9 code\n  ```\n- [ ] T2 b\n- [~] T3 c\n1. [ ] T4 d\n- [P] T8 legend\n```\n- [ ] T5 e\n"
+	b := files{"specs/a/tasks.md": boxes}.read(t, "speckit")
+
+	assert.Equal(t, []string{"a open", "a/T1 done ^a", "a/T2 open ^a a/T1"}, sketch(b))
+	assert.Contains(t, b.Records[0].Body, "- [~] T3 c\n1. [ ] T4 d\n- [ ] T5 e")
+	require.Len(t, b.Warnings, 3)
+	assert.Contains(t, b.Warnings[0], "tasks.md:6 is no task")
+	assert.Contains(t, b.Warnings[2], "tasks.md:9 opens a fence or comment that is never closed, which hides 1 task")
+
+	tags, err := importer.ParseTaskMaster(strings.NewReader(`{"meta": {"tasks": [{"id": 1}]}, "odd": {"tasks": {"id": 1}}}`))
+	require.NoError(t, err)
+	assert.Equal(t, []string{"meta:1 open"}, sketch(tags))
+	assert.Contains(t, tags.Warnings, "line 1: the tasks of the tag odd are no list; left out")
+}
+
+func TestBacklogMDKeepsOtherFieldsAndWrappedCriteria(t *testing.T) {
+	t.Parallel()
+	const file = "---\nid: a-1\ndue_date: 2026-02-01\nmodified_files: [a.go, b.go]\n---\n## Acceptance Criteria\n- [ ] #1 It goes\n  on here\n- [ ] #2 Next\n"
+	first := files{"backlog/tasks/a.md": file}.read(t, "backlog").Records[0]
+
+	assert.Equal(t, []task.Criterion{{Text: "It goes on here"}, {Text: "Next"}}, first.Criteria)
+	assert.Contains(t, first.Body, "- Due date: 2026-02-01\n- Modified files: a.go, b.go")
+}
+
 func TestWhatIsNotOfTheFormatIsRefusedWithTheCause(t *testing.T) {
 	t.Parallel()
 	for text, cause := range map[string]string{

@@ -3,6 +3,7 @@ package importer
 import (
 	"iter"
 	"strings"
+	"unicode/utf8"
 )
 
 // line is one of a Markdown file. Other tools read their lists a line at a time, and so must we, to find what they find.
@@ -11,13 +12,18 @@ type line struct {
 	text   string
 	// isHidden says that it is in fenced code or a comment, where nothing is a heading or a box.
 	isHidden bool
+	// openSince is the number of the line that opened the fence or comment which goes on after this one, or 0.
+	openSince int
 }
+
+// listMarks are what a list item's bullet or number is made of. A fence may open right after one.
+const listMarks = "-*+0123456789.) "
 
 func linesOf(text string) iter.Seq[line] {
 	return func(yield func(line) bool) {
 		var fence string
 		var inComment bool
-		number := 0
+		var number, openSince int
 		for text := range strings.SplitSeq(text, "\n") {
 			trimmed, isHidden := strings.TrimSpace(text), true
 			switch mark := fenceOf(trimmed); {
@@ -28,9 +34,15 @@ func linesOf(text string) iter.Seq[line] {
 			case inComment, strings.HasPrefix(trimmed, "<!--"):
 				inComment = !strings.Contains(trimmed, "-->")
 			default:
-				fence, isHidden = mark, mark != ""
+				fence = fenceOf(strings.TrimLeft(trimmed, listMarks))
+				isHidden = fence != ""
 			}
-			if number++; !yield(line{number, text, isHidden}) {
+			if number++; fence == "" && !inComment {
+				openSince = 0
+			} else if openSince == 0 {
+				openSince = number
+			}
+			if !yield(line{number, text, isHidden, openSince}) {
 				return
 			}
 		}
@@ -80,4 +92,21 @@ func (l line) box() (text string, isTicked bool) {
 		}
 	}
 	return "", false
+}
+
+// nearBox returns the text after what a person may have meant as a checkbox, such as "- [~]" or "1. [ ]", even if it is hidden.
+func (l line) nearBox() string {
+	text := strings.TrimSpace(plainSpaces(l.text))
+	item := strings.TrimLeft(text, listMarks)
+	mark, rest, _ := strings.Cut(item, "] ")
+	if mark, isOpened := strings.CutPrefix(mark, "["); !isOpened || item == text || mark == "P" || utf8.RuneCountInString(mark) > 1 {
+		return ""
+	}
+	return strings.TrimSpace(rest)
+}
+
+// goesOn reports whether the line carries on the list item above it: it is indented, and is no item itself.
+func (l line) goesOn() bool {
+	first, _, _ := strings.Cut(strings.TrimSpace(l.text), " ")
+	return !l.isHidden && l.indent() > 0 && strings.Trim(first, listMarks) != ""
 }

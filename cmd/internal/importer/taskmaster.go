@@ -79,20 +79,27 @@ func (r *masterReader) file() (tags []masterTag, err error) {
 	if r.next() != '{' {
 		return nil, errors.New("a JSON object should start")
 	}
+	isLegacy := false
 	err = r.members(func(name string) error {
 		switch {
 		case strings.EqualFold(name, "tasks") && r.next() == '[':
+			isLegacy = true
 			return tagged("master")
-		case r.next() != '{', name == "meta", name == "metadata":
+		case r.next() != '{':
 			return r.skip()
 		}
 		return r.members(func(key string) error {
-			if strings.EqualFold(key, "tasks") && r.next() == '[' {
+			switch isTasks := strings.EqualFold(key, "tasks"); {
+			case isTasks && r.next() == '[':
 				return tagged(name)
+			case isTasks && r.next() == '{':
+				r.warn("line %d: the tasks of the tag %.100s are no list; left out", r.line, name)
 			}
 			return r.skip()
 		})
 	})
+	// A file from before there were tags keeps notes of its own under these names.
+	tags = slices.DeleteFunc(tags, func(tag masterTag) bool { return isLegacy && (tag.name == "meta" || tag.name == "metadata") })
 	switch {
 	case err != nil:
 		return nil, err
