@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -68,8 +69,8 @@ func (s *Service) Wait(ctx context.Context, actor domain.Actor, name string, r W
 	waiting, stop := context.WithTimeout(ctx, time.Duration(min(r.MS, LongestWait.Milliseconds()))*time.Millisecond)
 	defer stop()
 	if err = look(); err == nil {
-		err = s.feed.Follow(waiting, actor, head, func(event []byte) error {
-			if !bytes.Contains(event, []byte(channel.ID.String())) {
+		err = s.feed.Follow(waiting, actor, head, func(events [][]byte) error {
+			if !slices.ContainsFunc(events, func(event []byte) bool { return bytes.Contains(event, []byte(channel.ID.String())) }) {
 				return nil
 			}
 			return look()

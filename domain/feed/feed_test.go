@@ -35,17 +35,19 @@ func follow(t *testing.T, w *World) <-chan feed.Event {
 	events := make(chan feed.Event)
 	var following sync.WaitGroup
 	following.Go(func() {
-		err := w.Feed.Follow(t.Context(), w.Person, 0, func(encoded []byte) error {
-			var event feed.Event
-			if err := json.Unmarshal(encoded, &event); err != nil {
-				return err
+		err := w.Feed.Follow(t.Context(), w.Person, 0, func(batch [][]byte) error {
+			for _, encoded := range batch {
+				var event feed.Event
+				if err := json.Unmarshal(encoded, &event); err != nil {
+					return err
+				}
+				select {
+				case events <- event:
+				case <-t.Context().Done():
+					return t.Context().Err()
+				}
 			}
-			select {
-			case events <- event:
-				return nil
-			case <-t.Context().Done():
-				return t.Context().Err()
-			}
+			return nil
 		})
 		assert.ErrorIs(t, err, context.Canceled)
 	})

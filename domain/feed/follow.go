@@ -10,9 +10,9 @@ import (
 	"github.com/sinaris/sinaris/domain"
 )
 
-// Follow calls deliver with the JSON of each event after the given seq, once and in order, until ctx
+// Follow calls deliver with the JSON of the events after the given seq, each once and in order, until ctx
 // ends or deliver fails. Nothing is queued for a follower, so a slow one holds up no one and costs no memory.
-func (s *Service) Follow(ctx context.Context, actor domain.Actor, after int64, deliver func([]byte) error) error {
+func (s *Service) Follow(ctx context.Context, actor domain.Actor, after int64, deliver func([][]byte) error) error {
 	head, err := s.Head(ctx, actor)
 	if err != nil {
 		return err
@@ -30,13 +30,11 @@ func (s *Service) Follow(ctx context.Context, actor domain.Actor, after int64, d
 				return err
 			}
 		}
-		for _, event := range events {
-			if err := deliver(event); err != nil {
+		if len(events) > 0 {
+			if err := deliver(events); err != nil {
 				return err
 			}
-			after++
-		}
-		if len(events) > 0 {
+			after += int64(len(events))
 			continue
 		}
 		select {

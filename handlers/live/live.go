@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"math/rand/v2"
 	"net/http"
 	"strconv"
 	"sync"
@@ -39,13 +40,14 @@ type Handler struct {
 	log      *slog.Logger
 	upgrader websocket.Upgrader
 	seats    *seats
+	buffers  *sync.Pool
 }
 
 // New returns the route. Its sockets close when closing ends.
 func New(closing context.Context, feed *feed.Service, gate *gate.Gate, log *slog.Logger) *Handler {
 	// With no CheckOrigin of ours, the upgrader refuses any Origin but the Hub's own.
 	upgrader := websocket.Upgrader{ReadBufferSize: readLimit, WriteBufferPool: &sync.Pool{}, Error: refuseUpgrade}
-	return &Handler{closing: closing, feed: feed, gate: gate, log: log, upgrader: upgrader, seats: &seats{byUser: map[uuid.UUID]int{}}}
+	return &Handler{closing: closing, feed: feed, gate: gate, log: log, upgrader: upgrader, seats: &seats{byUser: map[uuid.UUID]int{}}, buffers: newBuffers()}
 }
 
 func refuseUpgrade(w http.ResponseWriter, _ *http.Request, status int, reason error) {
@@ -68,7 +70,8 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer leave()
-	socket, err := h.upgrader.Upgrade(w, r, nil)
+	conn := &corked{buffers: h.buffers}
+	socket, err := h.upgrader.Upgrade(corking{w, conn}, r, nil)
 	if err != nil {
 		return // The upgrader has answered.
 	}
@@ -80,7 +83,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	// The feed is in order, so checking at such an event keeps every later one from a user who has lost access, on any Hub.
 	ofMembers, user := []byte(`"type":"`+team.EventPrefix), []byte(actor.UserID.String())
-	err = h.feed.Follow(ctx, actor, after, func(event []byte) error {
+	send := func(event []byte) error {
 		if bytes.Contains(event, ofMembers) && bytes.Contains(event, user) {
 			if err := h.readmit(r, socket); err != nil {
 				return err
@@ -90,6 +93,14 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return err
 		}
 		return socket.WriteMessage(websocket.TextMessage, event)
+	}
+	err = h.feed.Follow(ctx, actor, after, func(events [][]byte) error {
+		return conn.gather(func() (err error) {
+			for i := 0; i < len(events) && err == nil; i++ {
+				err = send(events[i])
+			}
+			return err
+		})
 	})
 	h.log.DebugContext(ctx, "socket closed", "cause", err)
 	stop()
@@ -115,7 +126,8 @@ func (h *Handler) admit(r *http.Request) (actor domain.Actor, after int64, err e
 
 // keepAlive pings the client, and returns when the socket should close: its credentials are checked anew each time.
 func (h *Handler) keepAlive(ctx context.Context, r *http.Request, socket *websocket.Conn) {
-	ticker := time.NewTicker(pingInterval)
+	// Sockets that opened together, as after a restart, must not all be checked together.
+	ticker := time.NewTicker(1 + rand.N(pingInterval)) //nolint:gosec // It only spreads the load.
 	defer ticker.Stop()
 	for {
 		select {
@@ -125,6 +137,7 @@ func (h *Handler) keepAlive(ctx context.Context, r *http.Request, socket *websoc
 			sayGoodbye(socket, websocket.CloseGoingAway, "the Hub is stopping")
 			return
 		case <-ticker.C:
+			ticker.Reset(pingInterval)
 		}
 		if h.readmit(r, socket) != nil || socket.WriteControl(websocket.PingMessage, nil, time.Now().Add(writeTimeout)) != nil {
 			return
