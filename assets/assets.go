@@ -22,3 +22,8 @@ var Agents embed.FS
 //
 //go:embed pipelines specialists
 var Pipelines embed.FS
+
+// Demo holds the demo's project, under demo/: its plan, and by each task's key the work that does it and any draft that fails first.
+//
+//go:embed demo
+var Demo embed.FS

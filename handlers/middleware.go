@@ -15,7 +15,7 @@ import (
 
 // contentSecurityPolicy allows the Hub's own files and nothing else: no inline script or style, and no outside image.
 const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; " +
-	"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+	"manifest-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 func secureHeaders(hub *url.URL) func(http.Handler) http.Handler {
 	return func(next http.Handler) http.Handler {

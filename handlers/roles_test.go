@@ -25,7 +25,7 @@ func whoMay() map[string]string {
 			evaluator.report evaluator.runs evaluator.show event.list guide.new guide.show inbox.list journey.list journey.show
 			member.list milestone.list milestone.show participant.list phase.list phase.show plan.documents plan.status plan.why
 			proposal.list proposal.show recovery.list state.list task.checked task.checks task.context task.diff task.list task.next
-			memory.list memory.query knowledge.origin knowledge.search pipeline.runs pipeline.show workspace.export task.export
+			memory.list memory.query knowledge.origin knowledge.search pipeline.runs pipeline.show workspace.export task.export knowledge.find plan.trends
 			approval.chains approval.list approval.show billing.show task.notes task.show usage.list workspace.checkout workspace.show`,
 		"member": `agent.events agent.heartbeat agent.hook agent.message agent.register agent.resume agent.set channel.distil channel.open
 			channel.update channel.view decision.answer decision.record dispatch.confirm entry.append entry.mark
@@ -36,7 +36,7 @@ func whoMay() map[string]string {
 			state.set task.acknowledge task.approve task.assign task.cancel task.checkpoint task.claim task.complete task.continue
 			task.create task.decision-request task.decision-resume task.defer task.end-turn task.fail task.import task.mend task.note
 			task.release task.reopen task.request-changes task.send-back task.take-turn task.update task.verify memory.add memory.embed memory.forget
-			pipeline.start pipeline.report pipeline.finish pipeline.resume pipeline.cancel pipeline.apply pipeline.rollback`,
+			pipeline.start pipeline.report pipeline.finish pipeline.resume pipeline.cancel pipeline.apply pipeline.rollback task.bulk`,
 		"member person": `agent.launch agent.stop agent.transcript dispatch.drop evaluator.approve evaluator.reject task.trust approval.approve approval.reject
 			pipeline.approve pipeline.reject`,
 		"maintainer person": `journey.waive task.waive`,

@@ -58,3 +58,12 @@ select b.workspace_id::uuid as workspace_id, b.kind::text as kind, b.id::bigint 
     (case when b.kind in ('decision', 'memory') then left(b.body, 600)
         else ts_headline('english', left(b.body, 20000), w.words, 'StartSel="", StopSel="", MinWords=20, MaxWords=30') end)::text as excerpt
 from best b, wanted w order by b.score desc, b.at desc, b.id desc;
+
+-- name: KnowledgeFind :many
+select f.kind, f.id, left(f.title, 300)::text as title, f.status from findables f
+where f.workspace_id = @workspace_id and (@kind::text = '' or f.kind = @kind::text)
+    and concat_ws(' ', f.id, f.alias, f.title, f.body) ilike all (@patterns::text[])
+order by @text::text <> '' and (lower(f.id) in (lower(@text::text), 't-' || @text::text) or lower(f.alias) = lower(@text::text)) desc,
+    starts_with(lower(f.id), lower(@text::text)) desc, concat_ws(' ', f.id, f.alias, f.title) ilike all (@patterns::text[]) desc,
+    f.kind in ('channel', 'run'), f.status in ('done', 'cancelled'), f.at desc, f.id
+limit @max_rows::int;

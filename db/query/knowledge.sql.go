@@ -75,6 +75,62 @@ func (q *Queries) DecisionListBehind(ctx context.Context, arg DecisionListBehind
 	return items, nil
 }
 
+const knowledgeFind = `-- name: KnowledgeFind :many
+select f.kind, f.id, left(f.title, 300)::text as title, f.status from findables f
+where f.workspace_id = $1 and ($2::text = '' or f.kind = $2::text)
+    and concat_ws(' ', f.id, f.alias, f.title, f.body) ilike all ($3::text[])
+order by $4::text <> '' and (lower(f.id) in (lower($4::text), 't-' || $4::text) or lower(f.alias) = lower($4::text)) desc,
+    starts_with(lower(f.id), lower($4::text)) desc, concat_ws(' ', f.id, f.alias, f.title) ilike all ($3::text[]) desc,
+    f.kind in ('channel', 'run'), f.status in ('done', 'cancelled'), f.at desc, f.id
+limit $5::int
+`
+
+type KnowledgeFindParams struct {
+	WorkspaceID uuid.UUID
+	Kind        string
+	Patterns    []string
+	Text        string
+	MaxRows     int32
+}
+
+type KnowledgeFindRow struct {
+	Kind   string
+	ID     string
+	Title  string
+	Status string
+}
+
+func (q *Queries) KnowledgeFind(ctx context.Context, arg KnowledgeFindParams) ([]KnowledgeFindRow, error) {
+	rows, err := q.db.Query(ctx, knowledgeFind,
+		arg.WorkspaceID,
+		arg.Kind,
+		arg.Patterns,
+		arg.Text,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []KnowledgeFindRow
+	for rows.Next() {
+		var i KnowledgeFindRow
+		if err := rows.Scan(
+			&i.Kind,
+			&i.ID,
+			&i.Title,
+			&i.Status,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const knowledgeListPlans = `-- name: KnowledgeListPlans :many
 select k.kind, k.id, k.title, k.status, k.path, k.at from knowledge k
 where k.workspace_id = $1

@@ -15,6 +15,7 @@ import (
 	"github.com/sinaris/sinaris/domain/dispatch"
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/trend"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
 
@@ -138,6 +139,13 @@ func TestRunningTotalsAreNotAddedUpAndUsageFallsToTheTasksHeld(t *testing.T) {
 
 	run(activation.Reading{Usage: activation.Usage{Input: 7, Cost: 6}, CostIsTotal: true}, func() {})
 	assert.Equal(t, activation.Usage{Input: 507, Output: 50, Cost: 6}, m.show("a").Activation.Usage)
+
+	m.Milestone("m")
+	m.Save(Design("d", "milestone: m", "planned"))
+	run(activation.Reading{Usage: activation.Usage{Input: 3, Cost: 2}}, func() { m.Complete(m.As("a"), m.Claim(m.As("a"), "").ID.String()) })
+	trends, err := m.Trends.Show(t.Context(), m.Person)
+	require.NoError(t, err)
+	assert.Equal(t, []trend.Cost{{Tokens: 557, Dollars: 6}, {Milestone: new(domain.MilestoneID(1)), Title: "Milestone m", Tokens: 3, Dollars: 2}}, trends.Costs)
 }
 
 func TestAutoClaimWakesNoMoreSessionsThanThereAreTasks(t *testing.T) {

@@ -7,125 +7,12 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/google/uuid"
-
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
 )
-
-// StartRequest begins a run, as the actor's session.
-type StartRequest struct {
-	Pipeline string `json:"pipeline"`
-	Goal     string `json:"goal"`
-	Task     string `json:"task,omitempty" doc:"The task that it works on, which the session must hold."`
-	Steps    []Step `json:"steps"`
-}
-
-// Start records a new run.
-func (s *Service) Start(ctx context.Context, actor domain.Actor, request StartRequest) (Result, error) {
-	err := cmp.Or(
-		actor.Require(domain.Work), domain.RequireText("pipeline", request.Pipeline, domain.MaxNameLength),
-		domain.RequireText("goal", request.Goal, domain.MaxNoteLength), CheckGraph(request.Steps),
-	)
-	if err == nil && actor.Session == nil {
-		err = domain.Errorf(domain.Invalid, "a run needs a session").Next("register one, and name it in Sinaris-Session")
-	}
-	if err != nil {
-		return Result{}, err
-	}
-	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (_ Result, err error) {
-		params := query.PipelineRunCreateParams{
-			WorkspaceID: actor.Workspace.ID, Pipeline: request.Pipeline, Goal: domain.Prose(request.Goal), SessionID: actor.Session.ID, Now: tx.Now,
-		}
-		if params.TaskID, err = heldTask(ctx, tx, request.Task); err != nil {
-			return Result{}, err
-		}
-		if params.ID, err = tx.CounterAdvance(ctx, actor.Workspace.ID, "pipeline_run", 1); err != nil {
-			return Result{}, err
-		}
-		if err := tx.PipelineRunCreate(ctx, params); err != nil {
-			return Result{}, err
-		}
-		run := Summary{ID: domain.PipelineRunID(params.ID), Session: params.SessionID}
-		if err := run.saveSteps(ctx, tx, request.Steps); err != nil {
-			return Result{}, err
-		}
-		return run.tell(ctx, tx, "started", "started")
-	})
-}
-
-func heldTask(ctx context.Context, tx *store.Tx, reference string) (id *int64, err error) {
-	if reference == "" {
-		return id, nil
-	}
-	detail, err := task.DetailOf(ctx, tx, reference)
-	if err == nil && domain.ValueOr(detail.Task.Owner, uuid.Nil) != tx.Actor.Session.ID {
-		err = domain.Errorf(domain.NotOwner, "this session does not hold %s", detail.Task.ID).Next("claim it first")
-	}
-	return new(int64(detail.Task.ID)), err
-}
-
-type eventData struct {
-	Status Status `json:"status"`
-	Digest string `json:"digest,omitempty"`
-}
-
-// tell records an event, and returns the run as it then is.
-func (r Summary) tell(ctx context.Context, tx *store.Tx, event, summary string) (Result, error) {
-	result, err := Get(ctx, tx, r.ID.String())
-	if err != nil {
-		return Result{}, err
-	}
-	data := eventData{result.Run.Status, domain.ValueOr(result.Run.Patch, Patch{}).Digest}
-	isAudited := slices.Contains([]string{"approved", "rejected", string(Applied), string(RolledBack)}, event)
-	return result, feed.Record(ctx, tx, feed.Fact{Type: "pipeline." + event, Subject: r.ID.String(), Summary: summary, Data: data, IsAudited: isAudited})
-}
-
-func (r Summary) save(ctx context.Context, tx *store.Tx, status Status) error {
-	return tx.PipelineRunUpdate(ctx, query.PipelineRunUpdateParams{
-		WorkspaceID: tx.Actor.Workspace.ID, ID: int64(r.ID), Status: string(status), Failure: r.Failure, Turn: r.Turn, Now: tx.Now,
-	})
-}
-
-// change runs a use case on a locked run.
-func change[T any](ctx context.Context, s *Service, actor domain.Actor, id string, do func(*store.Tx, Summary) (T, error)) (result T, err error) {
-	if err := actor.Require(domain.Work); err != nil {
-		return result, err
-	}
-	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (T, error) {
-		run, err := lock(ctx, tx, id)
-		if err != nil {
-			return result, err
-		}
-		return do(tx, run)
-	})
-}
-
-func (r Summary) checkSession(actor domain.Actor) error {
-	if domain.ValueOr(actor.SessionID(), uuid.Nil) != r.Session {
-		return domain.Errorf(domain.NotOwner, "%s belongs to the session %s", r.ID, r.Alias).Next("carry on where it was started")
-	}
-	return nil
-}
-
-func (r Summary) checkTurn(actor domain.Actor, turn int32) error {
-	if err := r.checkSession(actor); err != nil || turn == r.Turn {
-		return err
-	}
-	return domain.Errorf(domain.ClaimLost, "%s has been resumed by another process", r.ID).Next("leave it to that one")
-}
-
-func (r Summary) refuse(act string) error {
-	state := "is " + r.Status.Words() + ", and cannot " + act
-	if act == "be "+r.Status.Words() {
-		state = "is " + r.Status.Words() + " already"
-	}
-	return domain.Errorf(domain.InvalidTransition, "%s %s", r.ID, state).
-		Next("%s", cmp.Or(r.Next(), "sinaris pipeline show "+r.ID.String()))
-}
 
 // ReportRequest says how some steps stand. With none, it only says that the run is alive.
 type ReportRequest struct {
@@ -256,44 +143,4 @@ func (r Summary) propose(ctx context.Context, tx *store.Tx, request FinishReques
 		return Result{}, err
 	}
 	return r.tell(ctx, tx, string(proposed), "has a patch for")
-}
-
-// MayResume refuses a run that has come to its end.
-func (r Summary) MayResume() error {
-	if r.Status != Running && !r.IsResumable() {
-		return r.refuse("be resumed")
-	}
-	return nil
-}
-
-// Resume lets a run that stopped short go on, and shuts out any process that still has it.
-func (s *Service) Resume(ctx context.Context, actor domain.Actor, id string) (Result, error) {
-	return change(ctx, s, actor, id, func(tx *store.Tx, run Summary) (Result, error) {
-		if err := cmp.Or(run.MayResume(), run.checkSession(actor)); err != nil {
-			return Result{}, err
-		}
-		run.Turn, run.Failure = run.Turn+1, ""
-		if err := run.save(ctx, tx, Running); err != nil {
-			return Result{}, err
-		}
-		return run.tell(ctx, tx, "resumed", "resumed")
-	})
-}
-
-// Cancel stops a run at its next report.
-func (s *Service) Cancel(ctx context.Context, actor domain.Actor, id string) (Result, error) {
-	return change(ctx, s, actor, id, func(tx *store.Tx, run Summary) (Result, error) {
-		if run.author != actor.UserID {
-			if err := actor.Require(domain.Steer); err != nil {
-				return Result{}, err
-			}
-		}
-		if run.stored != Running {
-			return Result{}, run.refuse("be cancelled")
-		}
-		if err := run.save(ctx, tx, Cancelled); err != nil {
-			return Result{}, err
-		}
-		return run.tell(ctx, tx, string(Cancelled), "cancelled")
-	})
 }

@@ -25,6 +25,7 @@ import (
 	"github.com/sinaris/sinaris/domain/task"
 	"github.com/sinaris/sinaris/domain/team"
 	"github.com/sinaris/sinaris/domain/transfer"
+	"github.com/sinaris/sinaris/domain/trend"
 	"github.com/sinaris/sinaris/domain/webhook"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
@@ -53,6 +54,7 @@ type Set struct {
 	Knowledge  *knowledge.Service
 	Pipelines  *pipeline.Service
 	Transfers  *transfer.Service
+	Trends     *trend.Service
 
 	store *store.Store
 }
@@ -85,6 +87,7 @@ func New(store *store.Store, log *slog.Logger) Set {
 		Memories:   memory.NewService(store),
 		Knowledge:  knowledge.NewService(store),
 		Transfers:  transfer.NewService(store),
+		Trends:     trend.NewService(store),
 		Pipelines:  pipeline.NewService(store),
 		Packets:    packet.NewService(store),
 	}

@@ -30,7 +30,7 @@ func (s *Service) Release(ctx context.Context, actor domain.Actor, reference str
 	if err := domain.CheckText("message", request.Message, domain.MaxTextLength); err != nil {
 		return Result{}, err
 	}
-	return s.move(ctx, actor, reference, func(tx *store.Tx, task Summary) (step, error) {
+	return s.move(ctx, actor, reference, func(ctx context.Context, tx *store.Tx, task Summary) (step, error) {
 		release := step{
 			action: Release, event: "task.released", summary: "released",
 			outcome: Released, message: domain.Prose(request.Message), change: request.Change,
@@ -51,55 +51,65 @@ func (s *Service) Release(ctx context.Context, actor domain.Actor, reference str
 
 // Cancel gives a task up. Only a person may cancel one that another session holds, and a planned one takes a person's consent.
 func (s *Service) Cancel(ctx context.Context, actor domain.Actor, reference string) (Result, error) {
-	return s.move(ctx, actor, reference, func(tx *store.Tx, task Summary) (step, error) {
-		cancellation := step{action: Cancel, event: "task.cancelled", summary: "cancelled", outcome: Withdrawn}
-		if task.Owner != nil && !task.IsOwnedBy(actor) {
-			cancellation.overrides = true
-			return cancellation, actor.Require(domain.OverrideClaim)
-		}
-		return cancellation, maySkip(ctx, tx, task, Cancel, "Cancel")
-	})
+	return s.move(ctx, actor, reference, cancellation)
+}
+
+func cancellation(ctx context.Context, tx *store.Tx, task Summary) (step, error) {
+	cancel := step{action: Cancel, event: "task.cancelled", summary: "cancelled", outcome: Withdrawn}
+	if task.Owner != nil && !task.IsOwnedBy(tx.Actor) {
+		cancel.overrides = true
+		return cancel, tx.Actor.Require(domain.OverrideClaim)
+	}
+	return cancel, maySkip(ctx, tx, task, Cancel, "Cancel")
 }
 
 // Defer puts a task aside: it is never ready until it is reopened. A planned one takes a person's consent.
 func (s *Service) Defer(ctx context.Context, actor domain.Actor, reference string) (Result, error) {
-	return s.move(ctx, actor, reference, func(tx *store.Tx, task Summary) (step, error) {
-		return step{action: Defer, event: "task.deferred", summary: "deferred"}, maySkip(ctx, tx, task, Defer, "Defer")
-	})
+	return s.move(ctx, actor, reference, deferral)
+}
+
+func deferral(ctx context.Context, tx *store.Tx, task Summary) (step, error) {
+	return step{action: Defer, event: "task.deferred", summary: "deferred"}, maySkip(ctx, tx, task, Defer, "Defer")
 }
 
 // Reopen makes a task that is done, failed, cancelled or deferred open again. What waits for it is blocked again.
 func (s *Service) Reopen(ctx context.Context, actor domain.Actor, reference string) (Result, error) {
-	return s.move(ctx, actor, reference, func(tx *store.Tx, task Summary) (step, error) {
-		if task.Dropped {
-			return step{}, domain.Errorf(domain.GateFailed, "%s has been dropped from its design", task.ID).Next("%s", howToBringBack(task))
-		}
-		return reopening, mayTryAgain(ctx, tx, task)
-	})
+	return s.move(ctx, actor, reference, reopeningOf)
 }
 
 var reopening = step{action: Reopen, event: "task.reopened", summary: "reopened"}
 
-// move takes the step that decide chooses for the task as it stands under lock.
-func (s *Service) move(ctx context.Context, actor domain.Actor, reference string, decide func(*store.Tx, Summary) (step, error)) (Result, error) {
+func reopeningOf(ctx context.Context, tx *store.Tx, task Summary) (step, error) {
+	if task.Dropped {
+		return step{}, domain.Errorf(domain.GateFailed, "%s has been dropped from its design", task.ID).Next("%s", howToBringBack(task))
+	}
+	return reopening, mayTryAgain(ctx, tx, task)
+}
+
+// decider chooses the step for a task as it stands under lock.
+type decider func(context.Context, *store.Tx, Summary) (step, error)
+
+func (decide decider) take(ctx context.Context, tx *store.Tx, reference string) (Result, error) {
+	task, err := lockForStep(ctx, tx, reference)
+	if err != nil {
+		return Result{}, err
+	}
+	step, err := decide(ctx, tx, task.Summary)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := checkTransition(task.Summary, step.action); err != nil {
+		return Result{}, err
+	}
+	moved, err := task.take(ctx, tx, step)
+	return Result{moved.Task}, err
+}
+
+func (s *Service) move(ctx context.Context, actor domain.Actor, reference string, decide decider) (Result, error) {
 	if err := actor.Require(domain.Work); err != nil {
 		return Result{}, err
 	}
-	result, err := store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
-		task, err := lockForStep(ctx, tx, reference)
-		if err != nil {
-			return Result{}, err
-		}
-		step, err := decide(tx, task.Summary)
-		if err != nil {
-			return Result{}, err
-		}
-		if err := checkTransition(task.Summary, step.action); err != nil {
-			return Result{}, err
-		}
-		moved, err := task.take(ctx, tx, step)
-		return Result{moved.Task}, err
-	})
+	result, err := store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) { return decide.take(ctx, tx, reference) })
 	return result, decision.AskConsent(ctx, s.store, actor, err)
 }
 

@@ -44,25 +44,27 @@ func (s *Service) Update(ctx context.Context, actor domain.Actor, reference stri
 	if err := actor.Require(domain.Work); err != nil {
 		return Result{}, err
 	}
-	result, err := store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
-		task, err := request.lock(ctx, tx, reference)
-		if err != nil {
-			return Result{}, err
-		}
-		content, err := request.content(task)
-		if err != nil {
-			return Result{}, err
-		}
-		links, err := request.links(ctx, tx, task)
-		if err != nil {
-			return Result{}, err
-		}
-		if err := mayEdit(ctx, tx, task, content); err != nil {
-			return Result{}, err
-		}
-		return edit(ctx, tx, task, content, links)
-	})
+	result, err := store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) { return request.apply(ctx, tx, reference) })
 	return result, decision.AskConsent(ctx, s.store, actor, err)
+}
+
+func (r UpdateRequest) apply(ctx context.Context, tx *store.Tx, reference string) (Result, error) {
+	task, err := r.lock(ctx, tx, reference)
+	if err != nil {
+		return Result{}, err
+	}
+	content, err := r.content(task)
+	if err != nil {
+		return Result{}, err
+	}
+	links, err := r.links(ctx, tx, task)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := mayEdit(ctx, tx, task, content); err != nil {
+		return Result{}, err
+	}
+	return edit(ctx, tx, task, content, links)
 }
 
 func (r UpdateRequest) lock(ctx context.Context, tx *store.Tx, reference string) (Task, error) {

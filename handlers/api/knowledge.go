@@ -9,6 +9,7 @@ func (a *api) knowledgeRoutes() {
 	route(a, operation("memory.forget", "DELETE /memories/{id}", "Delete a memory"), withID(memories.Forget))
 
 	route(a, operation("knowledge.origin", "GET /origin", "Say which tasks, designs, proposals and decisions shaped a file"), knowledge.Origin)
+	route(a, operation("knowledge.find", "GET /find", "Find anything by its id, or by pieces of its text"), knowledge.Find)
 	route(a, operation("knowledge.search", "GET /knowledge", "Search tasks, designs, proposals, decisions and memories"), knowledge.Search)
 	route(a, operation("knowledge.everywhere", "GET /api/knowledge", "Search them in every workspace that you may see"), knowledge.SearchEverywhere)
 }

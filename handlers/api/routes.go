@@ -66,6 +66,7 @@ func (a *api) taskRoutes() {
 	route(a, operation("task.defer", "POST /tasks/{id}/defer", "Put a task aside"), withID(tasks.Defer))
 	route(a, operation("task.cancel", "POST /tasks/{id}/cancel", "Cancel a task"), withID(tasks.Cancel))
 	route(a, operation("task.reopen", "POST /tasks/{id}/reopen", "Make a task open again"), withID(tasks.Reopen))
+	route(a, operation("task.bulk", "POST /tasks/bulk", "Change several tasks, all or none"), withBody(tasks.Bulk))
 	route(a, operation("task.note", "POST /tasks/{id}/notes", "Leave a note"), withIDAndBody(tasks.Note))
 	route(a, operation("task.notes", "GET /tasks/{id}/notes", "List notes, newest first"), withIDAndPage(tasks.Notes))
 	route(a, operation("task.acknowledge", "POST /tasks/{id}/acknowledge", "Accept a change of design"), withIDAndBody(tasks.Acknowledge))
@@ -101,6 +102,7 @@ func (a *api) planRoutes() {
 	plans := a.Services.Plans
 	route(a, operation("plan.status", "GET /status", "See where the workspace stands"), withNothing(plans.Status))
 	route(a, operation("plan.why", "GET /why/{id}", "Say what a task, a part of the plan or a session waits for"), withID(a.Services.Activation.Why))
+	route(a, operation("plan.trends", "GET /trends", "See how the work has gone"), withNothing(a.Services.Trends.Show))
 	route(a, operation("plan.documents", "GET /documents", "List the latest revision of each document"), plans.ListPublished)
 
 	route(a, operation("guide.new", "POST /guide/new", "Get the guide's template"), withBody(plans.NewGuide))

@@ -56,6 +56,9 @@ func (p *Pages) transcript(v *visit, frame web.Frame) (templ.Component, error) {
 	if err != nil {
 		refusal = p.refusal(v, err)
 	}
+	if code := domain.CodeOf(err); code == domain.NotFound || code == domain.NotReady {
+		v.status = http.StatusOK // The session is there, and its page says why no transcript is.
+	}
 	return web.TranscriptPage(frame, session.Session, lines, refusal), nil
 }
 

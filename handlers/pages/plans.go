@@ -14,7 +14,11 @@ import (
 
 func (p *Pages) plans(v *visit, frame web.Frame) (templ.Component, error) {
 	overview, err := p.services.Plans.Overview(v.Context(), v.actor, domain.Page{Cursor: v.FormValue("cursor")})
-	return web.PlansPage(frame, overview), err
+	if err != nil {
+		return nil, err
+	}
+	trends, err := p.services.Trends.Show(v.Context(), v.actor)
+	return web.PlansPage(frame, overview, trends), err
 }
 
 func (p *Pages) proposals(v *visit, frame web.Frame) (templ.Component, error) {

@@ -20,7 +20,8 @@ export function morph(current, next, cause) {
   syncAttributes(current, next);
   const value = isField(next) ? next.value : "";
   syncChildren(current, next, cause);
-  if (isField(current) && current !== document.activeElement && !cause.live) current.value = value;
+  // A form that the Hub renders alike for everyone cannot bring back what was typed in it.
+  if (isField(current) && current !== document.activeElement && !cause.live && !current.closest("#bulk")) current.value = value;
 }
 
 /**

@@ -5,7 +5,7 @@ import { morph } from "./morph.js";
 
 const PATIENCE_MS = 30000;
 
-/** Fires "shown" after each version, and "unreachable" when a fetch fails. */
+/** Fires "shown" after each version, "accepted" when a form has gone through, and "unreachable" when a fetch fails. */
 export const page = new EventTarget();
 
 /** Counts the person's own requests, so that an answer which one of them has overtaken is dropped. */
@@ -36,7 +36,9 @@ export async function visit(url, { body, submitted, replace = false } = {}) {
   const isSame = new URL(address, location.href).href === location.href;
   if (replace || isSame) history.replaceState(null, "", address);
   else history.pushState(null, "", address);
+  const isAccepted = body && !next.querySelector(".problem");
   show(next, { live: false, submitted });
+  if (isAccepted) page.dispatchEvent(new Event("accepted"));
 }
 
 /**
@@ -62,10 +64,11 @@ function refusalIn(errorPage) {
 }
 
 /**
+ * Returns a page of the Hub, or null if none came.
  * @param {string} url
  * @param {RequestInit} request
  */
-async function load(url, request) {
+export async function load(url, request) {
   try {
     const response = await fetch(url, { ...request, signal: AbortSignal.timeout(PATIENCE_MS) });
     if (response.headers.get("Content-Type")?.startsWith("text/html")) {

@@ -75,35 +75,6 @@ func (a *app) execute(ctx context.Context, root *cobra.Command) int {
 	}
 }
 
-func (a *app) root() *cobra.Command {
-	root := group("sinaris", "Track, resume and prove the work of coding agents",
-		`sinaris hub --detach
-sinaris init
-sinaris task create --title "Write the first test"
-sinaris task claim`,
-		a.hubCommand(), a.initCommand(), a.importCommand(), a.exportCommand(), a.statusCommand(), a.taskCommand(), a.whyCommand(), a.agentCommand(),
-		a.guideCommand(), a.proposalCommand(), a.milestoneCommand(), a.phaseCommand(), a.decisionCommand(), a.recheckCommand(), a.worktreeCommand(),
-		a.eventCommand(), a.workspaceCommand(), a.tokenCommand(), a.loginCommand(), a.userCommand(), a.memberCommand(), a.auditCommand(),
-		a.approvalCommand(), a.webhookCommand(), a.billingCommand(), a.backupCommand(), a.restoreCommand(), a.metaCommand(), completionCommand(),
-		a.channelCommand(), a.entryCommand(), a.unreadCommand(), a.readCommand(), a.changesCommand(), a.stateCommand(), a.participantCommand(),
-		a.evaluatorCommand(), a.inboxCommand(), a.runnerCommand(), a.dispatchCommand(), a.recoveryCommand(), a.usageCommand(),
-		a.learnCommand(), a.searchCommand(), a.explainCommand(), a.memoryCommand(), a.providerCommand(),
-		a.planCommand(), a.implementCommand(), a.docsCommand(), a.pipelineCommand(), a.pluginCommand(),
-		a.doctorCommand(), a.uninstallCommand(), a.hookCommand(), a.keeperCommand(), a.mcpCommand())
-	a.versionFlag(root)
-	root.SilenceErrors, root.SilenceUsage = true, true
-
-	flags := root.PersistentFlags()
-	flags.String("server", "", "the Hub's `URL` (default: the local Hub)")
-	flags.String("workspace", "", "a workspace's id or `NAME` (default: this checkout's)")
-	flags.String("session", "", "act as the agent session with this id or `ALIAS`")
-	choiceFlag(root, flags, new(string), "format", "f", "the output's format", textFormat, jsonFormat)
-
-	root.SetHelpFunc(a.help(root.HelpFunc()))
-	root.SetHelpCommand(helpCommand())
-	return root
-}
-
 // prepare works out where the command runs and with what settings.
 func (a *app) prepare(flag func(name string) string) error {
 	dir, err := os.Getwd()

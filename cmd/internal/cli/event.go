@@ -31,11 +31,15 @@ func (a *app) eventCommand() *cobra.Command {
 }
 
 func eventRow(p *terminal.Printer, event feed.Event) terminal.Row {
-	what := event.Summary
-	if event.TaskID != nil {
-		what = fmt.Sprintf("%s %s: %s", event.Summary, event.TaskID, orDash(event.TaskTitle))
-	} else if event.Subject != "" {
-		what = strings.TrimSuffix(fmt.Sprintf("%s %s: %s", event.Summary, event.Subject, event.SubjectTitle), ": ")
+	return terminal.Row{event.Seq, p.In(terminal.Faint, localTime(event.At)), event.Actor.Name, eventText(event)}
+}
+
+func eventText(event feed.Event) string {
+	switch {
+	case event.TaskID != nil:
+		return fmt.Sprintf("%s %s: %s", event.Summary, event.TaskID, orDash(event.TaskTitle))
+	case event.Subject != "":
+		return strings.TrimSuffix(fmt.Sprintf("%s %s: %s", event.Summary, event.Subject, event.SubjectTitle), ": ")
 	}
-	return terminal.Row{event.Seq, p.In(terminal.Faint, localTime(event.At)), event.Actor.Name, what}
+	return event.Summary
 }

@@ -140,6 +140,12 @@ func (a *app) localLoginLink(ctx context.Context, local hub.Presence) (string, e
 	return link.LoginURL, err
 }
 
+// loginLinkTo returns a link that signs a browser in, and leads on to a page.
+func (a *app) loginLinkTo(ctx context.Context, path string) (string, error) {
+	link, err := callHub[wire.LoginLink](ctx, a, newLoginLink())
+	return link.LoginURL + "?next=" + path, err
+}
+
 func newLoginLink() client.Request {
 	return client.Post("/api/login-links", nil)
 }
@@ -176,7 +182,7 @@ func showHub(howToStop string) func(*terminal.Printer, hub.Report) {
 		}
 		p.Table(nil, []terminal.Row{
 			{"  Sign in", signIn},
-			{"  Next", "run `sinaris init` in a repository"},
+			{"  Next", "`sinaris demo` to watch it work, or `sinaris init` in a repository"},
 			{"  Stop", howToStop},
 		})
 	}

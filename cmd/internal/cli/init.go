@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gofrs/flock"
+	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
 	"github.com/sinaris/sinaris/cmd/internal/client"
@@ -117,7 +118,7 @@ func (a *app) join(ctx context.Context, options initOptions) (result initResult,
 	}
 
 	id := joined.Workspace.ID
-	result.Workspace, result.Board = &joined.Workspace, c.Server+"/workspaces/"+id.String()+"/board"
+	result.Workspace, result.Board = &joined.Workspace, c.Server+boardPath(id)
 	if id.String() == a.settings.CheckoutsWorkspace {
 		return result, nil
 	}
@@ -127,6 +128,10 @@ func (a *app) join(ctx context.Context, options initOptions) (result initResult,
 	}
 	result.Wrote, err = a.checkout.Bind(id, hosted)
 	return result, err
+}
+
+func boardPath(workspace uuid.UUID) string {
+	return "/workspaces/" + workspace.String() + "/board"
 }
 
 func (a *app) setUpHosts(result initResult, options initOptions) (_ initResult, err error) {

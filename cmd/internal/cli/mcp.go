@@ -82,7 +82,9 @@ func (s *toolServer) run(ctx context.Context, call mcp.Call) (output string, isR
 // admit keeps out what belongs to a person's terminal. The server may run outside the sandbox that holds its caller.
 func (s *toolServer) admit(cmd *cobra.Command) error {
 	first, _, _ := strings.Cut(commandName(cmd), " ")
-	withheld := []string{"hub", "mcp", hookName, keeperName, runnerName, "init", "uninstall", "token", "login", "backup", "restore", "completion", "plugin"}
+	withheld := []string{
+		"hub", "mcp", hookName, keeperName, runnerName, "init", "uninstall", "token", "login", "backup", "restore", "completion", "plugin", "demo", "watch",
+	}
 	if slices.Contains(withheld, first) {
 		return domain.Errorf(domain.Forbidden, "`sinaris %s` is not offered as a tool", first).Next("ask your user to run it in a terminal")
 	}

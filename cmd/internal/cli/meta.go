@@ -26,17 +26,6 @@ func (a *app) metaInfo() *cobra.Command {
 	}, showVersion)
 }
 
-// versionFlag stands in for cobra's own, which knows nothing of --format.
-func (a *app) versionFlag(root *cobra.Command) {
-	asked := root.Flags().BoolP("version", "v", false, "show the version")
-	root.RunE = func(cmd *cobra.Command, _ []string) error {
-		if *asked {
-			return answer(a, version.Current(), showVersion)
-		}
-		return cmd.Help()
-	}
-}
-
 func showVersion(p *terminal.Printer, info version.Info) {
 	p.Line("%s %s %s %s", info.Name, info.Version, info.Platform, p.In(terminal.Faint, info.Commit))
 }
@@ -109,25 +98,6 @@ func helpCommand() *cobra.Command {
 		}
 		found.InitDefaultHelpFlag()
 		return found.Help()
-	}
-	return cmd
-}
-
-func completionCommand() *cobra.Command {
-	cmd := command("completion SHELL", "Print a script that completes commands and flags\n\nIt is a script whatever --format says.",
-		`source <(sinaris completion bash)
-sinaris completion zsh > "${fpath[1]}/_sinaris"
-sinaris completion fish > ~/.config/fish/completions/sinaris.fish`)
-	firstArgumentIs(cmd, "bash", "zsh", "fish")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		switch root, out := cmd.Root(), cmd.OutOrStdout(); args[0] {
-		case "bash":
-			return root.GenBashCompletionV2(out, true)
-		case "zsh":
-			return root.GenZshCompletion(out)
-		default:
-			return root.GenFishCompletion(out, true)
-		}
 	}
 	return cmd
 }

@@ -20,64 +20,6 @@ import (
 	"github.com/sinaris/sinaris/domain/task"
 )
 
-// localPatch is a run with its patch, which only the machine that made it has.
-type localPatch struct {
-	localRun
-	patch patch.Patch
-}
-
-func (a *app) patchOf(ctx context.Context, run record.Run) (p localPatch, err error) {
-	if p.localRun, err = a.localRunOf(ctx, run); err != nil {
-		return p, err
-	}
-	if p.patch, err = p.folder.Patch(run.Steps); err != nil || p.patch.Digest() != run.Patch.Digest {
-		return p, domain.Errorf(domain.RevisionConflict, "the patch in %s is gone, or is not the one that %s proposed", p.folder, run.ID).Next("start another run")
-	}
-	return p, nil
-}
-
-// patching is one command's hold on the checkout.
-type patching struct {
-	patch.Checkout
-	place     repo.Repo
-	workspace string
-	// undone is what a killed command had begun.
-	undone patch.Act
-}
-
-// beginPatching first settles whatever a killed command has left.
-func (a *app) beginPatching(ctx context.Context) (p patching, err error) {
-	workspace, err := a.workspaceUUID(ctx)
-	if err != nil {
-		return p, err
-	}
-	if p.place, err = repo.Open(a.checkout.Root); err != nil {
-		return p, err
-	}
-	if p.Checkout, err = patch.Lock(p.place); err != nil {
-		return p, err
-	}
-	p.workspace = workspace.String()
-	p.undone, err = p.Recover(ctx, func(act patch.Act) (bool, error) {
-		there := *a
-		there.settings.Workspace = act.Workspace
-		run, err := there.fetchRun(ctx, act.Run.String())
-		if domain.CodeOf(err) == domain.NotFound {
-			return false, nil
-		}
-		return run.Status == act.Outcome, err
-	})
-	if err != nil {
-		_ = p.Close() // The first failure is the one to report.
-	} else if p.undone.Run != 0 {
-		showWarnings(
-			terminal.New(a.Err),
-			fmt.Sprintf("a command was cut off before %s was %s, and what it had written is undone", p.undone.Run, p.undone.Outcome.Words()),
-		)
-	}
-	return p, err
-}
-
 type applyOptions struct {
 	shipment
 	keepsTask bool
@@ -240,52 +182,4 @@ func (a *app) offerToApply(ctx context.Context, run record.Run, checkTime time.D
 		return err
 	}
 	return answer(a, result, showApplied)
-}
-
-func (a *app) pipelineRollback() *cobra.Command {
-	cmd := command("rollback RUN", `Take a run's patch out of the checkout, all or nothing
-
-Your other edits stay, in the patch's files too. If one conflicts, it names the file and changes nothing. It makes no commit.`,
-		"sinaris pipeline rollback RUN-1")
-	isByHand := cmd.Flags().Bool("by-hand", false, "touch no file, and record that you have taken it out yourself")
-	return runs(a, cmd, func(ctx context.Context, args []string) (record.Result, error) {
-		if *isByHand {
-			return call[record.Result](ctx, a, client.Post(under("/pipeline-runs")(args)+"/rolled-back", nil))
-		}
-		result, err := a.rollBack(ctx, args[0])
-		if err == nil {
-			a.as(result.Run.Session).giveBack(ctx, taskOf(result.Run), "The patch of "+result.Run.ID.String()+" was rolled back.")
-		}
-		return result, err
-	}, func(p *terminal.Printer, result record.Result) {
-		showRunStatus(p, result)
-		if id := result.Run.Task; id != nil && result.Run.Status == record.RolledBack {
-			p.Line("If %s is done it stays so, until `sinaris task reopen %s`.", id, id)
-		}
-	})
-}
-
-func (a *app) rollBack(ctx context.Context, id string) (result record.Result, err error) {
-	checkout, err := a.beginPatching(ctx)
-	if err != nil {
-		return result, err
-	}
-	defer checkout.Close()
-	result.Run, err = a.fetchRun(ctx, id)
-	if isUndone := checkout.undone.Run == result.Run.ID && checkout.undone.Outcome == record.Applied; err != nil || isUndone {
-		return result, err
-	}
-	if err := result.Run.MayRollBack(); err != nil {
-		return result, err
-	}
-	local, err := a.patchOf(ctx, result.Run)
-	if err != nil {
-		return result, err
-	}
-	act := patch.Act{Workspace: checkout.workspace, Run: local.ID, Outcome: record.RolledBack}
-	err = checkout.RollBack(ctx, act, local.patch, func() (err error) {
-		result, err = call[record.Result](ctx, a, client.Post(runPath(local.ID)+"/rolled-back", nil))
-		return err
-	})
-	return result, err
 }

@@ -51,6 +51,12 @@ type Option struct {
 	Enum   []string `json:"enum,omitempty"`
 }
 
+// Describe returns the schema of the whole CLI.
+func Describe() Schema {
+	a := newApp(nil, Streams{})
+	return a.schemaOf(a.root())
+}
+
 func commandName(cmd *cobra.Command) string {
 	return strings.TrimSpace(strings.TrimPrefix(cmd.CommandPath(), cmd.Root().Name()))
 }

@@ -27,23 +27,25 @@ type statusResult struct {
 
 func (a *app) statusCommand() *cobra.Command {
 	cmd := command("status", "Say where the workspace stands, which files differ from what is published, and what to run next", "sinaris status")
-	return runs(a, cmd, func(ctx context.Context, _ []string) (result statusResult, err error) {
-		if result.Status, err = call[plan.Status](ctx, a, client.Get("/status", nil)); err != nil {
-			return result, err
-		}
-		a.warnOf("a command was cut off", a.checkNoPatchIsCutOff())
-		result.Assets = a.reportAssets(ctx).Status
-		published, err := everyPage[plan.Published](ctx, a, "/documents")
-		if err != nil {
-			return result, err
-		}
-		result.Files, err = a.planFiles().Compare(ctx, published, document.Kinds()...)
-		if i := slices.IndexFunc(result.Files, planfiles.Difference.IsAhead); i >= 0 {
-			file := result.Files[i]
-			result.Next = result.NextBeside(plan.Step{Command: file.Kind.Command(file.Path), Reason: file.Path + " " + stateText(file)})
-		}
+	return runs(a, cmd, func(ctx context.Context, _ []string) (statusResult, error) { return a.status(ctx) }, showStatus)
+}
+
+func (a *app) status(ctx context.Context) (result statusResult, err error) {
+	if result.Status, err = call[plan.Status](ctx, a, client.Get("/status", nil)); err != nil {
 		return result, err
-	}, showStatus)
+	}
+	a.warnOf("a command was cut off", a.checkNoPatchIsCutOff())
+	result.Assets = a.reportAssets(ctx).Status
+	published, err := everyPage[plan.Published](ctx, a, "/documents")
+	if err != nil {
+		return result, err
+	}
+	result.Files, err = a.planFiles().Compare(ctx, published, document.Kinds()...)
+	if i := slices.IndexFunc(result.Files, planfiles.Difference.IsAhead); i >= 0 {
+		file := result.Files[i]
+		result.Next = result.NextBeside(plan.Step{Command: file.Kind.Command(file.Path), Reason: file.Path + " " + stateText(file)})
+	}
+	return result, err
 }
 
 func stateText(file planfiles.Difference) string {

@@ -19,7 +19,7 @@ sinaris task complete --verify -m "Criteria: the tests pass" -m "Risk: none"`,
 		a.taskClaim(), a.taskContext(), a.taskCheckpoint(), a.taskRelease(), a.taskAssign(), a.taskContinue(), a.taskAcknowledge(),
 		a.taskDecisionRequest(), a.taskDecisionResume(), a.taskSendBack(), a.taskVerify(), a.taskWaive(), a.taskComplete(), a.taskFail(),
 		a.taskDiff(), a.taskApprove(), a.taskRequestChanges(), a.taskLand(),
-		a.taskDefer(), a.taskCancel(), a.taskReopen(), a.taskNote(), a.taskNotes())
+		a.taskDefer(), a.taskCancel(), a.taskReopen(), a.taskBulk(), a.taskNote(), a.taskNotes())
 }
 
 // TaskRef is the task that a command acts on. A payload embeds it, so that --stdin can name the task too.

@@ -38,11 +38,14 @@ func (a *app) taskList() *cobra.Command {
 	pageFlags(cmd, &request.Page)
 	return runs(a, cmd, func(ctx context.Context, _ []string) (domain.List[task.Summary], error) {
 		return call[domain.List[task.Summary]](ctx, a, client.Get("/tasks", request))
-	}, showList("There are no such tasks. Create one with `sinaris task create --title ...`.",
-		[]string{"ID", "STATE", "PRI", "OWNER", "TITLE"},
+	}, showTasks)
+}
+
+func showTasks(p *terminal.Printer, tasks domain.List[task.Summary]) {
+	showList("There are no such tasks. Create one with `sinaris task create --title ...`.", []string{"ID", "STATE", "PRI", "OWNER", "TITLE"},
 		func(p *terminal.Printer, t task.Summary) terminal.Row {
 			return terminal.Row{t.ID, laneOf(p, t), t.Priority, orDash(t.OwnerAlias), titleOf(t)}
-		}))
+		})(p, tasks)
 }
 
 func (a *app) taskNext() *cobra.Command {

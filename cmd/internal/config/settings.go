@@ -50,38 +50,6 @@ type Operator struct {
 	OIDCIssuer, OIDCClientID, OIDCClientSecret, OIDCDomains string
 }
 
-type setting struct {
-	key   string
-	value *string
-	// shared says that a checkout's file may set it.
-	shared bool
-}
-
-func (s *Settings) all() []setting {
-	return []setting{
-		{"server", &s.Server, true},
-		{"workspace", &s.Workspace, true},
-		{"format", &s.Format, true},
-		{"test_command", &s.TestCommand, true},
-		{"session", &s.Session, false},
-		{"database_url", &s.DatabaseURL, false},
-		{"listen", &s.Listen, false},
-		{"public_url", &s.PublicURL, false},
-		{"trusted_proxies", &s.TrustedProxies, false},
-		{"rate_limit", &s.RateLimit, false},
-		{"minimum_cli", &s.MinimumCLI, false},
-		{"webhook_allow", &s.WebhookAllow, false},
-		{"log_format", &s.LogFormat, false},
-		{"log_level", &s.LogLevel, false},
-		{"metrics_token", &s.MetricsToken, false},
-		{"otlp_url", &s.OTLPURL, false},
-		{"oidc_issuer", &s.OIDCIssuer, false},
-		{"oidc_client_id", &s.OIDCClientID, false},
-		{"oidc_client_secret", &s.OIDCClientSecret, false},
-		{"oidc_domains", &s.OIDCDomains, false},
-	}
-}
-
 // Load layers the user's file, the checkout's file, the environment and the flags; the later wins.
 // checkoutFile may be empty, and flag returns "" for a flag that was not given.
 func Load(home Home, checkoutFile string, flag func(name string) string) (Settings, error) {
@@ -95,16 +63,16 @@ func Load(home Home, checkoutFile string, flag func(name string) string) (Settin
 	}
 
 	settings := Settings{CheckoutsWorkspace: checkout.String("workspace"), Unknown: user.Keys()}
-	for _, s := range settings.all() {
-		settings.Unknown = slices.DeleteFunc(settings.Unknown, func(key string) bool { return key == s.key })
-		own, shared := user.String(s.key), ""
-		if _, isList := user.Get(s.key).([]any); isList {
-			own = strings.Join(user.Strings(s.key), ",")
+	for _, s := range append(settings.ofCommands(), settings.ofHub()...) {
+		settings.Unknown = slices.DeleteFunc(settings.Unknown, func(key string) bool { return key == s.Name })
+		own, shared := user.String(s.Name), ""
+		if _, isList := user.Get(s.Name).([]any); isList {
+			own = strings.Join(user.Strings(s.Name), ",")
 		}
-		if s.shared {
-			shared = checkout.String(s.key)
+		if s.IsShared {
+			shared = checkout.String(s.Name)
 		}
-		given := cmp.Or(flag(strings.ReplaceAll(s.key, "_", "-")), os.Getenv("SINARIS_"+strings.ToUpper(s.key)))
+		given := cmp.Or(flag(strings.ReplaceAll(s.Name, "_", "-")), os.Getenv("SINARIS_"+strings.ToUpper(s.Name)))
 		*s.value = cmp.Or(given, shared, own)
 		if s.value == &settings.Server {
 			settings.ServerIsCheckouts = given == "" && shared != "" && shared != own

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
@@ -23,10 +25,31 @@ type tab struct {
 	t   *testing.T
 	run func(...chromedp.Action[chromedp.Void])
 	// evaluate returns the value of a JavaScript expression, as text.
-	evaluate func(expression string) (string, error)
+	evaluate   func(expression string) (string, error)
+	screenshot func() ([]byte, error)
 }
 
+// openTab opens the Board, and waits until it is live.
 func (p project) openTab(t *testing.T) tab {
+	t.Helper()
+	opened := p.open(t, failOnError)
+	opened.awaitText("#connection", "Live")
+	return opened
+}
+
+// openPage opens a tab that is refused nothing, so that any error in its console fails the test.
+func (p project) openPage(t *testing.T) tab {
+	t.Helper()
+	return p.open(t, func(t *testing.T, event any) {
+		t.Helper()
+		failOnError(t, event)
+		if added, isEntry := event.(*log.EventEntryAdded); isEntry && added.Entry.Level == log.EntryLevelError {
+			t.Errorf("console error: %s %s", added.Entry.Text, added.Entry.URL)
+		}
+	})
+}
+
+func (p project) open(t *testing.T, listen func(*testing.T, any)) tab {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.WindowSize(1900, 900), chromedp.DisableGPU,
@@ -38,7 +61,7 @@ func (p project) openTab(t *testing.T) tab {
 	}
 	allocator, stopAllocator := chromedp.NewExecAllocator(t.Context(), options...)
 	t.Cleanup(stopAllocator)
-	browser, stopBrowser := chromedp.NewContext(allocator, chromedp.WithListener(func(event any) { failOnError(t, event) }))
+	browser, stopBrowser := chromedp.NewContext(allocator, chromedp.WithListener(func(event any) { listen(t, event) }))
 	t.Cleanup(stopBrowser)
 	require.NoError(t, chromedp.Do(browser, chromedp.Navigate(p.hub.LoginURL)))
 
@@ -52,9 +75,9 @@ func (p project) openTab(t *testing.T) tab {
 	opened.evaluate = func(expression string) (string, error) {
 		return chromedp.Run(browser, chromedp.Evaluate[string]("String("+expression+")"))
 	}
+	opened.screenshot = func() ([]byte, error) { return chromedp.Run(browser, chromedp.CaptureScreenshot()) }
 	// The mark is gone after a reload.
 	opened.await(`window.neverReloaded = true`, "true")
-	opened.awaitText("#connection", "Live")
 	return opened
 }
 
@@ -116,4 +139,20 @@ func (b tab) write(selector, text string) {
 func (b tab) drag(id, lane string) {
 	b.t.Helper()
 	b.run(chromedp.DragAndDrop(chromedp.CSS("#card-"+id), chromedp.CSS("#lane-of-"+lane)))
+}
+
+func (b tab) valueOf(expression string) string {
+	b.t.Helper()
+	value, err := b.evaluate(expression)
+	require.NoError(b.t, err)
+	return value
+}
+
+func (b tab) emulate(width, height int64, scheme string) {
+	b.t.Helper()
+	media := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}
+	b.run(chromedp.EmulateViewport(width, height), chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
+		_, err := cdp.Call(ctx, target, emulation.SetEmulatedMedia, media)
+		return err
+	}))
 }

@@ -70,7 +70,7 @@ func (p *Printer) Err() error {
 
 // In returns a value as one line of text in a tone.
 func (p *Printer) In(tone Tone, value any) Styled {
-	text := safe(value)
+	text := Safe(value)
 	if !p.colour || tone == Plain || text == "" {
 		return Styled{text}
 	}
@@ -94,7 +94,7 @@ func (p *Printer) Join(parts ...Styled) Styled {
 func (p *Printer) Line(layout string, values ...any) {
 	texts := make([]any, len(values))
 	for i, value := range values {
-		texts[i] = safe(value)
+		texts[i] = Safe(value)
 	}
 	p.write(fmt.Sprintf(layout, texts...))
 }
@@ -102,7 +102,7 @@ func (p *Printer) Line(layout string, values ...any) {
 // Block writes text of many lines, each after indent.
 func (p *Printer) Block(indent, text string) {
 	for line := range strings.SplitSeq(text, "\n") {
-		p.write(indent + safe(strings.ReplaceAll(line, "\t", "    ")))
+		p.write(indent + Safe(strings.ReplaceAll(line, "\t", "    ")))
 	}
 }
 
@@ -112,8 +112,8 @@ func (p *Printer) write(line string) {
 	}
 }
 
-// safe spells out control characters, and those that reorder text, as Go would: \x1b, \u202e.
-func safe(value any) string {
+// Safe spells out control characters, and those that reorder text, as Go would: \x1b, \u202e.
+func Safe(value any) string {
 	if styled, ok := value.(Styled); ok {
 		return styled.text
 	}

@@ -34,14 +34,14 @@ func align(rows []Row) []string {
 	widths := map[int]int{}
 	for _, row := range rows {
 		for column, cell := range row {
-			widths[column] = max(widths[column], lipgloss.Width(safe(cell)))
+			widths[column] = max(widths[column], lipgloss.Width(Safe(cell)))
 		}
 	}
 	lines := make([]string, len(rows))
 	for i, row := range rows {
 		cells := make([]string, len(row))
 		for column, cell := range row {
-			cells[column] = safe(cell)
+			cells[column] = Safe(cell)
 			if column < len(row)-1 {
 				cells[column] += strings.Repeat(" ", widths[column]-lipgloss.Width(cells[column]))
 			}

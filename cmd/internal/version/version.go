@@ -6,8 +6,8 @@ import (
 	"runtime/debug"
 )
 
-// Public is the version that users see and compare. It carries no build metadata.
-const Public = "0.1.0"
+// Public is the version that users see and compare. It carries no build metadata. A release stamps its tag here.
+var Public = "0.1.0"
 
 // Info describes this binary.
 type Info struct {

@@ -1,0 +1,25 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sinaris/sinaris/cmd/internal/client"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/task"
+)
+
+func (a *app) taskBulk() *cobra.Command {
+	var request task.BulkRequest
+	cmd := command("bulk [TASK...]", "Make the same change to several tasks: to all of them, or to none",
+		"sinaris task bulk T-4 T-5 T-9 --priority 1 --label release\nsinaris task bulk T-4 T-5 --action defer")
+	choiceFlag(cmd, cmd.Flags(), &request.Action, "action", "", "what to do with them", task.Defer, task.Cancel, task.Reopen)
+	priorityFlag(cmd, func(priority int32) { request.Priority = &priority }, "their new priority")
+	cmd.Flags().StringArrayVar(&request.Labels, "label", nil, "a `LABEL` to add; repeatable")
+	a.takesStdin(cmd, &request)
+	return runs(a, cmd, func(ctx context.Context, args []string) (domain.List[task.Summary], error) {
+		request.Tasks = append(request.Tasks, args...)
+		return call[domain.List[task.Summary]](ctx, a, client.Post("/tasks/bulk", request))
+	}, showTasks)
+}

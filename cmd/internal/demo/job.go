@@ -1,0 +1,129 @@
+package demo
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/sinaris/sinaris/assets"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/decision"
+	"github.com/sinaris/sinaris/domain/task"
+)
+
+const (
+	work, drafts = "demo/work", "demo/drafts"
+	// askingKey is that of the task which needs the viewer's answer.
+	askingKey        = "limit"
+	question         = "How many characters may a slug have?"
+	recommendedLimit = "60"
+)
+
+// job is a task in the hands of a session.
+type job struct {
+	*Play
+	session string
+	task    task.Task
+}
+
+func (j job) has(folder string) bool {
+	_, err := fs.Stat(assets.Demo, path.Join(folder, j.task.Key))
+	return err == nil && j.task.Key != ""
+}
+
+// do runs a command on the task. The task's id goes in place of the %s in move.
+func (j job) do(ctx context.Context, move, verb string, flags ...string) error {
+	id := j.task.ID.String()
+	return j.act(ctx, j.session, strings.Replace(move, "%s", id, 1), append([]string{"task", verb, id}, flags...)...)
+}
+
+func (j job) advance(ctx context.Context) error {
+	switch isFinal, isBegun := j.written[j.task.Key]; {
+	case j.task.Status == task.InReview:
+		return j.do(ctx, "reviewed %s, and approved it", "approve", "-m", "The diff keeps to the task's paths, and its check has passed.")
+	case !j.has(work):
+		return cmp.Or(j.do(ctx, "has no script for %s", "release"), j.do(ctx, "put %s aside", "defer"))
+	case !isBegun:
+		return j.begin(ctx)
+	case !isFinal:
+		return j.stumble(ctx)
+	}
+	return j.do(ctx, "ran the check of %s, which passed, and completed it", "complete", "--verify",
+		"-m", "Criteria: "+j.task.Title+": the check passes.", "-m", "Risk: none known.")
+}
+
+func (j job) begin(ctx context.Context) error {
+	if j.task.Key == askingKey {
+		return j.askOrFollow(ctx)
+	}
+	folder := work
+	if j.has(drafts) {
+		folder = drafts
+	}
+	if err := j.write(folder, ""); err != nil {
+		return err
+	}
+	return j.Tell(ctx, j.session, "claimed "+j.task.ID.String()+": "+j.task.Title)
+}
+
+// stumble runs the check on a draft, asks the planner why it fails, and mends it.
+func (j job) stumble(ctx context.Context) error {
+	id := j.task.ID.String()
+	if _, err := command[struct{}](ctx, j.Play, j.session, "task", "verify", id); domain.CodeOf(err) != domain.ProofRequired {
+		return cmp.Or(err, j.write(work, ""))
+	}
+	if err := j.Tell(ctx, j.session, "ran the check of "+id+", which failed"); err != nil {
+		return err
+	}
+	for _, line := range []struct{ session, move, body string }{
+		{j.session, "asked the planner about " + id, "@planner the check fails: a comma and two spaces give three hyphens. Should a gap be one?"},
+		{Planner, "answered in the channel of " + id, "@" + j.session + " yes, one hyphen for each run. Stray spaces must not change an address."},
+	} {
+		if err := j.act(ctx, line.session, line.move, "entry", "append", id, "--body", line.body); err != nil {
+			return err
+		}
+	}
+	if _, err := command[struct{}](ctx, j.Play, Planner, "agent", "events"); err != nil {
+		return err
+	}
+	lesson := "A run of anything but letters and digits becomes one hyphen, so stray spaces do not change an address."
+	return cmp.Or(j.write(work, ""), j.act(ctx, j.session, "mended "+id+", and left a memory of why", "memory", "add", lesson))
+}
+
+// askOrFollow asks the viewer for the limit, or writes the one in their answer.
+func (j job) askOrFollow(ctx context.Context) error {
+	answered, err := command[domain.List[decision.Decision]](ctx, j.Play, j.session, "decision", "list", "--search", question, "--status", string(decision.Answered))
+	if err != nil {
+		return err
+	}
+	if len(answered.Items) == 0 {
+		return j.do(ctx, "asked you a question about %s: it is under Needs you", "decision-request", "--question", question,
+			"--option", "40", "--option", recommendedLimit, "--option", "80", "--recommendation", recommendedLimit+", which holds about ten words.")
+	}
+	// The check allows 200, and the journey's slug has 23.
+	limit := cmp.Or(regexp.MustCompile(`\b([3-9]\d|1\d\d|200)\b`).FindString(answered.Items[0].Answer), recommendedLimit)
+	return cmp.Or(j.write(work, limit), j.Tell(ctx, j.session, "read your answer, and set the limit to "+limit))
+}
+
+// write copies the task's files into the project.
+func (j job) write(folder, limit string) error {
+	j.written[j.task.Key] = folder == work
+	from := path.Join(folder, j.task.Key)
+	return fs.WalkDir(assets.Demo, from, func(name string, entry fs.DirEntry, err error) error {
+		target := filepath.Join(j.Root, strings.TrimPrefix(name, from))
+		if err != nil || entry.IsDir() {
+			return cmp.Or(err, os.MkdirAll(target, 0o700))
+		}
+		content, err := assets.Demo.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(target, bytes.ReplaceAll(content, []byte("LIMIT"), []byte(limit)), 0o600)
+	})
+}
