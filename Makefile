@@ -1,8 +1,12 @@
 .DEFAULT_GOAL := help
-.PHONY: help run install dev generate test test-browser test-hosts test-pgvector test-backlogs test-faults soak fuzz bench bench-retrieval check lint lint-js check-generated
+.PHONY: help run install dev generate test test-browser test-hosts test-pgvector test-backlogs test-faults dist test-packages soak fuzz bench bench-retrieval check lint lint-js check-generated
 
 ifeq ($(shell command -v go),)
 $(error Go 1.26 or newer is needed, and there is no go on the PATH: see https://go.dev/dl)
+endif
+
+ifeq ($(shell command -v git),)
+$(error git is needed, and there is none on the PATH: install it with your system's package manager)
 endif
 
 BIN := $(or $(shell go env GOBIN),$(firstword $(subst :, ,$(shell go env GOPATH)))/bin)
@@ -13,12 +17,16 @@ TEMPL := .cache/templ@v0.3.1118/templ
 SQLC := .cache/sqlc@v1.31.1/sqlc
 LINT := .cache/golangci-lint@v2.15.0/golangci-lint
 AIR := .cache/air@v1.67.4/air
+GORELEASER := .cache/goreleaser@2.18.2/node_modules/.bin/goreleaser
 $(TEMPL): PACKAGE := github.com/a-h/templ/cmd/templ
 $(SQLC): PACKAGE := github.com/sqlc-dev/sqlc/cmd/sqlc
 $(LINT): PACKAGE := github.com/golangci/golangci-lint/v2/cmd/golangci-lint
 $(AIR): PACKAGE := github.com/air-verse/air
 $(TEMPL) $(SQLC) $(LINT) $(AIR):
 	CGO_ENABLED=0 GOBIN="$(CURDIR)/$(@D)" go install $(PACKAGE)@$(lastword $(subst @, ,$(@D)))
+
+$(GORELEASER):
+	npm install --prefix $(@:/node_modules/.bin/goreleaser=) --no-audit --no-fund @goreleaser/$(word 2,$(subst /, ,$@))
 
 # Test binaries get a temporary home and none of the caller's variables. They may build, but not download.
 define go-test
@@ -41,14 +49,15 @@ install: ## Install sinaris into Go's bin folder
 dev: $(AIR) $(TEMPL) $(SQLC) ## Run a Hub with data of its own in .cache/dev, rebuilt on every save
 	SINARIS_HOME="$(CACHE)/dev" $(AIR) -c .air.toml
 
-generate: $(TEMPL) $(SQLC) ## Regenerate the Go that comes from .sql and .templ files
+generate: $(TEMPL) $(SQLC) ## Regenerate the Go that comes from .sql and .templ files, and the pages of commands and settings
 	$(SQLC) generate --file db/sqlc.yaml
 	$(TEMPL) generate -path web -log-level warn
+	go run ./cmd/internal/reference docs
 
 test: ## Run the Go tests, on a private Postgres; TESTFLAGS=-race adds the race detector
 	$(call go-test,-timeout 30m ./...)
 
-test-browser: ## Run the tests that drive Chromium or Chrome
+test-browser: node_modules ## Run the tests that drive Chromium or Chrome
 	$(call go-test,-tags browser -run Browser -timeout 20m ./cmd/internal/e2e)
 
 test-hosts: .cache/hosts/package.json ## Run five real coding hosts against a scripted model; it installs them from npm
@@ -67,7 +76,13 @@ test-backlogs: ## Import and drain the real backlogs in the folder BACKLOGS
 test-faults: ## Inject one fault of each kind under load, and check the history
 	$(call go-test,-tags faults -run FaultsBreak -count 1 -v ./cmd/internal/e2e -args -seed $(or $(SEED),1))
 
-soak: ## Do that for SOAK (10m) with a new SEED, and see that a Hub which lacks a safeguard is caught
+dist: $(GORELEASER) ## Build archives for Linux and macOS and a .deb, in .cache/dist; RELEASE=1 takes the version from the tag
+	$(GORELEASER) release --clean --parallelism 1 $(if $(RELEASE),--skip=publish,--snapshot)
+
+test-packages: dist ## Install from the archive, the .deb and a clone, and run the demo with each
+	.ci/test-packages
+
+soak: ## Inject faults for SOAK (10m) with a new SEED, and see that a Hub which lacks a safeguard is caught
 	$(call go-test,-tags faults -run 'FaultsBreak|HarnessCatches' -count 1 -timeout 0 -v ./cmd/internal/e2e \
 		-args -seed $(or $(SEED),$$$$) -soak $(or $(SOAK),10m) -stall 20s)
 
@@ -86,7 +101,7 @@ bench-retrieval: ## Score search beside plain BM25 on the history of the git rep
 
 check: lint lint-js check-generated ## Run what CI runs, apart from pgvector and the real backlogs
 	$(MAKE) test TESTFLAGS=-race
-	$(MAKE) test-browser test-hosts test-faults
+	$(MAKE) test-browser test-hosts test-faults test-packages
 
 lint: $(LINT) ## Lint and vet the Go, tests included
 	go vet -tags browser,hosts,backlogs,pgvector,faults ./...
