@@ -123,7 +123,7 @@ func (s Status) next() Step {
 		return Step{"sinaris task list --status in_progress", "nothing is ready, and other sessions are at work"}
 	case s.Blocked != 0:
 		return Step{"sinaris why " + s.Blocked.String(), "every task that is left is blocked"}
-	case s.Guide == nil:
+	case s.Guide == nil && len(s.Milestones) == 0:
 		return Step{"sinaris guide new", "the project has no guide, which a plan starts from"}
 	default:
 		return Step{"sinaris proposal new --title TITLE", "all planned work has ended, and `sinaris evaluator gate` says whether it can ship"}

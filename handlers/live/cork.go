@@ -31,6 +31,17 @@ func (c *corked) Write(data []byte) (int, error) {
 	return c.Conn.Write(data)
 }
 
+// Close sends what is held, which may be the reason for closing, unless a write is stuck.
+func (c *corked) Close() error {
+	if c.mutex.TryLock() {
+		defer c.mutex.Unlock()
+		if c.held != nil {
+			_ = c.held.Flush() // The connection closes either way.
+		}
+	}
+	return c.Conn.Close()
+}
+
 // gather sends what write writes together, even if that then fails.
 func (c *corked) gather(write func() error) error {
 	buffer, _ := c.buffers.Get().(*bufio.Writer)

@@ -44,7 +44,7 @@ func (p *Pages) signIn(w http.ResponseWriter, r *http.Request) {
 		p.refuse(w, r, err)
 		return
 	}
-	http.Redirect(w, r, ownPage(r.URL.Query().Get("next")), http.StatusSeeOther)
+	http.Redirect(w, r, ownPage(r.URL.Query().Get("next")), http.StatusSeeOther) //nolint:gosec // ownPage keeps only a path.
 }
 
 func (p *Pages) signOut(w http.ResponseWriter, r *http.Request) {

@@ -1,6 +1,6 @@
 // Moves the focus among a page's rows, or the Board's cards, with J, K, H and L or the arrows.
 
-const STOPS = "a.card-title, a.row, .row > a.task-row, .row > a.grow, .line > a.grow";
+const STOPS = "a.card-title, a.row, a.task-row, .row > a.grow, .line > a.grow, .channel-list > a, .memory[tabindex]";
 
 /** @type {Record<string, {down: number, right: number}>} */
 const STEPS = { j: { down: 1, right: 0 }, k: { down: -1, right: 0 }, h: { down: 0, right: -1 }, l: { down: 0, right: 1 } };

@@ -10,6 +10,8 @@ export function enableSelection() {
     if (!(target instanceof HTMLInputElement) || !target.matches(".pick")) return;
     if (target.checked) picked.add(target.id);
     else picked.delete(target.id);
+    // What was chosen for one selection must not wait, unseen, for the next.
+    if (picked.size === 0) target.form?.reset();
   });
   document.addEventListener("reset", () => picked.clear());
   page.addEventListener("accepted", () => document.querySelector("#bulk-clear")?.closest("form")?.reset());

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -113,7 +114,13 @@ func checkArguments(cmd *cobra.Command, args []string) error {
 	}
 	unknown := usage(cmd, "%s has no command %q", cmd.CommandPath(), args[0])
 	cmd.SuggestionsMinimumDistance = 2
-	if suggestions := cmd.SuggestionsFor(args[0]); len(suggestions) > 0 {
+	suggestions := cmd.SuggestionsFor(args[0])
+	for _, below := range cmd.Commands() {
+		if slices.Contains(below.SuggestFor, args[0]) { // Another word for it beats a near spelling.
+			suggestions = []string{below.Name()}
+		}
+	}
+	if len(suggestions) > 0 {
 		unknown.Hint = "did you mean `" + cmd.CommandPath() + " " + suggestions[0] + "`?"
 	}
 	return unknown

@@ -86,6 +86,9 @@ func (a *app) idsLike(cmd *cobra.Command, kind knowledge.Noun, typed string) (id
 	if a.withoutSession = true; a.prepare(givenIn(cmd.Flags())) != nil {
 		return nil
 	}
+	if kind == knowledge.ChannelNoun && strings.HasPrefix(strings.ToUpper(typed), "T-") {
+		kind = knowledge.TaskNoun // Every task has a channel, though no one may have written in it yet.
+	}
 	found, _ := call[domain.List[knowledge.Found]](ctx, a, client.Get("/find", knowledge.FindRequest{Text: typed, Kind: kind}))
 	for _, item := range found.Items {
 		if strings.HasPrefix(strings.ToLower(item.ID), strings.ToLower(typed)) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sinaris/sinaris/cmd/internal/demo"
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
+	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
@@ -46,7 +47,7 @@ and starts the local Hub if that is not running. Run again, it carries on where 
 		if a.wantsJSON() && !cmd.Flags().Changed("pace") {
 			options.pace = 0
 		}
-		stage, err := a.openStage(ctx)
+		stage, err := a.openStage(ctx, options.remove)
 		if err != nil {
 			return demoResult{}, err
 		}
@@ -54,8 +55,23 @@ and starts the local Hub if that is not running. Run again, it carries on where 
 		if options.remove {
 			return stage.remove(ctx)
 		}
-		return a.playDemo(ctx, stage, options)
+		ctx, stop := interruptible(ctx)
+		defer stop()
+		result, err := a.playDemo(ctx, stage, options)
+		return result, explainDemo(ctx, err)
 	}, showDemo)
+}
+
+// explainDemo replaces the hints of the demo's own commands, which would be run in the wrong workspace.
+func explainDemo(ctx context.Context, err error) error {
+	switch code := domain.CodeOf(err); {
+	case err != nil && ctx.Err() != nil:
+		return domain.Errorf(domain.Timeout, "the demo was stopped").Next("`sinaris demo` carries on from here")
+	case code == domain.ProofRequired, code == domain.GateFailed, code == domain.ApprovalRequired:
+		return domain.Errorf(code, "the demo cannot reach its end, as happens when its tasks or settings are changed: %s", err).
+			Next("undo that in the Hub and run `sinaris demo` again, or start afresh after `sinaris demo --remove`")
+	}
+	return err
 }
 
 func (a *app) playDemo(ctx context.Context, stage *demoStage, options demoOptions) (result demoResult, err error) {
@@ -121,7 +137,7 @@ func showDemo(p *terminal.Printer, result demoResult) {
 		p.Line("The demo is removed.")
 		return
 	case result.Workspace == nil:
-		p.Line("There is no demo on this Hub.")
+		p.Line("There is no demo on this machine. One that was made elsewhere is deleted in its workspace's Settings.")
 		return
 	}
 	p.Line("\n%s", p.In(terminal.Good, "The first milestone is done and proved, and its gate is open."))

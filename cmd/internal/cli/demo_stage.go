@@ -32,11 +32,17 @@ type demoStage struct {
 	workspace *workspace.Workspace
 }
 
-func (a *app) openStage(ctx context.Context) (stage *demoStage, err error) {
+func (a *app) openStage(ctx context.Context, isToRemove bool) (stage *demoStage, err error) {
 	a.withoutSession = true
-	stage = &demoStage{app: a}
+	stage = &demoStage{app: a, root: filepath.Join(a.home.Data, "demo", "local")}
 	stage.server, stage.isLocal, err = a.server(ctx)
-	if stage.isLocal && domain.CodeOf(err) == domain.HubUnreachable {
+	switch _, absent := os.Stat(stage.root); {
+	case err == nil && !stage.isLocal:
+		stage.root = filepath.Join(a.home.Data, "demo", url.QueryEscape(stage.server))
+	case domain.CodeOf(err) != domain.HubUnreachable:
+	case isToRemove && absent != nil:
+		err = nil
+	default:
 		terminal.New(a.Err).Line("Starting the Hub; `sinaris hub stop` stops it.")
 		var report hub.Report
 		report, err = hub.Detach(a.home, a.settings, true)
@@ -44,10 +50,6 @@ func (a *app) openStage(ctx context.Context) (stage *demoStage, err error) {
 	}
 	if err != nil {
 		return nil, err
-	}
-	stage.root = filepath.Join(a.home.Data, "demo", "local")
-	if !stage.isLocal {
-		stage.root = filepath.Join(a.home.Data, "demo", url.QueryEscape(stage.server))
 	}
 	if err := cmp.Or(a.home.MakeData(), os.MkdirAll(filepath.Dir(stage.root), 0o700)); err != nil {
 		return nil, err

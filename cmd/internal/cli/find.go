@@ -14,7 +14,8 @@ import (
 
 func (a *app) findCommand() *cobra.Command {
 	var request knowledge.FindRequest
-	cmd := command("find [WORDS...]", "Find anything in the workspace by its id or text, as Ctrl-K does in the Hub", "sinaris find login\nsinaris find --kind decision cache")
+	cmd := command("find [WORDS...]", "Find anything in the workspace by its id or text, as Ctrl-K does in the Hub",
+		"sinaris find login\nsinaris find --kind decision cache")
 	choiceFlag(cmd, cmd.Flags(), &request.Kind, "kind", "", "only this kind", knowledge.Nouns()...)
 	cmd.Flags().IntVar(&request.Limit, "limit", 0, "the most to list, up to 500 (default 50)")
 	return runs(a, cmd, func(ctx context.Context, args []string) (domain.List[knowledge.Found], error) {

@@ -37,6 +37,7 @@ sinaris hub --listen 0.0.0.0:7411 --public-url https://hub.example.com --databas
 	detach := flags.Bool("detach", false, "run it in the background, and return once it is ready")
 	noOpen := flags.Bool("no-open", false, "do not open a browser")
 	noRunner := flags.Bool("no-runner", false, "start no runner beside a local Hub")
+	cmd.SuggestFor = []string{"start", "serve", "server"}
 	a.ignoresCheckout(cmd)
 	cmd.AddCommand(a.hubStatus(), a.hubStop(), a.hubLogin())
 

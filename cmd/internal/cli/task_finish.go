@@ -33,6 +33,7 @@ func (a *app) taskComplete() *cobra.Command {
 Each of its checks must last have passed on the content as it is now. What has changed since the claim goes with it.
 While context_snapshots is on, the message needs a line that starts with "Criteria:" and one with "Risk:".`,
 		`sinaris task complete --verify -m "Criteria: go test ./... passes" -m "Risk: none known"`)
+	cmd.SuggestFor = []string{"done", "finish", "close"}
 	input, runner := a.finishFlags(cmd), a.checkRunner(cmd)
 	withVerify := cmd.Flags().Bool("verify", false, "run its checks first")
 	cmd.Flags().StringVar(&input.Waive, "waive", "", "waive the checks that are not proved, for this `REASON`; only a maintainer may")

@@ -59,7 +59,10 @@ func (a *app) printEvents(ctx context.Context, after int64) error {
 var errHasNews = errors.New("an event has come")
 
 func (a *app) listNextEvents(ctx context.Context, after int64) error {
-	if err := a.follow(ctx, after, func(feed.Event) error { return errHasNews }); !errors.Is(err, errHasNews) {
+	switch err := a.follow(ctx, after, func(feed.Event) error { return errHasNews }); {
+	case ctx.Err() != nil:
+		return answer(a, domain.List[feed.Event]{Items: []feed.Event{}}, nil)
+	case !errors.Is(err, errHasNews):
 		return err
 	}
 	next, err := call[domain.List[feed.Event]](ctx, a, client.Get("/events", feed.ListRequest{After: after}))

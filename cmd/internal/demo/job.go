@@ -98,7 +98,8 @@ func (j job) stumble(ctx context.Context) error {
 
 // askOrFollow asks the viewer for the limit, or writes the one in their answer.
 func (j job) askOrFollow(ctx context.Context) error {
-	answered, err := command[domain.List[decision.Decision]](ctx, j.Play, j.session, "decision", "list", "--search", question, "--status", string(decision.Answered))
+	answered, err := command[domain.List[decision.Decision]](ctx, j.Play, j.session,
+		"decision", "list", "--search", question, "--status", string(decision.Answered))
 	if err != nil {
 		return err
 	}
@@ -107,8 +108,12 @@ func (j job) askOrFollow(ctx context.Context) error {
 			"--option", "40", "--option", recommendedLimit, "--option", "80", "--recommendation", recommendedLimit+", which holds about ten words.")
 	}
 	// The check allows 200, and the journey's slug has 23.
-	limit := cmp.Or(regexp.MustCompile(`\b([3-9]\d|1\d\d|200)\b`).FindString(answered.Items[0].Answer), recommendedLimit)
-	return cmp.Or(j.write(work, limit), j.Tell(ctx, j.session, "read your answer, and set the limit to "+limit))
+	limit := regexp.MustCompile(`\b([3-9]\d|1\d\d|200)\b`).FindString(answered.Items[0].Answer)
+	move := "read your answer, and set the limit to " + limit
+	if limit == "" {
+		limit, move = recommendedLimit, "found no number from 30 to 200 in your answer, and so set the limit to "+recommendedLimit
+	}
+	return cmp.Or(j.write(work, limit), j.Tell(ctx, j.session, move))
 }
 
 // write copies the task's files into the project.
