@@ -17,7 +17,7 @@ TEMPL := .cache/templ@v0.3.1118/templ
 SQLC := .cache/sqlc@v1.31.1/sqlc
 LINT := .cache/golangci-lint@v2.15.0/golangci-lint
 AIR := .cache/air@v1.67.4/air
-GORELEASER := .cache/goreleaser@2.18.2/node_modules/.bin/goreleaser
+GORELEASER := $(or $(shell command -v goreleaser),.cache/goreleaser/bin/goreleaser)
 $(TEMPL): PACKAGE := github.com/a-h/templ/cmd/templ
 $(SQLC): PACKAGE := github.com/sqlc-dev/sqlc/cmd/sqlc
 $(LINT): PACKAGE := github.com/golangci/golangci-lint/v2/cmd/golangci-lint
@@ -25,8 +25,9 @@ $(AIR): PACKAGE := github.com/air-verse/air
 $(TEMPL) $(SQLC) $(LINT) $(AIR):
 	CGO_ENABLED=0 GOBIN="$(CURDIR)/$(@D)" go install $(PACKAGE)@$(lastword $(subst @, ,$(@D)))
 
-$(GORELEASER):
-	npm install --prefix $(@:/node_modules/.bin/goreleaser=) --no-audit --no-fund @goreleaser/$(word 2,$(subst /, ,$@))
+.cache/goreleaser/bin/goreleaser:
+	@command -v micromamba >/dev/null || { echo "This needs goreleaser on the PATH, or micromamba to fetch it: see https://goreleaser.com/install" >&2; exit 1; }
+	micromamba create -q -y -p "$(CACHE)/goreleaser" -c conda-forge goreleaser=2.11.2
 
 # Test binaries get a temporary home and none of the caller's variables. They may build, but not download.
 define go-test
