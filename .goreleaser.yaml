@@ -42,3 +42,7 @@ nfpms:
 
 changelog:
   disable: true
+
+# Nothing is published from here, so a clone of any URL can build a release.
+release:
+  disable: true

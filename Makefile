@@ -78,7 +78,7 @@ test-faults: ## Inject one fault of each kind under load, and check the history
 	$(call go-test,-tags faults -run FaultsBreak -count 1 -v ./cmd/internal/e2e -args -seed $(or $(SEED),1))
 
 dist: $(GORELEASER) ## Build archives for Linux and macOS and a .deb, in .cache/dist; RELEASE=1 takes the version from the tag
-	$(GORELEASER) release --clean --parallelism 1 $(if $(RELEASE),--skip=publish,--snapshot)
+	$(GORELEASER) release --clean --parallelism 1 $(if $(RELEASE),,--snapshot)
 
 test-packages: dist ## Install from the archive, the .deb and a clone, and run the demo with each
 	.ci/test-packages
