@@ -5,14 +5,13 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/sinaris/sinaris/cmd/internal/process"
 	"github.com/sinaris/sinaris/cmd/internal/secrets"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/proof"
@@ -23,10 +22,6 @@ const (
 	DefaultLimit = 10 * time.Minute
 	// keptBytes is far more than is reported, so that a secret which the last cut would split is still seen whole.
 	keptBytes = 4 * domain.MaxOutputBytes
-	// lingering is how long a check's children may keep its output open once it has ended.
-	lingering = time.Second
-	// signalled is what a shell adds to a signal's number to give an exit status.
-	signalled = 128
 )
 
 // Run runs a command with sh, and ends all that it started when it ends or reaches the limit.
@@ -44,27 +39,27 @@ func run(ctx context.Context, dir, command string, limit time.Duration, isWithhe
 	limited, stop := context.WithTimeout(ctx, limit)
 	defer stop()
 	var output tail
-	cmd := exec.CommandContext(limited, "sh", "-c", command)
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, &output, &output, lingering
-	cmd.Env = slices.DeleteFunc(cmd.Environ(), isWithheld)
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	check := process.Command{
+		Program: "sh", Args: []string{"-c", command}, Dir: dir,
+		Env:    slices.DeleteFunc(append(os.Environ(), "PWD="+dir), isWithheld),
+		Stdout: &output, Stderr: &output,
+	}
 
 	start := time.Now()
-	err := cmd.Run()
-	if cmd.ProcessState == nil {
+	err := process.RunInGroup(limited, check, process.NoGrace)
+	exit, hasFailed := errors.AsType[*process.ExitError](err)
+	if err != nil && !hasFailed {
 		return proof.Run{}, err
 	}
-	_ = cmd.Cancel() // It fails if nothing is left of the group.
 	if ctx.Err() != nil {
 		return proof.Run{}, domain.Errorf(domain.Timeout, "the check was interrupted, and nothing was recorded").Next("run it again")
 	}
 
-	run, exit := proof.Run{Command: command, DurationMS: time.Since(start).Milliseconds()}, cmd.ProcessState.ExitCode()
-	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		exit, run.TimedOut = signalled+int(status.Signal()), errors.Is(limited.Err(), context.DeadlineExceeded)
+	run := proof.Run{Command: command, DurationMS: time.Since(start).Milliseconds()}
+	if hasFailed {
+		run.ExitStatus = int32(exit.Status) //nolint:gosec // It is a byte.
+		run.TimedOut = exit.IsSignalled && errors.Is(limited.Err(), context.DeadlineExceeded)
 	}
-	run.ExitStatus = int32(exit) //nolint:gosec // It is a byte.
 	run.Output, err = output.redacted()
 	return run, err
 }

@@ -11,13 +11,14 @@ import (
 	"slices"
 	"time"
 
+	"github.com/sinaris/sinaris/cmd/internal/process"
 	"github.com/sinaris/sinaris/domain/agent"
 )
 
 // Conversation is what hooks have noted of one conversation in one host process. By it, commands and MCP
 // calls that the host does not tell their session find that out.
 type Conversation struct {
-	Process Process     `json:"process"`
+	Process process.ID  `json:"process"`
 	Host    agent.Host  `json:"host"`
 	ID      string      `json:"id"`
 	Folder  string      `json:"folder"`
@@ -74,8 +75,8 @@ func (all Conversations) Write(c Conversation) error {
 }
 
 // Of returns a process's conversations, the one that was heard from last first.
-func (all Conversations) Of(process Process) (found []Conversation) {
-	dir := filepath.Join(string(all), process.String())
+func (all Conversations) Of(hostProcess process.ID) (found []Conversation) {
+	dir := filepath.Join(string(all), hostProcess.String())
 	entries, _ := os.ReadDir(dir) // Most processes have none.
 	for _, entry := range entries {
 		if filepath.Ext(entry.Name()) != ".json" {
@@ -90,11 +91,11 @@ func (all Conversations) Of(process Process) (found []Conversation) {
 }
 
 // Follow returns a hook's conversation as its event leaves it, and any whose session it is about to take over.
-func (all Conversations) Follow(process Process, fired Call) (c, replaced Conversation) {
-	c = Conversation{Process: process, Host: fired.Host, ID: fired.Conversation, State: agent.Idle}
+func (all Conversations) Follow(hostProcess process.ID, fired Call) (c, replaced Conversation) {
+	c = Conversation{Process: hostProcess, Host: fired.Host, ID: fired.Conversation, State: agent.Idle}
 	if known := ReadConversation(all.File(c)); known.ID != "" {
 		c = known
-	} else if earlier := all.Of(process); len(earlier) > 0 && earlier[0].Host == c.Host {
+	} else if earlier := all.Of(hostProcess); len(earlier) > 0 && earlier[0].Host == c.Host {
 		// These two do not say that they were cleared, but they end the old conversation first.
 		isSilent := c.Host == agent.Copilot || c.Host == agent.Cursor
 		if last := earlier[0]; fired.IsCleared || (isSilent && last.State == agent.Offline) {
@@ -117,8 +118,8 @@ func (c Conversation) Replaces() string {
 // it names, or else those that are busy, or else the last to be heard from. A host's MCP server outlives a /clear or
 // a /resume, so the one that it names may have ended.
 func (all Conversations) Around(said Shell) []Conversation {
-	for process := range ancestors() {
-		found := slices.DeleteFunc(all.Of(process), func(c Conversation) bool { return said.Host != "" && said.Host != c.Host })
+	for hostProcess := range process.Ancestors() {
+		found := slices.DeleteFunc(all.Of(hostProcess), func(c Conversation) bool { return said.Host != "" && said.Host != c.Host })
 		named := slices.IndexFunc(found, func(c Conversation) bool { return c.ID == said.SessionID })
 		switch {
 		case len(found) == 0, named < 0 && said.SessionID != "":
@@ -140,12 +141,12 @@ func inState(all []Conversation, state agent.State) []Conversation {
 }
 
 // processes yields each that has a folder.
-func (all Conversations) processes() iter.Seq[Process] {
-	return func(yield func(Process) bool) {
+func (all Conversations) processes() iter.Seq[process.ID] {
+	return func(yield func(process.ID) bool) {
 		entries, _ := os.ReadDir(string(all)) // There is none before the first hook.
 		for _, entry := range entries {
-			var process Process
-			if _, err := fmt.Sscanf(entry.Name(), "%d-%d", &process.PID, &process.Start); err == nil && !yield(process) {
+			var hostProcess process.ID
+			if _, err := fmt.Sscanf(entry.Name(), "%d-%d", &hostProcess.PID, &hostProcess.Start); err == nil && !yield(hostProcess) {
 				return
 			}
 		}
@@ -154,9 +155,9 @@ func (all Conversations) processes() iter.Seq[Process] {
 
 // Prune forgets the processes that have ended.
 func (all Conversations) Prune() {
-	for process := range all.processes() {
-		if !process.IsAlive() {
-			_ = os.RemoveAll(filepath.Join(string(all), process.String())) // The next start tries again.
+	for hostProcess := range all.processes() {
+		if !hostProcess.IsAlive() {
+			_ = os.RemoveAll(filepath.Join(string(all), hostProcess.String())) // The next start tries again.
 		}
 	}
 }

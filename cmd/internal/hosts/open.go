@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/sinaris/sinaris/cmd/internal/process"
 	"github.com/sinaris/sinaris/domain/agent"
 )
 
@@ -27,13 +28,13 @@ func (s Sighting) IsOpen() bool {
 
 // Look finds out whether any process has a conversation open.
 func (all Conversations) Look(host agent.Host, id string) (seen Sighting) {
-	for process := range all.processes() {
-		switch c := ReadConversation(all.File(Conversation{Process: process, Host: host, ID: id})); {
+	for hostProcess := range all.processes() {
+		switch c := ReadConversation(all.File(Conversation{Process: hostProcess, Host: host, ID: id})); {
 		case c.ID == "":
-		case c.State != agent.Offline && process.IsAlive():
+		case c.State != agent.Offline && hostProcess.IsAlive():
 			return Sighting{State: c.State}
 		default:
-			seen.State, seen.IsClosing = agent.Offline, seen.IsClosing || (time.Since(c.HeardAt) < closingTime && process.IsAlive())
+			seen.State, seen.IsClosing = agent.Offline, seen.IsClosing || (time.Since(c.HeardAt) < closingTime && hostProcess.IsAlive())
 		}
 	}
 	if host == agent.Copilot && isLockedByCopilot(id) && !seen.IsClosing {
@@ -51,10 +52,8 @@ func isLockedByCopilot(id string) bool {
 	entries, _ := os.ReadDir(filepath.Join(folder, id)) // With no folder there is no lock.
 	for _, entry := range entries {
 		var pid int
-		if _, err := fmt.Sscanf(entry.Name(), "inuse.%d.lock", &pid); err == nil {
-			if _, _, err := lookUp(pid); err == nil {
-				return true
-			}
+		if _, err := fmt.Sscanf(entry.Name(), "inuse.%d.lock", &pid); err == nil && process.IsRunning(pid) {
+			return true
 		}
 	}
 	return false

@@ -1,64 +1,23 @@
 package hosts
 
 import (
-	"fmt"
-	"iter"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/sinaris/sinaris/cmd/internal/process"
 	"github.com/sinaris/sinaris/domain/agent"
 )
 
-// Process is one run of a program. Its start tells it from a later one with the same id.
-type Process struct {
-	PID   int   `json:"pid"`
-	Start int64 `json:"start"`
-}
-
-func (p Process) String() string {
-	return fmt.Sprintf("%d-%d", p.PID, p.Start)
-}
-
-// IsAlive reports whether the process still runs.
-func (p Process) IsAlive() bool {
-	now, _, err := lookUp(p.PID)
-	return err == nil && now == p
-}
-
-// WithVariable returns the other processes that were started with a variable, given as NAME=VALUE, as far as they may be looked at.
-func WithVariable(variable string) (found []Process) {
-	for _, pid := range allProcessIDs() {
-		if process, _, err := lookUp(pid); err == nil && pid != os.Getpid() && slices.Contains(environmentOf(pid), variable) {
-			found = append(found, process)
-		}
-	}
-	return found
-}
-
-// ancestors yields the parent of this process, then its parent, and so on.
-func ancestors() iter.Seq[Process] {
-	return func(yield func(Process) bool) {
-		for pid := os.Getppid(); pid > 0; {
-			process, parent, err := lookUp(pid)
-			if err != nil || !yield(process) {
-				return
-			}
-			pid = parent
-		}
-	}
-}
-
 // ProcessOfHook returns the host that has run this hook: the nearest ancestor that is not a shell started for the purpose.
 // It is the zero value if the system will not say.
-func ProcessOfHook(host agent.Host) Process {
-	for process := range ancestors() {
-		if !isWrapper(host, argumentsOf(process.PID)) {
-			return process
+func ProcessOfHook(host agent.Host) process.ID {
+	for ancestor := range process.Ancestors() {
+		if !isWrapper(host, ancestor.Arguments()) {
+			return ancestor
 		}
 	}
-	return Process{}
+	return process.ID{}
 }
 
 func isWrapper(host agent.Host, arguments []string) bool {

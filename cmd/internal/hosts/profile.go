@@ -2,10 +2,10 @@ package hosts
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 
+	"github.com/sinaris/sinaris/cmd/internal/process"
 	"github.com/sinaris/sinaris/domain/agent"
 )
 
@@ -53,10 +53,7 @@ func ProfileOf(host agent.Host) Profile {
 
 // IsOnPath reports whether the host's program is installed.
 func (p Profile) IsOnPath() bool {
-	return slices.ContainsFunc(p.Programs, func(program string) bool {
-		_, err := exec.LookPath(program)
-		return err == nil
-	})
+	return slices.ContainsFunc(p.Programs, process.IsInstalled)
 }
 
 // InUse returns the hosts that the best evidence names: the checkout's files and the shell,

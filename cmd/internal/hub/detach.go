@@ -4,11 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
-	"os/exec"
 	"strconv"
-	"syscall"
 
 	"github.com/sinaris/sinaris/cmd/internal/config"
+	"github.com/sinaris/sinaris/cmd/internal/process"
 	"github.com/sinaris/sinaris/domain"
 )
 
@@ -22,7 +21,7 @@ type Report struct {
 
 // Detach runs `sinaris hub` in a session of its own, and returns its first answer.
 func Detach(home config.Home, settings config.Settings, withRunner bool) (Report, error) {
-	self, err := os.Executable()
+	cmd, err := process.Self("hub", "--no-open", "--no-runner="+strconv.FormatBool(!withRunner), "--format", "json")
 	if err != nil {
 		return Report{}, err
 	}
@@ -35,20 +34,22 @@ func Detach(home config.Home, settings config.Settings, withRunner bool) (Report
 	}
 	defer log.Close()
 
-	noRunner := "--no-runner=" + strconv.FormatBool(!withRunner)
-	cmd := exec.Command(self, "hub", "--no-open", noRunner, "--format", "json") //nolint:noctx // It must outlive this process.
-	cmd.Dir, cmd.Stderr, cmd.SysProcAttr = "/", log, &syscall.SysProcAttr{Setsid: true}
+	cmd.Dir, cmd.Stderr = "/", log
 	// Variables, because other users can read arguments, and the database URL may hold a password.
 	cmd.Env = append(os.Environ(),
 		"SINARIS_LISTEN="+settings.Listen, "SINARIS_PUBLIC_URL="+settings.PublicURL, "SINARIS_DATABASE_URL="+settings.DatabaseURL)
 	if os.Getenv("SINARIS_HOME") != "" {
 		cmd.Env = append(cmd.Env, "SINARIS_HOME="+home.Data)
 	}
-	output, err := cmd.StdoutPipe()
+	output, hubOutput, err := os.Pipe()
 	if err != nil {
 		return Report{}, err
 	}
-	if err := cmd.Start(); err != nil {
+	defer output.Close()
+	cmd.Stdout = hubOutput
+	started, err := process.Detach(cmd)
+	_ = hubOutput.Close() // The Hub has its own copy, so the pipe ends when the Hub does.
+	if err != nil {
 		return Report{}, err
 	}
 
@@ -57,11 +58,11 @@ func Detach(home config.Home, settings config.Settings, withRunner bool) (Report
 		Error *domain.Error `json:"error"`
 	}
 	if err := json.NewDecoder(output).Decode(&answer); err != nil {
-		return Report{}, domain.Errorf(domain.Internal, "the Hub ended before it was ready: %s", errors.Join(err, cmd.Wait())).
+		return Report{}, domain.Errorf(domain.Internal, "the Hub ended before it was ready: %s", errors.Join(err, started.Wait())).
 			Next("see %s", LogPath(home))
 	}
 	if answer.Error != nil {
-		_ = cmd.Wait() // Its exit status repeats the error.
+		_ = started.Wait() // Its exit status repeats the error.
 		return Report{}, answer.Error
 	}
 	return answer.Data, nil

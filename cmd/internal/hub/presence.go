@@ -15,6 +15,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"github.com/sinaris/sinaris/cmd/internal/config"
+	"github.com/sinaris/sinaris/cmd/internal/process"
 	"github.com/sinaris/sinaris/db/postgres"
 	"github.com/sinaris/sinaris/domain"
 )
@@ -159,7 +160,7 @@ func stop(ctx context.Context, home config.Home) (wasRunning bool, err error) {
 }
 
 func terminate(ctx context.Context, home config.Home, pid int) error {
-	if err := syscall.Kill(pid, syscall.SIGTERM); err != nil && !errors.Is(err, syscall.ESRCH) {
+	if err := process.Terminate(pid); err != nil {
 		return fmt.Errorf("signal the Hub: %w", err)
 	}
 	for {

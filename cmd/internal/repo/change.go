@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -60,7 +59,7 @@ func (r Repo) State(ctx context.Context, wanted func(file string) bool) (State, 
 		if err := r.updateIndex(ctx, index, dirty[:min(len(dirty), mostNotedFiles)]); err != nil {
 			return "", err
 		}
-		return r.do(ctx, run{args: []string{"write-tree"}, index: index})
+		return r.run(ctx, call{args: []string{"write-tree"}, index: index})
 	})
 	return state, s.Head, err
 }
@@ -117,22 +116,4 @@ func (r Repo) ChangeSince(ctx context.Context, base State, wanted func(file stri
 	change.Diff, err = r.firstBytes(ctx, 2*domain.MaxDiffBytes, slices.Concat(compare, []string{"--patch"}, pathspec))
 	change.Truncated = change.MoreFiles+len(large) > 0 || len(change.Diff) > domain.MaxDiffBytes
 	return change, err
-}
-
-// firstBytes runs git until it has printed limit bytes.
-func (r Repo) firstBytes(ctx context.Context, limit int64, args []string) (string, error) {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	cmd := r.command(ctx, run{args: args})
-	pipe, err := cmd.StdoutPipe()
-	if err = cmp.Or(err, cmd.Start()); err != nil {
-		return "", err
-	}
-	output, err := io.ReadAll(io.LimitReader(pipe, limit))
-	if int64(len(output)) == limit {
-		stop()
-		_ = cmd.Wait() // It was stopped, with more to say.
-		return string(output), err
-	}
-	return string(output), cmp.Or(err, cmd.Wait())
 }

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/sinaris/sinaris/cmd/internal/process"
 	"github.com/sinaris/sinaris/domain"
 )
 
@@ -27,7 +27,7 @@ func (r Repo) Checkpoint(ctx context.Context, ref string, paths []string) error 
 	if state.Commit != "" {
 		args = append(args, "-p", state.Commit)
 	}
-	commit, err := r.do(ctx, run{args: args, options: []string{"-c", "user.name=Sinaris", "-c", "user.email=sinaris@localhost"}})
+	commit, err := r.run(ctx, call{args: args, options: []string{"-c", "user.name=Sinaris", "-c", "user.email=sinaris@localhost"}})
 	if err == nil {
 		_, err = r.git(ctx, "update-ref", ref, commit)
 	}
@@ -48,8 +48,8 @@ func (r Repo) Merge(ctx context.Context, ours, base, theirs []byte) (merged []by
 			return nil, false, err
 		}
 	}
-	merged, err = r.command(ctx, run{args: args}).Output()
-	if _, hasRefused := errors.AsType[*exec.ExitError](err); hasRefused {
+	merged, err = process.Output(ctx, r.command(call{args: args}))
+	if _, hasRefused := errors.AsType[*process.ExitError](err); hasRefused {
 		return nil, false, ctx.Err()
 	}
 	return merged, err == nil, err
@@ -57,7 +57,7 @@ func (r Repo) Merge(ctx context.Context, ours, base, theirs []byte) (merged []by
 
 // Ignores reports whether git would leave a new file at this path out.
 func (r Repo) Ignores(ctx context.Context, path string) bool {
-	_, err := r.do(ctx, run{args: []string{"check-ignore", "--quiet", "--no-index", "./" + r.prefix + path}, options: []string{"--no-literal-pathspecs"}})
+	_, err := r.run(ctx, call{args: []string{"check-ignore", "--quiet", "--no-index", "./" + r.prefix + path}, options: []string{"--no-literal-pathspecs"}})
 	return err == nil
 }
 
@@ -98,11 +98,11 @@ func (r Repo) Branch(ctx context.Context, branch string) error {
 func (r Repo) Commit(ctx context.Context, paths []string, message string) (id string, err error) {
 	listed := []string{"--pathspec-from-file=-", "--pathspec-file-nul"}
 	paths = domain.Map(paths, func(path string) string { return r.prefix + path })
-	if _, err = r.do(ctx, run{args: append([]string{"add", "--all"}, listed...), input: paths}); err == nil {
-		_, err = r.do(ctx, run{args: append([]string{"commit", "--quiet", "--only", "--message", message}, listed...), input: paths})
+	if _, err = r.run(ctx, call{args: append([]string{"add", "--all"}, listed...), input: paths}); err == nil {
+		_, err = r.run(ctx, call{args: append([]string{"commit", "--quiet", "--only", "--message", message}, listed...), input: paths})
 	}
 	if err != nil {
-		_, stillStaged := r.do(ctx, run{args: append([]string{"reset", "--quiet"}, listed...), input: paths})
+		_, stillStaged := r.run(ctx, call{args: append([]string{"reset", "--quiet"}, listed...), input: paths})
 		return "", cmp.Or(stillStaged, err)
 	}
 	return r.Tip(ctx), nil

@@ -106,7 +106,7 @@ func (r Repo) readContent(ctx context.Context, covers func(file string) bool) (C
 }
 
 func (r Repo) listIndex(ctx context.Context, index string) ([]file, error) {
-	output, err := r.do(ctx, run{args: []string{"ls-files", "--stage", "-z", "--", r.scope()}, index: index})
+	output, err := r.run(ctx, call{args: []string{"ls-files", "--stage", "-z", "--", r.scope()}, index: index})
 	var files []file
 	for record := range strings.SplitSeq(output, "\x00") {
 		if entry, path, isEntry := strings.Cut(record, "\t"); isEntry {
@@ -142,7 +142,7 @@ func (r Repo) hash(ctx context.Context, dirty []dirtyFile) ([]file, error) {
 
 func (r Repo) updateIndex(ctx context.Context, index string, dirty []dirtyFile, options ...string) error {
 	args := slices.Concat([]string{"update-index", "--add", "--remove", "--replace"}, options, []string{"-z", "--stdin"})
-	_, err := r.do(ctx, run{args: args, index: index, input: domain.Map(dirty, func(f dirtyFile) string { return f.path })})
+	_, err := r.run(ctx, call{args: args, index: index, input: domain.Map(dirty, func(f dirtyFile) string { return f.path })})
 	return err
 }
 

@@ -4,14 +4,10 @@
 package repo
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/sinaris/sinaris/domain"
@@ -44,53 +40,6 @@ func (r Repo) Root() string {
 // Prefix returns the path from the working tree's root to the checkout's, which is empty or ends in a slash.
 func (r Repo) Prefix() string {
 	return r.prefix
-}
-
-// run is one call of git.
-type run struct {
-	// options are git's own, which go before args.
-	args, options []string
-	// index, if set, stands in for the user's.
-	index string
-	// input is sent with a NUL after each item.
-	input []string
-}
-
-func (r Repo) command(ctx context.Context, call run) *exec.Cmd {
-	options := []string{"-C", r.top, "--no-optional-locks", "--literal-pathspecs", "-c", "core.quotePath=false"}
-	// A git hook that calls us has these set, for what may be another working tree.
-	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
-	})
-	if call.index != "" {
-		options, env = append(options, "-c", "core.splitIndex=false"), append(env, "GIT_INDEX_FILE="+call.index)
-	}
-	cmd := exec.CommandContext(ctx, "git", slices.Concat(options, call.options, call.args)...)
-	cmd.Env = env
-	if len(call.input) > 0 {
-		cmd.Stdin = strings.NewReader(strings.Join(call.input, "\x00") + "\x00")
-	}
-	return cmd
-}
-
-func (r Repo) do(ctx context.Context, call run) (string, error) {
-	var complaint bytes.Buffer
-	cmd := r.command(ctx, call)
-	cmd.Stderr = &complaint
-	output, err := cmd.Output()
-	switch {
-	case errors.Is(err, exec.ErrNotFound):
-		return "", domain.Errorf(domain.Invalid, "this needs git, and there is none on the PATH").Next("install git")
-	case err != nil:
-		cause := cmp.Or(strings.TrimSpace(complaint.String()), strings.TrimSpace(string(output)), err.Error())
-		return "", domain.Errorf(domain.Invalid, "git %s failed: %.2000s", call.args[0], cause).Next("mend what git names, and try again")
-	}
-	return strings.TrimSuffix(string(output), "\n"), nil
-}
-
-func (r Repo) git(ctx context.Context, args ...string) (string, error) {
-	return r.do(ctx, run{args: args})
 }
 
 // scope is the pathspec of the whole checkout.

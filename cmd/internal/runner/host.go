@@ -6,15 +6,27 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/google/uuid"
 
 	"github.com/sinaris/sinaris/cmd/internal/hosts"
+	"github.com/sinaris/sinaris/cmd/internal/process"
 	"github.com/sinaris/sinaris/domain/activation"
 	"github.com/sinaris/sinaris/domain/dispatch"
 )
+
+// hostGrace is how long a host that is told to stop has, before it is killed.
+const hostGrace = 3 * time.Second
+
+// markOf returns the variable that everything started for a wake inherits. Hosts put their tools' commands outside their
+// own process group, so this is how those are found when a wake is cut short.
+func markOf(wake uuid.UUID) string {
+	return "SINARIS_WAKE=" + wake.String()
+}
 
 // ending is why a wake came to an end other than by its host's answer.
 type ending struct {
@@ -28,23 +40,26 @@ func endf(outcome activation.Outcome, format string, arguments ...any) error {
 	return ending{outcome, fmt.Sprintf(format, arguments...)}
 }
 
-// turn is one wake, on this machine.
-type turn struct {
+// hostRun is one wake, on this machine.
+type hostRun struct {
 	activation.Begun
 	settings  Settings
 	checkouts []Checkout
-	page      page
+	entry     entry
 	env       []string
 }
 
 // take runs the host, if all is as it should be, and says how that went.
-func (t turn) take(ctx context.Context) activation.Report {
+func (h hostRun) take(ctx context.Context) activation.Report {
 	var report activation.Report
-	root, folder, err := t.place(ctx)
+	root, folder, err := h.place(ctx)
 	if err == nil {
-		report, err = t.run(ctx, root, folder)
+		report, err = h.run(ctx, root, folder)
 	}
-	cause := cmp.Or(context.Cause(ctx), err)
+	cause := err
+	if ctx.Err() != nil {
+		cause = context.Cause(ctx)
+	}
 	switch known, isKnown := errors.AsType[ending](cause); {
 	case err == nil:
 		report.Outcome = activation.Worked
@@ -56,41 +71,41 @@ func (t turn) take(ctx context.Context) activation.Report {
 		report.Outcome, report.Reason = activation.Failed, err.Error()
 	}
 	if err != nil {
-		endStragglers(t.Wake.ID)
+		process.KillMarked(markOf(h.Wake.ID))
 	}
 	return report
 }
 
 // place returns the folder to run in and the root of its working tree, once it has seen that the conversation is there to resume.
-func (t turn) place(ctx context.Context) (root, folder string, err error) {
-	c := t.Conversation
-	if folder = c.Folder; folder == "" && t.Wake.Launch && len(t.checkouts) > 0 {
-		folder = t.checkouts[0].Root
+func (h hostRun) place(ctx context.Context) (root, folder string, err error) {
+	c := h.Conversation
+	if folder = c.Folder; folder == "" && h.Wake.Launch && len(h.checkouts) > 0 {
+		folder = h.checkouts[0].Root
 	}
 	if !filepath.IsAbs(folder) {
 		return "", "", endf(activation.Refused, "no folder is recorded for it")
 	}
-	switch root, err = Holding(t.checkouts, folder); {
-	case errors.Is(err, os.ErrNotExist) && !t.Wake.Launch:
+	switch root, err = Holding(h.checkouts, folder); {
+	case errors.Is(err, os.ErrNotExist) && !h.Wake.Launch:
 		return "", "", endf(activation.Lost, "its folder, %s, is gone", folder)
 	case err != nil:
 		return "", "", endf(activation.Refused, "%s", err)
-	case t.Wake.Launch:
-		folder, err = t.openWorktree(ctx, root)
+	case h.Wake.Launch:
+		folder, err = h.openWorktree(ctx, root)
 		return folder, folder, err
 	}
-	return root, folder, t.checkConversation(ctx, folder)
+	return root, folder, h.checkConversation(ctx, folder)
 }
 
-func (t turn) checkConversation(ctx context.Context, folder string) error {
-	c := t.Conversation
+func (h hostRun) checkConversation(ctx context.Context, folder string) error {
+	c := h.Conversation
 	if !hosts.IsConversationID(c.Host, c.ID) {
 		return endf(activation.Lost, "%.100q is not an id that %s gives", c.ID, hosts.ProfileOf(c.Host).Name)
 	}
 	if info, err := os.Stat(c.Transcript); err == nil && info.Mode().IsRegular() {
 		return nil
 	}
-	transcript, err := t.settings.openTranscript(ctx, c, folder, t.env)
+	transcript, err := h.settings.openTranscript(ctx, c, folder, h.env)
 	if errors.Is(err, hosts.ErrNoTranscript) {
 		return endf(activation.Lost, "%s no longer has it", hosts.ProfileOf(c.Host).Name)
 	}
@@ -100,15 +115,15 @@ func (t turn) checkConversation(ctx context.Context, folder string) error {
 	return transcript.Close()
 }
 
-func (t turn) run(ctx context.Context, root, folder string) (report activation.Report, err error) {
-	c, name := t.Conversation, hosts.ProfileOf(t.Conversation.Host).Name
-	program, err := t.settings.program(c.Host)
+func (h hostRun) run(ctx context.Context, root, folder string) (report activation.Report, err error) {
+	c, name := h.Conversation, hosts.ProfileOf(h.Conversation.Host).Name
+	program, err := h.settings.program(c.Host)
 	if err != nil {
 		return report, endf(activation.Refused, "%s", err)
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	limit := t.settings.TimeLimit.Duration
+	limit := h.settings.TimeLimit.Duration
 	ctx, stopTiming := context.WithTimeoutCause(ctx, limit, endf(activation.TimedOut, "it reached the runner's time_limit of %s", limit))
 	defer stopTiming()
 
@@ -118,11 +133,12 @@ func (t turn) run(ctx context.Context, root, folder string) (report activation.R
 			stop(endf(activation.Lost, "%s answered in another conversation, %.100s", name, answer.Conversation))
 		}
 	}}
-	run := hosts.Run{Host: c.Host, Conversation: c.ID, UsageFile: t.page.usagePath()}
-	cmd := exec.CommandContext(ctx, program, run.Arguments(t.settings.Hosts[c.Host].Arguments)...)
-	cmd.Dir, cmd.Env = folder, slices.Concat(t.env, []string{"PWD=" + folder})
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(dispatch.Render(t.Events, root)), &stdout, &stderr
-	exit := runInGroup(ctx, cmd)
+	run := hosts.Run{Host: c.Host, Conversation: c.ID, UsageFile: h.entry.usagePath()}
+	exit := process.RunInGroup(ctx, process.Command{
+		Program: program, Args: run.Arguments(h.settings.Hosts[c.Host].Arguments),
+		Dir: folder, Env: slices.Concat(h.env, []string{"PWD=" + folder}),
+		Stdin: strings.NewReader(dispatch.Render(h.Events, root)), Stdout: &stdout, Stderr: &stderr,
+	}, hostGrace)
 	stdout.endLine()
 
 	answer := stdout.answer
@@ -131,15 +147,15 @@ func (t turn) run(ctx context.Context, root, folder string) (report activation.R
 	if hosts.IsConversationID(c.Host, answer.Conversation) {
 		report.Conversation = answer.Conversation
 	}
-	if errors.Is(exit, exec.ErrWaitDelay) {
-		exit = nil // It ended well, and left a child behind.
+	if cause := context.Cause(ctx); cause != nil {
+		return report, cause
 	}
-	return report, cmp.Or(context.Cause(ctx), t.judge(answer, exit, cmp.Or(stderr.String(), stdout.other.String())))
+	return report, h.judge(answer, exit, cmp.Or(stderr.String(), stdout.other.String()))
 }
 
 // judge wants more than an exit status of 0: the host must have said in which conversation it answered, and reported no error.
-func (t turn) judge(answer hosts.Answer, exit error, complaint string) error {
-	host := t.Conversation.Host
+func (h hostRun) judge(answer hosts.Answer, exit error, complaint string) error {
+	host := h.Conversation.Host
 	name := hosts.ProfileOf(host).Name
 	switch {
 	case answer.Conversation == "" && hosts.SaysUnknown(host, complaint):

@@ -44,7 +44,7 @@ func (r *Runner) Run(ctx context.Context) {
 			if served[id] == nil {
 				ctx, stop := context.WithCancel(ctx)
 				served[id] = stop
-				serving.Go(func() { r.station(id).serve(ctx) })
+				serving.Go(func() { r.newWorker(id).serve(ctx) })
 			}
 		}
 		for id, stop := range served {
@@ -58,21 +58,21 @@ func (r *Runner) Run(ctx context.Context) {
 
 // Once wakes the sessions that are due now, waits for them, and returns their wakes.
 func (r *Runner) Once(ctx context.Context) ([]activation.Wake, error) {
-	stations := domain.Map(r.workspaces(), r.station)
-	errs := make([]error, len(stations))
+	workers := domain.Map(r.workspaces(), r.newWorker)
+	errs := make([]error, len(workers))
 	var serving sync.WaitGroup
-	for i, s := range stations {
+	for i, w := range workers {
 		serving.Go(func() {
 			// A workspace that the Hub no longer has is no reason to fail the others.
-			if err := s.serveOnce(ctx); domain.CodeOf(err) != domain.NotFound {
+			if err := w.serveOnce(ctx); domain.CodeOf(err) != domain.NotFound {
 				errs[i] = err
 			}
 		})
 	}
 	serving.Wait()
 	wakes := []activation.Wake{}
-	for _, s := range stations {
-		wakes = append(wakes, s.ended...)
+	for _, w := range workers {
+		wakes = append(wakes, w.ended...)
 	}
 	return wakes, errors.Join(errs...)
 }

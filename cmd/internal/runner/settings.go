@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -16,6 +15,7 @@ import (
 	"github.com/sinaris/sinaris/assets"
 	"github.com/sinaris/sinaris/cmd/internal/config"
 	"github.com/sinaris/sinaris/cmd/internal/hosts"
+	"github.com/sinaris/sinaris/cmd/internal/process"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/agent"
 )
@@ -75,7 +75,7 @@ func (s Settings) check() error {
 }
 
 func (s Settings) program(host agent.Host) (string, error) {
-	return exec.LookPath(cmp.Or(s.Hosts[host].Program, hosts.ProgramOf(host)))
+	return process.Find(cmp.Or(s.Hosts[host].Program, hosts.ProgramOf(host)))
 }
 
 // CheckPrograms refuses a program that is named and not there.
@@ -118,9 +118,15 @@ func WriteFirstSettings(home config.Home) (isWritten bool, err error) {
 		return false, err
 	}
 	policyPath := filepath.Join(home.Config, "gemini-policy.toml")
-	settings, settingsErr := assets.Agents.ReadFile("hosts/runner.toml")
-	policy, policyErr := assets.Agents.ReadFile("hosts/gemini-policy.toml")
-	if err := cmp.Or(settingsErr, policyErr, os.MkdirAll(home.Config, 0o700)); err != nil {
+	settings, err := assets.Agents.ReadFile("hosts/runner.toml")
+	if err != nil {
+		return false, err
+	}
+	policy, err := assets.Agents.ReadFile("hosts/gemini-policy.toml")
+	if err != nil {
+		return false, err
+	}
+	if err := os.MkdirAll(home.Config, 0o700); err != nil {
 		return false, err
 	}
 	if _, err := os.Lstat(policyPath); err != nil {

@@ -4,20 +4,20 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/sinaris/sinaris/cmd/internal/hosts"
+	"github.com/sinaris/sinaris/cmd/internal/process"
 	"github.com/sinaris/sinaris/cmd/internal/secrets"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/activation"
 	"github.com/sinaris/sinaris/domain/agent"
 )
 
-const exportPatience = time.Minute
+const exportTimeout = time.Minute
 
 // openTranscript opens a conversation in its host's folder, or has OpenCode export it from its database.
 func (s Settings) openTranscript(ctx context.Context, c activation.Conversation, folder string, env []string) (*os.File, error) {
@@ -33,13 +33,16 @@ func (s Settings) openTranscript(ctx context.Context, c activation.Conversation,
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, exportPatience)
+	ctx, cancel := context.WithTimeout(ctx, exportTimeout)
 	defer cancel()
 	var stderr head
-	export := exec.CommandContext(ctx, program, "export", c.ID)
-	export.Dir, export.Env, export.Stdout, export.Stderr = folder, slices.Concat(env, []string{"PWD=" + folder}), file, &stderr
+	export := process.Command{
+		Program: program, Args: []string{"export", c.ID},
+		Dir: folder, Env: slices.Concat(env, []string{"PWD=" + folder}),
+		Stdout: file, Stderr: &stderr,
+	}
 	if err = os.Remove(file.Name()); err == nil {
-		err = runInGroup(ctx, export)
+		err = process.RunInGroup(ctx, export, hostGrace)
 	}
 	if err == nil {
 		_, err = file.Seek(0, 0)

@@ -8,64 +8,65 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/sinaris/sinaris/cmd/internal/hosts"
+	"github.com/sinaris/sinaris/cmd/internal/process"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/activation"
 	"github.com/sinaris/sinaris/domain/agent"
 )
 
 const (
-	// hubPatience is how long a call that begins or reports a wake may take. It runs on even if the runner is stopping.
-	hubPatience     = 10 * time.Second
+	// hubTimeout is how long a call that begins or reports a wake may take. It runs on even if the runner is stopping.
+	hubTimeout      = 10 * time.Second
 	closingInterval = 20 * time.Millisecond
 )
 
 // wake carries out one order, from the wait for a slot to the report.
-func (s *station) wake(ctx context.Context, c activation.Conversation) error {
-	settings, self, err := s.describe()
+func (w *worker) wake(ctx context.Context, c activation.Conversation) error {
+	settings, self, err := w.describe()
 	if err != nil || self.Problem != "" {
 		return err
 	}
-	release, err := s.takeSlot(ctx, settings.Concurrency)
+	release, err := w.takeSlot(ctx, settings.Concurrency)
 	if err != nil {
 		return err
 	}
 	defer release()
-	if seen := s.awaitClosing(ctx, c); seen.IsOpen() {
+	if seen := w.awaitClosing(ctx, c); seen.IsOpen() {
 		// A hook has been lost, or another process has ended the same conversation. With this, the Hub says what delivery waits for.
-		return s.reportEvent(ctx, c, map[agent.State]agent.Event{agent.Idle: agent.Stop, agent.Busy: agent.Tool}[seen.State])
+		return w.reportEvent(ctx, c, map[agent.State]agent.Event{agent.Idle: agent.Stop, agent.Busy: agent.Tool}[seen.State])
 	}
-	t, request := turn{checkouts: s.checkouts()}, activation.BeginRequest{ID: domain.NewID(), Session: c.Session}
-	if t.settings, request.Runner, err = s.describe(); err != nil || ctx.Err() != nil {
+	h, request := hostRun{checkouts: w.checkouts()}, activation.BeginRequest{ID: domain.NewID(), Session: c.Session}
+	if h.settings, request.Runner, err = w.describe(); err != nil || ctx.Err() != nil {
 		return err
 	}
-	if t.page, err = s.journal.open(request.ID); err != nil {
+	if h.entry, err = w.journal.open(request.ID); err != nil {
 		return err
 	}
-	ctx, forget := s.stoppable(ctx, request.ID)
+	ctx, forget := w.stoppable(ctx, request.ID)
 	defer forget()
-	if t.Begun, err = postToEnd[activation.Begun](ctx, s, "/runner/wakes", request); err != nil {
-		return giveUp(t.page, err)
+	if h.Begun, err = postToEnd[activation.Begun](ctx, w, "/runner/wakes", request); err != nil {
+		return giveUp(h.entry, err)
 	}
 
-	s.Log.InfoContext(ctx, "waking", "session", c.Alias, "host", c.Host, "events", len(t.Events))
-	t.env = append(s.environment(ctx, s.workspace), "SINARIS_SESSION="+c.Session.String(), markOf(request.ID))
-	report := t.take(ctx)
+	w.Log.InfoContext(ctx, "waking", "session", c.Alias, "host", c.Host, "events", len(h.Events))
+	h.env = append(w.environment(ctx, w.workspace), "SINARIS_SESSION="+c.Session.String(), markOf(request.ID))
+	report := h.take(ctx)
 	report.Reason = reasonFrom(report.Reason)
-	return errors.Join(t.page.keep(report), s.report(ctx, t.page, report))
+	return errors.Join(h.entry.keep(report), w.report(ctx, h.entry, report))
 }
 
-// giveUp takes a refusal for the usual thing that it is. After any other failure the wake may have begun, so its page stays.
-func giveUp(p page, err error) error {
+// giveUp takes a refusal for the usual thing that it is. After any other failure the wake may have begun, so its entry stays.
+func giveUp(e entry, err error) error {
 	if code := domain.CodeOf(err); code == domain.NotReady || code == domain.BudgetExhausted {
-		return p.tearOut()
+		return e.remove()
 	}
-	p.leave()
+	e.release()
 	return err
 }
 
-func (s *station) awaitClosing(ctx context.Context, c activation.Conversation) hosts.Sighting {
+func (w *worker) awaitClosing(ctx context.Context, c activation.Conversation) hosts.Sighting {
 	for {
-		seen := hosts.ConversationsIn(s.Home.Data).Look(c.Host, c.ID)
+		seen := hosts.ConversationsIn(w.Home.Data).Look(c.Host, c.ID)
 		if !seen.IsClosing || pause(ctx, closingInterval) != nil {
 			return seen
 		}
@@ -73,61 +74,61 @@ func (s *station) awaitClosing(ctx context.Context, c activation.Conversation) h
 }
 
 // stoppable returns a context that an order to stop the wake ends.
-func (s *station) stoppable(ctx context.Context, id uuid.UUID) (_ context.Context, forget func()) {
+func (w *worker) stoppable(ctx context.Context, id uuid.UUID) (_ context.Context, forget func()) {
 	ctx, stop := context.WithCancelCause(ctx)
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.running[id] = stop
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.running[id] = stop
 	return ctx, func() {
-		s.mutex.Lock()
-		defer s.mutex.Unlock()
-		delete(s.running, id)
+		w.mutex.Lock()
+		defer w.mutex.Unlock()
+		delete(w.running, id)
 		stop(nil)
 	}
 }
 
-func postToEnd[T any](ctx context.Context, s *station, path string, body any) (T, error) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), hubPatience)
+func postToEnd[T any](ctx context.Context, w *worker, path string, body any) (T, error) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), hubTimeout)
 	defer cancel()
-	return post[T](ctx, s, path, body)
+	return post[T](ctx, w, path, body)
 }
 
-// report gives the page up either way: for good if the Hub has answered, and otherwise for a later try.
-func (s *station) report(ctx context.Context, p page, report activation.Report) error {
-	result, err := postToEnd[activation.WakeResult](ctx, s, "/runner/wakes/"+p.id.String(), report)
+// report gives the entry up either way: for good if the Hub has answered, and otherwise for a later try.
+func (w *worker) report(ctx context.Context, e entry, report activation.Report) error {
+	result, err := postToEnd[activation.WakeResult](ctx, w, "/runner/wakes/"+e.id.String(), report)
 	if domain.CodeOf(err) == domain.Invalid {
 		// A host has printed something absurd. The wake must end all the same.
-		result, err = postToEnd[activation.WakeResult](ctx, s, "/runner/wakes/"+p.id.String(), activation.Report{Outcome: report.Outcome})
+		result, err = postToEnd[activation.WakeResult](ctx, w, "/runner/wakes/"+e.id.String(), activation.Report{Outcome: report.Outcome})
 	}
 	switch {
 	case domain.CodeOf(err) == domain.NotFound:
-		return p.tearOut() // It never began.
+		return e.remove() // It never began.
 	case err != nil:
-		p.leave()
+		e.release()
 		return err
 	}
-	s.Log.InfoContext(ctx, "a wake has ended", "session", result.Wake.Alias, "outcome", result.Wake.Outcome, "reason", result.Wake.Reason)
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if s.isSingle {
-		s.ended = append(s.ended, result.Wake)
+	w.Log.InfoContext(ctx, "a wake has ended", "session", result.Wake.Alias, "outcome", result.Wake.Outcome, "reason", result.Wake.Reason)
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if w.isSingle {
+		w.ended = append(w.ended, result.Wake)
 	}
-	return p.tearOut()
+	return e.remove()
 }
 
-// settleLeftovers reports the wakes that ended while the Hub was away, and ends and reports those whose runner died.
-func (s *station) settleLeftovers(ctx context.Context) error {
-	for _, id := range s.journal.ids() {
-		p, isAdopted := s.journal.adopt(id)
+// reportLeftovers reports the wakes that ended while the Hub was away, and ends and reports those whose runner died.
+func (w *worker) reportLeftovers(ctx context.Context) error {
+	for _, id := range w.journal.ids() {
+		e, isAdopted := w.journal.adopt(id)
 		if !isAdopted {
 			continue
 		}
-		report, isKept := p.report()
+		report, isKept := e.report()
 		if !isKept {
-			endStragglers(id)
+			process.KillMarked(markOf(id))
 			report = activation.Report{Outcome: activation.Interrupted, Reason: "its runner died"}
 		}
-		if err := s.report(ctx, p, report); err != nil {
+		if err := w.report(ctx, e, report); err != nil {
 			return err
 		}
 	}

@@ -1,7 +1,7 @@
-package hosts
+package process
 
 import (
-	"cmp"
+	"bytes"
 	"fmt"
 	"os"
 	"strconv"
@@ -16,15 +16,20 @@ const (
 )
 
 // lookUp fails for a process that has ended, even if no one has waited for it.
-func lookUp(pid int) (process Process, parent int, err error) {
+func lookUp(pid int) (id ID, parent int, err error) {
 	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
-	if len(fields) <= startField || fields[stateField] == "Z" {
-		return Process{}, 0, cmp.Or(err, os.ErrProcessDone)
+	if err != nil {
+		return ID{}, 0, err
 	}
-	parent, parentErr := strconv.Atoi(fields[parentField])
-	start, startErr := strconv.ParseInt(fields[startField], 10, 64)
-	return Process{PID: pid, Start: start}, parent, cmp.Or(parentErr, startErr)
+	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+	if len(fields) <= startField || fields[stateField] == "Z" {
+		return ID{}, 0, os.ErrProcessDone
+	}
+	if parent, err = strconv.Atoi(fields[parentField]); err != nil {
+		return ID{}, 0, err
+	}
+	start, err := strconv.ParseInt(fields[startField], 10, 64)
+	return ID{PID: pid, Start: start}, parent, err
 }
 
 // argumentsOf is of no use for a process that may not be looked at.

@@ -1,4 +1,4 @@
-package hosts
+package process
 
 import (
 	"os"
@@ -14,15 +14,15 @@ const (
 )
 
 // lookUp fails for a process that has ended, even if no one has waited for it.
-func lookUp(pid int) (process Process, parent int, err error) {
+func lookUp(pid int) (id ID, parent int, err error) {
 	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
 	if err != nil {
-		return Process{}, 0, err
+		return ID{}, 0, err
 	}
 	if info.Proc.P_stat == zombie {
-		return Process{}, 0, os.ErrProcessDone
+		return ID{}, 0, os.ErrProcessDone
 	}
-	return Process{PID: pid, Start: info.Proc.P_starttime.Nano()}, int(info.Eproc.Ppid), nil
+	return ID{PID: pid, Start: info.Proc.P_starttime.Nano()}, int(info.Eproc.Ppid), nil
 }
 
 // argumentsOf returns the program's path, its arguments and its environment; or nothing, if it may not be looked at.
