@@ -5,14 +5,11 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"log/slog"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
-	"github.com/riverqueue/river/riverdriver/riverpgxv5"
-	"github.com/riverqueue/river/rivermigrate"
 
 	"github.com/sinaris/sinaris/db/query"
 )
@@ -59,18 +56,6 @@ func MigrateTo(ctx context.Context, pool *pgxpool.Pool, migrations fs.FS, versio
 	}
 	if _, err := provider.UpTo(ctx, cmp.Or(version, known)); err != nil {
 		return fmt.Errorf("migrate: %w", err)
-	}
-	return migrateJobs(ctx, pool)
-}
-
-// migrateJobs brings up River's tables, whose versions it keeps itself.
-func migrateJobs(ctx context.Context, pool *pgxpool.Pool) error {
-	migrator, err := rivermigrate.New(riverpgxv5.New(pool), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
-	if err == nil {
-		_, err = migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
-	}
-	if err != nil {
-		return fmt.Errorf("migrate the job queue: %w", err)
 	}
 	return nil
 }

@@ -1,7 +1,7 @@
 // Package backup copies a Hub's database to a file, and back. It needs none of Postgres's own programs, and crosses its major versions.
 //
 // A backup is a zip of manifest.json and, for each table, tables/NAME in the text form of COPY. It holds no schema: a restore
-// builds that from the migrations, up to the backup's version. The job queue is left out, as its jobs are made again from what they serve.
+// builds that from the migrations, up to the backup's version.
 package backup
 
 import (
@@ -119,9 +119,13 @@ func describe(ctx context.Context, tx pgx.Tx) (manifest Manifest, err error) {
 	if manifest.Schema == 0 {
 		return manifest, ErrNoHub
 	}
-	manifest.Tables, err = tablesOf(ctx, tx)
-	for i := 0; i < len(manifest.Tables) && err == nil; i++ {
-		err = tx.QueryRow(ctx, "select count(*) from "+manifest.Tables[i].quoted()).Scan(&manifest.Tables[i].Rows)
+	if manifest.Tables, err = tablesOf(ctx, tx); err != nil {
+		return manifest, err
 	}
-	return manifest, err
+	for i, table := range manifest.Tables {
+		if err := tx.QueryRow(ctx, "select count(*) from "+table.quoted()).Scan(&manifest.Tables[i].Rows); err != nil {
+			return manifest, err
+		}
+	}
+	return manifest, nil
 }

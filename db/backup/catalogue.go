@@ -24,6 +24,7 @@ func schemaOf(ctx context.Context, tx pgx.Tx) (version int64, err error) {
 }
 
 // tablesOf lists what a backup holds. Unlogged tables are for data in passing, and restoring the tasks tallies them anew.
+// River's tables are in a database of the first release until it is migrated, and hold nothing that its deliveries lack.
 func tablesOf(ctx context.Context, tx pgx.Tx) ([]Table, error) {
 	rows, _ := tx.Query(ctx, `
 		select c.relname::text, array_agg(a.attname::text order by a.attnum), 0::bigint
@@ -34,9 +35,9 @@ func tablesOf(ctx context.Context, tx pgx.Tx) ([]Table, error) {
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Table])
 }
 
-// around returns the statements that go before and after the rows are copied in. Tables refer to each other in circles, so
+// loadingStatements returns the statements that go before and after the rows are copied in. Tables refer to each other in circles, so
 // their foreign keys are dropped and added again, which checks every row. Then each sequence goes on from its column's last value.
-func around(ctx context.Context, tx pgx.Tx) (before, after string, err error) {
+func loadingStatements(ctx context.Context, tx pgx.Tx) (before, after string, err error) {
 	err = tx.QueryRow(ctx, `
 		with keys as (
 			select conrelid::regclass as relation, conname, pg_get_constraintdef(oid) as definition

@@ -128,7 +128,7 @@ func (a *Archive) checkTarget(ctx context.Context, tx pgx.Tx) error {
 }
 
 func (a *Archive) load(ctx context.Context, tx pgx.Tx, progress Progress) error {
-	before, after, err := around(ctx, tx)
+	before, after, err := loadingStatements(ctx, tx)
 	if err != nil {
 		return err
 	}

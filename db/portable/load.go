@@ -53,23 +53,29 @@ var derive = []string{
 // Load stores records in a workspace that has none. next gives the kind "" at the end. The connection must be in a transaction.
 func (s Scope) Load(ctx context.Context, next func() (kind string, data []byte, err error)) error {
 	present, err := s.stage(ctx, next)
-	if err == nil {
-		err = s.run(ctx, "its sessions", makeRoom...)
+	if err != nil {
+		return err
+	}
+	if err := s.run(ctx, "its sessions", makeRoom...); err != nil {
+		return err
 	}
 	for _, kind := range Kinds() {
-		if err == nil && present[kind.Name] > 0 {
-			err = s.insert(ctx, kind, present[kind.Name])
+		if present[kind.Name] == 0 {
+			continue
+		}
+		if err := s.insert(ctx, kind, present[kind.Name]); err != nil {
+			return err
 		}
 	}
-	if err == nil {
-		err = s.run(ctx, "its channels and ids", derive...)
+	if err := s.run(ctx, "its channels and ids", derive...); err != nil {
+		return err
 	}
 	for _, c := range contradictions {
-		if err == nil {
-			err = s.refuse(ctx, c.query, c.fault)
+		if err := s.refuse(ctx, c.query, c.fault); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // contradictions are those that no constraint rules out, and that the Hub's code takes to be impossible.
@@ -84,9 +90,9 @@ var contradictions = []struct{ fault, query string }{
 }
 
 func (s Scope) refuse(ctx context.Context, query, fault string) error {
-	var isSo bool
-	err := s.Conn.QueryRow(ctx, withMe+" select exists ("+query+")", pgx.QueryExecModeExec, s.Workspace, s.User).Scan(&isSo)
-	if isSo {
+	var isFound bool
+	err := s.Conn.QueryRow(ctx, withMe+" select exists ("+query+")", pgx.QueryExecModeExec, s.Workspace, s.User).Scan(&isFound)
+	if isFound {
 		return Fault(fault)
 	}
 	return faultOf("it", err)
@@ -105,8 +111,11 @@ func (s Scope) stage(ctx context.Context, next func() (string, []byte, error)) (
 		}
 		return row, err
 	}))
-	if failure != nil || err != nil {
-		return nil, cmp.Or(failure, faultOf("its text", err))
+	if failure != nil {
+		return nil, failure
+	}
+	if err != nil {
+		return nil, faultOf("its text", err)
 	}
 	_, err = s.Conn.Exec(ctx, "create index on staged (kind); analyze staged")
 	return present, err
@@ -117,13 +126,17 @@ func (s Scope) insert(ctx context.Context, kind Kind, records int) error {
 	if _, err := s.Conn.Exec(ctx, "discard plans"); err != nil {
 		return err
 	}
-	err := s.refuse(ctx, kind.mistyped(), "a record of the type "+kind.Name+" has text where a number or a list belongs")
-	if err == nil {
-		err = s.run(ctx, "a record of the type "+kind.Name, kind.insertion())
+	record := "a record of the type " + kind.Name
+	if err := s.refuse(ctx, kind.mistyped(), record+" has text where a number or a list belongs"); err != nil {
+		return err
 	}
-	if err == nil && records > manyRecords {
-		_, err = s.Conn.Exec(ctx, "analyze (skip_locked) "+kind.Table)
+	if err := s.run(ctx, record, kind.insertion()); err != nil {
+		return err
 	}
+	if records <= manyRecords {
+		return nil
+	}
+	_, err := s.Conn.Exec(ctx, "analyze (skip_locked) "+kind.Table)
 	return err
 }
 

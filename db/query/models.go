@@ -144,11 +144,11 @@ type Delivery struct {
 	WebhookID   int64
 	Seq         int64
 	Status      string
-	IsQueued    bool
-	Round       int32
 	Tries       int32
 	Outcome     string
 	UpdatedAt   time.Time
+	DueAt       time.Time
+	Failures    int32
 }
 
 type Device struct {

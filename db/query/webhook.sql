@@ -11,9 +11,6 @@ select * from webhooks where workspace_id = @workspace_id order by id;
 -- name: WebhookRemove :exec
 delete from webhooks where workspace_id = @workspace_id and id = @id;
 
--- name: WebhookExists :one
-select exists (select from webhooks);
-
 -- name: WebhookFanOut :exec
 -- Moves each webhook that is behind its feed on by some events, and adds a delivery for each that matches.
 -- A test goes to the one webhook that it names, whatever its types.
@@ -25,34 +22,36 @@ with behind as (
 ), moved as (
     update webhooks w set feed_seq = b.until from behind b where w.workspace_id = b.workspace_id and w.id = b.id
 )
-insert into deliveries (workspace_id, webhook_id, seq, updated_at)
-select b.workspace_id, b.id, e.seq, @now::timestamptz
+insert into deliveries (workspace_id, webhook_id, seq, due_at, updated_at)
+select b.workspace_id, b.id, e.seq, @now::timestamptz, @now::timestamptz
 from behind b join events e on e.workspace_id = b.workspace_id and e.seq > b.feed_seq and e.seq <= b.until
 where case when e.type = 'webhook.tested' then e.subject = 'W-' || b.id
     else b.types = '{}' or b.types && array[e.type, split_part(e.type, '.', 1)] end;
 
--- name: DeliveryTakeUnqueued :many
-update deliveries d set is_queued = true where (d.workspace_id, d.webhook_id, d.seq) in (
-    select o.workspace_id, o.webhook_id, o.seq from deliveries o where o.status = 'pending' and not o.is_queued
-    order by o.seq limit @max_rows::int for no key update skip locked)
-returning *;
+-- name: DeliveryTakeNext :one
+-- Takes the delivery that has been due the longest. It is due again at held_until, in case its Hub dies during the try.
+with next as (
+    select o.workspace_id, o.webhook_id, o.seq from deliveries o where o.status = 'pending' and o.due_at <= @now
+    order by o.due_at, o.seq limit 1 for no key update skip locked
+)
+update deliveries d set due_at = @held_until
+from next n
+join webhooks w on w.workspace_id = n.workspace_id and w.id = n.webhook_id
+join workspaces s on s.id = n.workspace_id
+where d.workspace_id = n.workspace_id and d.webhook_id = n.webhook_id and d.seq = n.seq
+returning sqlc.embed(w), s.name as workspace_name, d.seq, d.failures;
 
--- name: DeliveryUnqueuePending :exec
-update deliveries set is_queued = false where status = 'pending';
-
--- name: DeliveryGetPending :one
-select sqlc.embed(w), s.name as workspace_name from deliveries d
-join webhooks w on w.workspace_id = d.workspace_id and w.id = d.webhook_id
-join workspaces s on s.id = d.workspace_id
-where d.workspace_id = @workspace_id and d.webhook_id = @webhook_id and d.seq = @seq and d.status = 'pending';
+-- name: DeliveryPostpone :exec
+update deliveries set due_at = @due_at where workspace_id = @workspace_id and webhook_id = @webhook_id and seq = @seq and status = 'pending';
 
 -- name: DeliveryRecord :exec
-update deliveries set status = @status, tries = tries + 1, outcome = @outcome, updated_at = @now
-where workspace_id = @workspace_id and webhook_id = @webhook_id and seq = @seq;
+update deliveries set status = @status, tries = tries + 1, failures = @failures, outcome = @outcome, due_at = @due_at, updated_at = @now
+where workspace_id = @workspace_id and webhook_id = @webhook_id and seq = @seq and status = 'pending';
 
 -- name: DeliveryRetryFailed :exec
--- One that is pending gets a job only if it has lost its own.
-update deliveries set status = 'pending', is_queued = false, round = round + (status = 'failed')::int, updated_at = @now
+-- One that is still pending keeps its schedule.
+update deliveries set status = 'pending', updated_at = @now,
+    failures = case status when 'failed' then 0 else failures end, due_at = case status when 'failed' then @now else due_at end
 where workspace_id = @workspace_id and webhook_id = @webhook_id and status <> 'delivered';
 
 -- name: DeliveryListNewest :many

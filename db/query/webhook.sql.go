@@ -12,38 +12,8 @@ import (
 	"github.com/google/uuid"
 )
 
-const deliveryGetPending = `-- name: DeliveryGetPending :one
-select w.workspace_id, w.id, w.url, w.secret, w.format, w.types, w.feed_seq, w.created_by, w.created_at, s.name as workspace_name from deliveries d
-join webhooks w on w.workspace_id = d.workspace_id and w.id = d.webhook_id
-join workspaces s on s.id = d.workspace_id
-where d.workspace_id = $1 and d.webhook_id = $2 and d.seq = $3 and d.status = 'pending'
-`
-
-type DeliveryGetPendingRow struct {
-	Webhook       Webhook
-	WorkspaceName string
-}
-
-func (q *Queries) DeliveryGetPending(ctx context.Context, workspaceID uuid.UUID, webhookID int64, seq int64) (DeliveryGetPendingRow, error) {
-	row := q.db.QueryRow(ctx, deliveryGetPending, workspaceID, webhookID, seq)
-	var i DeliveryGetPendingRow
-	err := row.Scan(
-		&i.Webhook.WorkspaceID,
-		&i.Webhook.ID,
-		&i.Webhook.URL,
-		&i.Webhook.Secret,
-		&i.Webhook.Format,
-		&i.Webhook.Types,
-		&i.Webhook.FeedSeq,
-		&i.Webhook.CreatedBy,
-		&i.Webhook.CreatedAt,
-		&i.WorkspaceName,
-	)
-	return i, err
-}
-
 const deliveryListNewest = `-- name: DeliveryListNewest :many
-select d.workspace_id, d.webhook_id, d.seq, d.status, d.is_queued, d.round, d.tries, d.outcome, d.updated_at, e.type from deliveries d join events e on e.workspace_id = d.workspace_id and e.seq = d.seq
+select d.workspace_id, d.webhook_id, d.seq, d.status, d.tries, d.outcome, d.updated_at, d.due_at, d.failures, e.type from deliveries d join events e on e.workspace_id = d.workspace_id and e.seq = d.seq
 where d.workspace_id = $1 and d.webhook_id = $2 and d.seq < $3 order by d.seq desc limit $4::int
 `
 
@@ -78,11 +48,11 @@ func (q *Queries) DeliveryListNewest(ctx context.Context, arg DeliveryListNewest
 			&i.Delivery.WebhookID,
 			&i.Delivery.Seq,
 			&i.Delivery.Status,
-			&i.Delivery.IsQueued,
-			&i.Delivery.Round,
 			&i.Delivery.Tries,
 			&i.Delivery.Outcome,
 			&i.Delivery.UpdatedAt,
+			&i.Delivery.DueAt,
+			&i.Delivery.Failures,
 			&i.Type,
 		); err != nil {
 			return nil, err
@@ -95,6 +65,27 @@ func (q *Queries) DeliveryListNewest(ctx context.Context, arg DeliveryListNewest
 	return items, nil
 }
 
+const deliveryPostpone = `-- name: DeliveryPostpone :exec
+update deliveries set due_at = $1 where workspace_id = $2 and webhook_id = $3 and seq = $4 and status = 'pending'
+`
+
+type DeliveryPostponeParams struct {
+	DueAt       time.Time
+	WorkspaceID uuid.UUID
+	WebhookID   int64
+	Seq         int64
+}
+
+func (q *Queries) DeliveryPostpone(ctx context.Context, arg DeliveryPostponeParams) error {
+	_, err := q.db.Exec(ctx, deliveryPostpone,
+		arg.DueAt,
+		arg.WorkspaceID,
+		arg.WebhookID,
+		arg.Seq,
+	)
+	return err
+}
+
 const deliveryPrune = `-- name: DeliveryPrune :exec
 delete from deliveries where updated_at < $1 and status <> 'pending'
 `
@@ -105,13 +96,15 @@ func (q *Queries) DeliveryPrune(ctx context.Context, before time.Time) error {
 }
 
 const deliveryRecord = `-- name: DeliveryRecord :exec
-update deliveries set status = $1, tries = tries + 1, outcome = $2, updated_at = $3
-where workspace_id = $4 and webhook_id = $5 and seq = $6
+update deliveries set status = $1, tries = tries + 1, failures = $2, outcome = $3, due_at = $4, updated_at = $5
+where workspace_id = $6 and webhook_id = $7 and seq = $8 and status = 'pending'
 `
 
 type DeliveryRecordParams struct {
 	Status      string
+	Failures    int32
 	Outcome     string
+	DueAt       time.Time
 	Now         time.Time
 	WorkspaceID uuid.UUID
 	WebhookID   int64
@@ -121,7 +114,9 @@ type DeliveryRecordParams struct {
 func (q *Queries) DeliveryRecord(ctx context.Context, arg DeliveryRecordParams) error {
 	_, err := q.db.Exec(ctx, deliveryRecord,
 		arg.Status,
+		arg.Failures,
 		arg.Outcome,
+		arg.DueAt,
 		arg.Now,
 		arg.WorkspaceID,
 		arg.WebhookID,
@@ -131,60 +126,56 @@ func (q *Queries) DeliveryRecord(ctx context.Context, arg DeliveryRecordParams) 
 }
 
 const deliveryRetryFailed = `-- name: DeliveryRetryFailed :exec
-update deliveries set status = 'pending', is_queued = false, round = round + (status = 'failed')::int, updated_at = $1
+update deliveries set status = 'pending', updated_at = $1,
+    failures = case status when 'failed' then 0 else failures end, due_at = case status when 'failed' then $1 else due_at end
 where workspace_id = $2 and webhook_id = $3 and status <> 'delivered'
 `
 
-// One that is pending gets a job only if it has lost its own.
+// One that is still pending keeps its schedule.
 func (q *Queries) DeliveryRetryFailed(ctx context.Context, now time.Time, workspaceID uuid.UUID, webhookID int64) error {
 	_, err := q.db.Exec(ctx, deliveryRetryFailed, now, workspaceID, webhookID)
 	return err
 }
 
-const deliveryTakeUnqueued = `-- name: DeliveryTakeUnqueued :many
-update deliveries d set is_queued = true where (d.workspace_id, d.webhook_id, d.seq) in (
-    select o.workspace_id, o.webhook_id, o.seq from deliveries o where o.status = 'pending' and not o.is_queued
-    order by o.seq limit $1::int for no key update skip locked)
-returning workspace_id, webhook_id, seq, status, is_queued, round, tries, outcome, updated_at
+const deliveryTakeNext = `-- name: DeliveryTakeNext :one
+with next as (
+    select o.workspace_id, o.webhook_id, o.seq from deliveries o where o.status = 'pending' and o.due_at <= $2
+    order by o.due_at, o.seq limit 1 for no key update skip locked
+)
+update deliveries d set due_at = $1
+from next n
+join webhooks w on w.workspace_id = n.workspace_id and w.id = n.webhook_id
+join workspaces s on s.id = n.workspace_id
+where d.workspace_id = n.workspace_id and d.webhook_id = n.webhook_id and d.seq = n.seq
+returning w.workspace_id, w.id, w.url, w.secret, w.format, w.types, w.feed_seq, w.created_by, w.created_at, s.name as workspace_name, d.seq, d.failures
 `
 
-func (q *Queries) DeliveryTakeUnqueued(ctx context.Context, maxRows int32) ([]Delivery, error) {
-	rows, err := q.db.Query(ctx, deliveryTakeUnqueued, maxRows)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []Delivery
-	for rows.Next() {
-		var i Delivery
-		if err := rows.Scan(
-			&i.WorkspaceID,
-			&i.WebhookID,
-			&i.Seq,
-			&i.Status,
-			&i.IsQueued,
-			&i.Round,
-			&i.Tries,
-			&i.Outcome,
-			&i.UpdatedAt,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
+type DeliveryTakeNextRow struct {
+	Webhook       Webhook
+	WorkspaceName string
+	Seq           int64
+	Failures      int32
 }
 
-const deliveryUnqueuePending = `-- name: DeliveryUnqueuePending :exec
-update deliveries set is_queued = false where status = 'pending'
-`
-
-func (q *Queries) DeliveryUnqueuePending(ctx context.Context) error {
-	_, err := q.db.Exec(ctx, deliveryUnqueuePending)
-	return err
+// Takes the delivery that has been due the longest. It is due again at held_until, in case its Hub dies during the try.
+func (q *Queries) DeliveryTakeNext(ctx context.Context, heldUntil time.Time, now time.Time) (DeliveryTakeNextRow, error) {
+	row := q.db.QueryRow(ctx, deliveryTakeNext, heldUntil, now)
+	var i DeliveryTakeNextRow
+	err := row.Scan(
+		&i.Webhook.WorkspaceID,
+		&i.Webhook.ID,
+		&i.Webhook.URL,
+		&i.Webhook.Secret,
+		&i.Webhook.Format,
+		&i.Webhook.Types,
+		&i.Webhook.FeedSeq,
+		&i.Webhook.CreatedBy,
+		&i.Webhook.CreatedAt,
+		&i.WorkspaceName,
+		&i.Seq,
+		&i.Failures,
+	)
+	return i, err
 }
 
 const webhookCreate = `-- name: WebhookCreate :one
@@ -231,17 +222,6 @@ func (q *Queries) WebhookCreate(ctx context.Context, arg WebhookCreateParams) (W
 	return i, err
 }
 
-const webhookExists = `-- name: WebhookExists :one
-select exists (select from webhooks)
-`
-
-func (q *Queries) WebhookExists(ctx context.Context) (bool, error) {
-	row := q.db.QueryRow(ctx, webhookExists)
-	var exists bool
-	err := row.Scan(&exists)
-	return exists, err
-}
-
 const webhookFanOut = `-- name: WebhookFanOut :exec
 with behind as (
     select w.workspace_id, w.id, w.types, w.feed_seq, least(head.seq, w.feed_seq + $2::bigint) as until
@@ -251,8 +231,8 @@ with behind as (
 ), moved as (
     update webhooks w set feed_seq = b.until from behind b where w.workspace_id = b.workspace_id and w.id = b.id
 )
-insert into deliveries (workspace_id, webhook_id, seq, updated_at)
-select b.workspace_id, b.id, e.seq, $1::timestamptz
+insert into deliveries (workspace_id, webhook_id, seq, due_at, updated_at)
+select b.workspace_id, b.id, e.seq, $1::timestamptz, $1::timestamptz
 from behind b join events e on e.workspace_id = b.workspace_id and e.seq > b.feed_seq and e.seq <= b.until
 where case when e.type = 'webhook.tested' then e.subject = 'W-' || b.id
     else b.types = '{}' or b.types && array[e.type, split_part(e.type, '.', 1)] end

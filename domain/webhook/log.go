@@ -1,7 +1,6 @@
 package webhook
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"time"
@@ -32,9 +31,11 @@ type Delivery struct {
 
 // Deliveries returns a webhook's log, newest first.
 func (s *Service) Deliveries(ctx context.Context, actor domain.Actor, id string, page domain.Page) (list domain.List[Delivery], err error) {
+	if err := actor.Require(domain.ManageWebhooks); err != nil {
+		return list, err
+	}
 	params := query.DeliveryListNewestParams{Before: math.MaxInt64}
-	params.MaxRows, err = page.Open(&params.Before)
-	if err := cmp.Or(actor.Require(domain.ManageWebhooks), err); err != nil {
+	if params.MaxRows, err = page.Open(&params.Before); err != nil {
 		return list, err
 	}
 	tx := s.store.Direct(actor)

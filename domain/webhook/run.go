@@ -5,22 +5,20 @@ import (
 	"log/slog"
 	"net/netip"
 	"net/url"
+	"sync"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/sinaris/sinaris/db"
-	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
-	"github.com/sinaris/sinaris/domain/store"
 )
 
 const (
-	lookInterval = time.Second
-	batch        = 1_000
-	senders      = 16
+	pollInterval = time.Second
+	// eventsAtOnce is how far one poll moves a webhook along its feed.
+	eventsAtOnce = 1_000
+	triesAtOnce  = 16
 	// abandonedAfter is when a try is taken to have died with its Hub.
 	abandonedAfter = time.Minute
 )
@@ -34,76 +32,73 @@ type Options struct {
 	Log     *slog.Logger
 }
 
-// Run sends events until ctx ends. Any number of Hubs may run it. The job queue starts only once the Hub has a webhook.
+// Run sends events until ctx ends. Any number of Hubs may run it.
 func (s *Service) Run(ctx context.Context, actor domain.Actor, options Options) error {
 	if err := actor.Require(domain.Operate); err != nil {
 		return err
 	}
-	client, workers := newClient(options.Allowed), river.NewWorkers()
+	client := newClient(options.Allowed)
 	defer client.CloseIdleConnections()
-	river.AddWorker(workers, &sender{store: s.store, client: client, hub: options.Hub})
-	jobs, err := river.NewClient(riverpgxv5.New(s.store.Pool()), &river.Config{
-		Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: senders}}, Workers: workers,
-		JobTimeout: 2 * sendTimeout, RescueStuckJobsAfter: abandonedAfter, Logger: options.Log,
-	})
+	p := poller{
+		sender: &sender{store: s.store, client: client, hub: options.Hub},
+		slots:  semaphore.NewWeighted(triesAtOnce),
+		log:    options.Log,
+	}
+	defer p.tries.Wait()
+	for ctx.Err() == nil {
+		p.poll(ctx)
+	}
+	return nil
+}
+
+// poller starts a try for each delivery that is due, a few at a time.
+type poller struct {
+	sender *sender
+	slots  *semaphore.Weighted
+	tries  sync.WaitGroup
+	log    *slog.Logger
+}
+
+// poll makes the deliveries of new events, and then starts tries until the next poll is due.
+func (p *poller) poll(ctx context.Context) {
+	tx := p.sender.store.Direct(domain.Hub())
+	if err := tx.WebhookFanOut(ctx, tx.Now, eventsAtOnce); err != nil {
+		p.warn(ctx, "could not queue webhooks", err)
+	}
+	interval, cancel := context.WithTimeout(ctx, pollInterval)
+	defer cancel()
+	for p.slots.Acquire(interval, 1) == nil {
+		if !p.startNext(ctx) {
+			p.slots.Release(1)
+			break
+		}
+	}
+	<-interval.Done()
+}
+
+// startNext reports whether it has started a try, which frees a slot when it ends.
+func (p *poller) startNext(ctx context.Context) bool {
+	tx := p.sender.store.Direct(domain.Hub())
+	due, err := tx.DeliveryTakeNext(ctx, tx.Now.Add(abandonedAfter), tx.Now)
+	if db.IsMissing(err) {
+		return false
+	}
 	if err != nil {
-		return err
+		p.warn(ctx, "could not take a webhook's delivery", err)
+		return false
 	}
-	q := queue{store: s.store, jobs: jobs}
-	ticker := time.NewTicker(lookInterval)
-	defer ticker.Stop()
-	for {
-		if err := q.look(ctx); err != nil && ctx.Err() == nil {
-			options.Log.WarnContext(ctx, "could not queue webhooks", "cause", err)
+	p.tries.Go(func() {
+		defer p.slots.Release(1)
+		if err := p.sender.try(ctx, due); err != nil {
+			p.warn(ctx, "could not try a webhook's delivery", err)
 		}
-		select {
-		case <-ticker.C:
-		case <-ctx.Done():
-			if q.isStarted {
-				<-jobs.Stopped()
-			}
-			return nil
-		}
-	}
-}
-
-// queue gives each pending delivery a job. The log is the truth: a job that is lost, as in a restore, is made again.
-type queue struct {
-	store     *store.Store
-	jobs      *river.Client[pgx.Tx]
-	isStarted bool
-}
-
-func (q *queue) look(ctx context.Context) error {
-	tx := q.store.Direct(domain.Hub())
-	if !q.isStarted {
-		if isNeeded, err := tx.WebhookExists(ctx); err != nil || !isNeeded {
-			return err
-		}
-		if err := q.start(ctx, tx); err != nil {
-			return err
-		}
-	}
-	if err := tx.WebhookFanOut(ctx, tx.Now, batch); err != nil {
-		return err
-	}
-	return db.Write(ctx, q.store.Pool(), func(queries *query.Queries) error {
-		due, err := queries.DeliveryTakeUnqueued(ctx, batch)
-		if err != nil || len(due) == 0 {
-			return err
-		}
-		_, err = q.jobs.InsertMany(ctx, domain.Map(due, func(d query.Delivery) river.InsertManyParams {
-			return river.InsertManyParams{Args: job{d.WorkspaceID, d.WebhookID, d.Seq, d.Round}}
-		}))
-		return err
 	})
+	return true
 }
 
-func (q *queue) start(ctx context.Context, tx *store.Tx) error {
-	err := tx.DeliveryUnqueuePending(ctx)
-	if err == nil {
-		err = q.jobs.Start(ctx)
+// warn says nothing while the Hub stops, since that fails whatever is under way.
+func (p *poller) warn(ctx context.Context, message string, err error) {
+	if ctx.Err() == nil {
+		p.log.WarnContext(ctx, message, "cause", err)
 	}
-	q.isStarted = err == nil
-	return err
 }

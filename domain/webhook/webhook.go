@@ -1,7 +1,8 @@
 // Package webhook sends a workspace's feed to outside addresses, signed as Standard Webhooks.
 //
-// A webhook follows the feed by a cursor, so writers do nothing for it. Each event that matches becomes a row of the delivery log,
-// and a River job that tries it until it is taken. An event can arrive twice, or out of order.
+// A webhook follows the feed by a cursor, so writers do nothing for it. Each event that matches becomes a delivery: one row,
+// which is both its entry in the log and its place in the queue. Any Hub takes a delivery that is due, and holds it for a minute
+// while it tries it, so one whose Hub dies is tried again. An event can arrive twice, or out of order.
 package webhook
 
 import (
@@ -95,14 +96,20 @@ func (r CreateRequest) check() error {
 				Next("write one such as task.completed, or task for all of that kind").With(domain.Details{Field: "types"})
 		}
 	}
-	return cmp.Or(domain.CheckText("url", r.URL, domain.MaxLineLength), domain.CheckCount("types", len(r.Types), domain.MaxListLength))
+	if err := domain.CheckText("url", r.URL, domain.MaxLineLength); err != nil {
+		return err
+	}
+	return domain.CheckCount("types", len(r.Types), domain.MaxListLength)
 }
 
 // Create adds a webhook, which is sent what happens from now on.
 func (s *Service) Create(ctx context.Context, actor domain.Actor, request CreateRequest) (Result, error) {
 	request.URL, request.Format = strings.TrimSpace(request.URL), cmp.Or(request.Format, JSON)
 	request.Types = domain.Map(request.Types, func(name string) string { return strings.ToLower(strings.TrimSpace(name)) })
-	if err := cmp.Or(actor.Require(domain.ManageWebhooks), request.check()); err != nil {
+	if err := actor.Require(domain.ManageWebhooks); err != nil {
+		return Result{}, err
+	}
+	if err := request.check(); err != nil {
 		return Result{}, err
 	}
 	head, err := s.feed.Head(ctx, actor)
@@ -120,7 +127,10 @@ func (s *Service) Create(ctx context.Context, actor domain.Actor, request Create
 			return Result{}, err
 		}
 		others, err := tx.WebhookList(ctx, params.WorkspaceID)
-		if err := cmp.Or(err, domain.CheckCount("webhooks", len(others)+1, maxWebhooks)); err != nil {
+		if err != nil {
+			return Result{}, err
+		}
+		if err := domain.CheckCount("webhooks", len(others)+1, maxWebhooks); err != nil {
 			return Result{}, err
 		}
 		billing.Check(tx, billing.Webhooks)
@@ -129,7 +139,7 @@ func (s *Service) Create(ctx context.Context, actor domain.Actor, request Create
 		if err != nil {
 			return Result{}, err
 		}
-		return Result{webhookOf(row), row.Secret}, tell(ctx, tx, row, "created")
+		return Result{webhookOf(row), row.Secret}, recordEvent(ctx, tx, row, "created")
 	})
 }
 
@@ -145,13 +155,16 @@ func (s *Service) List(ctx context.Context, actor domain.Actor) (domain.List[Web
 // Remove deletes a webhook with its log, and with all that it has still to be sent.
 func (s *Service) Remove(ctx context.Context, actor domain.Actor, id string) (Result, error) {
 	return s.change(ctx, actor, id, func(tx *store.Tx, row query.Webhook) error {
-		return cmp.Or(tx.WebhookRemove(ctx, row.WorkspaceID, row.ID), tell(ctx, tx, row, "removed"))
+		if err := tx.WebhookRemove(ctx, row.WorkspaceID, row.ID); err != nil {
+			return err
+		}
+		return recordEvent(ctx, tx, row, "removed")
 	})
 }
 
 // Test adds an event that goes to this webhook alone.
 func (s *Service) Test(ctx context.Context, actor domain.Actor, id string) (Result, error) {
-	return s.change(ctx, actor, id, func(tx *store.Tx, row query.Webhook) error { return tell(ctx, tx, row, "tested") })
+	return s.change(ctx, actor, id, func(tx *store.Tx, row query.Webhook) error { return recordEvent(ctx, tx, row, "tested") })
 }
 
 // Retry sends again each delivery that has failed.
@@ -182,9 +195,11 @@ func find(ctx context.Context, tx *store.Tx, id string) (query.Webhook, error) {
 	return row, err
 }
 
-func tell(ctx context.Context, tx *store.Tx, row query.Webhook, verb string) error {
+func recordEvent(ctx context.Context, tx *store.Tx, row query.Webhook, verb string) error {
 	w := webhookOf(row)
-	return feed.Record(ctx, tx, feed.Fact{Type: "webhook." + verb, Subject: w.ID.String(), Summary: verb + " the webhook", Data: w, IsAudited: verb != "tested"})
+	return feed.Record(ctx, tx, feed.Fact{
+		Type: "webhook." + verb, Subject: w.ID.String(), Summary: verb + " the webhook", Data: w, IsAudited: verb != "tested",
+	})
 }
 
 func webhookOf(row query.Webhook) Webhook {

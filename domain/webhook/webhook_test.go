@@ -78,16 +78,19 @@ func newReceiver(t *testing.T, statuses ...int) receiver {
 	return r
 }
 
-func (r receiver) send(allowed ...string) {
+// send runs one more Hub's sender, until it is stopped or the test ends.
+func (r receiver) send(allowed ...string) (stop func()) {
 	options := webhook.Options{Hub: &url.URL{Scheme: "https", Host: "hub.example.com"}, Log: slog.New(slog.DiscardHandler)}
 	options.Allowed = domain.Map(allowed, netip.MustParsePrefix)
-	ctx, stop := context.WithCancel(r.t.Context())
+	ctx, cancel := context.WithCancel(r.t.Context())
 	var running sync.WaitGroup
 	running.Go(func() { assert.NoError(r.t, r.Webhooks.Run(ctx, domain.Hub(), options)) })
-	r.t.Cleanup(func() {
-		stop()
+	stop = func() {
+		cancel()
 		running.Wait()
-	})
+	}
+	r.t.Cleanup(stop)
+	return stop
 }
 
 func (r receiver) add(request webhook.CreateRequest) (secret string) {

@@ -167,7 +167,7 @@ func shutDown(ctx context.Context, server *http.Server, log *slog.Logger) error 
 	return server.Close()
 }
 
-// repeat is for upkeep that needs no job queue, since it does no harm when several Hubs each do it.
+// repeat is for upkeep that does no harm when several Hubs each do it.
 func repeat(ctx context.Context, interval time.Duration, do func(context.Context) error, whenFailed string, log *slog.Logger) {
 	ticker := time.NewTicker(interval)
 	defer ticker.Stop()

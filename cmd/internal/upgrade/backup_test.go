@@ -32,7 +32,10 @@ import (
 )
 
 // droppedColumns are those that a migration has removed on purpose, each with the reason why nothing is lost.
-var droppedColumns = map[string]string{}
+var droppedColumns = map[string]string{
+	"deliveries.is_queued": "a pending delivery is its own place in the queue",
+	"deliveries.round":     "it only told one job of a delivery from the next",
+}
 
 func TestABackupRestoresWholeAndWorkGoesOn(t *testing.T) {
 	t.Parallel()
