@@ -96,6 +96,14 @@ func IsMissing(err error) bool {
 	return errors.Is(err, pgx.ErrNoRows)
 }
 
+// IgnoreMissing returns err, or nil if it only says that a query found no row.
+func IgnoreMissing(err error) error {
+	if IsMissing(err) {
+		return nil
+	}
+	return err
+}
+
 // IsUnreachable reports whether err says that no connection to Postgres could be made, or that one was lost.
 func IsUnreachable(err error) bool {
 	_, isUnmade := errors.AsType[*pgconn.ConnectError](err)

@@ -104,6 +104,11 @@ func Numbers[Kind idKind](ids []ID[Kind]) []int64 {
 	return Map(ids, func(id ID[Kind]) int64 { return int64(id) })
 }
 
+// TaskIDs is the reverse of [Numbers], for tasks.
+func TaskIDs(numbers []int64) []TaskID {
+	return Map(numbers, func(number int64) TaskID { return TaskID(number) })
+}
+
 // JoinIDs writes ids with separator between them.
 func JoinIDs[Kind idKind](ids []ID[Kind], separator string) string {
 	return strings.Join(Map(ids, ID[Kind].String), separator)

@@ -50,12 +50,3 @@ func Cut[T, Position any](page Page, items []T, position func(T) Position) (List
 	encoded, err := json.Marshal(position(items[len(items)-1]))
 	return List[T]{Items: items, NextCursor: new(base64.RawURLEncoding.EncodeToString(encoded))}, err
 }
-
-// Map converts each item. The result is never nil, so that JSON shows an empty list.
-func Map[From, To any](items []From, convert func(From) To) []To {
-	converted := make([]To, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
-}

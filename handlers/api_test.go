@@ -11,6 +11,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/access"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/listing"
 )
 
 func TestAnAgentDoesTheWholeJobOverHTTP(t *testing.T) {
@@ -122,7 +123,7 @@ func TestAnIdempotencyKeyGivesTheFirstAnswerAndOnlyToTheSameRequest(t *testing.T
 
 	assert.Equal(t, first.body, keyed.do("POST", h.api+"/tasks", `{ "title":"t" }`).body)
 	assert.Equal(t, domain.IDConflict, keyed.do("POST", h.api+"/tasks", `{"title": "other"}`).code(t))
-	assert.Len(t, h.AllTasks(task.ListRequest{}), 1)
+	assert.Len(t, h.AllTasks(listing.ListRequest{}), 1)
 }
 
 func TestARefusalNamesTheFieldOrTheLimit(t *testing.T) {

@@ -7,18 +7,17 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sinaris/sinaris/domain/approval"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/activation"
 	"github.com/sinaris/sinaris/domain/agent"
+	"github.com/sinaris/sinaris/domain/approval"
 	"github.com/sinaris/sinaris/domain/channel"
 	"github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/inbox"
-	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
 
@@ -50,12 +49,12 @@ type waits struct {
 
 func everyWait() map[string]waits {
 	fails := func(h *hub) {
-		h.must(h.Tasks.Fail(h.t.Context(), h.working(), "T-1", task.FinishRequest{Message: domaintest.Report}))
+		h.must(h.Lifecycle.Fail(h.t.Context(), h.working(), "T-1", lifecycle.FinishRequest{Message: domaintest.Report}))
 	}
 	return map[string]waits{
 		"a question": {inbox.Decision, func(h *hub) { h.Ask(h.working(), "Which?") }, []string{"answer=This"}},
 		"a gap in the plan": {inbox.Decision, func(h *hub) {
-			h.must(h.Tasks.SendBack(h.t.Context(), h.working(), "T-1", task.SendBackRequest{To: "design", Message: "It is unclear"}))
+			h.must(h.Lifecycle.SendBack(h.t.Context(), h.working(), "T-1", lifecycle.SendBackRequest{To: "design", Message: "It is unclear"}))
 		}, []string{"answer=Do+so"}},
 		"consent": {inbox.Decision, func(h *hub) {
 			_, err := h.Evaluator.DisableJourney(h.t.Context(), h.Agent("ann"), h.SaveJourney(domaintest.Journey("main", "", "a")))
@@ -95,7 +94,7 @@ func everyWait() map[string]waits {
 		"a failed task": {inbox.FailedTask, fails, []string{"act=reopen", "act=cancel"}},
 		"a cancelled blocker": {inbox.StrandedTask, func(h *hub) {
 			h.Task(h.Task())
-			h.must(h.Tasks.Cancel(h.t.Context(), h.Person, "T-1"))
+			h.must(h.Lifecycle.Cancel(h.t.Context(), h.Person, "T-1"))
 		}, []string{"act=unblock&blocker=T-1", "act=reopen-blocker&blocker=T-1", "act=cancel"}},
 		"a lapsed claim": {inbox.Stuck, func(h *hub) {
 			h.working()
@@ -167,7 +166,7 @@ func TestTheInboxPutsFirstWhatHoldsUpMostAndFollowsSettlingElsewhere(t *testing.
 	bob, blocker := h.Agent("bob"), h.Task()
 	h.Task(h.Task(blocker), h.Task(blocker))
 	h.Claim(bob, blocker)
-	h.must(h.Tasks.Fail(t.Context(), bob, blocker, task.FinishRequest{Message: domaintest.Report}))
+	h.must(h.Lifecycle.Fail(t.Context(), bob, blocker, lifecycle.FinishRequest{Message: domaintest.Report}))
 	h.must(h.Channels.Append(t.Context(), bob, blocker, channel.AppendRequest{Body: "Sorry, @owner"}))
 	holdsUp := func() []int64 { return domain.Map(h.inbox(), func(item inbox.Item) int64 { return item.HoldsUp }) }
 
@@ -176,7 +175,7 @@ func TestTheInboxPutsFirstWhatHoldsUpMostAndFollowsSettlingElsewhere(t *testing.
 	require.NoError(t, err)
 	assert.Equal(t, 2, others, "a mention is one person's")
 
-	h.must(h.Tasks.Reopen(t.Context(), bob, blocker))
+	h.must(h.Lifecycle.Reopen(t.Context(), bob, blocker))
 	assert.Equal(t, []int64{1, 0}, holdsUp())
 }
 

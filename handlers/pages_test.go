@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/listing"
 	"github.com/sinaris/sinaris/web"
 )
 
@@ -55,7 +56,7 @@ func TestAFormFromAnotherSiteOrPortIsRefused(t *testing.T) {
 		assert.Equal(t, http.StatusForbidden, browser.with(name, value).submit("/tasks/new", form).status)
 	}
 
-	assert.Empty(t, h.AllTasks(task.ListRequest{}))
+	assert.Empty(t, h.AllTasks(listing.ListRequest{}))
 }
 
 func TestAPersonWorksATaskWithFormsAlone(t *testing.T) {
@@ -149,7 +150,7 @@ func TestAFormThatIsSentAgainActsOnce(t *testing.T) {
 		assert.Contains(t, browser.submit("/tasks/new", url.Values{"title": {"t"}, "priority": {"2"}, "once": {once}}).body, `data-task="T-1"`)
 	}
 
-	assert.Len(t, h.AllTasks(task.ListRequest{}), 1)
+	assert.Len(t, h.AllTasks(listing.ListRequest{}), 1)
 }
 
 func TestTheWorkspacesPageAndSwitcherShowEachCheckoutsAssets(t *testing.T) {

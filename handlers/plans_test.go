@@ -16,6 +16,7 @@ import (
 	"github.com/sinaris/sinaris/domain/plan"
 	"github.com/sinaris/sinaris/domain/plan/document"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 )
 
 func (c caller) postJSON(path string, body any) reply {
@@ -37,10 +38,10 @@ func TestSkippingAStageGetsTheSameRefusalByEveryRoute(t *testing.T) {
 	h.Milestone("m")
 	h.Save(Design("first", "milestone: m", "a"))
 	h.Save(Design("second", "milestone: m", "b"))
-	_, err := h.Tasks.Claim(t.Context(), h.Person, task.ClaimRequest{Task: "T-2"})
+	_, err := h.Lifecycle.Claim(t.Context(), h.Person, lifecycle.ClaimRequest{Task: "T-2"})
 	refusal := Refused(t, domain.NotReady, err)
 
-	byAPI := h.owner().postJSON("/tasks/claim", task.ClaimRequest{Task: "T-2"})
+	byAPI := h.owner().postJSON("/tasks/claim", lifecycle.ClaimRequest{Task: "T-2"})
 	byDrag := h.browser(h.Person).submit("/tasks/T-2/claim", url.Values{"dragged": {""}})
 
 	assert.Equal(t, domain.NotReady, byAPI.code(t))

@@ -17,6 +17,8 @@ import (
 	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
+	"github.com/sinaris/sinaris/domain/task/listing"
 	"github.com/sinaris/sinaris/domain/team"
 )
 
@@ -87,13 +89,13 @@ func TestNoWorkGoesBackToARemovedMember(t *testing.T) {
 	h.Claim(bob, h.Task())
 	asked := h.Ask(bob, "Which?")
 	h.Claim(bob, h.Task())
-	h.must(h.Tasks.Assign(t.Context(), h.Person, h.Task(), task.AssignRequest{To: bob.Session.Alias}))
+	h.must(h.Lifecycle.Assign(t.Context(), h.Person, h.Task(), lifecycle.AssignRequest{To: bob.Session.Alias}))
 
 	h.must(h.Team.RemoveMember(t.Context(), h.Person, "bob@example.com"))
 	h.Answer(asked, decision.Reply{Answer: "This"})
 
-	assert.Len(t, h.AllTasks(task.ListRequest{Ready: true}), 3)
-	_, err = h.Tasks.Assign(t.Context(), h.Person, "T-1", task.AssignRequest{To: bob.Session.Alias})
+	assert.Len(t, h.AllTasks(listing.ListRequest{Ready: true}), 3)
+	_, err = h.Lifecycle.Assign(t.Context(), h.Person, "T-1", lifecycle.AssignRequest{To: bob.Session.Alias})
 	domaintest.Refused(t, domain.InvalidTransition, err)
 }
 
@@ -125,13 +127,13 @@ func TestAMemberNeedsAMaintainerToWeakenAGateOrTakeAClaim(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, count, waiting)
 	}
-	_, err = h.Tasks.Release(t.Context(), mia, "T-1", task.ReleaseRequest{Force: true})
+	_, err = h.Lifecycle.Release(t.Context(), mia, "T-1", lifecycle.ReleaseRequest{Force: true})
 	domaintest.Refused(t, domain.Forbidden, err)
 	_, err = h.Access.CreateToken(t.Context(), lead, access.TokenRequest{Name: "hers", User: "mia@example.com"})
 	domaintest.Refused(t, domain.Forbidden, err)
 
 	h.must(h.Evaluator.DisableJourney(t.Context(), lead, journey))
-	h.must(h.Tasks.Release(t.Context(), lead, "T-1", task.ReleaseRequest{Force: true}))
+	h.must(h.Lifecycle.Release(t.Context(), lead, "T-1", lifecycle.ReleaseRequest{Force: true}))
 }
 
 func TestAnAdminSetsUpAServiceAccountWithFormsAlone(t *testing.T) {

@@ -290,9 +290,9 @@ func eventRow(frame Frame, event feed.Event) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var13 string
-		templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(event.Type).Resolve(ctx)
+		templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(event.Type)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity.templ`, Line: 59, Col: 51}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity.templ`, Line: 59, Col: 59}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var13)
 		if templ_7745c5c3_Err != nil {
@@ -305,7 +305,7 @@ func eventRow(frame Frame, event feed.Event) templ.Component {
 		var templ_7745c5c3_Var14 string
 		templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(event.Summary)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity.templ`, Line: 59, Col: 69}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity.templ`, Line: 59, Col: 77}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
 		if templ_7745c5c3_Err != nil {
@@ -470,10 +470,10 @@ func eventRow(frame Frame, event feed.Event) templ.Component {
 }
 
 func (l Links) ofSubject(event feed.Event) string {
-	if strings.HasPrefix(event.Type, "approval.") {
+	if event.Type.In(feed.ApprovalEvents) {
 		return l.Approval(event.Subject)
 	}
-	if strings.HasPrefix(event.Type, "pipeline.") {
+	if event.Type.In(feed.PipelineEvents) {
 		return l.PipelineRun(event.Subject)
 	}
 	return l.Plan(event.Subject)
@@ -501,7 +501,7 @@ func sessionLink(links Links, event feed.Event) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if session := event.Session(); session != nil && strings.HasPrefix(event.Type, "dispatch.") {
+		if session := event.Session(); session != nil && event.Type.In(feed.DispatchEvents) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 43, "<a class=\"link\" href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

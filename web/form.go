@@ -10,6 +10,7 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/listing"
 )
 
 // TaskForm is the form that creates or edits a task, as typed.
@@ -21,7 +22,7 @@ type TaskForm struct {
 }
 
 // NewTaskForm returns an empty form. The Board's filters become the new task's defaults.
-func NewTaskForm(filter task.Filter) TaskForm {
+func NewTaskForm(filter listing.Filter) TaskForm {
 	priority, err := task.ParsePriority(filter.Priority)
 	if err != nil {
 		priority = task.DefaultPriority

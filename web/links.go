@@ -7,18 +7,19 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/listing"
 )
 
 // Links builds the URLs of one workspace's pages. Those that show the Board carry its filters along.
 type Links struct {
 	Workspace uuid.UUID
-	View      task.BoardRequest
+	View      listing.BoardRequest
 }
 
 // ParseView reads the Board's filters from a URL's query.
-func ParseView(query url.Values) task.BoardRequest {
-	return task.BoardRequest{
-		Filter: task.Filter{
+func ParseView(query url.Values) listing.BoardRequest {
+	return listing.BoardRequest{
+		Filter: listing.Filter{
 			Search: query.Get("q"), Label: query.Get("label"), Priority: query.Get("priority"),
 			Owner: query.Get("owner"), Parent: query.Get("parent"), Milestone: query.Get("milestone"), Phase: query.Get("phase"),
 		},
@@ -76,7 +77,7 @@ func (l Links) socket() string {
 }
 
 // with returns the Board's URL after a change to its filters.
-func (l Links) with(change func(*task.BoardRequest)) string {
+func (l Links) with(change func(*listing.BoardRequest)) string {
 	change(&l.View)
 	return l.Board()
 }
@@ -86,5 +87,5 @@ func (l Links) unfiltered() Links {
 }
 
 func (l Links) isFiltered() bool {
-	return l.View.Filter != task.Filter{}
+	return l.View.Filter != listing.Filter{}
 }

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"github.com/sinaris/sinaris/domain/plan"
 	"github.com/sinaris/sinaris/domain/plan/document"
-	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/listing"
 )
 
 // GuidePage shows the guide.
@@ -578,7 +578,7 @@ func milestoneActions(links Links, id string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = boardLink(links, task.Filter{Milestone: id}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = boardLink(links, listing.Filter{Milestone: id}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -586,7 +586,7 @@ func milestoneActions(links Links, id string) templ.Component {
 	})
 }
 
-func boardLink(links Links, filter task.Filter) templ.Component {
+func boardLink(links Links, filter listing.Filter) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -792,7 +792,7 @@ func PhasePage(frame Frame, detail plan.PhaseDetail, view plan.ShowRequest) temp
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = planShell(frame, id, boardLink(links, task.Filter{Phase: id})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var29), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = planShell(frame, id, boardLink(links, listing.Filter{Phase: id})).Render(templ.WithChildren(ctx, templ_7745c5c3_Var29), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/plan"
-	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/listing"
 )
 
 // Plans is the overview of the plan.
@@ -45,6 +45,6 @@ func (l Links) revision(id string, view plan.ShowRequest) string {
 	return withQuery(l.Plan(id), query)
 }
 
-func (l Links) boardOf(filter task.Filter) string {
-	return l.with(func(view *task.BoardRequest) { *view = task.BoardRequest{Filter: filter} })
+func (l Links) boardOf(filter listing.Filter) string {
+	return l.with(func(view *listing.BoardRequest) { *view = listing.BoardRequest{Filter: filter} })
 }

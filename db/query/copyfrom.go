@@ -43,13 +43,13 @@ func (q *Queries) TaskDesignAdd(ctx context.Context, arg []TaskDesignAddParams) 
 	return q.db.CopyFrom(ctx, []string{"task_designs"}, []string{"workspace_id", "task_id", "design"}, &iteratorForTaskDesignAdd{rows: arg})
 }
 
-// iteratorForTaskImport implements pgx.CopyFromSource.
-type iteratorForTaskImport struct {
-	rows                 []TaskImportParams
+// iteratorForTaskInsert implements pgx.CopyFromSource.
+type iteratorForTaskInsert struct {
+	rows                 []TaskInsertParams
 	skippedFirstNextCall bool
 }
 
-func (r *iteratorForTaskImport) Next() bool {
+func (r *iteratorForTaskInsert) Next() bool {
 	if len(r.rows) == 0 {
 		return false
 	}
@@ -61,65 +61,21 @@ func (r *iteratorForTaskImport) Next() bool {
 	return len(r.rows) > 0
 }
 
-func (r iteratorForTaskImport) Values() ([]interface{}, error) {
+func (r iteratorForTaskInsert) Values() ([]interface{}, error) {
 	return []interface{}{
 		r.rows[0].WorkspaceID,
 		r.rows[0].ID,
 		r.rows[0].Title,
 		r.rows[0].Body,
-		r.rows[0].Status,
 		r.rows[0].Priority,
 		r.rows[0].Criteria,
 		r.rows[0].Paths,
 		r.rows[0].Labels,
-		r.rows[0].ExternalID,
-		r.rows[0].AuthorID,
-		r.rows[0].AuthorSessionID,
-		r.rows[0].CreatedAt,
-		r.rows[0].UpdatedAt,
-		r.rows[0].StatusChangedAt,
-	}, nil
-}
-
-func (r iteratorForTaskImport) Err() error {
-	return nil
-}
-
-func (q *Queries) TaskImport(ctx context.Context, arg []TaskImportParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"tasks"}, []string{"workspace_id", "id", "title", "body", "status", "priority", "criteria", "paths", "labels", "external_id", "author_id", "author_session_id", "created_at", "updated_at", "status_changed_at"}, &iteratorForTaskImport{rows: arg})
-}
-
-// iteratorForTaskPlan implements pgx.CopyFromSource.
-type iteratorForTaskPlan struct {
-	rows                 []TaskPlanParams
-	skippedFirstNextCall bool
-}
-
-func (r *iteratorForTaskPlan) Next() bool {
-	if len(r.rows) == 0 {
-		return false
-	}
-	if !r.skippedFirstNextCall {
-		r.skippedFirstNextCall = true
-		return true
-	}
-	r.rows = r.rows[1:]
-	return len(r.rows) > 0
-}
-
-func (r iteratorForTaskPlan) Values() ([]interface{}, error) {
-	return []interface{}{
-		r.rows[0].WorkspaceID,
-		r.rows[0].ID,
+		r.rows[0].Status,
 		r.rows[0].PhaseID,
 		r.rows[0].Key,
-		r.rows[0].Title,
-		r.rows[0].Body,
-		r.rows[0].Status,
-		r.rows[0].Priority,
-		r.rows[0].Criteria,
-		r.rows[0].Paths,
-		r.rows[0].Labels,
+		r.rows[0].ExternalID,
+		r.rows[0].MendsID,
 		r.rows[0].AuthorID,
 		r.rows[0].AuthorSessionID,
 		r.rows[0].CreatedAt,
@@ -128,12 +84,12 @@ func (r iteratorForTaskPlan) Values() ([]interface{}, error) {
 	}, nil
 }
 
-func (r iteratorForTaskPlan) Err() error {
+func (r iteratorForTaskInsert) Err() error {
 	return nil
 }
 
-func (q *Queries) TaskPlan(ctx context.Context, arg []TaskPlanParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"tasks"}, []string{"workspace_id", "id", "phase_id", "key", "title", "body", "status", "priority", "criteria", "paths", "labels", "author_id", "author_session_id", "created_at", "updated_at", "status_changed_at"}, &iteratorForTaskPlan{rows: arg})
+func (q *Queries) TaskInsert(ctx context.Context, arg []TaskInsertParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"tasks"}, []string{"workspace_id", "id", "title", "body", "priority", "criteria", "paths", "labels", "status", "phase_id", "key", "external_id", "mends_id", "author_id", "author_session_id", "created_at", "updated_at", "status_changed_at"}, &iteratorForTaskInsert{rows: arg})
 }
 
 // iteratorForTaskSourceAdd implements pgx.CopyFromSource.

@@ -1,13 +1,19 @@
--- name: TaskCreate :exec
+-- name: TaskInsert :copyfrom
 insert into tasks (
-    workspace_id, id, title, body, status, priority, criteria, paths, labels, author_id, author_session_id,
-    created_at, updated_at, status_changed_at
-) values (@workspace_id, @id, @title, @body, 'open', @priority, @criteria, @paths, @labels, @author_id, @author_session_id, @now, @now, @now);
+    workspace_id, id, title, body, priority, criteria, paths, labels,
+    status, phase_id, key, external_id, mends_id, author_id, author_session_id, created_at, updated_at, status_changed_at
+) values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18);
 
 -- name: TaskGet :one
 select sqlc.embed(s), t.body, t.criteria, t.paths, t.author_id
 from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = @workspace_id and s.id = @id;
+
+-- name: TaskListWhole :many
+-- Its columns are those of TaskGet.
+select sqlc.embed(s), t.body, t.criteria, t.paths, t.author_id
+from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+where s.workspace_id = @workspace_id and s.id = any (@ids::bigint[]) order by s.id;
 
 -- name: TaskListExisting :many
 select id from tasks where workspace_id = @workspace_id and id = any (@ids::bigint[]);
@@ -22,10 +28,13 @@ select alike.id from alike where alike.is_exact or not exists (select from alike
 -- name: TaskLock :exec
 select from tasks where workspace_id = @workspace_id and id = @id for no key update;
 
--- name: TaskEdit :exec
+-- name: TaskRewrite :exec
+-- A change of status ends a reservation.
 update tasks set
     title = @title, body = @body, priority = @priority, criteria = @criteria, paths = @paths, labels = @labels,
-    revision = revision + 1, updated_at = @now
+    status_changed_at = case when status = @status then status_changed_at else @status_changed_at end,
+    reserved_for = case when status = @status then reserved_for end, reserved_at = case when status = @status then reserved_at end,
+    status = @status, revision = revision + 1, updated_at = @now
 where workspace_id = @workspace_id and id = @id;
 
 -- name: TaskSetStatus :exec
@@ -36,9 +45,6 @@ update tasks set
     known_text = case when @status in ('waiting', 'in_review') then known_text end,
     revision = revision + 1, updated_at = @now, status_changed_at = @now
 where workspace_id = @workspace_id and id = @id;
-
--- name: TaskSetMended :exec
-update tasks set mends_id = @mends_id::bigint where workspace_id = @workspace_id and id = @id;
 
 -- name: TaskFindRepair :one
 select id from tasks where workspace_id = @workspace_id and mends_id = @mends_id::bigint and status not in ('done', 'cancelled') limit 1;

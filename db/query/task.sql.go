@@ -12,78 +12,6 @@ import (
 	"github.com/google/uuid"
 )
 
-const taskCreate = `-- name: TaskCreate :exec
-insert into tasks (
-    workspace_id, id, title, body, status, priority, criteria, paths, labels, author_id, author_session_id,
-    created_at, updated_at, status_changed_at
-) values ($1, $2, $3, $4, 'open', $5, $6, $7, $8, $9, $10, $11, $11, $11)
-`
-
-type TaskCreateParams struct {
-	WorkspaceID     uuid.UUID
-	ID              int64
-	Title           string
-	Body            string
-	Priority        int32
-	Criteria        []byte
-	Paths           []string
-	Labels          []string
-	AuthorID        uuid.UUID
-	AuthorSessionID *uuid.UUID
-	Now             time.Time
-}
-
-func (q *Queries) TaskCreate(ctx context.Context, arg TaskCreateParams) error {
-	_, err := q.db.Exec(ctx, taskCreate,
-		arg.WorkspaceID,
-		arg.ID,
-		arg.Title,
-		arg.Body,
-		arg.Priority,
-		arg.Criteria,
-		arg.Paths,
-		arg.Labels,
-		arg.AuthorID,
-		arg.AuthorSessionID,
-		arg.Now,
-	)
-	return err
-}
-
-const taskEdit = `-- name: TaskEdit :exec
-update tasks set
-    title = $1, body = $2, priority = $3, criteria = $4, paths = $5, labels = $6,
-    revision = revision + 1, updated_at = $7
-where workspace_id = $8 and id = $9
-`
-
-type TaskEditParams struct {
-	Title       string
-	Body        string
-	Priority    int32
-	Criteria    []byte
-	Paths       []string
-	Labels      []string
-	Now         time.Time
-	WorkspaceID uuid.UUID
-	ID          int64
-}
-
-func (q *Queries) TaskEdit(ctx context.Context, arg TaskEditParams) error {
-	_, err := q.db.Exec(ctx, taskEdit,
-		arg.Title,
-		arg.Body,
-		arg.Priority,
-		arg.Criteria,
-		arg.Paths,
-		arg.Labels,
-		arg.Now,
-		arg.WorkspaceID,
-		arg.ID,
-	)
-	return err
-}
-
 const taskFindByExternalID = `-- name: TaskFindByExternalID :many
 with alike as materialized (
     select t.id, t.external_id = $1::text as is_exact from tasks t
@@ -176,6 +104,27 @@ func (q *Queries) TaskGet(ctx context.Context, workspaceID uuid.UUID, iD int64) 
 	return i, err
 }
 
+type TaskInsertParams struct {
+	WorkspaceID     uuid.UUID
+	ID              int64
+	Title           string
+	Body            string
+	Priority        int32
+	Criteria        []byte
+	Paths           []string
+	Labels          []string
+	Status          string
+	PhaseID         *int64
+	Key             *string
+	ExternalID      *string
+	MendsID         *int64
+	AuthorID        uuid.UUID
+	AuthorSessionID *uuid.UUID
+	CreatedAt       time.Time
+	UpdatedAt       time.Time
+	StatusChangedAt time.Time
+}
+
 const taskListExisting = `-- name: TaskListExisting :many
 select id from tasks where workspace_id = $1 and id = any ($2::bigint[])
 `
@@ -200,6 +149,73 @@ func (q *Queries) TaskListExisting(ctx context.Context, workspaceID uuid.UUID, i
 	return items, nil
 }
 
+const taskListWhole = `-- name: TaskListWhole :many
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, t.body, t.criteria, t.paths, t.author_id
+from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+where s.workspace_id = $1 and s.id = any ($2::bigint[]) order by s.id
+`
+
+type TaskListWholeRow struct {
+	TaskSummary TaskSummary
+	Body        string
+	Criteria    []byte
+	Paths       []string
+	AuthorID    uuid.UUID
+}
+
+// Its columns are those of TaskGet.
+func (q *Queries) TaskListWhole(ctx context.Context, workspaceID uuid.UUID, iDs []int64) ([]TaskListWholeRow, error) {
+	rows, err := q.db.Query(ctx, taskListWhole, workspaceID, iDs)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TaskListWholeRow
+	for rows.Next() {
+		var i TaskListWholeRow
+		if err := rows.Scan(
+			&i.TaskSummary.WorkspaceID,
+			&i.TaskSummary.ID,
+			&i.TaskSummary.Title,
+			&i.TaskSummary.Status,
+			&i.TaskSummary.Priority,
+			&i.TaskSummary.ParentID,
+			&i.TaskSummary.Labels,
+			&i.TaskSummary.ExternalID,
+			&i.TaskSummary.PhaseID,
+			&i.TaskSummary.Key,
+			&i.TaskSummary.Flagged,
+			&i.TaskSummary.Dropped,
+			&i.TaskSummary.OwnerID,
+			&i.TaskSummary.OwnerAlias,
+			&i.TaskSummary.OwnerRenewedAt,
+			&i.TaskSummary.ReservedFor,
+			&i.TaskSummary.ReservedAt,
+			&i.TaskSummary.ReservedAlias,
+			&i.TaskSummary.Assurance,
+			&i.TaskSummary.Attempt,
+			&i.TaskSummary.Blocked,
+			&i.TaskSummary.Queued,
+			&i.TaskSummary.Revision,
+			&i.TaskSummary.CreatedAt,
+			&i.TaskSummary.UpdatedAt,
+			&i.TaskSummary.StatusChangedAt,
+			&i.TaskSummary.DependsOn,
+			&i.Body,
+			&i.Criteria,
+			&i.Paths,
+			&i.AuthorID,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const taskLock = `-- name: TaskLock :exec
 select from tasks where workspace_id = $1 and id = $2 for no key update
 `
@@ -209,12 +225,44 @@ func (q *Queries) TaskLock(ctx context.Context, workspaceID uuid.UUID, iD int64)
 	return err
 }
 
-const taskSetMended = `-- name: TaskSetMended :exec
-update tasks set mends_id = $1::bigint where workspace_id = $2 and id = $3
+const taskRewrite = `-- name: TaskRewrite :exec
+update tasks set
+    title = $1, body = $2, priority = $3, criteria = $4, paths = $5, labels = $6,
+    status_changed_at = case when status = $7 then status_changed_at else $8 end,
+    reserved_for = case when status = $7 then reserved_for end, reserved_at = case when status = $7 then reserved_at end,
+    status = $7, revision = revision + 1, updated_at = $9
+where workspace_id = $10 and id = $11
 `
 
-func (q *Queries) TaskSetMended(ctx context.Context, mendsID int64, workspaceID uuid.UUID, iD int64) error {
-	_, err := q.db.Exec(ctx, taskSetMended, mendsID, workspaceID, iD)
+type TaskRewriteParams struct {
+	Title           string
+	Body            string
+	Priority        int32
+	Criteria        []byte
+	Paths           []string
+	Labels          []string
+	Status          string
+	StatusChangedAt time.Time
+	Now             time.Time
+	WorkspaceID     uuid.UUID
+	ID              int64
+}
+
+// A change of status ends a reservation.
+func (q *Queries) TaskRewrite(ctx context.Context, arg TaskRewriteParams) error {
+	_, err := q.db.Exec(ctx, taskRewrite,
+		arg.Title,
+		arg.Body,
+		arg.Priority,
+		arg.Criteria,
+		arg.Paths,
+		arg.Labels,
+		arg.Status,
+		arg.StatusChangedAt,
+		arg.Now,
+		arg.WorkspaceID,
+		arg.ID,
+	)
 	return err
 }
 

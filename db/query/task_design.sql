@@ -1,13 +1,11 @@
 -- name: TaskLockOfPhase :many
 select id from tasks where workspace_id = @workspace_id and phase_id = @phase_id::bigint order by id for no key update;
 
--- name: TaskListOfPhase :many
-select sqlc.embed(s), t.body, t.criteria, t.paths, t.known_text, d.design
-from task_summaries s
-join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
-left join task_designs d on d.workspace_id = s.workspace_id and d.task_id = s.id
-where s.workspace_id = @workspace_id and s.phase_id = @phase_id::bigint
-order by s.id;
+-- name: TaskDesignListOfPhase :many
+select t.id, t.known_text, d.design
+from tasks t left join task_designs d on d.workspace_id = t.workspace_id and d.task_id = t.id
+where t.workspace_id = @workspace_id and t.phase_id = @phase_id::bigint
+order by t.id;
 
 -- name: TaskSummariesOfPhase :many
 select * from task_summaries where workspace_id = @workspace_id and phase_id = @phase_id::bigint order by id;
@@ -23,20 +21,6 @@ from tasks t join phases p on p.workspace_id = t.workspace_id and p.id = t.phase
 where t.workspace_id = @workspace_id and t.key = @key::text and @phase::text in ('', p.key, 'ph-' || p.id::text)
 order by t.id limit 2;
 
--- name: TaskPlan :copyfrom
-insert into tasks (
-    workspace_id, id, phase_id, key, title, body, status, priority, criteria, paths, labels,
-    author_id, author_session_id, created_at, updated_at, status_changed_at
-) values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16);
-
--- name: TaskRedesign :batchexec
-update tasks set
-    title = @title, body = @body, priority = @priority, criteria = @criteria, paths = @paths, labels = @labels,
-    status_changed_at = case when status = @status then status_changed_at else @now end,
-    reserved_for = case when status = @status then reserved_for end, reserved_at = case when status = @status then reserved_at end,
-    status = @status, known_text = @known_text, revision = revision + 1, updated_at = @now
-where workspace_id = @workspace_id and id = @id;
-
 -- name: TaskDesignClear :exec
 delete from task_designs where workspace_id = @workspace_id and task_id = any (@task_ids::bigint[]);
 
@@ -46,8 +30,8 @@ insert into task_designs (workspace_id, task_id, design) values ($1, $2, $3);
 -- name: TaskGetKnownText :one
 select coalesce(known_text, '')::text from tasks where workspace_id = @workspace_id and id = @id;
 
--- name: TaskAcknowledge :exec
-update tasks set known_text = null where workspace_id = @workspace_id and id = @id;
+-- name: TaskSetKnownText :exec
+update tasks set known_text = @known_text where workspace_id = @workspace_id and id = @id;
 
 -- name: AttemptCatchUp :exec
 -- The running attempt now works from the latest revisions.

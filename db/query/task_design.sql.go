@@ -114,15 +114,6 @@ func (q *Queries) PhaseListBeside(ctx context.Context, workspaceID uuid.UUID, iD
 	return items, nil
 }
 
-const taskAcknowledge = `-- name: TaskAcknowledge :exec
-update tasks set known_text = null where workspace_id = $1 and id = $2
-`
-
-func (q *Queries) TaskAcknowledge(ctx context.Context, workspaceID uuid.UUID, iD int64) error {
-	_, err := q.db.Exec(ctx, taskAcknowledge, workspaceID, iD)
-	return err
-}
-
 const taskCountByPhase = `-- name: TaskCountByPhase :many
 select t.phase_id::bigint as phase_id, t.status,
     (t.queued and coalesce(greatest(s.renewed_at, t.reserved_at) <= $1::timestamptz, true))::bool as ready,
@@ -179,6 +170,39 @@ delete from task_designs where workspace_id = $1 and task_id = any ($2::bigint[]
 func (q *Queries) TaskDesignClear(ctx context.Context, workspaceID uuid.UUID, taskIDs []int64) error {
 	_, err := q.db.Exec(ctx, taskDesignClear, workspaceID, taskIDs)
 	return err
+}
+
+const taskDesignListOfPhase = `-- name: TaskDesignListOfPhase :many
+select t.id, t.known_text, d.design
+from tasks t left join task_designs d on d.workspace_id = t.workspace_id and d.task_id = t.id
+where t.workspace_id = $1 and t.phase_id = $2::bigint
+order by t.id
+`
+
+type TaskDesignListOfPhaseRow struct {
+	ID        int64
+	KnownText *string
+	Design    []byte
+}
+
+func (q *Queries) TaskDesignListOfPhase(ctx context.Context, workspaceID uuid.UUID, phaseID int64) ([]TaskDesignListOfPhaseRow, error) {
+	rows, err := q.db.Query(ctx, taskDesignListOfPhase, workspaceID, phaseID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TaskDesignListOfPhaseRow
+	for rows.Next() {
+		var i TaskDesignListOfPhaseRow
+		if err := rows.Scan(&i.ID, &i.KnownText, &i.Design); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const taskFindByKey = `-- name: TaskFindByKey :many
@@ -275,77 +299,6 @@ func (q *Queries) TaskListOfMilestones(ctx context.Context, workspaceID uuid.UUI
 	return items, nil
 }
 
-const taskListOfPhase = `-- name: TaskListOfPhase :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, t.body, t.criteria, t.paths, t.known_text, d.design
-from task_summaries s
-join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
-left join task_designs d on d.workspace_id = s.workspace_id and d.task_id = s.id
-where s.workspace_id = $1 and s.phase_id = $2::bigint
-order by s.id
-`
-
-type TaskListOfPhaseRow struct {
-	TaskSummary TaskSummary
-	Body        string
-	Criteria    []byte
-	Paths       []string
-	KnownText   *string
-	Design      []byte
-}
-
-func (q *Queries) TaskListOfPhase(ctx context.Context, workspaceID uuid.UUID, phaseID int64) ([]TaskListOfPhaseRow, error) {
-	rows, err := q.db.Query(ctx, taskListOfPhase, workspaceID, phaseID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []TaskListOfPhaseRow
-	for rows.Next() {
-		var i TaskListOfPhaseRow
-		if err := rows.Scan(
-			&i.TaskSummary.WorkspaceID,
-			&i.TaskSummary.ID,
-			&i.TaskSummary.Title,
-			&i.TaskSummary.Status,
-			&i.TaskSummary.Priority,
-			&i.TaskSummary.ParentID,
-			&i.TaskSummary.Labels,
-			&i.TaskSummary.ExternalID,
-			&i.TaskSummary.PhaseID,
-			&i.TaskSummary.Key,
-			&i.TaskSummary.Flagged,
-			&i.TaskSummary.Dropped,
-			&i.TaskSummary.OwnerID,
-			&i.TaskSummary.OwnerAlias,
-			&i.TaskSummary.OwnerRenewedAt,
-			&i.TaskSummary.ReservedFor,
-			&i.TaskSummary.ReservedAt,
-			&i.TaskSummary.ReservedAlias,
-			&i.TaskSummary.Assurance,
-			&i.TaskSummary.Attempt,
-			&i.TaskSummary.Blocked,
-			&i.TaskSummary.Queued,
-			&i.TaskSummary.Revision,
-			&i.TaskSummary.CreatedAt,
-			&i.TaskSummary.UpdatedAt,
-			&i.TaskSummary.StatusChangedAt,
-			&i.TaskSummary.DependsOn,
-			&i.Body,
-			&i.Criteria,
-			&i.Paths,
-			&i.KnownText,
-			&i.Design,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const taskLockOfPhase = `-- name: TaskLockOfPhase :many
 select id from tasks where workspace_id = $1 and phase_id = $2::bigint order by id for no key update
 `
@@ -394,23 +347,13 @@ func (q *Queries) TaskLockWithoutPhase(ctx context.Context, workspaceID uuid.UUI
 	return items, nil
 }
 
-type TaskPlanParams struct {
-	WorkspaceID     uuid.UUID
-	ID              int64
-	PhaseID         *int64
-	Key             *string
-	Title           string
-	Body            string
-	Status          string
-	Priority        int32
-	Criteria        []byte
-	Paths           []string
-	Labels          []string
-	AuthorID        uuid.UUID
-	AuthorSessionID *uuid.UUID
-	CreatedAt       time.Time
-	UpdatedAt       time.Time
-	StatusChangedAt time.Time
+const taskSetKnownText = `-- name: TaskSetKnownText :exec
+update tasks set known_text = $1 where workspace_id = $2 and id = $3
+`
+
+func (q *Queries) TaskSetKnownText(ctx context.Context, knownText *string, workspaceID uuid.UUID, iD int64) error {
+	_, err := q.db.Exec(ctx, taskSetKnownText, knownText, workspaceID, iD)
+	return err
 }
 
 const taskSummariesOfPhase = `-- name: TaskSummariesOfPhase :many

@@ -1,16 +1,3 @@
--- name: TaskImport :copyfrom
-insert into tasks (
-    workspace_id, id, title, body, status, priority, criteria, paths, labels, external_id,
-    author_id, author_session_id, created_at, updated_at, status_changed_at
-) values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15);
-
--- name: TaskReimport :batchexec
-update tasks set
-    title = @title, body = @body, priority = @priority, criteria = @criteria, labels = @labels,
-    status_changed_at = case when status = @status then status_changed_at else @status_changed_at end,
-    status = @status, revision = revision + 1, updated_at = @now
-where workspace_id = @workspace_id and id = @id;
-
 -- name: TaskSourceList :many
 -- Locks the tasks too, so that no claim can land between finding one untouched and updating it.
 select s.external_id, s.task_id, s.digest, s.source_updated_at, s.task_revision, t.revision, t.priority, t.title, t.created_at
@@ -56,10 +43,8 @@ analyze (skip_locked) tasks, dependencies, task_sources;
 -- name: TaskListParents :many
 select id, coalesce(parent_id, 0)::bigint as parent_id from tasks where workspace_id = @workspace_id order by id;
 
--- name: TaskListWhole :many
-select sqlc.embed(s), t.body, t.criteria, t.paths
-from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
-where s.workspace_id = @workspace_id and s.id > @after order by s.id limit @max_rows::int;
+-- name: TaskListIDs :many
+select id from tasks where workspace_id = @workspace_id and id > @after order by id limit @max_rows::int;
 
 -- name: WorkspaceHasWork :one
 select (exists (select from tasks x where x.workspace_id = @workspace_id)

@@ -31,22 +31,28 @@ func (q *Queries) TaskAnalyze(ctx context.Context) error {
 	return err
 }
 
-type TaskImportParams struct {
-	WorkspaceID     uuid.UUID
-	ID              int64
-	Title           string
-	Body            string
-	Status          string
-	Priority        int32
-	Criteria        []byte
-	Paths           []string
-	Labels          []string
-	ExternalID      *string
-	AuthorID        uuid.UUID
-	AuthorSessionID *uuid.UUID
-	CreatedAt       time.Time
-	UpdatedAt       time.Time
-	StatusChangedAt time.Time
+const taskListIDs = `-- name: TaskListIDs :many
+select id from tasks where workspace_id = $1 and id > $2 order by id limit $3::int
+`
+
+func (q *Queries) TaskListIDs(ctx context.Context, workspaceID uuid.UUID, after int64, maxRows int32) ([]int64, error) {
+	rows, err := q.db.Query(ctx, taskListIDs, workspaceID, after, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const taskListParents = `-- name: TaskListParents :many
@@ -68,70 +74,6 @@ func (q *Queries) TaskListParents(ctx context.Context, workspaceID uuid.UUID) ([
 	for rows.Next() {
 		var i TaskListParentsRow
 		if err := rows.Scan(&i.ID, &i.ParentID); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const taskListWhole = `-- name: TaskListWhole :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, t.body, t.criteria, t.paths
-from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
-where s.workspace_id = $1 and s.id > $2 order by s.id limit $3::int
-`
-
-type TaskListWholeRow struct {
-	TaskSummary TaskSummary
-	Body        string
-	Criteria    []byte
-	Paths       []string
-}
-
-func (q *Queries) TaskListWhole(ctx context.Context, workspaceID uuid.UUID, after int64, maxRows int32) ([]TaskListWholeRow, error) {
-	rows, err := q.db.Query(ctx, taskListWhole, workspaceID, after, maxRows)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []TaskListWholeRow
-	for rows.Next() {
-		var i TaskListWholeRow
-		if err := rows.Scan(
-			&i.TaskSummary.WorkspaceID,
-			&i.TaskSummary.ID,
-			&i.TaskSummary.Title,
-			&i.TaskSummary.Status,
-			&i.TaskSummary.Priority,
-			&i.TaskSummary.ParentID,
-			&i.TaskSummary.Labels,
-			&i.TaskSummary.ExternalID,
-			&i.TaskSummary.PhaseID,
-			&i.TaskSummary.Key,
-			&i.TaskSummary.Flagged,
-			&i.TaskSummary.Dropped,
-			&i.TaskSummary.OwnerID,
-			&i.TaskSummary.OwnerAlias,
-			&i.TaskSummary.OwnerRenewedAt,
-			&i.TaskSummary.ReservedFor,
-			&i.TaskSummary.ReservedAt,
-			&i.TaskSummary.ReservedAlias,
-			&i.TaskSummary.Assurance,
-			&i.TaskSummary.Attempt,
-			&i.TaskSummary.Blocked,
-			&i.TaskSummary.Queued,
-			&i.TaskSummary.Revision,
-			&i.TaskSummary.CreatedAt,
-			&i.TaskSummary.UpdatedAt,
-			&i.TaskSummary.StatusChangedAt,
-			&i.TaskSummary.DependsOn,
-			&i.Body,
-			&i.Criteria,
-			&i.Paths,
-		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

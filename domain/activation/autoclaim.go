@@ -9,7 +9,7 @@ import (
 	"github.com/sinaris/sinaris/domain/agent"
 	"github.com/sinaris/sinaris/domain/dispatch"
 	"github.com/sinaris/sinaris/domain/store"
-	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 )
 
 // offers is the tasks that sessions have been told of and have not claimed yet. Each is offered to one session at a time,
@@ -39,7 +39,7 @@ func (o *offers) make(ctx context.Context, tx *store.Tx, s standing) (isMade boo
 		o.tasks = domain.Map(numbers, func(number int64) domain.TaskID { return domain.TaskID(number) })
 	}
 	s.session.ClaimsFrom = s.runner.Wakers
-	id, err := task.Offer(ctx, tx.As(agent.ActingAs(tx.Actor, s.session)), o.tasks)
+	id, err := lifecycle.Offer(ctx, tx.As(agent.ActingAs(tx.Actor, s.session)), o.tasks)
 	if err != nil || id == 0 {
 		return false, err
 	}

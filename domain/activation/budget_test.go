@@ -14,7 +14,9 @@ import (
 	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/dispatch"
 	. "github.com/sinaris/sinaris/domain/domaintest"
+	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 	"github.com/sinaris/sinaris/domain/trend"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
@@ -187,11 +189,11 @@ func TestOnlyThoseWhomTheRunnerNamesWakeASessionButAnyAnswerDoes(t *testing.T) {
 	own := m.Task()
 	require.Equal(t, []string{"a"}, m.due())
 	begun := m.begin("a")
-	_, err = m.Tasks.Claim(t.Context(), m.As("a"), task.ClaimRequest{Task: theirs.Task.ID.String()})
+	_, err = m.Lifecycle.Claim(t.Context(), m.As("a"), lifecycle.ClaimRequest{Task: theirs.Task.ID.String()})
 	Refused(t, domain.Forbidden, err)
 	_, err = m.Sessions.Register(t.Context(), m.Person, agent.RegisterRequest{Alias: "sub", From: "claude:a"})
 	require.NoError(t, err)
-	_, err = m.Tasks.Claim(t.Context(), m.As("sub"), task.ClaimRequest{Task: theirs.Task.ID.String()})
+	_, err = m.Lifecycle.Claim(t.Context(), m.As("sub"), lifecycle.ClaimRequest{Task: theirs.Task.ID.String()})
 	Refused(t, domain.Forbidden, err)
 	assert.Equal(t, own, m.Claim(m.As("a"), "").ID.String())
 	m.message(other, "a", "let me in")
@@ -202,7 +204,7 @@ func TestOnlyThoseWhomTheRunnerNamesWakeASessionButAnyAnswerDoes(t *testing.T) {
 	assert.Contains(t, m.why("a"), "not_allowed")
 	assert.Nil(t, m.As("sub").ClaimsFrom(), "after the wake")
 
-	_, err = m.Tasks.Answer(t.Context(), other, asked.String(), decision.Reply{Answer: "This."})
+	_, err = m.Lifecycle.Answer(t.Context(), other, asked.String(), decision.Reply{Answer: "This."})
 	require.NoError(t, err)
 	begun = m.begin("a")
 	assert.Equal(t, []string{"This."}, payloads(begun.Events))
@@ -244,7 +246,7 @@ func TestASessionThatMakesItsOwnWorkStopsAtTheDepthLimit(t *testing.T) {
 	assert.Equal(t, 6, wakes)
 	m.Advance(2 * time.Hour)
 	assert.Empty(t, m.due())
-	assert.Len(t, m.Events("dispatch.failed"), 1)
+	assert.Len(t, m.Events(feed.DispatchFailed), 1)
 	assert.Equal(t, []string{"sinaris agent resume a"}, m.mends())
 }
 

@@ -19,6 +19,7 @@ import (
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
 
@@ -33,12 +34,12 @@ func TestEachCauseQueuesItsEvent(t *testing.T) {
 		want  dispatch.Type
 	}{
 		"an assignment": {func(ctx context.Context, m machine, id string) error {
-			_, err := m.Tasks.Assign(ctx, m.Person, id, task.AssignRequest{To: "a", Message: "words"})
+			_, err := m.Lifecycle.Assign(ctx, m.Person, id, lifecycle.AssignRequest{To: "a", Message: "words"})
 			return err
 		}, dispatch.AssignmentRequested},
 		"a continuation": {func(ctx context.Context, m machine, id string) error {
 			m.Claim(m.As("a"), id)
-			_, err := m.Tasks.Continue(ctx, m.Person, id, task.ContinueRequest{Message: "words"})
+			_, err := m.Lifecycle.Continue(ctx, m.Person, id, lifecycle.ContinueRequest{Message: "words"})
 			return err
 		}, dispatch.ContinuationRequested},
 		"an answer": {func(_ context.Context, m machine, id string) error {
@@ -57,7 +58,7 @@ func TestEachCauseQueuesItsEvent(t *testing.T) {
 			m.Configure(workspace.SetRequest{Review: new(domain.PersonReview)})
 			m.Claim(m.As("a"), id)
 			m.Complete(m.As("a"), id)
-			_, err := m.Tasks.RequestChanges(ctx, m.Person, id, task.ReviewRequest{Message: "words"})
+			_, err := m.Lifecycle.RequestChanges(ctx, m.Person, id, lifecycle.ReviewRequest{Message: "words"})
 			return err
 		}, dispatch.ContinuationRequested},
 		"a resume": {func(ctx context.Context, m machine, _ string) error {
@@ -109,16 +110,16 @@ func TestAnAssignedTaskIsHeldOrKeptForItsSession(t *testing.T) {
 	assert.Equal(t, task.InProgress, m.assign(first, "a").Task.Status)
 	assert.Equal(t, "a", m.assign(second, "a").Task.ReservedFor)
 
-	_, err := m.Tasks.Claim(t.Context(), m.As("b"), task.ClaimRequest{})
+	_, err := m.Lifecycle.Claim(t.Context(), m.As("b"), lifecycle.ClaimRequest{})
 	Refused(t, domain.NoReadyTask, err)
 	for _, id := range []string{first, second} {
-		_, err = m.Tasks.Assign(t.Context(), m.As("b"), id, task.AssignRequest{To: "b"})
+		_, err = m.Lifecycle.Assign(t.Context(), m.As("b"), id, lifecycle.AssignRequest{To: "b"})
 		Refused(t, domain.AlreadyClaimed, err)
 	}
-	_, err = m.Tasks.Assign(t.Context(), m.Person, m.Task(first), task.AssignRequest{To: "b"})
+	_, err = m.Lifecycle.Assign(t.Context(), m.Person, m.Task(first), lifecycle.AssignRequest{To: "b"})
 	Refused(t, domain.NotReady, err)
 	m.hook("a", agent.Tool)
-	_, err = m.Tasks.Assign(t.Context(), m.Person, first, task.AssignRequest{To: "b"})
+	_, err = m.Lifecycle.Assign(t.Context(), m.Person, first, lifecycle.AssignRequest{To: "b"})
 	Refused(t, domain.AlreadyClaimed, err)
 
 	m.Complete(m.As("a"), first)
@@ -187,7 +188,7 @@ func TestTwoRunnersDeliverOnceAndAStaleEventIsDroppedWithItsReason(t *testing.T)
 	m := newMachine(t, "a")
 	id := m.Task()
 	m.assign(id, "a")
-	_, err := m.Tasks.Cancel(t.Context(), m.Person, id)
+	_, err := m.Lifecycle.Cancel(t.Context(), m.Person, id)
 	require.NoError(t, err)
 	read := m.message(m.Person, "a", "read already").Dispatch.Event.Facts.Entry
 	_, err = m.Channels.Read(t.Context(), m.As("a"), "@a", channel.ReadRequest{To: &read.Seq})

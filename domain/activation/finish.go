@@ -94,7 +94,7 @@ func end(ctx context.Context, tx *store.Tx, wake query.Wake, session query.Sessi
 	if wake.IsLaunch {
 		asleep.Folder = cmp.Or(report.Folder, asleep.Folder)
 	}
-	ended := feed.Fact{Type: "wake.ended", Summary: v.summary(), Data: wakeData{Wake: wake.ID, Outcome: v.outcome, Reason: v.reason}}
+	ended := feed.Fact{Type: feed.WakeEnded, Summary: v.summary(), Data: wakeData{Wake: wake.ID, Outcome: v.outcome, Reason: v.reason}}
 	if err := cmp.Or(tx.SessionSetWoken(ctx, asleep), feed.Record(ctx, tx, ended)); err != nil {
 		return wake, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/sinaris/sinaris/domain/dispatch"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 )
 
 // LaunchRequest asks for a new session, for one task.
@@ -49,7 +50,7 @@ func (s *Service) Launch(ctx context.Context, actor domain.Actor, request Launch
 			return launched, err
 		}
 		event := dispatch.Draft{Payload: request.Message, Facts: dispatch.Facts{Launched: true}}
-		given, err := task.Give(ctx, tx, request.Task, dispatch.Target{ID: session.ID, Alias: session.Alias}, event)
+		given, err := lifecycle.Give(ctx, tx, request.Task, dispatch.Target{ID: session.ID, Alias: session.Alias}, event)
 		if err != nil {
 			return launched, err
 		}

@@ -13,7 +13,8 @@ import (
 	"github.com/sinaris/sinaris/domain/agent"
 	"github.com/sinaris/sinaris/domain/dispatch"
 	. "github.com/sinaris/sinaris/domain/domaintest"
-	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/diagnosis"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
 
@@ -104,9 +105,9 @@ func (m machine) message(from domain.Actor, to, body string) activation.Sent {
 	return sent
 }
 
-func (m machine) assign(id, to string) task.DispatchResult {
+func (m machine) assign(id, to string) lifecycle.DispatchResult {
 	m.t.Helper()
-	result, err := m.Tasks.Assign(m.t.Context(), m.Person, id, task.AssignRequest{To: to})
+	result, err := m.Lifecycle.Assign(m.t.Context(), m.Person, id, lifecycle.AssignRequest{To: to})
 	require.NoError(m.t, err)
 	return result
 }
@@ -140,7 +141,7 @@ func (m machine) why(alias string) []string {
 	m.t.Helper()
 	why, err := m.Activation.Why(m.t.Context(), m.Person, alias)
 	require.NoError(m.t, err)
-	return domain.Map(why.Reasons, func(reason task.Reason) string { return reason.Code })
+	return domain.Map(why.Reasons, func(reason diagnosis.Reason) string { return reason.Code })
 }
 
 // mends returns the commands that recovery offers.

@@ -10,6 +10,7 @@ import (
 	"github.com/sinaris/sinaris/domain/agent"
 	"github.com/sinaris/sinaris/domain/channel"
 	"github.com/sinaris/sinaris/domain/dispatch"
+	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -39,7 +40,7 @@ func (s *Service) Message(ctx context.Context, actor domain.Actor, name string, 
 		if err != nil {
 			return Sent{}, err
 		}
-		written, err := channel.Note(ctx, tx, channel.AddressOf(session.ID), channel.AppendRequest{Body: request.Body}, "entry.appended", "wrote to")
+		written, err := channel.Note(ctx, tx, channel.AddressOf(session.ID), channel.AppendRequest{Body: request.Body}, feed.EntryAppended, "wrote to")
 		if err != nil {
 			return Sent{}, err
 		}

@@ -58,7 +58,7 @@ func (r SetRequest) facts(session query.Session) (facts []feed.Fact) {
 	turned := func(option string, isOn *bool) {
 		if isOn != nil {
 			summary := "turned " + option + map[bool]string{true: " on for ", false: " off for "}[*isOn] + session.Alias
-			facts = append(facts, feed.Fact{Type: "session.updated", Summary: summary, Data: data})
+			facts = append(facts, feed.Fact{Type: feed.SessionUpdated, Summary: summary, Data: data})
 		}
 	}
 	turned("auto-claim", r.AutoClaim)
@@ -100,7 +100,7 @@ func askToStop(ctx context.Context, tx *store.Tx, session query.Session) (query.
 	if err != nil {
 		return wake, err
 	}
-	asked := feed.Fact{Type: "wake.stop_requested", Summary: "stopped the run of " + session.Alias, Data: wakeData{Wake: wake.ID, Session: &session.ID}}
+	asked := feed.Fact{Type: feed.WakeStopRequested, Summary: "stopped the run of " + session.Alias, Data: wakeData{Wake: wake.ID, Session: &session.ID}}
 	if err := feed.Record(ctx, tx, asked); err != nil {
 		return wake, err
 	}

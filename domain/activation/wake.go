@@ -128,7 +128,7 @@ func (s standing) begin(ctx context.Context, tx *store.Tx, id uuid.UUID) (Begun,
 	}
 	begun := Begun{Wake: wakeOf(wake, s.session.Alias), Conversation: s.conversation(), Events: dispatch.Events(due)}
 	started := feed.Fact{
-		Type: "wake.started", Summary: "was woken for " + domain.Counted(len(due), "event"), Data: wakeData{Wake: id, Dispatches: wake.DispatchIDs},
+		Type: feed.WakeStarted, Summary: "was woken for " + domain.Counted(len(due), "event"), Data: wakeData{Wake: id, Dispatches: wake.DispatchIDs},
 	}
 	if wake.IsLaunch {
 		started.Summary = "was launched"

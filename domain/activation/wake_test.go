@@ -14,7 +14,9 @@ import (
 	"github.com/sinaris/sinaris/domain/agent"
 	"github.com/sinaris/sinaris/domain/dispatch"
 	. "github.com/sinaris/sinaris/domain/domaintest"
+	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
 
@@ -88,7 +90,7 @@ func TestALostConversationIsNotRetriedAndAPersonIsOfferedALaunchWithTheHandoff(t
 	m := newMachine(t, "a")
 	id := m.Task()
 	m.assign(id, "a")
-	_, err := m.Tasks.Checkpoint(t.Context(), m.As("a"), id, task.CheckpointRequest{Message: "half done"})
+	_, err := m.Lifecycle.Checkpoint(t.Context(), m.As("a"), id, task.CheckpointRequest{Message: "half done"})
 	require.NoError(t, err)
 	m.autoClaim("a")
 
@@ -200,7 +202,7 @@ func TestAWakeWhoseRunnerVanishesCanBeClosedAndItsLateResultLandsOnce(t *testing
 		m.finish(begun, activation.Report{Outcome: activation.Worked, Usage: &activation.Reading{Usage: activation.Usage{Input: 100}}})
 	}
 	assert.EqualValues(t, 100, m.show("a").Activation.Usage.Input)
-	assert.Len(t, m.Events("wake.ended"), 1)
+	assert.Len(t, m.Events(feed.WakeEnded), 1)
 }
 
 func TestAWakeThatItsRunnerHasForgottenIsDeliveredAgain(t *testing.T) {
@@ -229,7 +231,7 @@ func TestRecoveryListsEachTroubleUntilItsCommandIsRun(t *testing.T) {
 	assert.Equal(t, []string{"sinaris agent resume gone", "sinaris task release T-2 --force", "sinaris dispatch drop " + stuck}, m.mends())
 	m.resume("gone")
 	m.begin("gone")
-	_, err := m.Tasks.Release(t.Context(), m.Person, "T-2", task.ReleaseRequest{Force: true})
+	_, err := m.Lifecycle.Release(t.Context(), m.Person, "T-2", lifecycle.ReleaseRequest{Force: true})
 	require.NoError(t, err)
 	_, err = m.Dispatches.Drop(t.Context(), m.Person, stuck)
 	require.NoError(t, err)

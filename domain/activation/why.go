@@ -8,16 +8,16 @@ import (
 	"github.com/sinaris/sinaris/domain/agent"
 	"github.com/sinaris/sinaris/domain/dispatch"
 	"github.com/sinaris/sinaris/domain/store"
-	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/diagnosis"
 )
 
 // Why says what a task or a part of the plan waits for; or, of a session, why it is or is not being woken.
-func (s *Service) Why(ctx context.Context, actor domain.Actor, reference string) (task.Explanation, error) {
+func (s *Service) Why(ctx context.Context, actor domain.Actor, reference string) (diagnosis.Explanation, error) {
 	why, notPlanned := s.plans.Why(ctx, actor, reference)
 	if _, isTask := domain.ParseTaskID(reference); domain.CodeOf(notPlanned) != domain.NotFound || isTask {
 		return why, notPlanned
 	}
-	return store.Read(ctx, s.store, actor, func(tx *store.Tx) (task.Explanation, error) {
+	return store.Read(ctx, s.store, actor, func(tx *store.Tx) (diagnosis.Explanation, error) {
 		session, err := agent.Find(ctx, tx, reference)
 		if code := domain.CodeOf(err); code == domain.NotFound || code == domain.TooLarge {
 			err = notPlanned
@@ -33,10 +33,10 @@ func (s *Service) Why(ctx context.Context, actor domain.Actor, reference string)
 	})
 }
 
-func (s standing) explain() task.Explanation {
+func (s standing) explain() diagnosis.Explanation {
 	alias, queued := s.session.Alias, s.inState(dispatch.Queued)
 	obstacles := s.obstacles(s.queuedCall())
-	why := task.Explanation{ID: alias, Summary: alias + " is not being woken"}
+	why := diagnosis.Explanation{ID: alias, Summary: alias + " is not being woken"}
 	switch {
 	case s.isRunning():
 		why.Summary = fmt.Sprintf("%s was woken for %s, and is running", alias, domain.Counted(len(s.last.DispatchIDs), "event"))
@@ -49,8 +49,8 @@ func (s standing) explain() task.Explanation {
 	for _, d := range s.pending {
 		obstacles = append(obstacles, obstacle("dispatch_"+string(d.State), s.hintFor(d), "%s", describe(d))...)
 	}
-	return why.Because(domain.Map(obstacles, func(o Obstacle) task.Reason {
-		return task.Reason{Code: o.Code, Message: o.Message, Hint: o.Hint, Root: true}
+	return why.Because(domain.Map(obstacles, func(o Obstacle) diagnosis.Reason {
+		return diagnosis.Reason{Code: o.Code, Message: o.Message, Hint: o.Hint, Root: true}
 	}))
 }
 

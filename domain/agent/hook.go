@@ -194,9 +194,9 @@ func (r HookRequest) record(ctx context.Context, tx *store.Tx, hasMail bool) (Ho
 	})
 	// Busy and idle change with every turn, and would drown the feed.
 	if wasOffline := State(row.Activity) == Offline; err == nil && wasOffline != (t.next.activity == Offline) {
-		fact := feed.Fact{Type: "session.ended", Summary: "went offline"}
+		fact := feed.Fact{Type: feed.SessionEnded, Summary: "went offline"}
 		if wasOffline {
-			fact = feed.Fact{Type: "session.resumed", Summary: "came back online"}
+			fact = feed.Fact{Type: feed.SessionResumed, Summary: "came back online"}
 		}
 		err = feed.Record(ctx, tx, fact)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/sinaris/sinaris/domain/agent"
 	"github.com/sinaris/sinaris/domain/decision"
 	. "github.com/sinaris/sinaris/domain/domaintest"
+	"github.com/sinaris/sinaris/domain/feed"
 )
 
 // fire reports an event for the session "a", as a host that was started with it does.
@@ -85,5 +86,5 @@ func TestTheEndOfAnUnknownConversationRegistersNothing(t *testing.T) {
 	_, err := w.Sessions.Hook(t.Context(), w.Person, agent.HookRequest{Host: agent.Claude, Conversation: "lost", Event: agent.End})
 
 	Refused(t, domain.NotFound, err)
-	assert.Empty(t, w.Events("session.registered"))
+	assert.Empty(t, w.Events(feed.SessionRegistered))
 }

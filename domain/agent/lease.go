@@ -72,7 +72,7 @@ func (s *Service) renew(ctx context.Context, actor domain.Actor) error {
 		if err != nil {
 			return false, err
 		}
-		return true, feed.Record(ctx, tx, feed.Fact{Type: "task.resumed", Task: domain.TaskID(held), Summary: "came back to"})
+		return true, feed.Record(ctx, tx, feed.Fact{Type: feed.TaskResumed, Task: domain.TaskID(held), Summary: "came back to"})
 	})
 	return err
 }

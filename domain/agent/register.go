@@ -116,7 +116,7 @@ func create(ctx context.Context, tx *store.Tx, kind domain.ActorKind, request Re
 	if _, err := channel.Register(ctx, tx); err != nil {
 		return row, err
 	}
-	return row, feed.Record(ctx, tx, feed.Fact{Type: "session.registered", Summary: "started a session"})
+	return row, feed.Record(ctx, tx, feed.Fact{Type: feed.SessionRegistered, Summary: "started a session"})
 }
 
 func update(ctx context.Context, tx *store.Tx, old query.Session, request RegisterRequest) (query.Session, error) {
@@ -139,7 +139,7 @@ func update(ctx context.Context, tx *store.Tx, old query.Session, request Regist
 	if err := channel.Revive(ctx, tx); err != nil || row.Alias == old.Alias {
 		return row, err
 	}
-	return row, feed.Record(ctx, tx, feed.Fact{Type: "session.renamed", Summary: "changed its alias from " + old.Alias})
+	return row, feed.Record(ctx, tx, feed.Fact{Type: feed.SessionRenamed, Summary: "changed its alias from " + old.Alias})
 }
 
 // WithSession returns the actor with a session, for an act that needs one. A person gets their own

@@ -29,12 +29,12 @@ func (s *Service) TakeRole(ctx context.Context, actor domain.Actor, request Role
 		if err := checkRoleIsFree(ctx, tx, role); err != nil {
 			return result, err
 		}
-		holder, fact := &actor.Session.ID, feed.Fact{Type: "role.taken", Summary: "took the role @" + role.Name}
+		holder, fact := &actor.Session.ID, feed.Fact{Type: feed.RoleTaken, Summary: "took the role @" + role.Name}
 		if request.Drop {
 			if role.HeldBy == nil {
 				return result, domain.Errorf(domain.NotOwner, "no one holds @%s", role.Name).Next("sinaris participant list")
 			}
-			holder, fact = nil, feed.Fact{Type: "role.dropped", Summary: "freed the role @" + role.Name}
+			holder, fact = nil, feed.Fact{Type: feed.RoleDropped, Summary: "freed the role @" + role.Name}
 		}
 		if result, err = channel.Hold(ctx, tx, role, holder); err != nil {
 			return result, err

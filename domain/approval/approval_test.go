@@ -12,8 +12,12 @@ import (
 	"github.com/sinaris/sinaris/domain/approval"
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/evaluator"
+	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/plan/document"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/importing"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
+	"github.com/sinaris/sinaris/domain/task/listing"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
 
@@ -58,13 +62,13 @@ func TestADesignIsSavedOnlyAfterEachStageInTurn(t *testing.T) {
 	require.NoError(t, w.approve(moe, id))
 	require.NoError(t, w.approve(meg, id))
 	assert.Equal(t, id, w.ask(design), "a third member is no admin")
-	assert.Empty(t, w.AllTasks(task.ListRequest{}))
+	assert.Empty(t, w.AllTasks(listing.ListRequest{}))
 	require.NoError(t, w.approve(ada, id))
 
 	w.Save(design)
-	assert.Len(t, w.AllTasks(task.ListRequest{}), 1)
+	assert.Len(t, w.AllTasks(listing.ListRequest{}), 1)
 	assert.Len(t, w.Audited("approval.approved"), 4)
-	assert.Len(t, w.Events("dispatch.queued"), 1, "the author is told once")
+	assert.Len(t, w.Events(feed.DispatchQueued), 1, "the author is told once")
 }
 
 func TestOnePersonCountsInOneStage(t *testing.T) {
@@ -122,7 +126,7 @@ func TestAReviewNeedsItsWholeChainOnOneRevision(t *testing.T) {
 	mia, moe, id := w.Member("mia"), w.Member("moe"), w.Task()
 	w.Finish(id)
 	review := func(reviewer domain.Actor) (task.Status, error) {
-		result, err := w.Tasks.Approve(t.Context(), reviewer, id, task.ReviewRequest{})
+		result, err := w.Lifecycle.Approve(t.Context(), reviewer, id, lifecycle.ReviewRequest{})
 		return result.Task.Status, err
 	}
 	stands := func(reviewer domain.Actor) task.Status {
@@ -148,9 +152,9 @@ func TestAuthorsCountWhereTheChainSaysSo(t *testing.T) {
 	assert.Empty(t, w.Guard(approval.Chain{Kind: approval.Review, AuthorsCount: true}, "admin").Warning)
 	w.Finish(w.Task())
 
-	_, err := w.Tasks.Approve(t.Context(), w.Agent("other"), "T-1", task.ReviewRequest{})
+	_, err := w.Lifecycle.Approve(t.Context(), w.Agent("other"), "T-1", lifecycle.ReviewRequest{})
 	Refused(t, domain.Forbidden, err)
-	result, err := w.Tasks.Approve(t.Context(), w.Person, "T-1", task.ReviewRequest{})
+	result, err := w.Lifecycle.Approve(t.Context(), w.Person, "T-1", lifecycle.ReviewRequest{})
 
 	require.NoError(t, err)
 	assert.Equal(t, task.Done, result.Task.Status)
@@ -166,7 +170,7 @@ func TestAReleaseIsAskedForLastAndApprovedForOneContent(t *testing.T) {
 	}
 
 	Refused(t, domain.GateFailed, pass("v1"))
-	assert.Empty(t, w.Events("approval.requested"))
+	assert.Empty(t, w.Events(feed.ApprovalRequested))
 	w.RunJourney(journey, "v1")
 	Refused(t, domain.GateFailed, pass("v1"))
 	require.NoError(t, w.approve(w.WithRole("max", domain.Maintainer), "A-1"))
@@ -209,7 +213,7 @@ func TestAnImportDoesNotGetATaskRoundItsReviewChain(t *testing.T) {
 	w := newWorld(t)
 	w.Guard(approval.Chain{Kind: approval.Review}, "admin:2")
 	imports := func(actor domain.Actor, status task.Status) task.Status {
-		_, err := w.Tasks.Import(t.Context(), actor, task.ImportRequest{Format: "beads", Records: []task.Record{{ExternalID: "b-1", Title: "One", Status: status}}})
+		_, err := w.Imports.Import(t.Context(), actor, importing.ImportRequest{Format: "beads", Records: []importing.Record{{ExternalID: "b-1", Title: "One", Status: status}}})
 		require.NoError(t, err)
 		return w.Show("T-1").Task.Status
 	}

@@ -163,7 +163,7 @@ func (r Request) open(ctx context.Context, tx *store.Tx) (err error) {
 		return err
 	}
 	data := eventData{Kind: r.Kind, Subject: r.Subject, Revision: r.Revision, Status: Open}
-	return feed.Record(ctx, tx, feed.Fact{Type: "approval.requested", Subject: domain.ApprovalID(params.ID).String(), Summary: "asked for", Data: data})
+	return feed.Record(ctx, tx, feed.Fact{Type: feed.ApprovalRequested, Subject: domain.ApprovalID(params.ID).String(), Summary: "asked for", Data: data})
 }
 
 type eventData struct {

@@ -128,8 +128,11 @@ func vote(ctx context.Context, tx *store.Tx, id string, isYes bool, message stri
 	if r.Standing, err = Cast(ctx, tx, r.Matter, r.Standing, isYes, message); err != nil {
 		return Result{}, err
 	}
-	verb := Vote{Approved: isYes}.Verb()
-	fact := feed.Fact{Type: "approval." + verb, Subject: r.ID.String(), Summary: verb, Data: eventData{r.Kind, r.Subject, r.Revision, r.Status}, IsAudited: true}
+	verb, event := Vote{Approved: isYes}.Verb(), feed.ApprovalRejected
+	if isYes {
+		event = feed.ApprovalApproved
+	}
+	fact := feed.Fact{Type: event, Subject: r.ID.String(), Summary: verb, Data: eventData{r.Kind, r.Subject, r.Revision, r.Status}, IsAudited: true}
 	if err := feed.Record(ctx, tx, fact); err != nil || r.Asker == nil || r.Status == Open || r.Status == was {
 		return Result{r}, err
 	}

@@ -45,7 +45,7 @@ func (s *Service) SetChain(ctx context.Context, actor domain.Actor, chain Chain)
 			return ChainResult{}, err
 		}
 		summary := "set the " + string(chain.Kind) + " chain to " + chain.String()
-		return results[0], feed.Record(ctx, tx, feed.Fact{Type: "approval.chain_set", Summary: summary, Data: chain, IsAudited: true})
+		return results[0], feed.Record(ctx, tx, feed.Fact{Type: feed.ApprovalChainSet, Summary: summary, Data: chain, IsAudited: true})
 	})
 }
 

@@ -14,6 +14,8 @@ import (
 	"github.com/sinaris/sinaris/domain/decision"
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
+	"github.com/sinaris/sinaris/domain/task/verification"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
 
@@ -75,11 +77,11 @@ func TestActsOfAuthorityAreOnTheRecordAndRefusedOnesAreNot(t *testing.T) {
 	w.Member("mia")
 	ann, id := w.Agent("ann"), w.Create(task.CreateRequest{Title: "checked", Criteria: []task.Criterion{{Text: "works", Check: "true"}}})
 	w.Claim(ann, id)
-	must(w.Tasks.Release(ctx, w.Person, id, task.ReleaseRequest{Force: true}))
+	must(w.Lifecycle.Release(ctx, w.Person, id, lifecycle.ReleaseRequest{Force: true}))
 	w.Claim(ann, id)
-	must(w.Tasks.Waive(ctx, w.Person, id, task.WaiveRequest{Reason: "by hand"}))
-	must(w.Tasks.Complete(ctx, ann, id, task.FinishRequest{Message: Report}))
-	must(w.Tasks.Approve(ctx, w.Person, id, task.ReviewRequest{}))
+	must(w.Verification.Waive(ctx, w.Person, id, verification.WaiveRequest{Reason: "by hand"}))
+	must(w.Lifecycle.Complete(ctx, ann, id, lifecycle.FinishRequest{Message: Report}))
+	must(w.Lifecycle.Approve(ctx, w.Person, id, lifecycle.ReviewRequest{}))
 	_, err := w.Evaluator.DisableJourney(ctx, ann, w.SaveJourney(Journey("main", "", "a")))
 	w.Answer(Refused(t, domain.ApprovalRequired, err).Details.Decision, decision.Reply{Allow: new(true)})
 	_, err = w.Team.RemoveMember(ctx, w.Person, "owner")

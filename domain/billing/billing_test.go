@@ -15,6 +15,7 @@ import (
 	"github.com/sinaris/sinaris/domain/billing"
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/listing"
 	"github.com/sinaris/sinaris/domain/team"
 	"github.com/sinaris/sinaris/domain/webhook"
 )
@@ -68,7 +69,7 @@ func TestGoingOverALimitRefusesMoreAndLocksNothingAway(t *testing.T) {
 	enable(t, w)
 
 	Refused(t, domain.BudgetExhausted, create(0))
-	assert.Len(t, w.AllTasks(task.ListRequest{}), 3)
+	assert.Len(t, w.AllTasks(listing.ListRequest{}), 3)
 	w.Finish("T-1")
 	w.Finish("T-2")
 	assert.Equal(t, map[domain.Code]int{"": 1, domain.BudgetExhausted: 7}, Tally(AtOnce(8, create)))

@@ -12,6 +12,7 @@ import (
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -67,7 +68,7 @@ func (s *Service) Append(ctx context.Context, actor domain.Actor, name string, r
 }
 
 // Note adds an entry to one of our own subjects, inside the use case that event names, which then acts on whom it is addressed to.
-func Note(ctx context.Context, tx *store.Tx, subject string, request AppendRequest, event, summary string) (Addressed, error) {
+func Note(ctx context.Context, tx *store.Tx, subject string, request AppendRequest, event feed.Type, summary string) (Addressed, error) {
 	d, err := request.draft()
 	if err != nil {
 		return Addressed{}, err
@@ -86,7 +87,7 @@ func Note(ctx context.Context, tx *store.Tx, subject string, request AppendReque
 }
 
 func (r AppendRequest) draft() (d draft, err error) {
-	d = draft{event: "entry.appended", summary: "wrote about", Entry: Entry{
+	d = draft{event: feed.EntryAppended, summary: "wrote about", Entry: Entry{
 		Type: cmp.Or(r.Type, MessageType), Body: domain.Prose(r.Body), Parent: r.Parent, Tags: edited(nil, r.Tags[:min(len(r.Tags), domain.MaxListLength)], nil),
 	}}
 	if string(r.Data) != "null" {

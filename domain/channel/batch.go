@@ -36,7 +36,7 @@ type record struct {
 	Mentions  []uuid.UUID     `json:"mentions"`
 	CreatedAt time.Time       `json:"created_at"`
 	At        time.Time       `json:"at"`
-	Event     string          `json:"event,omitempty"`
+	Event     feed.Type       `json:"event,omitempty"`
 	Actor     feed.Actor      `json:"actor"`
 	Task      int64           `json:"task_id,omitempty"`
 	Subject   string          `json:"subject,omitempty"`

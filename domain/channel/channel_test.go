@@ -12,6 +12,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/channel"
 	. "github.com/sinaris/sinaris/domain/domaintest"
+	"github.com/sinaris/sinaris/domain/feed"
 )
 
 func TestMain(m *testing.M) { os.Exit(dbtest.Main(m)) }
@@ -102,7 +103,7 @@ func TestEveryNameThatAChannelHasHadStaysItsOwn(t *testing.T) {
 	}
 	assert.Equal(t, id, r.open(channel.OpenRequest{Subject: "gh:I_kw"}).ID)
 	assert.Equal(t, "renamed it to second, added the key gh:I_kw", r.entries("second", channel.EntriesRequest{})[1].Body)
-	assert.Len(t, r.Events("channel.opened"), 2)
+	assert.Len(t, r.Events(feed.ChannelOpened), 2)
 	for _, taken := range []channel.UpdateRequest{{Handle: new("P-first")}, {AddKeys: []string{"gh:I_kw"}}} {
 		Refused(t, domain.IDConflict, errorOf(r.Channels.Update(t.Context(), r.a, "other", taken)))
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/channel"
 	. "github.com/sinaris/sinaris/domain/domaintest"
+	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -103,7 +104,7 @@ func TestAnErasedSecretIsNowhereInTheDatabase(t *testing.T) {
 	must(r.Channels.Mark(t.Context(), r.a, "T-1", seq, channel.MarkRequest{Body: "still " + secret, Tag: []string{"a" + secret}}))(t)
 	state := must(r.Channels.SetState(t.Context(), r.a, "T-1", channel.StateRequest{Key: "k", Value: leak.Data}))(t).State
 	must(r.Channels.Erase(t.Context(), r.Person, "T-1", state.Seq, channel.EraseRequest{}))(t)
-	require.Len(t, r.Events("entry.appended"), 1)
+	require.Len(t, r.Events(feed.EntryAppended), 1)
 
 	Refused(t, domain.Forbidden, errorOf(r.Channels.Erase(t.Context(), r.a, "T-1", seq, channel.EraseRequest{})))
 	must(r.Channels.Erase(t.Context(), r.Person, "T-1", seq, channel.EraseRequest{Reason: "a password"}))(t)
@@ -168,5 +169,5 @@ func TestAppendsThatShareABatchEachGetTheirOwnAnswer(t *testing.T) {
 	assert.Equal(t, map[domain.Code]int{"": 31, domain.IDConflict: 1}, Tally(errs))
 	assert.Equal(t, []int64{162, 161}, []int64{r.show("x:1").Channel.LastSeq, r.show("x:2").Channel.LastSeq})
 	assert.Equal(t, map[string]int64{"x:1": 80, "x:2": 81}, r.unread(r.a))
-	assert.Len(t, r.Events("entry.appended"), 321)
+	assert.Len(t, r.Events(feed.EntryAppended), 321)
 }

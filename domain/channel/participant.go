@@ -105,7 +105,7 @@ func (s *Service) RegisterParticipant(ctx context.Context, actor domain.Actor, r
 		if err != nil {
 			return ParticipantResult{}, err
 		}
-		return ParticipantResult{registered}, feed.Record(ctx, tx, feed.Fact{Type: "participant.registered", Summary: "registered @" + registered.Name})
+		return ParticipantResult{registered}, feed.Record(ctx, tx, feed.Fact{Type: feed.ParticipantRegistered, Summary: "registered @" + registered.Name})
 	})
 }
 
@@ -175,7 +175,7 @@ func (s *Service) Retire(ctx context.Context, actor domain.Actor, address string
 			return ParticipantResult{}, domain.Errorf(domain.Forbidden, "@%s is another session, or a role that one holds", row.Name).Next("ask your user to do it")
 		}
 		row.Retired, row.HeldBy = true, nil
-		retired := feed.Fact{Type: "participant.retired", Summary: "retired @" + row.Name}
+		retired := feed.Fact{Type: feed.ParticipantRetired, Summary: "retired @" + row.Name}
 		return ParticipantResult{registrationOf(row)}, cmp.Or(tx.ParticipantRetire(ctx, row.WorkspaceID, row.ID), feed.Record(ctx, tx, retired))
 	})
 }

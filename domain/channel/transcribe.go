@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -17,8 +18,10 @@ type Transcript struct {
 	// Subject is an id of ours, such as T-12.
 	Subject string
 	// Type is that of its entries, and Event and Summary are for their events.
-	Type, Event, Summary string
-	Messages             []Message
+	Type     string
+	Event    feed.Type
+	Summary  string
+	Messages []Message
 }
 
 // Message is one thing that was said. At may be zero.

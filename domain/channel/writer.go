@@ -84,7 +84,7 @@ func (w *writer) create(ctx context.Context, isQuiet bool) error {
 	if err != nil {
 		return err
 	}
-	opened := draft{Entry: Entry{Type: createdType, Body: "opened the channel"}, event: "channel.opened", summary: "opened the channel of"}
+	opened := draft{Entry: Entry{Type: createdType, Body: "opened the channel"}, event: feed.ChannelOpened, summary: "opened the channel of"}
 	if isQuiet {
 		opened.event = ""
 	}
@@ -129,7 +129,8 @@ func (w *writer) save(ctx context.Context) error {
 // draft is an entry that has no seq yet, and its event. With no event, the feed does not hear of it.
 type draft struct {
 	Entry
-	event, summary string
+	event   feed.Type
+	summary string
 }
 
 // log records a change. words follow the author's name, and data is a struct.
@@ -138,7 +139,7 @@ func (w *writer) log(ctx context.Context, entry Entry, data any) (Entry, error) 
 	if entry.Data, err = json.Marshal(data); err != nil {
 		return entry, err
 	}
-	return w.add(ctx, draft{Entry: entry, event: "channel.changed", summary: "changed the channel of"})
+	return w.add(ctx, draft{Entry: entry, event: feed.ChannelChanged, summary: "changed the channel of"})
 }
 
 func (w *writer) add(ctx context.Context, d draft) (Entry, error) {

@@ -25,7 +25,7 @@ func Raise(ctx context.Context, tx *store.Tx, ask Ask) (Decision, error) {
 	if err != nil {
 		return d, err
 	}
-	return d, d.tell(ctx, tx, "decision.requested", "asked for")
+	return d, d.tell(ctx, tx, feed.DecisionRequested, "asked for")
 }
 
 // Record stores a decision that has been made. From an agent it counts as its user's answer, relayed.
@@ -37,7 +37,7 @@ func Record(ctx context.Context, tx *store.Tx, ask Ask, answer string) (Decision
 	if d, err = d.store(ctx, tx, Reply{Answer: answer}); err != nil {
 		return d, err
 	}
-	return d, d.tell(ctx, tx, "decision.recorded", "recorded")
+	return d, d.tell(ctx, tx, feed.DecisionRecorded, "recorded")
 }
 
 func create(ctx context.Context, tx *store.Tx, ask Ask) (Decision, error) {
@@ -75,7 +75,7 @@ func (d Decision) Settle(ctx context.Context, tx *store.Tx, reply Reply) (Decisi
 	if err != nil {
 		return d, err
 	}
-	return d, d.tell(ctx, tx, "decision.answered", strings.Replace(d.Verb(), "the answer", "the answer to", 1))
+	return d, d.tell(ctx, tx, feed.DecisionAnswered, strings.Replace(d.Verb(), "the answer", "the answer to", 1))
 }
 
 func (d Decision) store(ctx context.Context, tx *store.Tx, reply Reply) (Decision, error) {
@@ -118,15 +118,15 @@ func Withdraw(ctx context.Context, tx *store.Tx, params query.DecisionWithdrawPa
 	params.WorkspaceID = tx.Actor.Workspace.ID
 	rows, err := tx.DecisionWithdraw(ctx, params)
 	for _, row := range rows {
-		err = cmp.Or(err, Of(row).tell(ctx, tx, "decision.withdrawn", "withdrew"))
+		err = cmp.Or(err, Of(row).tell(ctx, tx, feed.DecisionWithdrawn, "withdrew"))
 	}
 	return err
 }
 
-func (d Decision) tell(ctx context.Context, tx *store.Tx, eventType, verb string) error {
-	fact := feed.Fact{Type: eventType, Subject: d.ID.String(), Summary: verb, Data: eventData{d.ID, d.Kind}}
+func (d Decision) tell(ctx context.Context, tx *store.Tx, event feed.Type, verb string) error {
+	fact := feed.Fact{Type: event, Subject: d.ID.String(), Summary: verb, Data: eventData{d.ID, d.Kind}}
 	if d.Kind.IsYesOrNo() && d.Allowed != nil {
-		act := audit.Act{Action: eventType, Subject: d.ID.String(), Summary: verb, Details: d}
+		act := audit.Act{Action: string(event), Subject: d.ID.String(), Summary: verb, Details: d}
 		if err := audit.Record(tx, act); err != nil {
 			return err
 		}

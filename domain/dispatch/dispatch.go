@@ -140,11 +140,21 @@ type factData struct {
 	Reason   string    `json:"reason,omitempty"`
 }
 
+// announced holds the states that the feed hears of.
+var announced = map[State]struct {
+	event feed.Type
+	verb  string
+}{
+	Queued:    {feed.DispatchQueued, "queued"},
+	Delivered: {feed.DispatchDelivered, "delivered"},
+	Failed:    {feed.DispatchFailed, "could not deliver"},
+	Dropped:   {feed.DispatchDropped, "dropped"},
+}
+
 func (d Dispatch) fact() feed.Fact {
-	event := d.Event
-	verb := map[State]string{Queued: "queued", Delivered: "delivered", Failed: "could not deliver", Dropped: "dropped"}[d.State]
+	event, move := d.Event, announced[d.State]
 	fact := feed.Fact{
-		Type: "dispatch." + string(d.State), Summary: verb + " " + event.Type.Words() + " to " + event.Session.Alias,
+		Type: move.event, Summary: move.verb + " " + event.Type.Words() + " to " + event.Session.Alias,
 		Data: factData{d.ID, event.Session.ID, event.Type, d.Reason},
 	}
 	if event.Task != nil {

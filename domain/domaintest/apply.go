@@ -5,13 +5,13 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/approval"
 	"github.com/sinaris/sinaris/domain/audit"
-
-	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/proof"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
 
@@ -24,15 +24,15 @@ func (w *World) Configure(request workspace.SetRequest) {
 }
 
 // Complete has a task's owner pass its checks and complete it.
-func (w *World) Complete(owner domain.Actor, id string) task.FinishResult {
+func (w *World) Complete(owner domain.Actor, id string) lifecycle.FinishResult {
 	w.tb.Helper()
 	const fingerprint = "content"
 	runs := domain.Map(w.Show(id).Checks, func(check proof.Check) proof.Run { return proof.Run{Command: check.Command} })
 	if len(runs) > 0 {
-		_, err := w.Tasks.Verify(w.tb.Context(), owner, id, proof.Report{Runs: runs, Fingerprint: fingerprint})
+		_, err := w.Verification.Verify(w.tb.Context(), owner, id, proof.Report{Runs: runs, Fingerprint: fingerprint})
 		require.NoError(w.tb, err)
 	}
-	result, err := w.Tasks.Complete(w.tb.Context(), owner, id, task.FinishRequest{Message: Report, Fingerprint: fingerprint})
+	result, err := w.Lifecycle.Complete(w.tb.Context(), owner, id, lifecycle.FinishRequest{Message: Report, Fingerprint: fingerprint})
 	require.NoError(w.tb, err)
 	return result
 }
@@ -40,15 +40,15 @@ func (w *World) Complete(owner domain.Actor, id string) task.FinishResult {
 // Ask has a session set the task that it holds waiting.
 func (w *World) Ask(owner domain.Actor, question string) domain.DecisionID {
 	w.tb.Helper()
-	asked, err := w.Tasks.Ask(w.tb.Context(), owner, task.Current, task.AskRequest{Question: question})
+	asked, err := w.Lifecycle.Ask(w.tb.Context(), owner, task.Current, lifecycle.AskRequest{Question: question})
 	require.NoError(w.tb, err)
 	return asked.Decision.ID
 }
 
 // Answer has the person settle a decision.
-func (w *World) Answer(id domain.DecisionID, reply decision.Reply) task.DecisionResult {
+func (w *World) Answer(id domain.DecisionID, reply decision.Reply) lifecycle.DecisionResult {
 	w.tb.Helper()
-	result, err := w.Tasks.Answer(w.tb.Context(), w.Person, id.String(), reply)
+	result, err := w.Lifecycle.Answer(w.tb.Context(), w.Person, id.String(), reply)
 	require.NoError(w.tb, err)
 	return result
 }

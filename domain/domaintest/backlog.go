@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/stretchr/testify/require"
+
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/importing"
 )
 
 // EndOfChain is the external id of a task in a [Backlog] that waits for the thirty before it.
@@ -13,13 +16,13 @@ const EndOfChain = "end-of-chain"
 // Backlog returns at least 1,000 tasks in the shape of years of real work. Four in five are finished, and some of those cancelled.
 // They are epics of twenty, with chains in them, but for a line of parents fifty deep and one chain through a tenth of them.
 // One open task blocks every twentieth, and five have failed.
-func Backlog(size int) []task.Record {
+func Backlog(size int) []importing.Record {
 	const epic, depth, unfinished = 20, 50, 30
 	name := func(i int) string { return fmt.Sprint("g-", i) }
 	chain := size / 10
-	records := make([]task.Record, size)
+	records := make([]importing.Record, size)
 	for i := range records {
-		r := task.Record{
+		r := importing.Record{
 			ExternalID: name(i), Title: fmt.Sprint("Task ", i, " of a generated backlog"), Body: strings.Repeat("Some words about the work. ", 12),
 			Status: task.Done, Priority: new(int32(i % 5)),
 		}
@@ -43,7 +46,7 @@ func Backlog(size int) []task.Record {
 	return records
 }
 
-func inEpic(r task.Record, place int, isOpen bool, epic, before, blocker string) task.Record {
+func inEpic(r importing.Record, place int, isOpen bool, epic, before, blocker string) importing.Record {
 	if place > 0 {
 		r.Parent = epic
 	}
@@ -60,4 +63,26 @@ func inEpic(r task.Record, place int, isOpen bool, epic, before, blocker string)
 		r.Status = task.Cancelled
 	}
 	return r
+}
+
+// Record returns an open task as another tool would have it.
+func Record(id string, dependsOn ...string) importing.Record {
+	return importing.Record{ExternalID: id, Title: "title of " + id, Status: task.Open, DependsOn: dependsOn}
+}
+
+// Chain returns records from link-0 on, each of which depends on the one before.
+func Chain(length int) []importing.Record {
+	records := []importing.Record{Record("link-0")}
+	for i := 1; i < length; i++ {
+		records = append(records, Record(fmt.Sprintf("link-%d", i), fmt.Sprintf("link-%d", i-1)))
+	}
+	return records
+}
+
+// Import has the person import some records.
+func (w *World) Import(records ...importing.Record) importing.ImportResult {
+	w.tb.Helper()
+	result, err := w.Imports.Import(w.tb.Context(), w.Person, importing.ImportRequest{Format: "beads", Records: records})
+	require.NoError(w.tb, err)
+	return result
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/memory"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 )
 
 // Remember adds a memory that is tied to some files.
@@ -20,6 +21,6 @@ func (w *World) Remember(actor domain.Actor, body string, files ...string) memor
 // Change has the owner of a task with no check complete it, having changed some files.
 func (w *World) Change(owner domain.Actor, id string, files ...string) {
 	w.tb.Helper()
-	_, err := w.Tasks.Complete(w.tb.Context(), owner, id, task.FinishRequest{Message: Report, Change: &task.ChangeReport{Work: task.Work{Files: files}}})
+	_, err := w.Lifecycle.Complete(w.tb.Context(), owner, id, lifecycle.FinishRequest{Message: Report, Change: &task.ChangeReport{Work: task.Work{Files: files}}})
 	require.NoError(w.tb, err)
 }

@@ -20,6 +20,8 @@ import (
 	"github.com/sinaris/sinaris/domain/services"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
+	"github.com/sinaris/sinaris/domain/task/listing"
 	"github.com/sinaris/sinaris/domain/team"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
@@ -160,13 +162,13 @@ func (w *World) Show(id string) task.Detail {
 // Claim has an actor claim a task, or the next if id is empty.
 func (w *World) Claim(actor domain.Actor, id string) task.Task {
 	w.tb.Helper()
-	claimed, err := w.Tasks.Claim(w.tb.Context(), actor, task.ClaimRequest{Task: id})
+	claimed, err := w.Lifecycle.Claim(w.tb.Context(), actor, lifecycle.ClaimRequest{Task: id})
 	require.NoError(w.tb, err)
 	return claimed.Task
 }
 
 // Finish has a session of its own claim and complete a task.
-func (w *World) Finish(id string) task.FinishResult {
+func (w *World) Finish(id string) lifecycle.FinishResult {
 	w.tb.Helper()
 	finisher := w.Agent("finisher")
 	w.Claim(finisher, id)
@@ -174,16 +176,16 @@ func (w *World) Finish(id string) task.FinishResult {
 }
 
 // AllTasks returns every task that a request selects, across pages.
-func (w *World) AllTasks(request task.ListRequest) []task.Summary {
+func (w *World) AllTasks(request listing.ListRequest) []task.Summary {
 	w.tb.Helper()
 	return all(w.tb, request.Limit, func(page domain.Page) (domain.List[task.Summary], error) {
 		request.Page = page
-		return w.Tasks.List(w.tb.Context(), w.Person, request)
+		return w.Listing.List(w.tb.Context(), w.Person, request)
 	})
 }
 
 // Events returns the workspace's events of one type, or all of them if that is empty.
-func (w *World) Events(ofType string) (events []feed.Event) {
+func (w *World) Events(ofType feed.Type) (events []feed.Event) {
 	w.tb.Helper()
 	for _, event := range all(w.tb, domain.MaxPageSize, func(page domain.Page) (domain.List[feed.Event], error) {
 		return w.Feed.List(w.tb.Context(), w.Person, feed.ListRequest{Page: page})

@@ -9,11 +9,20 @@ import (
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
 // rememberedRuns is how far back a verdict is looked for, among the runs of the same content.
 const rememberedRuns = 20
+
+// endEvents holds the event for each status in which a runner can leave a run.
+var endEvents = map[Status]feed.Type{
+	Passed:         feed.JourneyRunPassed,
+	Failed:         feed.JourneyRunFailed,
+	AwaitingReview: feed.JourneyRunAwaitingReview,
+	Cancelled:      feed.JourneyRunCancelled,
+}
 
 // Finish ends a run. A checkpoint that is still open keeps an earlier pass on the same content, and otherwise waits for a person.
 func (s *Service) Finish(ctx context.Context, actor domain.Actor, reference string) (RunResult, error) {
@@ -26,7 +35,7 @@ func (s *Service) Finish(ctx context.Context, actor domain.Actor, reference stri
 		}
 		run.conclude()
 		summary := map[Status]string{Passed: "passed %s of", Failed: "failed %s of", AwaitingReview: "asked for a sign-off on %s of"}[run.Status]
-		return run.tell(ctx, tx, string(run.Status), fmt.Sprintf(summary, run.ID))
+		return run.tell(ctx, tx, endEvents[run.Status], fmt.Sprintf(summary, run.ID))
 	})
 }
 
@@ -88,6 +97,6 @@ func (s *Service) Cancel(ctx context.Context, actor domain.Actor, reference stri
 		if run.conclude(); run.Status != Failed {
 			run.Status = Cancelled
 		}
-		return run.tell(ctx, tx, string(run.Status), "cancelled "+run.ID.String()+" of")
+		return run.tell(ctx, tx, endEvents[run.Status], "cancelled "+run.ID.String()+" of")
 	})
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -96,7 +97,7 @@ func (s *Service) Attach(ctx context.Context, actor domain.Actor, reference stri
 			WorkspaceID: actor.Workspace.ID, ID: domain.NewID(), RunID: int64(run.ID), Checkpoint: int64(checkpoint.Number),
 			Name: path.Base(domain.OneLine(request.Name)), MediaType: MediaTypeOf(request.Content), Content: request.Content, Author: actor.Name(), Now: tx.Now,
 		})
-		return cmp.Or(err, run.tell(ctx, tx, "recorded", "attached evidence to "+run.ID.String()+" of"))
+		return cmp.Or(err, run.tell(ctx, tx, feed.JourneyRunRecorded, "attached evidence to "+run.ID.String()+" of"))
 	})
 }
 

@@ -185,7 +185,7 @@ func (s *Service) Pass(ctx context.Context, actor domain.Actor, request GateRequ
 	content, err := store.Write(store.WithRequest(ctx, store.Request{}), s.store, actor, func(tx *store.Tx) (Reported, error) {
 		isNew, err := request.report(ctx, tx)
 		if isNew {
-			err = feed.Record(ctx, tx, feed.Fact{Type: "gate.checked", Summary: "checked the delivery gate on " + request.Where(), Data: request.Content})
+			err = feed.Record(ctx, tx, feed.Fact{Type: feed.GateChecked, Summary: "checked the delivery gate on " + request.Where(), Data: request.Content})
 		}
 		return Reported{request.Content, actor.Name(), tx.Now}, err
 	})

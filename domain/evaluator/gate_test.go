@@ -13,7 +13,7 @@ import (
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/evaluator"
 	"github.com/sinaris/sinaris/domain/plan/document"
-	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
 
@@ -101,9 +101,9 @@ func TestAMilestonesGateNeedsItsTasksDoneAndOnlyItsJourneys(t *testing.T) {
 	w.Complete(ann, "T-1")
 	assert.Equal(t, []string{"review_needed", "task_unfinished"}, w.reasons("v1", "one"))
 
-	_, err := w.Tasks.Approve(t.Context(), w.Person, "T-1", task.ReviewRequest{})
+	_, err := w.Lifecycle.Approve(t.Context(), w.Person, "T-1", lifecycle.ReviewRequest{})
 	require.NoError(t, err)
-	_, err = w.Tasks.Cancel(t.Context(), w.Person, "T-2")
+	_, err = w.Lifecycle.Cancel(t.Context(), w.Person, "T-2")
 	require.NoError(t, err)
 	assert.Empty(t, w.reasons("v1", "one"))
 
@@ -148,7 +148,7 @@ func TestAnAgentWeakensARequiredJourneyOnlyWithConsent(t *testing.T) {
 
 			_, err := w.Evaluator.SaveJourney(t.Context(), ann, request)
 			asked := Refused(t, domain.ApprovalRequired, err).Details.Decision
-			_, err = w.Tasks.Answer(t.Context(), ann, asked.String(), decision.Reply{Allow: new(true)})
+			_, err = w.Lifecycle.Answer(t.Context(), ann, asked.String(), decision.Reply{Allow: new(true)})
 			Refused(t, domain.Forbidden, err)
 			w.Answer(asked, decision.Reply{Allow: new(true)})
 			saved, err := w.Evaluator.SaveJourney(t.Context(), ann, request)

@@ -8,7 +8,7 @@ import (
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/store"
-	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/listing"
 )
 
 // tracedTasks bounds a report.
@@ -41,7 +41,7 @@ type record struct {
 	at     time.Time
 	gate   Gate
 	runs   map[domain.RunID]Run
-	tasks  []task.Trace
+	tasks  []listing.Trace
 	isCut  bool
 	phases map[domain.PhaseID]query.PhaseListTracedRow
 }
@@ -83,11 +83,11 @@ func loadRecord(ctx context.Context, tx *store.Tx, reference string, content Rep
 	if err != nil {
 		return r, err
 	}
-	if r.tasks, err = task.Traces(ctx, tx, r.gate.Milestone, tracedTasks+1); err != nil {
+	if r.tasks, err = listing.Traces(ctx, tx, r.gate.Milestone, tracedTasks+1); err != nil {
 		return r, err
 	}
 	r.tasks, r.isCut = r.tasks[:min(len(r.tasks), tracedTasks)], len(r.tasks) > tracedTasks
-	phases, err := tx.PhaseListTraced(ctx, tx.Actor.Workspace.ID, domain.Map(r.tasks, func(t task.Trace) int64 { return int64(domain.ValueOr(t.Phase, 0)) }))
+	phases, err := tx.PhaseListTraced(ctx, tx.Actor.Workspace.ID, domain.Map(r.tasks, func(t listing.Trace) int64 { return int64(domain.ValueOr(t.Phase, 0)) }))
 	r.phases = map[domain.PhaseID]query.PhaseListTracedRow{}
 	for _, phase := range phases {
 		r.phases[domain.PhaseID(phase.ID)] = phase

@@ -13,6 +13,7 @@ import (
 	"github.com/sinaris/sinaris/domain/markdown"
 	"github.com/sinaris/sinaris/domain/proof"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/listing"
 )
 
 // sheet writes Markdown in which only the format is markup: every value that is text stays text.
@@ -84,11 +85,11 @@ func (r record) markdown() string {
 }
 
 // byPhase yields each phase with its tasks, and last those with no phase, under the zero value.
-func (r record) byPhase() iter.Seq2[query.PhaseListTracedRow, []task.Trace] {
-	phaseOf := func(t task.Trace) domain.PhaseID { return domain.ValueOr(t.Phase, 0) }
-	return func(yield func(query.PhaseListTracedRow, []task.Trace) bool) {
+func (r record) byPhase() iter.Seq2[query.PhaseListTracedRow, []listing.Trace] {
+	phaseOf := func(t listing.Trace) domain.PhaseID { return domain.ValueOr(t.Phase, 0) }
+	return func(yield func(query.PhaseListTracedRow, []listing.Trace) bool) {
 		for rest := r.tasks; len(rest) > 0; {
-			end := slices.IndexFunc(rest, func(t task.Trace) bool { return phaseOf(t) != phaseOf(rest[0]) })
+			end := slices.IndexFunc(rest, func(t listing.Trace) bool { return phaseOf(t) != phaseOf(rest[0]) })
 			if end < 0 {
 				end = len(rest)
 			}
@@ -148,7 +149,7 @@ func (v Verdict) Account() string {
 	return account
 }
 
-func writePhase(s *sheet, phase query.PhaseListTracedRow, tasks []task.Trace) {
+func writePhase(s *sheet, phase query.PhaseListTracedRow, tasks []listing.Trace) {
 	if phase.ID == 0 {
 		s.block("## Work outside the plan")
 	} else {
@@ -163,7 +164,7 @@ func writePhase(s *sheet, phase query.PhaseListTracedRow, tasks []task.Trace) {
 	}
 }
 
-func writeTask(s *sheet, t task.Trace, level markup) {
+func writeTask(s *sheet, t listing.Trace, level markup) {
 	s.block("%s %s %s", level, t.ID, t.Title)
 	s.block("- Status: %s", t.State())
 	if t.Flagged {
@@ -217,10 +218,10 @@ func (r record) releaseNotes(level int) string {
 	var s sheet
 	top := markup(strings.Repeat("#", level))
 	s.block("%s Release notes: %s", top, r.title)
-	var unproved []task.Trace
+	var unproved []listing.Trace
 	headed, described := "", map[int64]bool{}
 	for phase, tasks := range r.byPhase() {
-		tasks = slices.DeleteFunc(slices.Clone(tasks), func(t task.Trace) bool { return t.Status != task.Done })
+		tasks = slices.DeleteFunc(slices.Clone(tasks), func(t listing.Trace) bool { return t.Status != task.Done })
 		if title := cmp.Or(phase.ProposalTitle, phase.Title, "Other changes"); len(tasks) > 0 && title != headed {
 			s.block("%s# %s", top, title)
 			if headed = title; phase.ProposalID != nil && !described[*phase.ProposalID] {
@@ -242,8 +243,8 @@ func (r record) releaseNotes(level int) string {
 	return s.text.String()
 }
 
-func (r record) writeGaps(s *sheet, top markup, unproved []task.Trace) {
-	gaps := domain.Map(unproved, func(t task.Trace) string { return escaped("%s (%s) is %s.", t.Title, t.ID, t.State()) })
+func (r record) writeGaps(s *sheet, top markup, unproved []listing.Trace) {
+	gaps := domain.Map(unproved, func(t listing.Trace) string { return escaped("%s (%s) is %s.", t.Title, t.ID, t.State()) })
 	for _, standing := range r.gate.Journeys {
 		if j, words := standing.Journey, standing.Words(); words == "waived" {
 			gaps = append(gaps, escaped("The journey %s (%s) is waived: %s", j.Title, j.ID, standing.Waiver.Reason))

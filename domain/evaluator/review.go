@@ -7,6 +7,7 @@ import (
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -41,9 +42,9 @@ func (s *Service) review(ctx context.Context, actor domain.Actor, reference stri
 			return err
 		}
 		if passes {
-			return run.tell(ctx, tx, "approved", "signed off "+run.ID.String()+" of")
+			return run.tell(ctx, tx, feed.JourneyRunApproved, "signed off "+run.ID.String()+" of")
 		}
-		return run.tell(ctx, tx, "rejected", "rejected "+run.ID.String()+" of")
+		return run.tell(ctx, tx, feed.JourneyRunRejected, "rejected "+run.ID.String()+" of")
 	})
 }
 

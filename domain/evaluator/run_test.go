@@ -15,6 +15,7 @@ import (
 	"github.com/sinaris/sinaris/domain/evaluator"
 	"github.com/sinaris/sinaris/domain/plan"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/listing"
 )
 
 func (w world) must(result evaluator.RunResult, err error) evaluator.Run {
@@ -92,7 +93,7 @@ func TestAFailedCheckpointOpensOneTaskUntilThatIsDone(t *testing.T) {
 	runs := []evaluator.Run{w.RunJourney("main", "v1", "b"), w.RunJourney("main", "v2", "b")}
 
 	assert.Equal(t, map[domain.Code]int{"": 8}, Tally(AtOnce(8, func(i int) error { return openTasks(runs[i%2]) })))
-	require.Len(t, w.AllTasks(task.ListRequest{}), 1)
+	require.Len(t, w.AllTasks(listing.ListRequest{}), 1)
 	repair := w.Show("T-1").Task
 	assert.Equal(t, []task.Criterion{{Text: "It suits b.", Check: "b"}}, repair.Criteria)
 	assert.Contains(t, repair.Body, "it broke")
@@ -101,9 +102,9 @@ func TestAFailedCheckpointOpensOneTaskUntilThatIsDone(t *testing.T) {
 	w.Claim(ann, "T-1")
 	w.Complete(ann, "T-1")
 	require.NoError(t, openTasks(runs[0]))
-	assert.Len(t, w.AllTasks(task.ListRequest{}), 1)
+	assert.Len(t, w.AllTasks(listing.ListRequest{}), 1)
 	require.NoError(t, openTasks(w.RunJourney("main", "v3", "b")))
-	assert.Len(t, w.AllTasks(task.ListRequest{}), 2)
+	assert.Len(t, w.AllTasks(listing.ListRequest{}), 2)
 }
 
 func TestEvidenceIsTypedByItsContentAndBounded(t *testing.T) {

@@ -179,9 +179,10 @@ func (s *Service) setDisabled(ctx context.Context, actor domain.Actor, reference
 		if err != nil || journey.Disabled == isDisabled {
 			return JourneyResult{Journey: journey}, err
 		}
-		verb, act := "enabled", ""
+		event, verb, act := feed.JourneyEnabled, "enabled", ""
 		if isDisabled {
-			verb, act = "disabled", fmt.Sprintf("Disable the required journey %s: %s", journey.ID, journey.Title)
+			event, verb = feed.JourneyDisabled, "disabled"
+			act = fmt.Sprintf("Disable the required journey %s: %s", journey.ID, journey.Title)
 		}
 		if err := journey.mayChange(ctx, tx, act); err != nil {
 			return JourneyResult{}, err
@@ -190,6 +191,6 @@ func (s *Service) setDisabled(ctx context.Context, actor domain.Actor, reference
 			return JourneyResult{}, err
 		}
 		journey.Disabled = isDisabled
-		return JourneyResult{journey, true}, feed.Record(ctx, tx, feed.Fact{Type: "journey." + verb, Subject: journey.ID.String(), Summary: verb})
+		return JourneyResult{journey, true}, feed.Record(ctx, tx, feed.Fact{Type: event, Subject: journey.ID.String(), Summary: verb})
 	})
 }

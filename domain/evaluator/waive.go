@@ -38,9 +38,9 @@ func (s *Service) Waive(ctx context.Context, actor domain.Actor, reference strin
 			return result, err
 		}
 		j := result.Journey
-		fact := feed.Fact{Type: "journey.waived", Subject: j.ID.String(), Summary: "waived", Data: request}
+		fact := feed.Fact{Type: feed.JourneyWaived, Subject: j.ID.String(), Summary: "waived", Data: request}
 		if request.Withdraw {
-			fact.Type, fact.Summary = "journey.waiver_withdrawn", "withdrew the waiver of"
+			fact.Type, fact.Summary = feed.JourneyWaiverWithdrawn, "withdrew the waiver of"
 			err = withdraw(ctx, tx, j, request.Fingerprint)
 		} else {
 			result.Waiver = &Waiver{domain.Prose(request.Reason), actor.Name(), tx.Now}

@@ -34,7 +34,7 @@ func (s *Service) Start(ctx context.Context, actor domain.Actor, reference strin
 		}
 		run, err := findRun(ctx, tx, id.String())
 		if err == nil {
-			err = run.tell(ctx, tx, "started", "started "+id.String()+" of")
+			err = run.tell(ctx, tx, feed.JourneyRunStarted, "started "+id.String()+" of")
 		}
 		return RunResult{run.Run, actor.Workspace.Lease.Milliseconds()}, err
 	})
@@ -109,12 +109,12 @@ type runData struct {
 	Status Status       `json:"status"`
 }
 
-func (r storedRun) tell(ctx context.Context, tx *store.Tx, event, summary string) error {
+func (r storedRun) tell(ctx context.Context, tx *store.Tx, event feed.Type, summary string) error {
 	return feed.Record(ctx, tx, r.fact(event, summary))
 }
 
-func (r storedRun) fact(event, summary string) feed.Fact {
-	return feed.Fact{Type: "journey.run_" + event, Subject: r.Journey.String(), Summary: summary, Data: runData{r.ID, r.Status}}
+func (r storedRun) fact(event feed.Type, summary string) feed.Fact {
+	return feed.Fact{Type: event, Subject: r.Journey.String(), Summary: summary, Data: runData{r.ID, r.Status}}
 }
 
 // mayGoOn is the rule for who records in a run: whoever started it, or the person behind them, while it is running.
@@ -161,7 +161,7 @@ func (s *Service) RecordChecks(ctx context.Context, actor domain.Actor, referenc
 		}
 		run.Content = report.Content
 		_, err := report.report(ctx, tx)
-		return cmp.Or(err, run.tell(ctx, tx, "recorded", "ran the checks in "+run.ID.String()+" of"))
+		return cmp.Or(err, run.tell(ctx, tx, feed.JourneyRunRecorded, "ran the checks in "+run.ID.String()+" of"))
 	})
 }
 
@@ -211,7 +211,7 @@ func (s *Service) Record(ctx context.Context, actor domain.Actor, reference stri
 			checkpoint.Verdict = &Verdict{Passed: request.Passed, Note: note, By: actor.Name(), ByKind: actor.Kind, At: tx.Now}
 		}
 		verb := map[bool]string{true: "passed", false: "failed"}[request.Passed]
-		fact := run.fact("recorded", fmt.Sprintf("%s checkpoint %d in %s of", verb, checkpoint.Number, run.ID))
+		fact := run.fact(feed.JourneyRunRecorded, fmt.Sprintf("%s checkpoint %d in %s of", verb, checkpoint.Number, run.ID))
 		fact.IsAudited = actor.Kind == domain.Person
 		return feed.Record(ctx, tx, fact)
 	})

@@ -17,7 +17,7 @@ import (
 // Event is a fact in a workspace's feed.
 type Event struct {
 	Seq          int64           `json:"seq" doc:"Its place in the workspace's feed: from 1, with no gaps."`
-	Type         string          `json:"type" doc:"Such as task.claimed. New types may appear."`
+	Type         Type            `json:"type" doc:"Such as task.claimed. New types may appear."`
 	TaskID       *domain.TaskID  `json:"task_id"`
 	TaskTitle    *string         `json:"task_title" doc:"The task's title when the event was read."`
 	Subject      string          `json:"subject,omitempty" doc:"What it is about, if not a task: guide, an id such as PH-1, or # and a channel's handle."`
@@ -43,7 +43,7 @@ func ActorOf(actor domain.Actor) Actor {
 
 // Fact is an event as its writer knows it.
 type Fact struct {
-	Type string
+	Type Type
 	// Task is zero for a fact about no task.
 	Task domain.TaskID
 	// Subject is the id of the part of the plan that it is about, if any.
@@ -56,18 +56,13 @@ type Fact struct {
 }
 
 func (f Fact) audit(tx *store.Tx) error {
-	switch f.Type {
-	case "workspace.created", "workspace.updated", "task.approved", "task.changes_requested", "task.waived", "checks.trusted", "proposal.rejected",
-		"journey.disabled", "journey.enabled", "journey.waived", "journey.waiver_withdrawn", "journey.run_approved", "journey.run_rejected":
-	default:
-		if !f.IsAudited {
-			return nil
-		}
+	if !f.IsAudited && !f.Type.isAlwaysAudited() {
+		return nil
 	}
 	if f.Task != 0 {
 		f.Subject = f.Task.String()
 	}
-	return audit.Record(tx, audit.Act{Action: f.Type, Subject: f.Subject, Summary: f.Summary, Details: f.Data})
+	return audit.Record(tx, audit.Act{Action: string(f.Type), Subject: f.Subject, Summary: f.Summary, Details: f.Data})
 }
 
 // Record adds facts to the feed of the actor's workspace, in order, if the transaction commits.
@@ -85,7 +80,7 @@ func Record(ctx context.Context, tx *store.Tx, facts ...Fact) error {
 		if err := cmp.Or(err, fact.audit(tx)); err != nil {
 			return err
 		}
-		params.Types = append(params.Types, fact.Type)
+		params.Types = append(params.Types, string(fact.Type))
 		params.TaskIDs = append(params.TaskIDs, int64(fact.Task))
 		params.Subjects = append(params.Subjects, fact.Subject)
 		params.Summaries = append(params.Summaries, fact.Summary)
@@ -100,7 +95,7 @@ func eventsOf[Row query.EventListAfterRow | query.EventListBeforeRow](rows []Row
 		row := query.EventListAfterRow(rows[i])
 		events[i] = Event{
 			Seq:          row.Event.Seq,
-			Type:         row.Event.Type,
+			Type:         Type(row.Event.Type),
 			TaskID:       (*domain.TaskID)(row.Event.TaskID),
 			TaskTitle:    row.TaskTitle,
 			Subject:      domain.ValueOr(row.Event.Subject, ""),

@@ -91,7 +91,7 @@ func TestWritersOnTwoHubsLeaveOneGaplessFeedThatAFollowerSeesInOrder(t *testing.
 	require.NoError(t, errors.Join(errs...))
 	requireSeqs(t, events, 1, 161)
 	for _, workspace := range []*World{w, other} {
-		created := workspace.Events("task.created")
+		created := workspace.Events(feed.TaskCreated)
 		require.Len(t, created, 160)
 		for i, event := range created {
 			assert.EqualValues(t, i+2, event.Seq)

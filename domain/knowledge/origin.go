@@ -10,7 +10,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/memory"
 	"github.com/sinaris/sinaris/domain/store"
-	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/diagnosis"
 )
 
 // mostOfAKind bounds the tasks, the decisions and the memories of an origin.
@@ -18,10 +18,10 @@ const mostOfAKind = 50
 
 // Origin is what shaped a file.
 type Origin struct {
-	Path    string        `json:"path"`
-	Summary string        `json:"summary"`
-	Items   []Cause       `json:"items" nullable:"false" doc:"Its latest 50 tasks, then their designs, proposals and decisions, then its memories."`
-	Reasons []task.Reason `json:"reasons" nullable:"false" doc:"The same, as any answer to why has them. Each code is a kind."`
+	Path    string             `json:"path"`
+	Summary string             `json:"summary"`
+	Items   []Cause            `json:"items" nullable:"false" doc:"Its latest 50 tasks, then their designs, proposals and decisions, then its memories."`
+	Reasons []diagnosis.Reason `json:"reasons" nullable:"false" doc:"The same, as any answer to why has them. Each code is a kind."`
 }
 
 // Cause is an item with its edges towards the file.
@@ -138,12 +138,12 @@ func (t *trace) origin() Origin {
 		o.Summary = fmt.Sprintf("These are the latest %d tasks that changed %s", mostOfAKind, t.path)
 	}
 	o.Items = domain.Map(t.items, func(item Item) Cause { return Cause{item, append([]string{}, t.via[item.ID]...)} })
-	o.Reasons = domain.Map(t.items, func(item Item) task.Reason {
+	o.Reasons = domain.Map(t.items, func(item Item) diagnosis.Reason {
 		command := map[Kind]string{Task: "task show ", Design: "phase show ", Proposal: "proposal show ", Decision: "decision show "}[item.Kind] + item.ID
 		if item.Kind == Memory {
 			command = "memory list"
 		}
-		return task.Reason{
+		return diagnosis.Reason{
 			Code: string(item.Kind), Message: item.ID + ": " + domain.OneLine(item.Title), Hint: "sinaris " + command,
 			Task: domain.ParseID[domain.TaskID](item.ID), Phase: domain.ParseID[domain.PhaseID](item.ID),
 		}

@@ -110,7 +110,7 @@ func (s *Service) Add(ctx context.Context, actor domain.Actor, request AddReques
 		if err != nil {
 			return Result{}, err
 		}
-		return Result{added}, feed.Record(ctx, tx, feed.Fact{Type: "memory.added", Subject: added.ID.String(), Summary: "remembered"})
+		return Result{added}, feed.Record(ctx, tx, feed.Fact{Type: feed.MemoryAdded, Subject: added.ID.String(), Summary: "remembered"})
 	})
 }
 
@@ -148,7 +148,7 @@ func (s *Service) Forget(ctx context.Context, actor domain.Actor, reference stri
 		if deleted, err := tx.MemoryDelete(ctx, actor.Workspace.ID, int64(found.ID)); err != nil || deleted == 0 {
 			return Result{}, cmp.Or(err, missing(reference))
 		}
-		return Result{found}, feed.Record(ctx, tx, feed.Fact{Type: "memory.forgotten", Subject: found.ID.String(), Summary: "forgot"})
+		return Result{found}, feed.Record(ctx, tx, feed.Fact{Type: feed.MemoryForgotten, Subject: found.ID.String(), Summary: "forgot"})
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/approval"
+	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -79,7 +80,10 @@ func (s *Service) Reject(ctx context.Context, actor domain.Actor, id string, req
 }
 
 func (s *Service) vote(ctx context.Context, actor domain.Actor, id string, isYes bool, message string) (Result, error) {
-	verb := approval.Vote{Approved: isYes}.Verb()
+	verb, event := approval.Vote{Approved: isYes}.Verb(), feed.PipelineRejected
+	if isYes {
+		event = feed.PipelineApproved
+	}
 	return change(ctx, s, actor, id, func(tx *store.Tx, run Summary) (Result, error) {
 		// One that was rolled back can be applied again, so people may still stop it, or satisfy a chain that has been set since.
 		if (!run.TakesVotes() && run.Status != RolledBack) || (isYes && run.Approval.Status == approval.Approved) {
@@ -88,7 +92,7 @@ func (s *Service) vote(ctx context.Context, actor domain.Actor, id string, isYes
 		if _, err := approval.Cast(ctx, tx, run.matter(), *run.Approval, isYes, message); err != nil {
 			return Result{}, err
 		}
-		return run.tell(ctx, tx, verb, verb+" the patch of")
+		return run.tell(ctx, tx, event, verb+" the patch of")
 	})
 }
 
@@ -131,7 +135,7 @@ func (s *Service) MarkApplied(ctx context.Context, actor domain.Actor, id string
 		if err := run.save(ctx, tx, Applied); err != nil {
 			return Result{}, err
 		}
-		return run.tell(ctx, tx, string(Applied), "applied the patch of")
+		return run.tell(ctx, tx, feed.PipelineApplied, "applied the patch of")
 	})
 }
 
@@ -144,7 +148,7 @@ func (s *Service) MarkRolledBack(ctx context.Context, actor domain.Actor, id str
 		if err := run.save(ctx, tx, RolledBack); err != nil {
 			return Result{}, err
 		}
-		return run.tell(ctx, tx, string(RolledBack), "rolled back the patch of")
+		return run.tell(ctx, tx, feed.PipelineRolledBack, "rolled back the patch of")
 	})
 }
 

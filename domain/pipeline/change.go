@@ -3,7 +3,6 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/google/uuid"
 
@@ -19,14 +18,13 @@ type eventData struct {
 }
 
 // tell records an event, and returns the run as it then is.
-func (r Summary) tell(ctx context.Context, tx *store.Tx, event, summary string) (Result, error) {
+func (r Summary) tell(ctx context.Context, tx *store.Tx, event feed.Type, summary string) (Result, error) {
 	result, err := Get(ctx, tx, r.ID.String())
 	if err != nil {
 		return Result{}, err
 	}
 	data := eventData{result.Run.Status, domain.ValueOr(result.Run.Patch, Patch{}).Digest}
-	isAudited := slices.Contains([]string{"approved", "rejected", string(Applied), string(RolledBack)}, event)
-	return result, feed.Record(ctx, tx, feed.Fact{Type: "pipeline." + event, Subject: r.ID.String(), Summary: summary, Data: data, IsAudited: isAudited})
+	return result, feed.Record(ctx, tx, feed.Fact{Type: event, Subject: r.ID.String(), Summary: summary, Data: data})
 }
 
 func (r Summary) save(ctx context.Context, tx *store.Tx, status Status) error {

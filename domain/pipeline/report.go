@@ -42,7 +42,7 @@ func (s *Service) Report(ctx context.Context, actor domain.Actor, id string, req
 			return result, err
 		}
 		summary := "has " + request.Steps[0].Key + " " + string(request.Steps[0].Status) + " in"
-		return result, feed.Record(ctx, tx, feed.Fact{Type: "pipeline.step", Subject: run.ID.String(), Summary: summary})
+		return result, feed.Record(ctx, tx, feed.Fact{Type: feed.PipelineStep, Subject: run.ID.String(), Summary: summary})
 	})
 }
 
@@ -113,14 +113,14 @@ func (s *Service) Finish(ctx context.Context, actor domain.Actor, id string, req
 		case request.Failure == "" && request.Patch != nil:
 			return run.propose(ctx, tx, request)
 		}
-		status, summary := Completed, "completed"
+		status, event, summary := Completed, feed.PipelineCompleted, "completed"
 		if run.Failure = request.Failure; run.Failure != "" {
-			status, summary = Failed, "could not finish"
+			status, event, summary = Failed, feed.PipelineFailed, "could not finish"
 		}
 		if err := run.save(ctx, tx, status); err != nil {
 			return Result{}, err
 		}
-		return run.tell(ctx, tx, string(status), summary)
+		return run.tell(ctx, tx, event, summary)
 	})
 }
 
@@ -142,5 +142,5 @@ func (r Summary) propose(ctx context.Context, tx *store.Tx, request FinishReques
 	if err := tx.PipelineRunPropose(ctx, params); err != nil {
 		return Result{}, err
 	}
-	return r.tell(ctx, tx, string(proposed), "has a patch for")
+	return r.tell(ctx, tx, feed.PipelineProposed, "has a patch for")
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
 )
@@ -49,7 +50,7 @@ func (s *Service) Start(ctx context.Context, actor domain.Actor, request StartRe
 		if err := run.saveSteps(ctx, tx, request.Steps); err != nil {
 			return Result{}, err
 		}
-		return run.tell(ctx, tx, "started", "started")
+		return run.tell(ctx, tx, feed.PipelineStarted, "started")
 	})
 }
 
@@ -82,7 +83,7 @@ func (s *Service) Resume(ctx context.Context, actor domain.Actor, id string) (Re
 		if err := run.save(ctx, tx, Running); err != nil {
 			return Result{}, err
 		}
-		return run.tell(ctx, tx, "resumed", "resumed")
+		return run.tell(ctx, tx, feed.PipelineResumed, "resumed")
 	})
 }
 
@@ -100,6 +101,6 @@ func (s *Service) Cancel(ctx context.Context, actor domain.Actor, id string) (Re
 		if err := run.save(ctx, tx, Cancelled); err != nil {
 			return Result{}, err
 		}
-		return run.tell(ctx, tx, string(Cancelled), "cancelled")
+		return run.tell(ctx, tx, feed.PipelineCancelled, "cancelled")
 	})
 }

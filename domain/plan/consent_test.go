@@ -10,6 +10,7 @@ import (
 	"github.com/sinaris/sinaris/domain/decision"
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 )
 
 func TestAnAgentThatSavesAWeakerDesignWaitsForAPerson(t *testing.T) {
@@ -45,7 +46,7 @@ func TestAnAgentCancelsOrDefersAPlannedTaskOnlyWithConsent(t *testing.T) {
 	w.Save(Design("d", inM, "a", "b"))
 	builder := w.Agent("builder")
 	cancel := func(id string) error {
-		_, err := w.Tasks.Cancel(t.Context(), builder, id)
+		_, err := w.Lifecycle.Cancel(t.Context(), builder, id)
 		return err
 	}
 
@@ -53,7 +54,7 @@ func TestAnAgentCancelsOrDefersAPlannedTaskOnlyWithConsent(t *testing.T) {
 	w.Answer(Refused(t, domain.ApprovalRequired, cancel("T-1")).Details.Decision, decision.Reply{Allow: new(true)})
 	require.NoError(t, cancel("T-1"))
 
-	_, err := w.Tasks.Defer(t.Context(), builder, "T-2")
+	_, err := w.Lifecycle.Defer(t.Context(), builder, "T-2")
 	Refused(t, domain.ApprovalRequired, err)
 	w.Finish("T-2")
 	assert.Equal(t, decision.Withdrawn, w.Show("T-2").Decisions[0].Status)
@@ -65,7 +66,7 @@ func TestANewRevisionOfTheDesignSettlesAGapInIt(t *testing.T) {
 	w.Save(design)
 	builder := w.Agent("builder")
 	w.Claim(builder, "")
-	_, err := w.Tasks.SendBack(t.Context(), builder, task.Current, task.SendBackRequest{To: decision.DesignStage, Message: "Where is it cached?"})
+	_, err := w.Lifecycle.SendBack(t.Context(), builder, task.Current, lifecycle.SendBackRequest{To: decision.DesignStage, Message: "Where is it cached?"})
 	require.NoError(t, err)
 
 	w.Save(design)

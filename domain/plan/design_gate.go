@@ -12,7 +12,8 @@ import (
 	"github.com/sinaris/sinaris/domain/plan/document"
 	"github.com/sinaris/sinaris/domain/plan/lookup"
 	"github.com/sinaris/sinaris/domain/store"
-	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
+	"github.com/sinaris/sinaris/domain/task/rework"
 )
 
 // designGate is the part of the design gate that needs the database. It stores the phase as it goes,
@@ -31,7 +32,7 @@ type designGate struct {
 }
 
 // pass returns the work of saving the design, or a refusal with every finding.
-func (g *designGate) pass(ctx context.Context, tx *store.Tx) (*task.Rework, error) {
+func (g *designGate) pass(ctx context.Context, tx *store.Tx) (*rework.Rework, error) {
 	milestone, err := lookup.Milestone(ctx, tx, g.Milestone.Text)
 	hasMilestone, err := lookup.Exists(err)
 	if err != nil {
@@ -51,7 +52,7 @@ func (g *designGate) pass(ctx context.Context, tx *store.Tx) (*task.Rework, erro
 	}
 
 	if g.newRevision != 0 {
-		if err := task.SettleGaps(ctx, tx, g.phase, g.newRevision); err != nil {
+		if err := lifecycle.SettleGaps(ctx, tx, g.phase, g.newRevision); err != nil {
 			return nil, err
 		}
 	}
@@ -59,18 +60,18 @@ func (g *designGate) pass(ctx context.Context, tx *store.Tx) (*task.Rework, erro
 	if err != nil {
 		return nil, err
 	}
-	rework, err := task.PlanRework(ctx, tx, g.phase, designs, g.milestones...)
+	planned, err := rework.Plan(ctx, tx, g.phase, designs, g.milestones...)
 	if err != nil {
 		return nil, err
 	}
-	obstacles, err := rework.Obstacles(ctx, tx)
+	obstacles, err := planned.Obstacles(ctx, tx)
 	for _, obstacle := range obstacles {
 		g.addObstacle(obstacle)
 	}
 	if err := cmp.Or(err, g.Err("design")); err != nil {
 		return nil, err
 	}
-	return rework, rework.NeedConsent(ctx, tx)
+	return planned, planned.NeedConsent(ctx, tx)
 }
 
 // checkProposal holds a design to its proposal's gate, and returns that proposal, or the zero value if there is none.

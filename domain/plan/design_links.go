@@ -11,6 +11,7 @@ import (
 	"github.com/sinaris/sinaris/domain/plan/document"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/rework"
 )
 
 const dependencyFix = "name a task of this design by its key, another design's as phase-key/task-key, or any task by its id"
@@ -18,16 +19,16 @@ const dependencyFix = "name a task of this design by its key, another design's a
 // dependency is one that a design states. The zero blocker stands for the task itself.
 type dependency struct {
 	task    string
-	blocker task.Blocker
+	blocker rework.Blocker
 }
 
 // resolveDependencies returns the design's tasks, with each dependency that resolves.
-func (g *designGate) resolveDependencies(ctx context.Context, tx *store.Tx) ([]task.Design, error) {
+func (g *designGate) resolveDependencies(ctx context.Context, tx *store.Tx) ([]rework.Design, error) {
 	g.places = map[dependency]document.Place{}
 	for _, t := range g.Tasks {
 		g.places[dependency{task: t.Key}] = t.Place
 	}
-	designs := make([]task.Design, len(g.Tasks))
+	designs := make([]rework.Design, len(g.Tasks))
 	for i, t := range g.Tasks {
 		designs[i] = t.Design
 		for _, reference := range t.References {
@@ -45,7 +46,7 @@ func (g *designGate) resolveDependencies(ctx context.Context, tx *store.Tx) ([]t
 }
 
 // resolve prefers the design's own keys, then an id, then the keys of other designs.
-func (g *designGate) resolve(ctx context.Context, tx *store.Tx, reference string) (task.Blocker, error) {
+func (g *designGate) resolve(ctx context.Context, tx *store.Tx, reference string) (rework.Blocker, error) {
 	key := domain.Key(reference)
 	phase, rest, hasPhase := strings.Cut(reference, "/")
 	isOwn := hasPhase && slices.Contains([]string{g.Key, domain.Key(g.phase.String())}, domain.Key(phase))
@@ -55,25 +56,25 @@ func (g *designGate) resolve(ctx context.Context, tx *store.Tx, reference string
 	unknown := domain.Errorf(domain.NotFound, "there is no task %.100q to depend on", reference).Next(dependencyFix)
 	switch {
 	case g.has(key) && (isOwn || !hasPhase):
-		return task.Blocker{Key: key}, nil
+		return rework.Blocker{Key: key}, nil
 	case readsAsID(key) && slices.ContainsFunc(g.Tasks, func(t document.Task) bool { return readsAsID(t.Key) }):
-		return task.Blocker{}, unknown.Next("this design's own keys read as ids, so name a task of another as phase-key/task-key")
+		return rework.Blocker{}, unknown.Next("this design's own keys read as ids, so name a task of another as phase-key/task-key")
 	}
 
 	match, err := task.FindForDesign(ctx, tx, reference)
 	switch {
 	case domain.CodeOf(err) == domain.NotFound:
-		return task.Blocker{}, unknown
+		return rework.Blocker{}, unknown
 	case err != nil:
-		return task.Blocker{}, err
+		return rework.Blocker{}, err
 	case match.Phase == nil:
 	case *match.Phase == g.phase && g.has(match.Key):
-		return task.Blocker{Key: match.Key}, nil
+		return rework.Blocker{Key: match.Key}, nil
 	case *match.Phase == g.phase || (match.Dropped && match.Status != task.Done):
 		unknown.Message = fmt.Sprintf("the task %.100q has been dropped from its design", reference)
-		return task.Blocker{}, unknown.Next("remove the dependency, or bring that task back")
+		return rework.Blocker{}, unknown.Next("remove the dependency, or bring that task back")
 	}
-	return task.Blocker{Task: match.ID}, nil
+	return rework.Blocker{Task: match.ID}, nil
 }
 
 func readsAsID(key string) bool {
@@ -85,7 +86,7 @@ func (g *designGate) has(key string) bool {
 	return has
 }
 
-func (g *designGate) addObstacle(obstacle task.Obstacle) {
+func (g *designGate) addObstacle(obstacle rework.Obstacle) {
 	at := cmp.Or(g.places[dependency{obstacle.Task, obstacle.Blocker}], g.places[dependency{task: obstacle.Task}], g.OrderAt)
 	if obstacle.ByOrder {
 		g.Add(at, "phase_order", "the order of phases makes this impossible, since each of these waits for the next: "+obstacle.Path,

@@ -10,8 +10,13 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	. "github.com/sinaris/sinaris/domain/domaintest"
+	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/plan"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/importing"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
+	"github.com/sinaris/sinaris/domain/task/listing"
+	"github.com/sinaris/sinaris/domain/task/rework"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
 
@@ -27,7 +32,7 @@ func TestRemovingAnySectionNamesItAndCreatesNothing(t *testing.T) {
 		assert.Contains(t, findings[0].Message, section[1])
 	}
 
-	assert.Empty(t, w.AllTasks(task.ListRequest{}))
+	assert.Empty(t, w.AllTasks(listing.ListRequest{}))
 	saved := w.Save(whole)
 	assert.Equal(t, "PH-1", saved.Phase.ID.String(), "no id was spent")
 	assert.Equal(t, []string{"T-1"}, names(saved.Created))
@@ -83,17 +88,17 @@ func TestADesignEditedInMidApplyKeepsProgress(t *testing.T) {
 	saved := w.Save(Edited(Design("d", inM, "new", "open", "untouched", "held", "done"),
 		"done works", "done flies", "held works", "held flies", "open works", "open flies"))
 
-	assert.Equal(t, task.Changes{
+	assert.Equal(t, rework.Changes{
 		Created: []domain.TaskID{7}, Updated: []domain.TaskID{1, 2, 4}, Cancelled: []domain.TaskID{5}, Flagged: []domain.TaskID{1, 2, 6},
 	}, saved.Changes)
 	assert.Equal(t, []task.Status{task.Done, task.InProgress, task.InProgress, task.Open, task.Cancelled, task.InProgress, task.Open},
 		domain.Map(saved.Tasks, func(t task.Summary) task.Status { return t.Status }))
 	assert.Contains(t, w.Show("T-6").DesignChange, "+This task has been dropped")
-	assert.Len(t, w.Events("task.flagged"), 3)
+	assert.Len(t, w.Events(feed.TaskFlagged), 3)
 
-	_, err := w.Tasks.Complete(t.Context(), bystander, task.Current, report)
+	_, err := w.Lifecycle.Complete(t.Context(), bystander, task.Current, report)
 	require.NoError(t, err)
-	_, err = w.Tasks.Complete(t.Context(), builder, task.Current, report)
+	_, err = w.Lifecycle.Complete(t.Context(), builder, task.Current, report)
 	refusal := Refused(t, domain.RevisionConflict, err)
 	assert.Contains(t, refusal.Details.Diff, "-Criterion: held works.\n+Criterion: held flies.")
 
@@ -101,7 +106,7 @@ func TestADesignEditedInMidApplyKeepsProgress(t *testing.T) {
 	Refused(t, domain.NotOwner, err)
 	_, err = w.Tasks.Acknowledge(t.Context(), builder, "T-2", task.AcknowledgeRequest{Revision: &refusal.Details.Revision})
 	require.NoError(t, err)
-	_, err = w.Tasks.Complete(t.Context(), builder, task.Current, report)
+	_, err = w.Lifecycle.Complete(t.Context(), builder, task.Current, report)
 	require.NoError(t, err)
 
 	_, err = w.Tasks.Acknowledge(t.Context(), builder, "T-1", task.AcknowledgeRequest{})
@@ -161,14 +166,14 @@ func TestADroppedTaskNeverReturnsToTheQueue(t *testing.T) {
 	w.Claim(sleeper, "T-2")
 	w.Save(Design("d", inM, "kept"))
 
-	released, err := w.Tasks.Release(t.Context(), releaser, task.Current, task.ReleaseRequest{})
+	released, err := w.Lifecycle.Release(t.Context(), releaser, task.Current, lifecycle.ReleaseRequest{})
 	require.NoError(t, err)
 	w.Advance(time.Hour)
 
 	assert.Equal(t, task.Cancelled, released.Task.Status)
 	assert.Equal(t, []string{"kept"}, ready(w))
 	assert.Contains(t, why(t, w, "T-2"), "dropped")
-	_, err = w.Tasks.Reopen(t.Context(), w.Person, "T-1")
+	_, err = w.Lifecycle.Reopen(t.Context(), w.Person, "T-1")
 	Refused(t, domain.GateFailed, err)
 }
 
@@ -211,9 +216,9 @@ func TestRequireDesignHoldsBackWorkThatHasNone(t *testing.T) {
 
 	_, err := w.Tasks.Create(t.Context(), w.Person, task.CreateRequest{Title: "another"})
 	Refused(t, domain.GateFailed, err)
-	_, err = w.Tasks.Import(t.Context(), w.Person, task.ImportRequest{Format: "beads", Records: []task.Record{{ExternalID: "x", Title: "t", Status: task.Open}}})
+	_, err = w.Imports.Import(t.Context(), w.Person, importing.ImportRequest{Format: "beads", Records: []importing.Record{{ExternalID: "x", Title: "t", Status: task.Open}}})
 	Refused(t, domain.GateFailed, err)
-	_, err = w.Tasks.Claim(t.Context(), w.Agent("builder"), task.ClaimRequest{Task: quick})
+	_, err = w.Lifecycle.Claim(t.Context(), w.Agent("builder"), lifecycle.ClaimRequest{Task: quick})
 	Refused(t, domain.NotReady, err)
 	assert.Equal(t, []string{"a"}, ready(w))
 	assert.Len(t, why(t, w, quick), 1)

@@ -119,7 +119,7 @@ func syncRoadmap(ctx context.Context, tx *store.Tx, previous map[string]document
 	}
 	removedKeys := domain.Map(removed, func(row query.MilestoneRemoveUnusedRow) string { return row.Key })
 	err = feed.Record(ctx, tx, domain.Map(removedKeys, func(key string) feed.Fact {
-		return feed.Fact{Type: "milestone.removed", Subject: GuideID, Summary: "removed the milestone " + key + " from"}
+		return feed.Fact{Type: feed.MilestoneRemoved, Subject: GuideID, Summary: "removed the milestone " + key + " from"}
 	})...)
 	if err != nil {
 		return nil, nil, err

@@ -13,6 +13,9 @@ import (
 	"github.com/sinaris/sinaris/domain/plan"
 	"github.com/sinaris/sinaris/domain/plan/document"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/diagnosis"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
+	"github.com/sinaris/sinaris/domain/task/listing"
 )
 
 func TestMain(m *testing.M) {
@@ -23,7 +26,7 @@ func TestMain(m *testing.M) {
 // inM is the front matter of a design in the milestone that newWorld makes.
 const inM = "milestone: m"
 
-var report = task.FinishRequest{Message: Report}
+var report = lifecycle.FinishRequest{Message: Report}
 
 func newWorld(t *testing.T) *World {
 	t.Helper()
@@ -53,7 +56,7 @@ func names[ID fmt.Stringer](ids []ID) []string {
 }
 
 func ready(w *World) []string {
-	return domain.Map(w.AllTasks(task.ListRequest{Ready: true}), func(t task.Summary) string { return t.Key })
+	return domain.Map(w.AllTasks(listing.ListRequest{Ready: true}), func(t task.Summary) string { return t.Key })
 }
 
 func phase(t *testing.T, w *World, reference string) plan.PhaseDetail {
@@ -81,5 +84,5 @@ func why(t *testing.T, w *World, reference string) []string {
 	t.Helper()
 	explanation, err := w.Plans.Why(t.Context(), w.Person, reference)
 	require.NoError(t, err)
-	return domain.Map(explanation.Reasons, func(reason task.Reason) string { return reason.Code })
+	return domain.Map(explanation.Reasons, func(reason diagnosis.Reason) string { return reason.Code })
 }

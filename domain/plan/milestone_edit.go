@@ -79,7 +79,7 @@ func insertMilestone(ctx context.Context, tx *store.Tx, entry document.Milestone
 	if err != nil {
 		return row, err
 	}
-	return row, feed.Record(ctx, tx, feed.Fact{Type: "milestone.created", Subject: domain.MilestoneID(id).String(), Summary: "created"})
+	return row, feed.Record(ctx, tx, feed.Fact{Type: feed.MilestoneCreated, Subject: domain.MilestoneID(id).String(), Summary: "created"})
 }
 
 // UpdateMilestone edits a milestone's text. Its key, phases and progress stay.
@@ -132,5 +132,5 @@ func editMilestone(ctx context.Context, tx *store.Tx, row, edited query.Mileston
 	if err != nil {
 		return row, err
 	}
-	return edited, feed.Record(ctx, tx, feed.Fact{Type: "milestone.updated", Subject: domain.MilestoneID(row.ID).String(), Summary: "updated"})
+	return edited, feed.Record(ctx, tx, feed.Fact{Type: feed.MilestoneUpdated, Subject: domain.MilestoneID(row.ID).String(), Summary: "updated"})
 }

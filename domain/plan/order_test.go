@@ -15,8 +15,11 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/decision"
 	. "github.com/sinaris/sinaris/domain/domaintest"
+	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/plan"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
+	"github.com/sinaris/sinaris/domain/task/listing"
 )
 
 func TestOnlyTheCurrentPhaseOfEachMilestoneIsReady(t *testing.T) {
@@ -29,25 +32,25 @@ func TestOnlyTheCurrentPhaseOfEachMilestoneIsReady(t *testing.T) {
 
 	assert.Equal(t, []string{"a", "b", "c", "e"}, ready(w))
 	for _, id := range []string{"T-4", child} {
-		_, err := w.Tasks.Claim(t.Context(), w.Agent("eager"), task.ClaimRequest{Task: id})
+		_, err := w.Lifecycle.Claim(t.Context(), w.Agent("eager"), lifecycle.ClaimRequest{Task: id})
 		assert.Contains(t, Refused(t, domain.NotReady, err).Message, id)
 		assert.Contains(t, why(t, w, id), "earlier_phase")
 	}
 	assert.Equal(t, []string{"earlier_phase"}, why(t, w, "second"))
 
-	_, err := w.Tasks.Cancel(t.Context(), w.Person, "T-1")
+	_, err := w.Lifecycle.Cancel(t.Context(), w.Person, "T-1")
 	require.NoError(t, err)
-	_, err = w.Tasks.Defer(t.Context(), w.Person, "T-2")
+	_, err = w.Lifecycle.Defer(t.Context(), w.Person, "T-2")
 	require.NoError(t, err)
 	assert.Equal(t, []string{child}, names(w.Finish("T-3").Unblocked))
 	assert.Equal(t, "PH-2", milestone(t, w, "m").Current.String())
 	assert.Equal(t, plan.Progress{Total: 3, Done: 1, Deferred: 1, Blocked: 1, Cancelled: 1}, milestone(t, w, "m").Progress)
 
-	_, err = w.Tasks.Reopen(t.Context(), w.Person, "T-2")
+	_, err = w.Lifecycle.Reopen(t.Context(), w.Person, "T-2")
 	require.NoError(t, err)
 	assert.Equal(t, []string{"b", "e"}, ready(w))
-	assert.Len(t, w.Events("phase.ended"), 1)
-	assert.Len(t, w.Events("phase.resumed"), 1)
+	assert.Len(t, w.Events(feed.PhaseEnded), 1)
+	assert.Len(t, w.Events(feed.PhaseResumed), 1)
 }
 
 func TestAFailedTaskHoldsItsPhase(t *testing.T) {
@@ -56,10 +59,10 @@ func TestAFailedTaskHoldsItsPhase(t *testing.T) {
 	w.Save(Design("second", inM, "b"))
 	builder := w.Agent("builder")
 	w.Claim(builder, "")
-	_, err := w.Tasks.Fail(t.Context(), builder, task.Current, report)
+	_, err := w.Lifecycle.Fail(t.Context(), builder, task.Current, report)
 	require.NoError(t, err)
 
-	_, err = w.Tasks.Next(t.Context(), builder)
+	_, err = w.Lifecycle.Next(t.Context(), builder)
 	Refused(t, domain.NoReadyTask, err)
 	assert.Equal(t, plan.PhaseUpcoming, phase(t, w, "second").Phase.Status)
 }
@@ -108,14 +111,14 @@ func TestTheLastTasksOfAPhaseFinishTogether(t *testing.T) {
 		}
 
 		errs := AtOnce(len(sessions), func(i int) error {
-			_, err := w.Tasks.Complete(t.Context(), sessions[i], task.Current, report)
+			_, err := w.Lifecycle.Complete(t.Context(), sessions[i], task.Current, report)
 			return err
 		})
 
 		require.NoError(t, errors.Join(errs...))
 		require.Equal(t, []string{"d"}, ready(w))
-		require.Len(t, w.Events("phase.ended"), 1)
-		require.Len(t, w.Events("task.ready"), 1)
+		require.Len(t, w.Events(feed.PhaseEnded), 1)
+		require.Len(t, w.Events(feed.TaskReady), 1)
 	}
 }
 
@@ -134,26 +137,26 @@ func operate(ctx context.Context, w *World, actor domain.Actor, choose func(n in
 			return fmt.Errorf("check and save disagree: %w", errors.Join(checked, err))
 		}
 	case 3, 4, 5:
-		if _, err = w.Tasks.Claim(ctx, actor, task.ClaimRequest{}); err == nil && choose(4) > 0 {
+		if _, err = w.Lifecycle.Claim(ctx, actor, lifecycle.ClaimRequest{}); err == nil && choose(4) > 0 {
 			_, _ = w.Tasks.Acknowledge(ctx, actor, task.Current, task.AcknowledgeRequest{})
-			_, err = w.Tasks.Complete(ctx, actor, task.Current, report)
+			_, err = w.Lifecycle.Complete(ctx, actor, task.Current, report)
 		}
 	case 6:
-		_, err = w.Tasks.Fail(ctx, actor, task.Current, report)
+		_, err = w.Lifecycle.Fail(ctx, actor, task.Current, report)
 	case 7:
-		_, err = w.Tasks.Cancel(ctx, w.Person, anyTask())
+		_, err = w.Lifecycle.Cancel(ctx, w.Person, anyTask())
 	case 8:
-		_, err = w.Tasks.Defer(ctx, w.Person, anyTask())
+		_, err = w.Lifecycle.Defer(ctx, w.Person, anyTask())
 	case 9, 10:
-		_, err = w.Tasks.Reopen(ctx, w.Person, anyTask())
+		_, err = w.Lifecycle.Reopen(ctx, w.Person, anyTask())
 	case 12:
-		_, err = w.Tasks.SendBack(ctx, actor, task.Current, task.SendBackRequest{To: decision.DesignStage, Message: "A gap"})
+		_, err = w.Lifecycle.SendBack(ctx, actor, task.Current, lifecycle.SendBackRequest{To: decision.DesignStage, Message: "A gap"})
 	case 13:
-		_, err = w.Tasks.Resume(ctx, w.Person, anyTask(), task.AnswerRequest{Answer: "Go on"})
+		_, err = w.Lifecycle.Resume(ctx, w.Person, anyTask(), lifecycle.AnswerRequest{Answer: "Go on"})
 	case 14:
-		_, err = w.Tasks.Release(ctx, w.Person, anyTask(), task.ReleaseRequest{Force: true})
+		_, err = w.Lifecycle.Release(ctx, w.Person, anyTask(), lifecycle.ReleaseRequest{Force: true})
 	case 15:
-		_, err = w.Tasks.Claim(ctx, actor, task.ClaimRequest{Task: anyTask()})
+		_, err = w.Lifecycle.Claim(ctx, actor, lifecycle.ClaimRequest{Task: anyTask()})
 	case 11:
 		_, err = w.Tasks.Update(ctx, w.Person, anyTask(), task.UpdateRequest{Add: task.Items{DependsOn: []string{anyTask()}}})
 	}
@@ -168,7 +171,7 @@ type isAlone struct{}
 
 // requireReadinessAsStated works readiness out from the manual's rule, with nothing but statuses, edges and the order of phases.
 func requireReadinessAsStated(ctx context.Context, t require.TestingT, w *World) {
-	tasks := w.AllTasks(task.ListRequest{})
+	tasks := w.AllTasks(listing.ListRequest{})
 	phases, err := w.Plans.ListPhases(ctx, w.Person, plan.PhaseListRequest{})
 	require.NoError(t, err)
 	waits, isTaken := map[domain.PhaseID]bool{}, map[domain.MilestoneID]bool{}

@@ -11,17 +11,18 @@ import (
 	"github.com/sinaris/sinaris/domain/plan/document"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/rework"
 )
 
 // PhaseResult is the answer to saving a design.
 type PhaseResult struct {
 	Phase   Phase `json:"phase"`
 	Changed bool  `json:"changed" doc:"Whether a revision was stored."`
-	task.Changes
+	rework.Changes
 	Tasks []task.Summary `json:"tasks" nullable:"false" doc:"All the phase's tasks, as they now stand."`
 }
 
-// TaskCounts is [task.Changes] before any task has its id.
+// TaskCounts is [rework.Changes] before any task has its id.
 type TaskCounts struct {
 	Created   int `json:"created"`
 	Updated   int `json:"updated"`
@@ -55,7 +56,7 @@ func (s *Service) savePhase(ctx context.Context, actor domain.Actor, request Pub
 		if p.isChanged() {
 			gate.newRevision = p.number()
 		}
-		rework, err := gate.pass(ctx, tx)
+		planned, err := gate.pass(ctx, tx)
 		if err == nil && p.isChanged() {
 			err = p.needApproval(ctx, tx, gate.Title)
 		}
@@ -65,7 +66,7 @@ func (s *Service) savePhase(ctx context.Context, actor domain.Actor, request Pub
 		if err := p.store(ctx, tx, gate.phase.String(), gate.Title); err != nil {
 			return result, err
 		}
-		if err := rework.Apply(ctx, tx); err != nil {
+		if err := planned.Apply(ctx, tx); err != nil {
 			return result, err
 		}
 		// Consent that was asked for on an earlier revision is about a design that has gone.
@@ -74,7 +75,7 @@ func (s *Service) savePhase(ctx context.Context, actor domain.Actor, request Pub
 				return result, err
 			}
 		}
-		result = PhaseResult{Changed: p.isChanged(), Changes: rework.Changes()}
+		result = PhaseResult{Changed: p.isChanged(), Changes: planned.Changes()}
 		if result.Phase, err = findPhase(ctx, tx, p.key); err != nil {
 			return result, err
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
-	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/rework"
 )
 
 // RejectRequest turns a proposal down.
@@ -38,7 +38,7 @@ func (s *Service) RejectProposal(ctx context.Context, actor domain.Actor, refere
 		if err := tx.ProposalReject(ctx, rejection); err != nil {
 			return RejectResult{}, err
 		}
-		if err := feed.Record(ctx, tx, feed.Fact{Type: "proposal.rejected", Subject: proposal.ID.String(), Summary: "rejected", Data: request}); err != nil {
+		if err := feed.Record(ctx, tx, feed.Fact{Type: feed.ProposalRejected, Subject: proposal.ID.String(), Summary: "rejected", Data: request}); err != nil {
 			return RejectResult{}, err
 		}
 		result, err := dropTasks(ctx, tx, proposal)
@@ -68,14 +68,14 @@ func dropTasks(ctx context.Context, tx *store.Tx, proposal Proposal) (RejectResu
 	phases, err := proposal.phases(ctx, tx)
 	// The last goes first, so that no task becomes ready just before it is cancelled.
 	for _, phase := range slices.Backward(phases) {
-		rework, err := task.PlanRework(ctx, tx, phase.ID, nil, phase.Milestone)
+		planned, err := rework.Plan(ctx, tx, phase.ID, nil, phase.Milestone)
 		if err != nil {
 			return result, err
 		}
-		if err := rework.Apply(ctx, tx); err != nil {
+		if err := planned.Apply(ctx, tx); err != nil {
 			return result, err
 		}
-		changes := rework.Changes()
+		changes := planned.Changes()
 		result.Cancelled, result.Flagged = append(changes.Cancelled, result.Cancelled...), append(changes.Flagged, result.Flagged...)
 	}
 	return result, err

@@ -32,13 +32,13 @@ func TestAProposalPassesItsStatusesInOrder(t *testing.T) {
 
 	w.Save(Design("d", forP, "a", "b", "c"))
 	w.Finish("T-1")
-	_, err := w.Tasks.Defer(t.Context(), w.Person, "T-2")
+	_, err := w.Lifecycle.Defer(t.Context(), w.Person, "T-2")
 	require.NoError(t, err)
-	_, err = w.Tasks.Cancel(t.Context(), w.Person, "T-3")
+	_, err = w.Lifecycle.Cancel(t.Context(), w.Person, "T-3")
 	require.NoError(t, err)
 	assert.Equal(t, plan.Designed, proposal(t, w, "p").Status, "deferred work is not done")
 
-	_, err = w.Tasks.Reopen(t.Context(), w.Person, "T-2")
+	_, err = w.Lifecycle.Reopen(t.Context(), w.Person, "T-2")
 	require.NoError(t, err)
 	w.Finish("T-2")
 	assert.Equal(t, plan.Applied, proposal(t, w, "p").Status)

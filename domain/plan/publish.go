@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -110,12 +109,26 @@ func (p *publication) store(ctx context.Context, tx *store.Tx, subject, title st
 	if err != nil {
 		return err
 	}
-	verb := cmp.Or(map[document.Kind]string{document.PhaseKind: "saved", document.JourneyKind: "saved"}[p.kind], "published")
-	fact := feed.Fact{Type: string(p.kind) + "." + verb, Subject: subject, Summary: verb, Data: publishedData{p.number()}}
+	event, verb := eventOfPublishing(p.kind)
+	fact := feed.Fact{Type: event, Subject: subject, Summary: verb, Data: publishedData{p.number()}}
 	if p.number() > 1 {
 		fact.Summary = fmt.Sprintf("%s revision %d of", verb, p.number())
 	}
 	return feed.Record(ctx, tx, fact)
+}
+
+func eventOfPublishing(kind document.Kind) (event feed.Type, verb string) {
+	switch kind {
+	case document.GuideKind:
+		event, verb = feed.GuidePublished, "published"
+	case document.ProposalKind:
+		event, verb = feed.ProposalPublished, "published"
+	case document.PhaseKind:
+		event, verb = feed.PhaseSaved, "saved"
+	case document.JourneyKind:
+		event, verb = feed.JourneySaved, "saved"
+	}
+	return event, verb
 }
 
 // revisionOf returns a revision of a document, or the latest if number is 0.

@@ -5,18 +5,18 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/store"
-	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 )
 
 // Service carries out the use cases of plans. Its methods take a proposal, milestone or phase by id or by key.
 type Service struct {
-	store *store.Store
-	tasks *task.Service
+	store     *store.Store
+	lifecycle *lifecycle.Service
 }
 
 // NewService returns the service.
-func NewService(store *store.Store, tasks *task.Service) *Service {
-	return &Service{store: store, tasks: tasks}
+func NewService(store *store.Store, lifecycle *lifecycle.Service) *Service {
+	return &Service{store: store, lifecycle: lifecycle}
 }
 
 // run is [store.Write] or [store.Rehearse].

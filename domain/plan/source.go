@@ -91,7 +91,7 @@ func (s source) credit(ctx context.Context, tx *store.Tx, change query.ContextCh
 		return err
 	}
 	return feed.Record(ctx, tx, feed.Fact{
-		Type: "proposal.carried_out", Subject: s.id().String(), Summary: "carried out " + change.Action + " for", Data: creditData{change.Action},
+		Type: feed.ProposalCarriedOut, Subject: s.id().String(), Summary: "carried out " + change.Action + " for", Data: creditData{change.Action},
 	})
 }
 

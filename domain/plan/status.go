@@ -8,6 +8,7 @@ import (
 	"github.com/sinaris/sinaris/domain/plan/lookup"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/listing"
 )
 
 // shownInStatus bounds each list of a [Status].
@@ -20,7 +21,7 @@ type Status struct {
 	Proposals  map[ProposalStatus]int64 `json:"proposals" doc:"How many there are of each status."`
 	Drafts     []Proposal               `json:"drafts" nullable:"false" doc:"The newest 20 proposals that have no design."`
 	Milestones []Milestone              `json:"milestones" nullable:"false" doc:"The first 20 that have not ended."`
-	task.Standing
+	listing.Standing
 	Next Step `json:"next"`
 }
 
@@ -34,7 +35,7 @@ type Step struct {
 func (s *Service) Status(ctx context.Context, actor domain.Actor) (Status, error) {
 	return read(ctx, s, actor, func(tx *store.Tx) (status Status, err error) {
 		status.Workspace = actor.Workspace.Name
-		if status.Standing, err = task.StandingOf(ctx, tx); err != nil {
+		if status.Standing, err = listing.StandingOf(ctx, tx); err != nil {
 			return status, err
 		}
 		guide, err := loadGuide(ctx, tx)

@@ -3,8 +3,6 @@ package services_test
 import (
 	"testing"
 
-	"github.com/sinaris/sinaris/domain/store"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -13,7 +11,10 @@ import (
 	"github.com/sinaris/sinaris/domain/audit"
 	"github.com/sinaris/sinaris/domain/channel"
 	. "github.com/sinaris/sinaris/domain/domaintest"
+	"github.com/sinaris/sinaris/domain/feed"
+	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 	"github.com/sinaris/sinaris/domain/webhook"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
@@ -43,7 +44,7 @@ func TestAnArchivedWorkspaceCanOnlyBeRead(t *testing.T) {
 	ann := w.Agent("ann")
 	w.Claim(ann, w.Task())
 	complete := func() error {
-		_, err := w.Tasks.Complete(t.Context(), w.As("ann"), "T-1", task.FinishRequest{Message: Report})
+		_, err := w.Lifecycle.Complete(t.Context(), w.As("ann"), "T-1", lifecycle.FinishRequest{Message: Report})
 		return err
 	}
 
@@ -80,7 +81,7 @@ func TestDeletingAWorkspaceLeavesOnlyItsAuditAndSparesOthers(t *testing.T) {
 	_, err = w.Workspaces.Enter(t.Context(), w.Person, w.Person.Workspace.ID.String())
 	assert.Equal(t, domain.NoSuchWorkspace(), err)
 	other.Task()
-	assert.Len(t, other.Events("task.created"), 5)
+	assert.Len(t, other.Events(feed.TaskCreated), 5)
 	assert.Len(t, other.Audited("workspace.deleted"), 1)
 	_, err = w.Audit.Verify(t.Context(), other.Person, audit.VerifyRequest{})
 	require.NoError(t, err)

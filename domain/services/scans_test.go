@@ -11,6 +11,9 @@ import (
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/importing"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
+	"github.com/sinaris/sinaris/domain/task/listing"
 )
 
 // Counting what is read catches a scan of a whole index too, which the name of a plan's node would not.
@@ -21,7 +24,7 @@ func TestNoHotQueryScansALargeTable(t *testing.T) {
 	w, ctx := New(t), t.Context()
 	agent := w.Agent("worker")
 	must := func(_ any, err error) { require.NoError(t, err) }
-	must(w.Tasks.Import(ctx, w.Person, task.ImportRequest{Format: "generated", Records: Backlog(tasks)}))
+	must(w.Imports.Import(ctx, w.Person, importing.ImportRequest{Format: "generated", Records: Backlog(tasks)}))
 	must(w.Tasks.Note(ctx, agent, "T-7", task.NoteRequest{Body: "An event of its own"}))
 	dbtest.AddEvents(t, w.Pool, w.Person.Workspace.ID, tasks)
 	must(w.Feed.Head(ctx, w.Person))
@@ -30,20 +33,20 @@ func TestNoHotQueryScansALargeTable(t *testing.T) {
 
 	for name, useCase := range map[string]func(){
 		"claim and complete": func() {
-			must(w.Tasks.Claim(ctx, agent, task.ClaimRequest{}))
-			must(w.Tasks.Checklist(ctx, agent, task.Current))
-			must(w.Tasks.Complete(ctx, agent, task.Current, task.FinishRequest{Message: Report}))
+			must(w.Lifecycle.Claim(ctx, agent, lifecycle.ClaimRequest{}))
+			must(w.Verification.Checklist(ctx, agent, task.Current))
+			must(w.Lifecycle.Complete(ctx, agent, task.Current, lifecycle.FinishRequest{Message: Report}))
 		},
 		"show":               func() { must(w.Tasks.Show(ctx, agent, EndOfChain)) },
-		"ready list":         func() { must(w.Tasks.List(ctx, agent, task.ListRequest{Ready: true})) },
-		"list":               func() { must(w.Tasks.List(ctx, agent, task.ListRequest{})) },
-		"Board":              func() { must(w.Tasks.Board(ctx, w.Person, task.BoardRequest{})) },
+		"ready list":         func() { must(w.Listing.List(ctx, agent, listing.ListRequest{Ready: true})) },
+		"list":               func() { must(w.Listing.List(ctx, agent, listing.ListRequest{})) },
+		"Board":              func() { must(w.Listing.Board(ctx, w.Person, listing.BoardRequest{})) },
 		"status":             func() { must(w.Plans.Status(ctx, agent)) },
 		"Activity":           func() { must(w.Feed.List(ctx, w.Person, feed.ListRequest{Newest: true})) },
 		"a task's events":    func() { must(w.Feed.List(ctx, w.Person, feed.ListRequest{Task: "T-7", Newest: true})) },
 		"a session's events": func() { must(w.Feed.List(ctx, w.Person, feed.ListRequest{About: "worker", Newest: true})) },
 		"inbox":              func() { must(w.Inbox.List(ctx, w.Person, domain.Page{})) },
-		"why":                func() { must(w.Tasks.Why(ctx, agent, EndOfChain)) },
+		"why":                func() { must(w.Lifecycle.Why(ctx, agent, EndOfChain)) },
 	} {
 		var most int64
 		for range runs {

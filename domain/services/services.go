@@ -23,6 +23,11 @@ import (
 	"github.com/sinaris/sinaris/domain/plan"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/importing"
+	"github.com/sinaris/sinaris/domain/task/landing"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
+	"github.com/sinaris/sinaris/domain/task/listing"
+	"github.com/sinaris/sinaris/domain/task/verification"
 	"github.com/sinaris/sinaris/domain/team"
 	"github.com/sinaris/sinaris/domain/transfer"
 	"github.com/sinaris/sinaris/domain/trend"
@@ -32,29 +37,34 @@ import (
 
 // Set is all that a Hub can do.
 type Set struct {
-	Access     *access.Service
-	Workspaces *workspace.Service
-	Feed       *feed.Service
-	Sessions   *agent.Service
-	Tasks      *task.Service
-	Plans      *plan.Service
-	Decisions  *decision.Service
-	Packets    *packet.Service
-	Channels   *channel.Service
-	Dispatches *dispatch.Service
-	Activation *activation.Service
-	Evaluator  *evaluator.Service
-	Inbox      *inbox.Service
-	Team       *team.Service
-	Audit      *audit.Service
-	Approvals  *approval.Service
-	Webhooks   *webhook.Service
-	Billing    *billing.Service
-	Memories   *memory.Service
-	Knowledge  *knowledge.Service
-	Pipelines  *pipeline.Service
-	Transfers  *transfer.Service
-	Trends     *trend.Service
+	Access       *access.Service
+	Workspaces   *workspace.Service
+	Feed         *feed.Service
+	Sessions     *agent.Service
+	Tasks        *task.Service
+	Lifecycle    *lifecycle.Service
+	Verification *verification.Service
+	Landing      *landing.Service
+	Listing      *listing.Service
+	Imports      *importing.Service
+	Plans        *plan.Service
+	Decisions    *decision.Service
+	Packets      *packet.Service
+	Channels     *channel.Service
+	Dispatches   *dispatch.Service
+	Activation   *activation.Service
+	Evaluator    *evaluator.Service
+	Inbox        *inbox.Service
+	Team         *team.Service
+	Audit        *audit.Service
+	Approvals    *approval.Service
+	Webhooks     *webhook.Service
+	Billing      *billing.Service
+	Memories     *memory.Service
+	Knowledge    *knowledge.Service
+	Pipelines    *pipeline.Service
+	Transfers    *transfer.Service
+	Trends       *trend.Service
 
 	store *store.Store
 }
@@ -62,33 +72,38 @@ type Set struct {
 // New returns the services.
 func New(store *store.Store, log *slog.Logger) Set {
 	sessions := agent.NewService(store)
-	tasks := task.NewService(store, sessions)
+	steps := lifecycle.NewService(store, sessions)
 	events := feed.NewService(store, log)
-	plans := plan.NewService(store, tasks)
+	plans := plan.NewService(store, steps)
 	return Set{
-		store:      store,
-		Access:     access.NewService(store),
-		Workspaces: workspace.NewService(store),
-		Feed:       events,
-		Channels:   channel.NewService(store, events, dispatch.ForEntry),
-		Sessions:   sessions,
-		Tasks:      tasks,
-		Plans:      plans,
-		Dispatches: dispatch.NewService(store),
-		Activation: activation.NewService(store, events, plans),
-		Evaluator:  evaluator.NewService(store),
-		Inbox:      inbox.NewService(store),
-		Team:       team.NewService(store),
-		Audit:      audit.NewService(store),
-		Approvals:  approval.NewService(store),
-		Billing:    billing.NewService(store),
-		Webhooks:   webhook.NewService(store, events),
-		Decisions:  decision.NewService(store),
-		Memories:   memory.NewService(store),
-		Knowledge:  knowledge.NewService(store),
-		Transfers:  transfer.NewService(store),
-		Trends:     trend.NewService(store),
-		Pipelines:  pipeline.NewService(store),
-		Packets:    packet.NewService(store),
+		store:        store,
+		Access:       access.NewService(store),
+		Workspaces:   workspace.NewService(store),
+		Feed:         events,
+		Channels:     channel.NewService(store, events, dispatch.ForEntry),
+		Sessions:     sessions,
+		Tasks:        task.NewService(store),
+		Lifecycle:    steps,
+		Verification: verification.NewService(store),
+		Landing:      landing.NewService(store),
+		Listing:      listing.NewService(store),
+		Imports:      importing.NewService(store),
+		Plans:        plans,
+		Dispatches:   dispatch.NewService(store),
+		Activation:   activation.NewService(store, events, plans),
+		Evaluator:    evaluator.NewService(store),
+		Inbox:        inbox.NewService(store),
+		Team:         team.NewService(store),
+		Audit:        audit.NewService(store),
+		Approvals:    approval.NewService(store),
+		Billing:      billing.NewService(store),
+		Webhooks:     webhook.NewService(store, events),
+		Decisions:    decision.NewService(store),
+		Memories:     memory.NewService(store),
+		Knowledge:    knowledge.NewService(store),
+		Transfers:    transfer.NewService(store),
+		Trends:       trend.NewService(store),
+		Pipelines:    pipeline.NewService(store),
+		Packets:      packet.NewService(store),
 	}
 }

@@ -2,7 +2,6 @@ package task
 
 import (
 	"context"
-	"encoding/json"
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/billing"
@@ -16,7 +15,7 @@ func Adopt(ctx context.Context, tx *store.Tx, load func() error) error {
 	if err := tx.LockGraph(ctx, workspace); err != nil {
 		return err
 	}
-	if _, err := tx.CounterAdvance(ctx, workspace, counterName, 0); err != nil {
+	if _, err := LockNumbers(ctx, tx); err != nil {
 		return err
 	}
 	if err := load(); err != nil {
@@ -28,7 +27,7 @@ func Adopt(ctx context.Context, tx *store.Tx, load func() error) error {
 	}
 	ids, parents := make([]int64, len(rows)), []graph.Edge{}
 	for i, row := range rows {
-		ids[i], parents = row.ID, append(parents, links{parent: domain.TaskID(row.ParentID)}.edges(domain.TaskID(row.ID))...)
+		ids[i], parents = row.ID, append(parents, Links{Parent: domain.TaskID(row.ParentID)}.Edges(domain.TaskID(row.ID))...)
 	}
 	if _, refused, err := graph.Admit(graph.Plain, nil, parents); err != nil {
 		return err
@@ -37,26 +36,6 @@ func Adopt(ctx context.Context, tx *store.Tx, load func() error) error {
 			Next("export it again; nothing was stored")
 	}
 	billing.Check(tx, billing.UnfinishedTasks)
-	_, err = refresh(ctx, tx, ids)
+	_, err = RefreshReadiness(ctx, tx, ids)
 	return err
-}
-
-// EachWhole gives every task of the workspace, by id.
-func EachWhole(ctx context.Context, tx *store.Tx, each func(Task) error) error {
-	for after := int64(0); ; {
-		rows, err := tx.TaskListWhole(ctx, tx.Actor.Workspace.ID, after, domain.MaxPageSize)
-		if err != nil || len(rows) == 0 {
-			return err
-		}
-		for _, row := range rows {
-			task := Task{Summary: summaryOf(tx, row.TaskSummary), Body: row.Body, Paths: row.Paths}
-			if err := json.Unmarshal(row.Criteria, &task.Criteria); err != nil {
-				return err
-			}
-			if err := each(task); err != nil {
-				return err
-			}
-			after = int64(task.ID)
-		}
-	}
 }

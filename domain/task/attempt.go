@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -12,6 +11,7 @@ import (
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -59,22 +59,23 @@ func AttemptsOf(ctx context.Context, tx *store.Tx, id domain.TaskID, limit int32
 	for i, row := range rows {
 		a, attempt := row.Attempt, &attempts[len(rows)-1-i]
 		*attempt = Attempt{
-			Number: a.Number, Session: a.SessionID, Alias: row.Alias, StartedAt: a.StartedAt, EndedAt: a.EndedAt, Outcome: outcomeOf(a), Message: a.Message,
+			Number: a.Number, Session: a.SessionID, Alias: row.Alias, StartedAt: a.StartedAt, EndedAt: a.EndedAt, Outcome: OutcomeOf(a), Message: a.Message,
 			Sources: Sources{Guide: a.GuideRevision, Proposal: a.ProposalRevision, Design: a.DesignRevision},
 		}
-		err = cmp.Or(err, decode(a.Checkpoint, &attempt.Checkpoint), decode(a.Change, &attempt.Change), decode(a.Review, &attempt.Review))
+		err = cmp.Or(err, Decode(a.Checkpoint, &attempt.Checkpoint), Decode(a.Change, &attempt.Change), Decode(a.Review, &attempt.Review))
 	}
 	return attempts, err
 }
 
-// annotation is what is added to a task's latest attempt, while it runs or afterwards.
-type annotation struct {
+// Annotation is what is added to a task's latest attempt, while it runs or afterwards.
+type Annotation struct {
 	Checkpoint *Checkpoint
 	Review     *Review
 	Landed     *Landed
 }
 
-func annotate(ctx context.Context, tx *store.Tx, task Summary, a annotation) error {
+// Annotate adds to a task's latest attempt.
+func Annotate(ctx context.Context, tx *store.Tx, task Summary, a Annotation) error {
 	params := query.AttemptAnnotateParams{
 		WorkspaceID: tx.Actor.Workspace.ID, TaskID: int64(task.ID), Number: task.Attempt, Checkpoint: encode(a.Checkpoint), Review: encode(a.Review),
 	}
@@ -93,19 +94,21 @@ func encode[T any](value *T) []byte {
 	return encoded
 }
 
-func decode[T any](stored []byte, target **T) error {
+// Decode reads a column of JSON into target, and leaves that as it is if the column is null.
+func Decode[T any](stored []byte, target **T) error {
 	if stored == nil {
 		return nil
 	}
 	return json.Unmarshal(stored, target)
 }
 
-func outcomeOf(attempt query.Attempt) Outcome {
+// OutcomeOf returns how an attempt ended, or "" while it runs.
+func OutcomeOf(attempt query.Attempt) Outcome {
 	return Outcome(domain.ValueOr(attempt.Outcome, ""))
 }
 
-// ownAttempt returns the latest attempt at a task by the actor's session, or the zero value if there is none.
-func ownAttempt(ctx context.Context, tx *store.Tx, id domain.TaskID) (query.Attempt, error) {
+// OwnAttempt returns the latest attempt at a task by the actor's session, or the zero value if there is none.
+func OwnAttempt(ctx context.Context, tx *store.Tx, id domain.TaskID) (query.Attempt, error) {
 	if tx.Actor.Session == nil {
 		return query.Attempt{}, nil
 	}
@@ -116,23 +119,23 @@ func ownAttempt(ctx context.Context, tx *store.Tx, id domain.TaskID) (query.Atte
 	return attempt, err
 }
 
-// checkOwner refuses an act unless the actor's session holds the task, in the attempt that it names, if it names one.
-func checkOwner(ctx context.Context, tx *store.Tx, task Summary, action Action, attempt *int32) error {
+// CheckOwner refuses an act unless the actor's session holds the task, in the attempt that it names, if it names one.
+func CheckOwner(ctx context.Context, tx *store.Tx, task Summary, action Action, attempt *int32) error {
 	switch {
 	case task.IsHeldBy(tx.Actor), task.IsOwnedBy(tx.Actor) && task.Status.Allows(action):
-		return checkAttempt(task, attempt)
+		return CheckAttempt(task, attempt)
 	case task.IsOwnedBy(tx.Actor):
-		return checkTransition(task, action)
+		return CheckTransition(task, action)
 	}
-	own, err := ownAttempt(ctx, tx, task.ID)
+	own, err := OwnAttempt(ctx, tx, task.ID)
 	if err != nil {
 		return err
 	}
-	return notTheOwner(task, action, outcomeOf(own))
+	return notTheOwner(task, action, OutcomeOf(own))
 }
 
-// checkAttempt fences off a request that was meant for an earlier attempt.
-func checkAttempt(task Summary, attempt *int32) error {
+// CheckAttempt fences off a request that was meant for an earlier attempt.
+func CheckAttempt(task Summary, attempt *int32) error {
 	if attempt != nil && *attempt != task.Attempt {
 		return domain.Errorf(domain.ClaimLost, "this was meant for attempt %d at %s, which is now on attempt %d", *attempt, task.ID, task.Attempt).
 			Next("sinaris task show %s", task.ID)
@@ -153,14 +156,27 @@ func notTheOwner(task Summary, action Action, own Outcome) error {
 			Next("stop work on it, leave what you learned with `sinaris task note %s`, and claim another", task.ID)
 	case task.Owner != nil && task.Status != InReview:
 		return domain.Errorf(domain.NotOwner, "only its owner, %s, may %s %s", *task.OwnerAlias, action, task.ID).
-			Next("if it is stuck, %s", howToForce(task.ID)).With(domain.Details{Owner: task.Owner.String()})
+			Next("if it is stuck, %s", HowToForce(task.ID)).With(domain.Details{Owner: task.Owner.String()})
 	case task.Status.Allows(Claim) && action != Release:
 		return domain.Errorf(domain.NotOwner, "only its owner may %s %s, and no one has claimed it", action, task.ID).
 			Next("sinaris task claim %s", task.ID)
 	}
-	return checkTransition(task, action)
+	return CheckTransition(task, action)
 }
 
-func howToForce(id domain.TaskID) string {
-	return fmt.Sprintf("a maintainer can free it in the Hub or with `sinaris task release %s --force`", id)
+// StartAttempt gives a session a task in a new attempt, and records the fact. The caller holds both rows.
+// A task that comes back to its session keeps its flag, and is kept for it for one lease.
+func StartAttempt(ctx context.Context, tx *store.Tx, id domain.TaskID, session uuid.UUID, comesBack bool, fact feed.Fact) error {
+	err := tx.TaskStartAttempt(ctx, query.TaskStartAttemptParams{
+		WorkspaceID: tx.Actor.Workspace.ID, ID: int64(id), SessionID: session, ComesBack: comesBack, Now: tx.Now,
+	})
+	if err != nil {
+		return err
+	}
+	return feed.Record(ctx, tx, fact)
+}
+
+// EndAttempt ends a task's running attempt with no report, so that another session can start one.
+func EndAttempt(ctx context.Context, tx *store.Tx, id domain.TaskID, outcome Outcome) error {
+	return tx.AttemptEnd(ctx, query.AttemptEndParams{WorkspaceID: tx.Actor.Workspace.ID, TaskID: int64(id), Outcome: string(outcome), Now: tx.Now})
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
-	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/proof"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task/paths"
@@ -94,7 +93,8 @@ func (w Work) String() string {
 	return strings.Join(parts, "; ")
 }
 
-func (w Work) check() error {
+// Check refuses a report that is over the limits, or whose commit is malformed.
+func (w Work) Check() error {
 	problems := []error{
 		domain.CheckText("branch", w.Branch, domain.MaxTitleLength), proof.CheckCommit(w.Commit),
 		domain.CheckCount("files", len(w.Files), domain.MaxChangedFiles),
@@ -105,9 +105,9 @@ func (w Work) check() error {
 	return cmp.Or(problems...)
 }
 
-// keep stores the diff and notes the files, and returns the rest for the attempt's end.
-func (r ChangeReport) keep(ctx context.Context, tx *store.Tx, task Task) (*Change, error) {
-	if err := cmp.Or(r.check(), domain.CheckText("content", r.Content, domain.MaxLineLength)); err != nil {
+// store stores the diff and notes the files, and returns the rest for the attempt's end.
+func (r ChangeReport) store(ctx context.Context, tx *store.Tx, task Task) (*Change, error) {
+	if err := cmp.Or(r.Check(), domain.CheckText("content", r.Content, domain.MaxLineLength)); err != nil {
 		return nil, err
 	}
 	diff := domain.Storable(r.Diff)
@@ -132,7 +132,7 @@ func (s *Service) ShowChange(ctx context.Context, actor domain.Actor, reference 
 		return ChangeResult{}, err
 	}
 	tx := s.store.Direct(actor)
-	task, err := find(ctx, tx, reference)
+	task, err := Find(ctx, tx, reference)
 	if err != nil {
 		return ChangeResult{}, err
 	}
@@ -147,27 +147,8 @@ func (s *Service) ShowChange(ctx context.Context, actor domain.Actor, reference 
 	return result, json.Unmarshal(row.Change, &result.Change)
 }
 
-// Checkpoint saves where the actor's attempt stands, in place of its last checkpoint.
-func (s *Service) Checkpoint(ctx context.Context, actor domain.Actor, reference string, request CheckpointRequest) (Result, error) {
-	err := cmp.Or(
-		actor.Require(domain.Work), request.check(),
-		domain.RequireText("message", request.Message, domain.MaxTextLength), domain.CheckText("next", request.Next, domain.MaxTextLength),
-	)
-	if err != nil {
-		return Result{}, err
-	}
-	request.Message, request.Next = domain.Prose(request.Message), domain.Prose(request.Next)
-	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
-		task, err := lock(ctx, tx, reference)
-		if err != nil {
-			return Result{}, err
-		}
-		if err := checkOwner(ctx, tx, task.Summary, "checkpoint", nil); err != nil {
-			return Result{}, err
-		}
-		if err := annotate(ctx, tx, task.Summary, annotation{Checkpoint: &Checkpoint{request, tx.Now}}); err != nil {
-			return Result{}, err
-		}
-		return Result{task}, feed.Record(ctx, tx, feed.Fact{Type: "task.checkpointed", Task: task.ID, Summary: "saved a checkpoint of"})
-	})
+// Landed is where a task's work has gone.
+type Landed struct {
+	Branch string `json:"branch"`
+	Commit string `json:"commit"`
 }

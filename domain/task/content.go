@@ -2,9 +2,9 @@ package task
 
 import (
 	"cmp"
-	"encoding/json"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -19,8 +19,8 @@ const (
 	LastPriority    = 4
 )
 
-// content is what a task says, apart from its status and its edges.
-type content struct {
+// Content is what a task says, apart from its status and its edges.
+type Content struct {
 	Title    string      `json:"title"`
 	Body     string      `json:"body"`
 	Priority int32       `json:"priority"`
@@ -29,20 +29,21 @@ type content struct {
 	Labels   []string    `json:"labels"`
 }
 
-func contentOf(task Task) content {
-	return content{
+// ContentOf returns what a task says.
+func ContentOf(task Task) Content {
+	return Content{
 		Title: task.Title, Body: task.Body, Priority: task.Priority,
 		Criteria: task.Criteria, Paths: task.Paths, Labels: task.Labels,
 	}
 }
 
-// tidied returns the content as it is stored: trimmed, with no repeats and no nil lists.
-func (c content) tidied() content {
+// Tidied returns the content as it is stored: trimmed, with no repeats and no nil lists.
+func (c Content) Tidied() Content {
 	c.Title = domain.OneLine(c.Title)
 	c.Body = domain.Prose(c.Body)
-	c.Paths = distinct(domain.Map(c.Paths, strings.TrimSpace))
-	c.Labels = distinct(domain.Map(c.Labels, domain.OneLine))
-	c.Criteria = distinct(domain.Map(c.Criteria, func(criterion Criterion) Criterion {
+	c.Paths = domain.Distinct(domain.Map(c.Paths, strings.TrimSpace))
+	c.Labels = domain.Distinct(domain.Map(c.Labels, domain.OneLine))
+	c.Criteria = domain.Distinct(domain.Map(c.Criteria, func(criterion Criterion) Criterion {
 		return Criterion{Text: domain.Prose(criterion.Text), Check: domain.Prose(criterion.Check)}
 	}))
 	return c
@@ -50,10 +51,10 @@ func (c content) tidied() content {
 
 // check refuses content that breaks a rule. A body equal to storedBody passes at any length,
 // because an import may have brought more than a person may type.
-func (c content) check(storedBody string) error {
+func (c Content) check(storedBody string) error {
 	problems := []error{
 		domain.RequireText("title", c.Title, domain.MaxTitleLength),
-		checkPriority(c.Priority),
+		CheckPriority(c.Priority),
 		domain.CheckCount("criteria", len(c.Criteria), domain.MaxListLength),
 		domain.CheckCount("paths", len(c.Paths), domain.MaxListLength),
 		domain.CheckCount("labels", len(c.Labels), domain.MaxListLength),
@@ -75,7 +76,8 @@ func (c content) check(storedBody string) error {
 	return cmp.Or(problems...)
 }
 
-func checkPriority(priority int32) error {
+// CheckPriority refuses a priority that is out of range.
+func CheckPriority(priority int32) error {
 	if priority < FirstPriority || priority > LastPriority {
 		return domain.Errorf(domain.Invalid, "there is no priority %d", priority).
 			Next("use 0, which is claimed first, to 4").With(domain.Details{Field: "priority"})
@@ -95,8 +97,8 @@ func CheckPath(glob string) error {
 	return nil
 }
 
-// changedFrom names the fields that differ from before.
-func (c content) changedFrom(before content) []string {
+// ChangedFrom names the fields that differ from before.
+func (c Content) ChangedFrom(before Content) []string {
 	var fields []string
 	note := func(field string, same bool) {
 		if !same {
@@ -112,34 +114,38 @@ func (c content) changedFrom(before content) []string {
 	return fields
 }
 
-func (c content) criteriaJSON() []byte {
-	encoded, _ := json.Marshal(c.Criteria) //nolint:errchkjson // Strings always encode.
-	return encoded
-}
-
-// distinct returns the first of each item, in order. The result is never nil.
-func distinct[T comparable](items []T) []T {
-	kept := make([]T, 0, len(items))
-	seen := make(map[T]bool, len(items))
-	for _, item := range items {
-		if !seen[item] {
-			seen[item] = true
-			kept = append(kept, item)
-		}
+// ParsePriority reads a priority written as 1 or P1.
+func ParsePriority(text string) (int32, error) {
+	priority, err := strconv.ParseInt(strings.TrimPrefix(strings.ToUpper(text), "P"), 10, 32)
+	if err != nil {
+		return 0, domain.Errorf(domain.Invalid, "%q is not a priority", text).
+			Next("use 0, which is claimed first, to 4").With(domain.Details{Field: "priority"})
 	}
-	return kept
+	return int32(priority), CheckPriority(int32(priority))
 }
 
-// without returns the items that are not among unwanted.
-func without[T comparable](items, unwanted []T) []T {
-	isUnwanted := setOf(unwanted)
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return isUnwanted[item] })
-}
-
-func setOf[T comparable](items []T) map[T]bool {
-	set := make(map[T]bool, len(items))
-	for _, item := range items {
-		set[item] = true
+// WithChanges returns the content with the changes between previous and next made in it. What those two share keeps its value here.
+func (c Content) WithChanges(previous, next Content) Content {
+	if next.Title != previous.Title {
+		c.Title = next.Title
 	}
-	return set
+	if next.Body != previous.Body {
+		c.Body = next.Body
+	}
+	if next.Priority != previous.Priority {
+		c.Priority = next.Priority
+	}
+	if !slices.Equal(next.Criteria, previous.Criteria) {
+		c.Criteria = next.Criteria
+	}
+	if !slices.Equal(next.Paths, previous.Paths) {
+		c.Paths = next.Paths
+	}
+	c.Labels = CarryOver(c.Labels, previous.Labels, next.Labels)
+	return c
+}
+
+// CarryOver makes the additions and removals between previous and next in another list.
+func CarryOver[T comparable](items, previous, next []T) []T {
+	return domain.Distinct(append(domain.Without(items, domain.Without(previous, next)), domain.Without(next, previous)...))
 }

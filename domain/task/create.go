@@ -3,15 +3,10 @@ package task
 import (
 	"context"
 
-	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
-	"github.com/sinaris/sinaris/domain/billing"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 )
-
-// counterName is the workspace's counter of task numbers.
-const counterName = "task"
 
 // CreateRequest asks for a new, open task.
 type CreateRequest struct {
@@ -42,20 +37,17 @@ func Add(ctx context.Context, tx *store.Tx, request CreateRequest) (Result, erro
 	if err != nil {
 		return Result{}, err
 	}
-	id, err := insert(ctx, tx, request.content())
+	id, err := InsertUnplanned(ctx, tx, Draft{Content: request.content()})
 	if err != nil {
 		return Result{}, err
 	}
-	if err := allowUnplanned(ctx, tx); err != nil {
-		return Result{}, err
-	}
-	facts := []feed.Fact{{Type: "task.created", Task: id, Summary: "created"}}
+	facts := []feed.Fact{{Type: feed.TaskCreated, Task: id, Summary: "created"}}
 	if !links.isEmpty() {
 		moved, err := linkNew(ctx, tx, id, links)
 		if err != nil {
 			return Result{}, err
 		}
-		facts = append(facts, moved.apartFrom(id).facts()...)
+		facts = append(facts, moved.ApartFrom(id).Facts()...)
 	}
 	if err := feed.Record(ctx, tx, facts...); err != nil {
 		return Result{}, err
@@ -63,33 +55,20 @@ func Add(ctx context.Context, tx *store.Tx, request CreateRequest) (Result, erro
 	return resultOf(ctx, tx, id)
 }
 
-func (r CreateRequest) content() content {
-	return content{
+func (r CreateRequest) content() Content {
+	return Content{
 		Title: r.Title, Body: r.Body, Priority: domain.ValueOr(r.Priority, DefaultPriority),
 		Criteria: r.Criteria, Paths: r.Paths, Labels: r.Labels,
-	}.tidied()
+	}.Tidied()
 }
 
 // links resolves the request's edges, and takes the graph lock if there are any.
-func (r CreateRequest) links(ctx context.Context, tx *store.Tx) (l links, err error) {
-	if l.parent, err = resolveOptional(ctx, tx, r.Parent); err != nil {
-		return links{}, err
+func (r CreateRequest) links(ctx context.Context, tx *store.Tx) (l Links, err error) {
+	if l.Parent, err = ResolveOptional(ctx, tx, r.Parent); err != nil {
+		return Links{}, err
 	}
-	if l.dependsOn, err = resolveExisting(ctx, tx, r.DependsOn...); err != nil || l.isEmpty() {
-		return links{}, err
+	if l.DependsOn, err = ResolveExisting(ctx, tx, r.DependsOn...); err != nil || l.isEmpty() {
+		return Links{}, err
 	}
 	return l, tx.LockGraph(ctx, tx.Actor.Workspace.ID)
-}
-
-func insert(ctx context.Context, tx *store.Tx, c content) (domain.TaskID, error) {
-	billing.Check(tx, billing.UnfinishedTasks)
-	number, err := tx.CounterAdvance(ctx, tx.Actor.Workspace.ID, counterName, 1)
-	if err != nil {
-		return 0, err
-	}
-	return domain.TaskID(number), tx.TaskCreate(ctx, query.TaskCreateParams{
-		WorkspaceID: tx.Actor.Workspace.ID, ID: number,
-		AuthorID: tx.Actor.UserID, AuthorSessionID: tx.Actor.SessionID(), Now: tx.Now,
-		Title: c.Title, Body: c.Body, Priority: c.Priority, Criteria: c.criteriaJSON(), Paths: c.Paths, Labels: c.Labels,
-	})
 }

@@ -11,7 +11,9 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	. "github.com/sinaris/sinaris/domain/domaintest"
+	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/listing"
 )
 
 func TestTasksCreatedAtOnceGetEveryNumberOnce(t *testing.T) {
@@ -29,7 +31,7 @@ func TestTasksCreatedAtOnceGetEveryNumberOnce(t *testing.T) {
 	})
 
 	require.NoError(t, errors.Join(errs...))
-	tasks := w.AllTasks(task.ListRequest{})
+	tasks := w.AllTasks(listing.ListRequest{})
 	require.Len(t, tasks, 33)
 	assert.Equal(t, "T-33", tasks[32].ID.String())
 }
@@ -37,7 +39,7 @@ func TestTasksCreatedAtOnceGetEveryNumberOnce(t *testing.T) {
 func TestSixteenNotesWrittenAtOnceAreAllKeptWithNoGap(t *testing.T) {
 	t.Parallel()
 	w := New(t)
-	id, sessions := w.Task(), agents(w, 16)
+	id, sessions := w.Task(), w.Agents(16)
 
 	errs := AtOnce(16, func(i int) error {
 		_, err := w.Tasks.Note(t.Context(), sessions[i], id, task.NoteRequest{Body: fmt.Sprintf("agent-%d", i)})
@@ -90,7 +92,7 @@ func TestAnEditChangesOnlyWhatItNames(t *testing.T) {
 	same, err := w.Tasks.Update(t.Context(), w.Person, id, task.UpdateRequest{Title: new("Two lines"), Parent: new("")})
 	require.NoError(t, err)
 	assert.Equal(t, edited, same)
-	assert.Len(t, w.Events("task.updated"), 1)
+	assert.Len(t, w.Events(feed.TaskUpdated), 1)
 }
 
 func TestBadContentIsRefusedWithItsCauseAndNothingIsStored(t *testing.T) {
@@ -112,33 +114,5 @@ func TestBadContentIsRefusedWithItsCauseAndNothingIsStored(t *testing.T) {
 		_, err := w.Tasks.Create(t.Context(), w.Person, test.request)
 		assert.Contains(t, Refused(t, test.code, err).Message, cause)
 	}
-	assert.Empty(t, w.AllTasks(task.ListRequest{}))
-}
-
-func TestSearchIsLiteralAndIgnoresCase(t *testing.T) {
-	t.Parallel()
-	w := New(t)
-	percent := w.Create(task.CreateRequest{Title: "100% of_it"})
-	accent := w.Create(task.CreateRequest{Title: "other", Body: "At the CAFÉ, 100 ofxit"})
-
-	for search, want := range map[string][]string{
-		"0% OF_": {percent}, "café": {accent}, "t-2": {accent}, "100": {percent, accent}, "'; --": {},
-	} {
-		assert.Equal(t, want, idsOf(w.AllTasks(task.ListRequest{Filter: task.Filter{Search: search}})), search)
-	}
-}
-
-func TestBoardColumnsAreBoundedAndCounted(t *testing.T) {
-	t.Parallel()
-	w := New(t)
-	importRecords(t, w, chain(task.ColumnSize+11)...)
-
-	for expand, shown := range map[task.Lane]int{"": task.ColumnSize, task.BlockedLane: task.ColumnSize + 10} {
-		board, err := w.Tasks.Board(t.Context(), w.Person, task.BoardRequest{Expand: expand})
-		require.NoError(t, err)
-		blocked, ready := board.Columns[0], board.Columns[1]
-		assert.EqualValues(t, task.ColumnSize+10, blocked.Count)
-		assert.Len(t, blocked.Cards, shown)
-		assert.EqualValues(t, 1, ready.Count)
-	}
+	assert.Empty(t, w.AllTasks(listing.ListRequest{}))
 }

@@ -33,7 +33,7 @@ func (s *Service) Acknowledge(ctx context.Context, actor domain.Actor, reference
 		return AcknowledgeResult{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (AcknowledgeResult, error) {
-		task, err := lock(ctx, tx, reference)
+		task, err := Lock(ctx, tx, reference)
 		if err != nil || !task.Flagged {
 			return AcknowledgeResult{Task: task}, err
 		}
@@ -41,20 +41,20 @@ func (s *Service) Acknowledge(ctx context.Context, actor domain.Actor, reference
 			return AcknowledgeResult{}, err
 		}
 		if request.Revision != nil && *request.Revision != task.Revision {
-			return AcknowledgeResult{}, checkUnflagged(ctx, tx, task)
+			return AcknowledgeResult{}, CheckUnflagged(ctx, tx, task)
 		}
-		diff, err := changeOf(ctx, tx, task)
+		diff, err := DesignChangeOf(ctx, tx, task)
 		if err != nil {
 			return AcknowledgeResult{}, err
 		}
-		if err := tx.TaskAcknowledge(ctx, actor.Workspace.ID, int64(task.ID)); err != nil {
+		if err := SetKnownText(ctx, tx, task.ID, nil); err != nil {
 			return AcknowledgeResult{}, err
 		}
 		if err := tx.AttemptCatchUp(ctx, actor.Workspace.ID, int64(task.ID)); err != nil {
 			return AcknowledgeResult{}, err
 		}
 		task.Flagged = false
-		acknowledged := feed.Fact{Type: "task.acknowledged", Task: task.ID, Summary: "acknowledged the change to", Data: flagData{diff}}
+		acknowledged := feed.Fact{Type: feed.TaskAcknowledged, Task: task.ID, Summary: "acknowledged the change to", Data: flagData{diff}}
 		acknowledged.IsAudited = task.Status == Done
 		return AcknowledgeResult{Task: task, Diff: diff}, feed.Record(ctx, tx, acknowledged)
 	})
@@ -67,12 +67,12 @@ func mayAcknowledge(ctx context.Context, tx *store.Tx, task Summary) error {
 	case task.IsOwnedBy(tx.Actor):
 		return nil
 	}
-	return checkOwner(ctx, tx, task, "acknowledge the change to", nil)
+	return CheckOwner(ctx, tx, task, "acknowledge the change to", nil)
 }
 
-// checkUnflagged refuses to go on with a task whose owner has not seen what it now says.
-func checkUnflagged(ctx context.Context, tx *store.Tx, task Task) error {
-	diff, err := changeOf(ctx, tx, task)
+// CheckUnflagged refuses to go on with a task whose owner has not seen what it now says.
+func CheckUnflagged(ctx context.Context, tx *store.Tx, task Task) error {
+	diff, err := DesignChangeOf(ctx, tx, task)
 	if err != nil || !task.Flagged {
 		return err
 	}
@@ -81,21 +81,21 @@ func checkUnflagged(ctx context.Context, tx *store.Tx, task Task) error {
 		With(domain.Details{Revision: task.Revision, Diff: diff})
 }
 
-// changeOf returns the difference that a task is flagged with, or "".
-func changeOf(ctx context.Context, tx *store.Tx, task Task) (string, error) {
+// DesignChangeOf returns the difference that a task is flagged with, or "".
+func DesignChangeOf(ctx context.Context, tx *store.Tx, task Task) (string, error) {
 	if !task.Flagged {
 		return "", nil
 	}
 	known, err := tx.TaskGetKnownText(ctx, tx.Actor.Workspace.ID, int64(task.ID))
-	return diffOf(known, contentOf(task).text(task.Status, !task.Dropped)), err
+	return designDiff(known, ContentOf(task).Text(task.Status, !task.Dropped)), err
 }
 
-func diffOf(known, present string) string {
+func designDiff(known, present string) string {
 	return udiff.Unified("as claimed", "as designed now", known, present)
 }
 
-// text writes out the part of a task that its owner works from. A change to it raises a flag.
-func (c content) text(status Status, isDesigned bool) string {
+// Text writes out the part of a task that its owner works from. A change to it raises a flag.
+func (c Content) Text(status Status, isDesigned bool) string {
 	lines := []string{"Title: " + c.Title}
 	if c.Body != "" {
 		lines = append(lines, c.Body)
@@ -115,6 +115,12 @@ func (c content) text(status Status, isDesigned bool) string {
 	return fmt.Sprintln(strings.Join(lines, "\n"))
 }
 
-func howToBringBack(task Summary) string {
-	return fmt.Sprintf("if it is still wanted, put %s back into the design of %s, and save that", task.Key, task.Phase)
+// SetKnownText flags a task, by keeping the text that its owner worked from. Nil clears the flag.
+func SetKnownText(ctx context.Context, tx *store.Tx, id domain.TaskID, text *string) error {
+	return tx.TaskSetKnownText(ctx, text, tx.Actor.Workspace.ID, int64(id))
+}
+
+// FlagFact is the event of a task that is flagged, because its text has changed from known to present.
+func FlagFact(id domain.TaskID, known, present string) feed.Fact {
+	return feed.Fact{Type: feed.TaskFlagged, Task: id, Summary: "flagged a change of design on", Data: flagData{Diff: designDiff(known, present)}}
 }

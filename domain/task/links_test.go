@@ -10,13 +10,10 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/diagnosis"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
+	"github.com/sinaris/sinaris/domain/task/listing"
 )
-
-func addDependency(t *testing.T, w *World, id, blocker string) error {
-	t.Helper()
-	_, err := w.Tasks.Update(t.Context(), w.Person, id, task.UpdateRequest{Add: task.Items{DependsOn: []string{blocker}}})
-	return err
-}
 
 func setParent(t *testing.T, w *World, id, parent string) error {
 	t.Helper()
@@ -34,11 +31,11 @@ func TestACycleIsRefusedWithItsPath(t *testing.T) {
 	_, created := w.Tasks.Create(t.Context(), w.Person, task.CreateRequest{Title: "t", Parent: parent, DependsOn: []string{parent}})
 
 	for path, err := range map[string]error{
-		"T-1 → T-1":                   addDependency(t, w, parent, parent),
-		"T-2 → T-1 → T-2":             addDependency(t, w, child, parent),
-		"T-1 → T-2 → T-1":             addDependency(t, w, parent, child),
-		"T-1 → T-4 → T-3 → T-1":       addDependency(t, w, parent, third),
-		"T-2 → T-4 → T-3 → T-1 → T-2": addDependency(t, w, child, third),
+		"T-1 → T-1":                   w.AddDependency(parent, parent),
+		"T-2 → T-1 → T-2":             w.AddDependency(child, parent),
+		"T-1 → T-2 → T-1":             w.AddDependency(parent, child),
+		"T-1 → T-4 → T-3 → T-1":       w.AddDependency(parent, third),
+		"T-2 → T-4 → T-3 → T-1 → T-2": w.AddDependency(child, third),
 		"T-1 → T-3 → T-1":             setParent(t, w, second, parent),
 		"T-5 → T-1 → T-5":             created,
 	} {
@@ -47,7 +44,7 @@ func TestACycleIsRefusedWithItsPath(t *testing.T) {
 		assert.Contains(t, refusal.Message, path)
 	}
 	Refused(t, domain.DependencyCycle, setParent(t, w, parent, child))
-	assert.Equal(t, []string{child}, idsOf(w.AllTasks(task.ListRequest{Ready: true})))
+	assert.Equal(t, []string{child}, IDsOf(w.AllTasks(listing.ListRequest{Ready: true})))
 }
 
 func TestABlockerThatIsAlreadyDoneBlocksNothing(t *testing.T) {
@@ -56,7 +53,7 @@ func TestABlockerThatIsAlreadyDoneBlocksNothing(t *testing.T) {
 	done, id := w.Task(), w.Task()
 	w.Finish(done)
 
-	require.NoError(t, addDependency(t, w, id, done))
+	require.NoError(t, w.AddDependency(id, done))
 
 	assert.True(t, w.Show(id).Task.Ready)
 	assert.True(t, w.Show(w.Task(done)).Task.Ready)
@@ -67,7 +64,7 @@ func TestOfTwoEdgesThatOnlyTogetherMakeACycleOneIsRefused(t *testing.T) {
 	w := New(t)
 	for range 20 {
 		pair := []string{w.Task(), w.Task()}
-		errs := AtOnce(2, func(i int) error { return addDependency(t, w, pair[i], pair[1-i]) })
+		errs := AtOnce(2, func(i int) error { return w.AddDependency(pair[i], pair[1-i]) })
 		assert.Equal(t, map[domain.Code]int{"": 1, domain.DependencyCycle: 1}, Tally(errs))
 	}
 }
@@ -82,9 +79,9 @@ func TestAnEdgeAddedWhileItsBlockerCompletesLeavesTheDependantReady(t *testing.T
 
 		errs := AtOnce(2, func(i int) error {
 			if i == 0 {
-				return addDependency(t, w, dependant, blocker)
+				return w.AddDependency(dependant, blocker)
 			}
-			_, err := w.Tasks.Complete(t.Context(), session, blocker, report)
+			_, err := w.Lifecycle.Complete(t.Context(), session, blocker, Reported)
 			return err
 		})
 
@@ -118,7 +115,7 @@ func TestWhyGivesEveryReasonDownToTheRootBlockers(t *testing.T) {
 	id := w.Create(task.CreateRequest{Title: "t", Parent: parent, DependsOn: []string{held, done}})
 	w.Child(id) // T-7
 
-	why, err := w.Tasks.Why(t.Context(), w.Person, id)
+	why, err := w.Lifecycle.Why(t.Context(), w.Person, id)
 
 	require.NoError(t, err)
 	assert.Equal(t, []string{
@@ -126,19 +123,19 @@ func TestWhyGivesEveryReasonDownToTheRootBlockers(t *testing.T) {
 		"ancestor_dependency: T-6 is part of T-5, which waits for T-4, which is blocked",
 		"unfinished_child: T-6 waits for its child T-7, which is blocked",
 		"dependency: T-4 waits for T-1, which is ready to claim",
-	}, domain.Map(why.Reasons, func(reason task.Reason) string { return reason.Code + ": " + reason.Message }))
+	}, domain.Map(why.Reasons, func(reason diagnosis.Reason) string { return reason.Code + ": " + reason.Message }))
 	assert.Equal(t, "sinaris task claim T-1", why.Reasons[3].Hint)
 
-	_, err = w.Tasks.Claim(t.Context(), w.Person, task.ClaimRequest{Task: id})
+	_, err = w.Lifecycle.Claim(t.Context(), w.Person, lifecycle.ClaimRequest{Task: id})
 	assert.Equal(t, why.Reasons[0].Message, Refused(t, domain.NotReady, err).Message)
 }
 
 func TestWhyOfAVeryLongChainIsBoundedAndStillNamesTheRoot(t *testing.T) {
 	t.Parallel()
 	w := New(t)
-	importRecords(t, w, chain(400)...)
+	w.Import(Chain(400)...)
 
-	why, err := w.Tasks.Why(t.Context(), w.Person, "T-400")
+	why, err := w.Lifecycle.Why(t.Context(), w.Person, "T-400")
 
 	require.NoError(t, err)
 	assert.Equal(t, 399, len(why.Reasons)+why.Omitted)

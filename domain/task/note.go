@@ -6,11 +6,12 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/channel"
 	"github.com/sinaris/sinaris/domain/dispatch"
+	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
-// noteType is the type of a note, as an entry on its task's channel.
-const noteType = "task.note"
+// NoteType is the type of a note, as an entry on its task's channel.
+const NoteType = "task.note"
 
 // NoteRequest leaves a note on a task.
 type NoteRequest struct {
@@ -32,12 +33,12 @@ func (s *Service) Note(ctx context.Context, actor domain.Actor, reference string
 		return NoteResult{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (NoteResult, error) {
-		task, err := find(ctx, tx, reference)
+		task, err := Find(ctx, tx, reference)
 		if err != nil {
 			return NoteResult{}, err
 		}
-		note := channel.AppendRequest{Type: noteType, Body: request.Body}
-		noted, err := channel.Note(ctx, tx, task.ID.String(), note, "task.noted", "left a note on")
+		note := channel.AppendRequest{Type: NoteType, Body: request.Body}
+		noted, err := channel.Note(ctx, tx, task.ID.String(), note, feed.TaskNoted, "left a note on")
 		if err != nil {
 			return NoteResult{}, err
 		}
@@ -51,13 +52,13 @@ func (s *Service) Notes(ctx context.Context, actor domain.Actor, reference strin
 		return domain.List[channel.Entry]{}, err
 	}
 	tx := s.store.Direct(actor)
-	task, err := find(ctx, tx, reference)
+	task, err := Find(ctx, tx, reference)
 	if err != nil {
 		return domain.List[channel.Entry]{}, err
 	}
-	return channel.Newest(ctx, tx, subjectOf(task.ID), page)
+	return channel.Newest(ctx, tx, channelOf(task.ID), page)
 }
 
-func subjectOf(id domain.TaskID) channel.Subject {
+func channelOf(id domain.TaskID) channel.Subject {
 	return channel.Own(id.String())
 }

@@ -35,15 +35,15 @@ func takePhaseTurn(ctx context.Context, tx *store.Tx, id domain.TaskID) (phaseTu
 	return phaseTurn{decides: domain.PhaseID(phase), later: later}, err
 }
 
-// phaseFacts tells of a phase that has ended, or that has work again.
-func phaseFacts(phase domain.PhaseID, wasHeld, isHeld bool) []feed.Fact {
+// PhaseFacts tells of a phase that has ended, or that has work again.
+func PhaseFacts(phase domain.PhaseID, wasHeld, isHeld bool) []feed.Fact {
 	switch {
 	case phase == 0 || wasHeld == isHeld:
 		return nil
 	case isHeld:
-		return []feed.Fact{{Type: "phase.resumed", Subject: phase.String(), Summary: "resumed"}}
+		return []feed.Fact{{Type: feed.PhaseResumed, Subject: phase.String(), Summary: "resumed"}}
 	default:
-		return []feed.Fact{{Type: "phase.ended", Subject: phase.String(), Summary: "ended"}}
+		return []feed.Fact{{Type: feed.PhaseEnded, Subject: phase.String(), Summary: "ended"}}
 	}
 }
 
@@ -52,21 +52,23 @@ func startOf(phase domain.PhaseID) domain.TaskID {
 	return domain.TaskID(-phase)
 }
 
-func isPhaseStart(node domain.TaskID) bool {
+// IsPhaseStart reports whether a node of the graph stands for a phase's start, and not for a task.
+func IsPhaseStart(node domain.TaskID) bool {
 	return node < 0
 }
 
-func nodeName(node domain.TaskID) string {
-	if isPhaseStart(node) {
+// NodeName names a node of the graph, which is a task or a phase's start.
+func NodeName(node domain.TaskID) string {
+	if IsPhaseStart(node) {
 		return "the start of " + domain.PhaseID(-node).String()
 	}
 	return node.String()
 }
 
-// phaseEdges writes the order of phases as dependencies: a task waits for its phase's start,
+// PhaseEdges writes the order of phases as dependencies: a task waits for its phase's start,
 // which waits for the previous phase's start and tasks.
-func phaseEdges(ctx context.Context, tx *store.Tx, tasks []Summary) (edges []graph.Edge, err error) {
-	phases := phasesOf(tasks)
+func PhaseEdges(ctx context.Context, tx *store.Tx, tasks []Summary) (edges []graph.Edge, err error) {
+	phases := PhasesOf(tasks)
 	if len(phases) == 0 {
 		return nil, nil
 	}
@@ -91,19 +93,20 @@ func phaseEdges(ctx context.Context, tx *store.Tx, tasks []Summary) (edges []gra
 	return edges, err
 }
 
-func phasesOf(tasks []Summary) (phases []int64) {
+// PhasesOf returns the phases of some tasks, each once.
+func PhasesOf(tasks []Summary) (phases []int64) {
 	for _, task := range tasks {
 		if task.Phase != nil {
 			phases = append(phases, int64(*task.Phase))
 		}
 	}
-	return distinct(phases)
+	return domain.Distinct(phases)
 }
 
 // OfPhase returns a phase's tasks by id, those that its design has dropped included.
 func OfPhase(ctx context.Context, tx *store.Tx, phase domain.PhaseID) ([]Summary, error) {
 	rows, err := tx.TaskSummariesOfPhase(ctx, tx.Actor.Workspace.ID, int64(phase))
-	return summariesOf(tx, rows), err
+	return SummariesOf(tx, rows), err
 }
 
 // Outside returns the tasks that some tasks depend on, and that are not among them.
@@ -112,6 +115,12 @@ func Outside(ctx context.Context, tx *store.Tx, tasks []Summary) ([]Summary, err
 	for _, task := range tasks {
 		own, blockers = append(own, task.ID), append(blockers, task.DependsOn...)
 	}
-	rows, err := tx.TaskListByIDs(ctx, tx.Actor.Workspace.ID, domain.Numbers(without(distinct(blockers), own)))
-	return summariesOf(tx, rows), err
+	rows, err := tx.TaskListByIDs(ctx, tx.Actor.Workspace.ID, domain.Numbers(domain.Without(domain.Distinct(blockers), own)))
+	return SummariesOf(tx, rows), err
+}
+
+// OfMilestone returns a milestone's tasks in the order of its phases, less those that were cancelled.
+func OfMilestone(ctx context.Context, tx *store.Tx, milestone domain.MilestoneID) ([]Summary, error) {
+	rows, err := tx.TaskListOfMilestone(ctx, tx.Actor.Workspace.ID, int64(milestone))
+	return SummariesOf(tx, rows), err
 }

@@ -11,15 +11,15 @@ import (
 	"github.com/sinaris/sinaris/domain/store"
 )
 
-// movement is the open tasks that a write made ready, or blocked.
-type movement struct {
+// ReadinessChange is the open tasks that a write made ready, or blocked.
+type ReadinessChange struct {
 	ready, blocked []domain.TaskID
 }
 
-// refresh recomputes the stored readiness of some tasks. The caller holds their rows, or the exclusive
+// RefreshReadiness recomputes the stored readiness of some tasks. The caller holds their rows, or the exclusive
 // graph lock, so of several writes that race to unblock a task, exactly one sees it move.
-func refresh(ctx context.Context, tx *store.Tx, ids []int64) (movement, error) {
-	var moved movement
+func RefreshReadiness(ctx context.Context, tx *store.Tx, ids []int64) (ReadinessChange, error) {
+	var moved ReadinessChange
 	if len(ids) == 0 {
 		return moved, nil
 	}
@@ -33,7 +33,7 @@ func refresh(ctx context.Context, tx *store.Tx, ids []int64) (movement, error) {
 	}
 
 	var flipped, stranded []int64
-	for _, id := range slices.Sorted(maps.Keys(setOf(ids))) {
+	for _, id := range slices.Sorted(maps.Keys(domain.SetOf(ids))) {
 		task := holds[id]
 		if task.Stranded != (task.DependencyState == dependencyCancelled) {
 			stranded = append(stranded, id)
@@ -79,17 +79,18 @@ func (h holds) block(task query.TaskListHoldsRow) bool {
 	return task.WaitsForChild || task.LacksDesign
 }
 
-// apartFrom leaves out tasks that had no readiness to move, because they are new.
-func (m movement) apartFrom(ids ...domain.TaskID) movement {
-	return movement{ready: without(m.ready, ids), blocked: without(m.blocked, ids)}
+// ApartFrom leaves out tasks that had no readiness to move, because they are new.
+func (m ReadinessChange) ApartFrom(ids ...domain.TaskID) ReadinessChange {
+	return ReadinessChange{ready: domain.Without(m.ready, ids), blocked: domain.Without(m.blocked, ids)}
 }
 
-func (m movement) facts() (facts []feed.Fact) {
+// Facts returns an event for each task that became ready or blocked.
+func (m ReadinessChange) Facts() (facts []feed.Fact) {
 	for _, id := range m.ready {
-		facts = append(facts, feed.Fact{Type: "task.ready", Task: id, Summary: "unblocked"})
+		facts = append(facts, feed.Fact{Type: feed.TaskReady, Task: id, Summary: "unblocked"})
 	}
 	for _, id := range m.blocked {
-		facts = append(facts, feed.Fact{Type: "task.blocked", Task: id, Summary: "blocked"})
+		facts = append(facts, feed.Fact{Type: feed.TaskBlocked, Task: id, Summary: "blocked"})
 	}
 	return facts
 }

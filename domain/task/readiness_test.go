@@ -13,6 +13,9 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/importing"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
+	"github.com/sinaris/sinaris/domain/task/listing"
 )
 
 // isBlocked is the rule as the manual states it, worked out from nothing but statuses and edges.
@@ -52,24 +55,24 @@ func operate(ctx context.Context, w *World, actor domain.Actor, choose func(n in
 	case 5:
 		_, err = w.Tasks.Update(ctx, actor, id, task.UpdateRequest{Parent: &[]string{"", anyTask(), anyTask()}[choose(3)]})
 	case 6, 7:
-		_, err = w.Tasks.Claim(ctx, actor, task.ClaimRequest{})
+		_, err = w.Lifecycle.Claim(ctx, actor, lifecycle.ClaimRequest{})
 		if err == nil && choose(3) > 0 {
-			_, err = w.Tasks.Complete(ctx, actor, task.Current, report)
+			_, err = w.Lifecycle.Complete(ctx, actor, task.Current, Reported)
 		}
 	case 8:
-		_, err = w.Tasks.Fail(ctx, actor, task.Current, report)
+		_, err = w.Lifecycle.Fail(ctx, actor, task.Current, Reported)
 	case 9:
-		_, err = w.Tasks.Release(ctx, w.Person, id, task.ReleaseRequest{Force: true})
+		_, err = w.Lifecycle.Release(ctx, w.Person, id, lifecycle.ReleaseRequest{Force: true})
 	case 10:
-		_, err = w.Tasks.Cancel(ctx, w.Person, id)
+		_, err = w.Lifecycle.Cancel(ctx, w.Person, id)
 	case 11:
-		_, err = w.Tasks.Defer(ctx, actor, id)
+		_, err = w.Lifecycle.Defer(ctx, actor, id)
 	case 12:
-		_, err = w.Tasks.Reopen(ctx, actor, id)
+		_, err = w.Lifecycle.Reopen(ctx, actor, id)
 	case 13:
 		status := []task.Status{task.Open, task.Done, task.InProgress}[choose(3)]
-		record := task.Record{ExternalID: anyRecord(), Title: "t", Status: status, Parent: anyRecord(), DependsOn: []string{anyRecord()}}
-		_, err = w.Tasks.Import(ctx, actor, task.ImportRequest{Format: "beads", Records: []task.Record{record}})
+		record := importing.Record{ExternalID: anyRecord(), Title: "t", Status: status, Parent: anyRecord(), DependsOn: []string{anyRecord()}}
+		_, err = w.Imports.Import(ctx, actor, importing.ImportRequest{Format: "beads", Records: []importing.Record{record}})
 	}
 	if domain.CodeOf(err) == domain.Internal {
 		return err
@@ -78,7 +81,7 @@ func operate(ctx context.Context, w *World, actor domain.Actor, choose func(n in
 }
 
 func requireAgreement(ctx context.Context, t require.TestingT, w *World, lapsed func(task.Summary) bool) {
-	tasks, ready := w.AllTasks(task.ListRequest{}), []string{}
+	tasks, ready := w.AllTasks(listing.ListRequest{}), []string{}
 	for _, each := range tasks {
 		blocked := isBlocked(tasks, each)
 		isReady := !blocked && (each.Status == task.Open || (each.Owner != nil && lapsed(each)))
@@ -88,22 +91,22 @@ func requireAgreement(ctx context.Context, t require.TestingT, w *World, lapsed 
 			ready = append(ready, each.ID.String())
 		}
 
-		why, err := w.Tasks.Why(ctx, w.Person, each.ID.String())
+		why, err := w.Lifecycle.Why(ctx, w.Person, each.ID.String())
 		require.NoError(t, err)
 		require.Equal(t, isReady, len(why.Reasons) == 0, "why %s: %v", each.ID, why.Reasons)
 	}
-	require.ElementsMatch(t, ready, idsOf(w.AllTasks(task.ListRequest{Ready: true})))
+	require.ElementsMatch(t, ready, IDsOf(w.AllTasks(listing.ListRequest{Ready: true})))
 }
 
 // requireClaimsAgree claims each task in turn with a free session, and gives it back.
 func requireClaimsAgree(ctx context.Context, t require.TestingT, w *World) {
 	probe := w.Agent("probe")
-	for _, each := range w.AllTasks(task.ListRequest{}) {
-		_, err := w.Tasks.Claim(ctx, probe, task.ClaimRequest{Task: each.ID.String()})
+	for _, each := range w.AllTasks(listing.ListRequest{}) {
+		_, err := w.Lifecycle.Claim(ctx, probe, lifecycle.ClaimRequest{Task: each.ID.String()})
 		isUnowned := each.Status == task.InProgress && each.Owner == nil
 		require.Equal(t, each.Ready || isUnowned, err == nil, "claim of %s: %v", each.ID, err)
 		if err == nil {
-			_, err = w.Tasks.Release(ctx, probe, task.Current, task.ReleaseRequest{})
+			_, err = w.Lifecycle.Release(ctx, probe, task.Current, lifecycle.ReleaseRequest{})
 			require.NoError(t, err)
 		}
 	}
@@ -117,7 +120,7 @@ func TestStoredReadinessEqualsARecomputationAfterRandomOperations(t *testing.T) 
 		for range 5 {
 			w.Task()
 		}
-		agents(w, 3)
+		w.Agents(3)
 		silent := map[string]bool{}
 		lapsed := func(each task.Summary) bool { return silent[*each.OwnerAlias] }
 
@@ -125,7 +128,7 @@ func TestStoredReadinessEqualsARecomputationAfterRandomOperations(t *testing.T) 
 		for step, seed := range rapid.SliceOfN(rapid.Uint64(), 30, 50).Draw(rt, "operations") {
 			random := rand.New(rand.NewPCG(seed, uint64(step)))
 			if random.IntN(12) == 0 {
-				w.Advance(pastTheLease)
+				w.Advance(PastTheLease)
 				silent = map[string]bool{"agent-0": true, "agent-1": true, "agent-2": true}
 			}
 			alias := fmt.Sprintf("agent-%d", random.IntN(3))
@@ -145,7 +148,7 @@ func TestStoredReadinessSurvivesRandomOperationsThatRace(t *testing.T) {
 		for range 5 {
 			w.Task()
 		}
-		sessions := agents(w, 8)
+		sessions := w.Agents(8)
 
 		errs := AtOnce(len(sessions), func(i int) error {
 			random := rand.New(rand.NewPCG(round, uint64(i)))

@@ -33,7 +33,7 @@ func resolve(ctx context.Context, tx *store.Tx, reference string) (domain.TaskID
 	case len(matches) == 0:
 		return byKey(ctx, tx, reference)
 	case len(matches) > 1:
-		return 0, domain.Errorf(domain.Invalid, "%s is the external id of both %s", reference, domain.JoinIDs(taskIDs(matches), " and ")).
+		return 0, domain.Errorf(domain.Invalid, "%s is the external id of both %s", reference, domain.JoinIDs(domain.TaskIDs(matches), " and ")).
 			Next("name the task by its own id")
 	}
 	return domain.TaskID(matches[0]), nil
@@ -64,7 +64,7 @@ func FindForDesign(ctx context.Context, tx *store.Tx, reference string) (Summary
 	if _, isID := domain.ParseTaskID(reference); reference == Current || (isID && domain.ParseID[domain.TaskID](reference) == 0) {
 		return Summary{}, noSuchTask(reference)
 	}
-	task, err := find(ctx, tx, reference)
+	task, err := Find(ctx, tx, reference)
 	return task.Summary, err
 }
 
@@ -74,7 +74,7 @@ func current(ctx context.Context, tx *store.Tx) (domain.TaskID, error) {
 	if tx.Actor.Session == nil {
 		return 0, none
 	}
-	own, err := tx.SessionOwnTask(ctx, tx.Actor.Workspace.ID, tx.Actor.Session.ID, offersReviews(tx.Actor))
+	own, err := tx.SessionOwnTask(ctx, tx.Actor.Workspace.ID, tx.Actor.Session.ID, OffersReviews(tx.Actor))
 	if !db.IsMissing(err) && Status(own.Status) != Open {
 		return domain.TaskID(own.ID), err
 	}
@@ -85,17 +85,17 @@ func current(ctx context.Context, tx *store.Tx) (domain.TaskID, error) {
 	return domain.TaskID(id), err
 }
 
-// find returns the task that a reference stands for.
-func find(ctx context.Context, tx *store.Tx, reference string) (Task, error) {
+// Find returns the task that a reference stands for.
+func Find(ctx context.Context, tx *store.Tx, reference string) (Task, error) {
 	id, err := resolve(ctx, tx, reference)
 	if err != nil {
 		return Task{}, err
 	}
-	return load(ctx, tx, id)
+	return Load(ctx, tx, id)
 }
 
-// resolveExisting is resolve for tasks that must exist. It drops repeats.
-func resolveExisting(ctx context.Context, tx *store.Tx, references ...string) ([]domain.TaskID, error) {
+// ResolveExisting is [resolve] for tasks that must exist. It drops repeats.
+func ResolveExisting(ctx context.Context, tx *store.Tx, references ...string) ([]domain.TaskID, error) {
 	if err := domain.CheckCount("dependencies", len(references), domain.MaxDependencies); err != nil || len(references) == 0 {
 		return nil, err
 	}
@@ -110,18 +110,18 @@ func resolveExisting(ctx context.Context, tx *store.Tx, references ...string) ([
 	if err != nil {
 		return nil, err
 	}
-	if missing := without(ids, taskIDs(existing)); len(missing) > 0 {
+	if missing := domain.Without(ids, domain.TaskIDs(existing)); len(missing) > 0 {
 		return nil, noSuchTask(missing[0].String())
 	}
-	return distinct(ids), nil
+	return domain.Distinct(ids), nil
 }
 
-// resolveOptional is resolveExisting for one reference that may be empty, which gives 0.
-func resolveOptional(ctx context.Context, tx *store.Tx, reference string) (domain.TaskID, error) {
+// ResolveOptional is [ResolveExisting] for one reference that may be empty, which gives 0.
+func ResolveOptional(ctx context.Context, tx *store.Tx, reference string) (domain.TaskID, error) {
 	if strings.TrimSpace(reference) == "" {
 		return 0, nil
 	}
-	ids, err := resolveExisting(ctx, tx, reference)
+	ids, err := ResolveExisting(ctx, tx, reference)
 	if err != nil {
 		return 0, err
 	}
@@ -130,4 +130,16 @@ func resolveOptional(ctx context.Context, tx *store.Tx, reference string) (domai
 
 func noSuchTask(reference string) error {
 	return domain.Errorf(domain.NotFound, "this workspace has no task %s", reference).Next("sinaris task list")
+}
+
+// Lock returns a task as it stands once no one else is writing it.
+func Lock(ctx context.Context, tx *store.Tx, reference string) (Task, error) {
+	id, err := resolve(ctx, tx, reference)
+	if err != nil {
+		return Task{}, err
+	}
+	if err := tx.TaskLock(ctx, tx.Actor.Workspace.ID, int64(id)); err != nil {
+		return Task{}, err
+	}
+	return Load(ctx, tx, id)
 }

@@ -7,14 +7,15 @@ import (
 	"github.com/sinaris/sinaris/domain/store"
 )
 
-const howToDesign = "add it to a design and run `sinaris phase save FILE`; `sinaris phase new` starts one"
+// HowToDesign is the hint for a task that needs a design.
+const HowToDesign = "add it to a design and run `sinaris phase save FILE`; `sinaris phase new` starts one"
 
-// allowUnplanned refuses new tasks that have no phase, if the workspace requires a design.
+// AllowUnplanned refuses new tasks that have no phase, if the workspace requires a design.
 // The caller holds the graph lock or the task counter, so the setting cannot change before it commits.
-func allowUnplanned(ctx context.Context, tx *store.Tx) error {
+func AllowUnplanned(ctx context.Context, tx *store.Tx) error {
 	isRequired, err := tx.WorkspaceRequiresDesign(ctx, tx.Actor.Workspace.ID)
 	if isRequired {
-		return domain.Errorf(domain.GateFailed, "this workspace sets require_design, so a task must come from a phase's design").Next(howToDesign)
+		return domain.Errorf(domain.GateFailed, "this workspace sets require_design, so a task must come from a phase's design").Next(HowToDesign)
 	}
 	return err
 }
@@ -26,7 +27,7 @@ func ChangeDesignRule(ctx context.Context, tx *store.Tx, change func() error) er
 	if err := tx.LockGraph(ctx, workspace); err != nil {
 		return err
 	}
-	if _, err := tx.CounterAdvance(ctx, workspace, counterName, 0); err != nil {
+	if _, err := LockNumbers(ctx, tx); err != nil {
 		return err
 	}
 	if err := change(); err != nil {
@@ -36,6 +37,6 @@ func ChangeDesignRule(ctx context.Context, tx *store.Tx, change func() error) er
 	if err != nil {
 		return err
 	}
-	_, err = refresh(ctx, tx, unplanned)
+	_, err = RefreshReadiness(ctx, tx, unplanned)
 	return err
 }

@@ -40,16 +40,16 @@ func (s *Service) Show(ctx context.Context, actor domain.Actor, reference string
 
 // DetailOf is [Service.Show] within a transaction.
 func DetailOf(ctx context.Context, tx *store.Tx, reference string) (detail Detail, err error) {
-	if detail.Task, err = find(ctx, tx, reference); err != nil {
+	if detail.Task, err = Find(ctx, tx, reference); err != nil {
 		return Detail{}, err
 	}
-	if detail.DesignChange, err = changeOf(ctx, tx, detail.Task); err != nil {
+	if detail.DesignChange, err = DesignChangeOf(ctx, tx, detail.Task); err != nil {
 		return Detail{}, err
 	}
-	if detail.Checks, err = checksOf(ctx, tx, detail.Task); err != nil {
+	if detail.Checks, err = ChecksOf(ctx, tx, detail.Task); err != nil {
 		return Detail{}, err
 	}
-	if detail.Approval, err = chainOf(ctx, tx, detail.Task.Summary); err != nil {
+	if detail.Approval, err = ChainOf(ctx, tx, detail.Task.Summary); err != nil {
 		return Detail{}, err
 	}
 	if err := detail.loadRelatives(ctx, tx); err != nil {
@@ -61,7 +61,7 @@ func DetailOf(ctx context.Context, tx *store.Tx, reference string) (detail Detai
 func (d *Detail) loadRelatives(ctx context.Context, tx *store.Tx) error {
 	workspace, id := tx.Actor.Workspace.ID, int64(d.Task.ID)
 	if d.Task.Parent != nil {
-		parent, err := load(ctx, tx, *d.Task.Parent)
+		parent, err := Load(ctx, tx, *d.Task.Parent)
 		if err != nil {
 			return err
 		}
@@ -76,7 +76,7 @@ func (d *Detail) loadRelatives(ctx context.Context, tx *store.Tx) error {
 		return err
 	}
 	children, err := tx.TaskListChildren(ctx, workspace, id, ShownRelatives)
-	d.Dependencies, d.Dependants, d.Children = summariesOf(tx, dependencies), summariesOf(tx, dependants), summariesOf(tx, children)
+	d.Dependencies, d.Dependants, d.Children = SummariesOf(tx, dependencies), SummariesOf(tx, dependants), SummariesOf(tx, children)
 	return err
 }
 
@@ -88,7 +88,7 @@ func (d *Detail) loadHistory(ctx context.Context, tx *store.Tx) (err error) {
 	if err != nil {
 		return err
 	}
-	notes, err := channel.Newest(ctx, tx, subjectOf(d.Task.ID), domain.Page{Limit: ShownRelatives})
+	notes, err := channel.Newest(ctx, tx, channelOf(d.Task.ID), domain.Page{Limit: ShownRelatives})
 	d.Decisions, d.Notes = domain.Map(decisions, decision.Of), notes.Items
 	slices.Reverse(d.Notes)
 	return err

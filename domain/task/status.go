@@ -37,8 +37,8 @@ func (s Status) HoldsPhase() bool {
 	return !s.IsFinished() && s != Deferred
 }
 
-// hasBegun reports whether someone has worked, or is working, from what the task says.
-func (s Status) hasBegun() bool {
+// HasBegun reports whether someone has worked, or is working, from what the task says.
+func (s Status) HasBegun() bool {
 	return s == InProgress || s == Waiting || s == InReview || s == Done
 }
 
@@ -71,8 +71,8 @@ const (
 	Return Action = "ask for changes to"
 )
 
-// transition is the state machine.
-func (a Action) transition() (from []Status, to Status) {
+// Transition is the state machine: the statuses that the action starts from, and the one that it leads to.
+func (a Action) Transition() (from []Status, to Status) {
 	switch a {
 	case Claim, Assign, Continue:
 		return []Status{Open, InProgress}, InProgress
@@ -102,18 +102,19 @@ func (a Action) transition() (from []Status, to Status) {
 
 // Allows reports whether the action can start from this status. Whether the actor may take it is another matter.
 func (s Status) Allows(action Action) bool {
-	from, _ := action.transition()
+	from, _ := action.Transition()
 	return slices.Contains(from, s)
 }
 
-func checkTransition(task Summary, action Action) error {
+// CheckTransition refuses an action that cannot start from the task's status.
+func CheckTransition(task Summary, action Action) error {
 	if task.Status.Allows(action) {
 		return nil
 	}
 	refusal := domain.Errorf(domain.InvalidTransition, "cannot %s %s, because it is %s", action, task.ID, task.Status.Words())
-	switch _, to := action.transition(); {
+	switch _, to := action.Transition(); {
 	case task.Status == Waiting, task.Status == InReview:
-		return refusal.Next("%s", nextStepFor(task))
+		return refusal.Next("%s", NextStepFor(task))
 	case task.Status == to:
 		return refusal.Next("there is nothing to do")
 	case task.Status.Allows(Reopen):

@@ -11,7 +11,6 @@ import (
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
-	"github.com/sinaris/sinaris/domain/agent"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -41,8 +40,8 @@ type Summary struct {
 	CreatedAt      time.Time       `json:"created_at"`
 	UpdatedAt      time.Time       `json:"updated_at"`
 
-	// reservedFor is set even after the reservation has lapsed.
-	reservedFor *uuid.UUID
+	// ReservedSession is set even after the reservation has lapsed.
+	ReservedSession *uuid.UUID `json:"-"`
 }
 
 // Task is one piece of work, for one session at a time.
@@ -70,18 +69,18 @@ type Result struct {
 	Task Task `json:"task"`
 }
 
-// Service carries out the use cases of tasks. Its methods take a task by reference: see [Current].
+// Service creates, edits and shows tasks. Its methods take a task by reference: see [Current].
 type Service struct {
-	store    *store.Store
-	sessions *agent.Service
+	store *store.Store
 }
 
 // NewService returns the service.
-func NewService(store *store.Store, sessions *agent.Service) *Service {
-	return &Service{store: store, sessions: sessions}
+func NewService(store *store.Store) *Service {
+	return &Service{store: store}
 }
 
-func load(ctx context.Context, tx *store.Tx, id domain.TaskID) (Task, error) {
+// Load returns a task, and takes no lock.
+func Load(ctx context.Context, tx *store.Tx, id domain.TaskID) (Task, error) {
 	row, err := tx.TaskGet(ctx, tx.Actor.Workspace.ID, int64(id))
 	if db.IsMissing(err) {
 		return Task{}, noSuchTask(id.String())
@@ -89,16 +88,37 @@ func load(ctx context.Context, tx *store.Tx, id domain.TaskID) (Task, error) {
 	if err != nil {
 		return Task{}, err
 	}
-	task := Task{Summary: summaryOf(tx, row.TaskSummary), Body: row.Body, Paths: row.Paths, Author: row.AuthorID}
-	return task, json.Unmarshal(row.Criteria, &task.Criteria)
+	return taskOf(tx, row)
+}
+
+// LoadAll returns those of some tasks that exist, by id.
+func LoadAll(ctx context.Context, tx *store.Tx, ids []int64) ([]Task, error) {
+	rows, err := tx.TaskListWhole(ctx, tx.Actor.Workspace.ID, ids)
+	if err != nil {
+		return nil, err
+	}
+	tasks := make([]Task, len(rows))
+	for i, row := range rows {
+		if tasks[i], err = taskOf(tx, query.TaskGetRow(row)); err != nil {
+			return nil, err
+		}
+	}
+	return tasks, nil
+}
+
+func taskOf(tx *store.Tx, row query.TaskGetRow) (Task, error) {
+	task := Task{Summary: SummaryOf(tx, row.TaskSummary), Body: row.Body, Paths: row.Paths, Author: row.AuthorID}
+	err := json.Unmarshal(row.Criteria, &task.Criteria)
+	return task, err
 }
 
 func resultOf(ctx context.Context, tx *store.Tx, id domain.TaskID) (Result, error) {
-	task, err := load(ctx, tx, id)
+	task, err := Load(ctx, tx, id)
 	return Result{task}, err
 }
 
-func summaryOf(tx *store.Tx, row query.TaskSummary) Summary {
+// SummaryOf returns a task as it stands at the time of the transaction.
+func SummaryOf(tx *store.Tx, row query.TaskSummary) Summary {
 	summary := Summary{
 		ID:         domain.TaskID(row.ID),
 		Title:      row.Title,
@@ -109,7 +129,7 @@ func summaryOf(tx *store.Tx, row query.TaskSummary) Summary {
 		OwnerAlias: row.OwnerAlias,
 		Attempt:    row.Attempt,
 		Parent:     (*domain.TaskID)(row.ParentID),
-		DependsOn:  taskIDs(row.DependsOn),
+		DependsOn:  domain.TaskIDs(row.DependsOn),
 		Phase:      (*domain.PhaseID)(row.PhaseID),
 		Key:        domain.ValueOr(row.Key, ""),
 		Flagged:    row.Flagged,
@@ -121,7 +141,7 @@ func summaryOf(tx *store.Tx, row query.TaskSummary) Summary {
 		UpdatedAt:  row.UpdatedAt,
 		Proof:      Assurance(row.Assurance),
 
-		reservedFor: row.ReservedFor,
+		ReservedSession: row.ReservedFor,
 	}
 	lease := tx.Actor.Workspace.Lease
 	keptUntil := domain.ValueOr(row.ReservedAt, time.Time{}).Add(lease)
@@ -136,12 +156,13 @@ func summaryOf(tx *store.Tx, row query.TaskSummary) Summary {
 	return summary
 }
 
-func summariesOf(tx *store.Tx, rows []query.TaskSummary) []Summary {
-	return domain.Map(rows, func(row query.TaskSummary) Summary { return summaryOf(tx, row) })
+// SummariesOf is [SummaryOf] for each row.
+func SummariesOf(tx *store.Tx, rows []query.TaskSummary) []Summary {
+	return domain.Map(rows, func(row query.TaskSummary) Summary { return SummaryOf(tx, row) })
 }
 
-// isHeldAt reports whether the task has an owner whose lease has not lapsed.
-func (s Summary) isHeldAt(now time.Time) bool {
+// IsHeldAt reports whether the task has an owner whose lease has not lapsed.
+func (s Summary) IsHeldAt(now time.Time) bool {
 	return s.LeaseExpiresAt != nil && s.LeaseExpiresAt.After(now)
 }
 
@@ -153,8 +174,4 @@ func (s Summary) IsHeldBy(actor domain.Actor) bool {
 // IsOwnedBy reports whether the actor's session holds the task, or will have it back.
 func (s Summary) IsOwnedBy(actor domain.Actor) bool {
 	return s.Owner != nil && actor.Session != nil && *s.Owner == actor.Session.ID
-}
-
-func taskIDs(numbers []int64) []domain.TaskID {
-	return domain.Map(numbers, func(number int64) domain.TaskID { return domain.TaskID(number) })
 }

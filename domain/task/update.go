@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/feed"
@@ -44,11 +43,12 @@ func (s *Service) Update(ctx context.Context, actor domain.Actor, reference stri
 	if err := actor.Require(domain.Work); err != nil {
 		return Result{}, err
 	}
-	result, err := store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) { return request.apply(ctx, tx, reference) })
+	result, err := store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) { return request.Apply(ctx, tx, reference) })
 	return result, decision.AskConsent(ctx, s.store, actor, err)
 }
 
-func (r UpdateRequest) apply(ctx context.Context, tx *store.Tx, reference string) (Result, error) {
+// Apply is [Service.Update] inside another use case.
+func (r UpdateRequest) Apply(ctx context.Context, tx *store.Tx, reference string) (Result, error) {
 	task, err := r.lock(ctx, tx, reference)
 	if err != nil {
 		return Result{}, err
@@ -73,7 +73,7 @@ func (r UpdateRequest) lock(ctx context.Context, tx *store.Tx, reference string)
 			return Task{}, err
 		}
 	}
-	task, err := lock(ctx, tx, reference)
+	task, err := Lock(ctx, tx, reference)
 	if err == nil && r.Revision != nil && *r.Revision != task.Revision {
 		err = domain.Errorf(domain.RevisionConflict, "%s has changed: it is at revision %d, and this edit was made from %d",
 			task.ID, task.Revision, *r.Revision).
@@ -83,84 +83,68 @@ func (r UpdateRequest) lock(ctx context.Context, tx *store.Tx, reference string)
 	return task, err
 }
 
-// lock returns a task as it stands once no one else is writing it.
-func lock(ctx context.Context, tx *store.Tx, reference string) (Task, error) {
-	id, err := resolve(ctx, tx, reference)
-	if err != nil {
-		return Task{}, err
-	}
-	if err := tx.TaskLock(ctx, tx.Actor.Workspace.ID, int64(id)); err != nil {
-		return Task{}, err
-	}
-	return load(ctx, tx, id)
-}
-
-func (r UpdateRequest) content(task Task) (content, error) {
-	dropped := setOf(domain.Map(r.Remove.Criteria, func(criterion Criterion) string { return criterion.Text }))
+func (r UpdateRequest) content(task Task) (Content, error) {
+	dropped := domain.SetOf(domain.Map(r.Remove.Criteria, func(criterion Criterion) string { return criterion.Text }))
 	criteria := slices.DeleteFunc(slices.Clone(domain.ValueOr(r.Criteria, task.Criteria)),
 		func(criterion Criterion) bool { return dropped[criterion.Text] })
 
-	edited := content{
+	edited := Content{
 		Title:    domain.ValueOr(r.Title, task.Title),
 		Body:     domain.ValueOr(r.Body, task.Body),
 		Priority: domain.ValueOr(r.Priority, task.Priority),
 		Criteria: append(criteria, r.Add.Criteria...),
-		Paths:    append(without(domain.ValueOr(r.Paths, task.Paths), r.Remove.Paths), r.Add.Paths...),
-		Labels:   append(without(domain.ValueOr(r.Labels, task.Labels), r.Remove.Labels), r.Add.Labels...),
-	}.tidied()
+		Paths:    append(domain.Without(domain.ValueOr(r.Paths, task.Paths), r.Remove.Paths), r.Add.Paths...),
+		Labels:   append(domain.Without(domain.ValueOr(r.Labels, task.Labels), r.Remove.Labels), r.Add.Labels...),
+	}.Tidied()
 	if task.Phase != nil && len(edited.Criteria) == 0 {
-		return content{}, domain.Errorf(domain.GateFailed, "%s comes from the design of %s, so it needs a criterion", task.ID, task.Phase).
+		return Content{}, domain.Errorf(domain.GateFailed, "%s comes from the design of %s, so it needs a criterion", task.ID, task.Phase).
 			Next("add another in the same edit").With(domain.Details{Field: "criteria"})
 	}
 	return edited, edited.check(task.Body)
 }
 
-func (r UpdateRequest) links(ctx context.Context, tx *store.Tx, task Task) (l links, err error) {
+func (r UpdateRequest) links(ctx context.Context, tx *store.Tx, task Task) (l Links, err error) {
 	l = linksOf(task.Summary)
 	if r.Parent != nil {
-		if l.parent, err = resolveOptional(ctx, tx, *r.Parent); err != nil {
-			return links{}, err
+		if l.Parent, err = ResolveOptional(ctx, tx, *r.Parent); err != nil {
+			return Links{}, err
 		}
 	}
 	if r.DependsOn != nil {
-		if l.dependsOn, err = resolveExisting(ctx, tx, *r.DependsOn...); err != nil {
-			return links{}, err
+		if l.DependsOn, err = ResolveExisting(ctx, tx, *r.DependsOn...); err != nil {
+			return Links{}, err
 		}
 	}
-	removed, err := resolveExisting(ctx, tx, r.Remove.DependsOn...)
+	removed, err := ResolveExisting(ctx, tx, r.Remove.DependsOn...)
 	if err != nil {
-		return links{}, err
+		return Links{}, err
 	}
-	added, err := resolveExisting(ctx, tx, r.Add.DependsOn...)
+	added, err := ResolveExisting(ctx, tx, r.Add.DependsOn...)
 	if err != nil {
-		return links{}, err
+		return Links{}, err
 	}
-	l.dependsOn = distinct(append(without(l.dependsOn, removed), added...))
-	slices.Sort(l.dependsOn)
-	return l, domain.CheckCount("dependencies", len(l.dependsOn), domain.MaxDependencies)
+	l.DependsOn = domain.Distinct(append(domain.Without(l.DependsOn, removed), added...))
+	slices.Sort(l.DependsOn)
+	return l, domain.CheckCount("dependencies", len(l.DependsOn), domain.MaxDependencies)
 }
 
-func edit(ctx context.Context, tx *store.Tx, task Task, c content, l links) (Result, error) {
-	changedLinks := l.changedFrom(linksOf(task.Summary))
-	fields := append(c.changedFrom(contentOf(task)), changedLinks...)
+func edit(ctx context.Context, tx *store.Tx, task Task, c Content, l Links) (Result, error) {
+	changedLinks := l.ChangedFrom(linksOf(task.Summary))
+	fields := append(c.ChangedFrom(ContentOf(task)), changedLinks...)
 	if len(fields) == 0 {
 		return Result{task}, nil
 	}
-	err := tx.TaskEdit(ctx, query.TaskEditParams{
-		WorkspaceID: tx.Actor.Workspace.ID, ID: int64(task.ID), Now: tx.Now,
-		Title: c.Title, Body: c.Body, Priority: c.Priority, Criteria: c.criteriaJSON(), Paths: c.Paths, Labels: c.Labels,
-	})
-	if err != nil {
+	if err := Rewrite(ctx, tx, Replacement{Content: c, ID: task.ID, Status: task.Status}); err != nil {
 		return Result{}, err
 	}
 
-	facts := []feed.Fact{editFact(task.ID, fields)}
+	facts := []feed.Fact{EditFact(task.ID, fields)}
 	if len(changedLinks) > 0 {
 		moved, err := relink(ctx, tx, task.Summary, l)
 		if err != nil {
 			return Result{}, err
 		}
-		facts = append(facts, moved.facts()...)
+		facts = append(facts, moved.Facts()...)
 	}
 	if err := feed.Record(ctx, tx, facts...); err != nil {
 		return Result{}, err
@@ -168,7 +152,8 @@ func edit(ctx context.Context, tx *store.Tx, task Task, c content, l links) (Res
 	return resultOf(ctx, tx, task.ID)
 }
 
-func editFact(id domain.TaskID, fields []string) feed.Fact {
+// EditFact is the event of an edit that changed the named fields.
+func EditFact(id domain.TaskID, fields []string) feed.Fact {
 	summary := "changed the " + strings.ReplaceAll(strings.Join(fields, ", "), "depends_on", "dependencies") + " of"
-	return feed.Fact{Type: "task.updated", Task: id, Summary: summary, Data: editData{fields}}
+	return feed.Fact{Type: feed.TaskUpdated, Task: id, Summary: summary, Data: editData{fields}}
 }

@@ -16,12 +16,9 @@ import (
 	"github.com/sinaris/sinaris/domain/channel"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
-	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
-
-// EventPrefix starts the type of each event after which a user may have less access. Its data has their id.
-const EventPrefix = "member."
 
 // Member is a user in a workspace.
 type Member struct {
@@ -76,15 +73,15 @@ func (s *Service) AddMember(ctx context.Context, actor domain.Actor, request Mem
 			return member, err
 		}
 		err := tx.MembershipSave(ctx, query.MembershipSaveParams{WorkspaceID: actor.Workspace.ID, UserID: was.User.ID, Role: string(member.Role), Now: tx.Now})
-		fact := was.fact("changed", "made a "+string(member.Role)+" of", member.Role)
+		fact := was.fact(feed.MemberChanged, "made a "+string(member.Role)+" of", member.Role)
 		switch {
 		case err != nil:
 		case was.Role == "":
-			fact.Type = EventPrefix + "added"
+			fact.Type = feed.MemberAdded
 			billing.Check(tx, billing.Members)
 			err = channel.Admit(ctx, tx.As(was.User.in(actor.Workspace)))
 		case !member.Role.Covers(domain.Member):
-			err = task.FreeClaims(ctx, tx, was.User.ID, nil)
+			err = lifecycle.FreeClaims(ctx, tx, was.User.ID, nil)
 		}
 		if err != nil {
 			return member, err
@@ -102,13 +99,13 @@ func (s *Service) RemoveMember(ctx context.Context, actor domain.Actor, referenc
 		if err := tx.MembershipRemove(ctx, actor.Workspace.ID, was.User.ID); err != nil {
 			return was, err
 		}
-		if err := task.FreeClaims(ctx, tx, was.User.ID, nil); err != nil {
+		if err := lifecycle.FreeClaims(ctx, tx, was.User.ID, nil); err != nil {
 			return was, err
 		}
 		if err := channel.Dismiss(ctx, tx.As(was.User.in(actor.Workspace))); err != nil {
 			return was, err
 		}
-		return was, feed.Record(ctx, tx, was.fact("removed", "removed", ""))
+		return was, feed.Record(ctx, tx, was.fact(feed.MemberRemoved, "removed", ""))
 	})
 }
 
@@ -140,8 +137,8 @@ func (s *Service) change(ctx context.Context, actor domain.Actor, reference stri
 	})
 }
 
-func (m Member) fact(event, summary string, role domain.Role) feed.Fact {
-	return feed.Fact{Type: EventPrefix + event, Subject: m.User.Handle(), Summary: summary, Data: memberData{m.User.ID, role, m.Role}, IsAudited: true}
+func (m Member) fact(event feed.Type, summary string, role domain.Role) feed.Fact {
+	return feed.Fact{Type: event, Subject: m.User.Handle(), Summary: summary, Data: memberData{m.User.ID, role, m.Role}, IsAudited: true}
 }
 
 func (u User) in(w *domain.Workspace) domain.Actor {
@@ -163,10 +160,10 @@ func CutOff(ctx context.Context, tx *store.Tx, loss Loss) error {
 	for _, row := range rows {
 		inside := tx.Actor
 		inside.Workspace = workspace.Entered(row)
-		if err := task.FreeClaims(ctx, tx.As(inside), loss.User.ID, loss.Token); err != nil {
+		if err := lifecycle.FreeClaims(ctx, tx.As(inside), loss.User.ID, loss.Token); err != nil {
 			return err
 		}
-		fact := feed.Fact{Type: EventPrefix + "cut_off", Subject: loss.User.Handle(), Summary: loss.Summary, Data: memberData{UserID: loss.User.ID}}
+		fact := feed.Fact{Type: feed.MemberCutOff, Subject: loss.User.Handle(), Summary: loss.Summary, Data: memberData{UserID: loss.User.ID}}
 		if err := feed.Record(ctx, tx.As(inside), fact); err != nil {
 			return err
 		}

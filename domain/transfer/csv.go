@@ -13,6 +13,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/listing"
 )
 
 // byteOrderMark is how a spreadsheet knows UTF-8.
@@ -26,7 +27,7 @@ func (s *Service) ExportTasks(ctx context.Context, actor domain.Actor) (File, er
 		table.UseCRLF = true
 		err = cmp.Or(err, table.Write(strings.Fields(
 			"id title status ready priority proof owner phase parent depends_on labels paths criteria checks external_id created_at updated_at body")))
-		err = cmp.Or(err, task.EachWhole(ctx, tx, func(t task.Task) error { return table.Write(domain.Map(rowOf(t), inert)) }))
+		err = cmp.Or(err, listing.EachWhole(ctx, tx, func(t task.Task) error { return table.Write(domain.Map(rowOf(t), inert)) }))
 		table.Flush()
 		return cmp.Or(err, table.Error())
 	})

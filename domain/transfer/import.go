@@ -14,6 +14,7 @@ import (
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/importing"
 )
 
 // ImportRequest is an export, on its way in.
@@ -24,7 +25,7 @@ type ImportRequest struct {
 
 // ImportResult says what was stored, or would be.
 type ImportResult struct {
-	task.ImportResult
+	importing.ImportResult
 	Records map[string]int `json:"records" doc:"How many there were of each type."`
 }
 
@@ -91,5 +92,5 @@ func load(ctx context.Context, tx *store.Tx, lines io.Reader) (ImportResult, err
 	result := ImportResult{Records: r.Counts}
 	result.Created, result.Warnings = r.Counts["task"], []string{}
 	summary := "imported a workspace with " + domain.Counted(result.Created, "task")
-	return result, feed.Record(ctx, tx, feed.Fact{Type: "workspace.imported", Summary: summary, Data: result.ImportCounts, IsAudited: true})
+	return result, feed.Record(ctx, tx, feed.Fact{Type: feed.WorkspaceImported, Summary: summary, Data: result.ImportCounts, IsAudited: true})
 }

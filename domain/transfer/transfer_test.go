@@ -16,6 +16,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/listing"
 	"github.com/sinaris/sinaris/domain/transfer"
 )
 
@@ -51,7 +52,7 @@ func TestTheFixtureOfEveryVersionImports(t *testing.T) {
 		w := New(t)
 		result, err := take(t, w, "\ufeff"+strings.ReplaceAll(fixture(t, version), "\n", "\r\n\r\n"))
 		require.NoError(t, err)
-		assert.Len(t, w.AllTasks(task.ListRequest{}), result.Created)
+		assert.Len(t, w.AllTasks(listing.ListRequest{}), result.Created)
 		if version == transfer.Version {
 			assert.Len(t, result.Records, len(portable.Kinds()), "the fixture has every kind")
 			assert.Equal(t, fixture(t, version), textOf(t)(w.Transfers.Export(t.Context(), w.Person)))

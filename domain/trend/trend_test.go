@@ -14,6 +14,7 @@ import (
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/proof"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 	"github.com/sinaris/sinaris/domain/trend"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
@@ -40,7 +41,7 @@ func TestTimeIsSplitAmongWorkWaitingAndReview(t *testing.T) {
 	w.Advance(2 * time.Hour)
 	w.Complete(agent, id)
 	w.Advance(7 * time.Hour)
-	_, err := w.Tasks.Approve(t.Context(), w.Person, id, task.ReviewRequest{})
+	_, err := w.Lifecycle.Approve(t.Context(), w.Person, id, lifecycle.ReviewRequest{})
 	require.NoError(t, err)
 
 	spent := trendsOf(t, w).Time
@@ -57,7 +58,7 @@ func TestAFailedCheckCountsAgainstTheFirstTry(t *testing.T) {
 	w.Finish(w.Task())
 	id, agent := w.Create(checked), w.Agent("agent")
 	w.Claim(agent, id)
-	_, err := w.Tasks.Verify(t.Context(), agent, id, proof.Report{Runs: []proof.Run{{Command: "make test", ExitStatus: 1}}, Fingerprint: "draft"})
+	_, err := w.Verification.Verify(t.Context(), agent, id, proof.Report{Runs: []proof.Run{{Command: "make test", ExitStatus: 1}}, Fingerprint: "draft"})
 	require.NoError(t, err)
 	w.Complete(agent, id)
 

@@ -15,7 +15,7 @@ import (
 
 // Payload is the body of a request in the JSON format.
 type Payload struct {
-	Type      string     `json:"type"`
+	Type      feed.Type  `json:"type"`
 	Timestamp time.Time  `json:"timestamp"`
 	Workspace Workspace  `json:"workspace"`
 	URL       string     `json:"url"`

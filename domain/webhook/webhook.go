@@ -139,7 +139,7 @@ func (s *Service) Create(ctx context.Context, actor domain.Actor, request Create
 		if err != nil {
 			return Result{}, err
 		}
-		return Result{webhookOf(row), row.Secret}, recordEvent(ctx, tx, row, "created")
+		return Result{webhookOf(row), row.Secret}, recordEvent(ctx, tx, row, feed.WebhookCreated, "created")
 	})
 }
 
@@ -158,13 +158,13 @@ func (s *Service) Remove(ctx context.Context, actor domain.Actor, id string) (Re
 		if err := tx.WebhookRemove(ctx, row.WorkspaceID, row.ID); err != nil {
 			return err
 		}
-		return recordEvent(ctx, tx, row, "removed")
+		return recordEvent(ctx, tx, row, feed.WebhookRemoved, "removed")
 	})
 }
 
 // Test adds an event that goes to this webhook alone.
 func (s *Service) Test(ctx context.Context, actor domain.Actor, id string) (Result, error) {
-	return s.change(ctx, actor, id, func(tx *store.Tx, row query.Webhook) error { return recordEvent(ctx, tx, row, "tested") })
+	return s.change(ctx, actor, id, func(tx *store.Tx, row query.Webhook) error { return recordEvent(ctx, tx, row, feed.WebhookTested, "tested") })
 }
 
 // Retry sends again each delivery that has failed.
@@ -195,10 +195,10 @@ func find(ctx context.Context, tx *store.Tx, id string) (query.Webhook, error) {
 	return row, err
 }
 
-func recordEvent(ctx context.Context, tx *store.Tx, row query.Webhook, verb string) error {
+func recordEvent(ctx context.Context, tx *store.Tx, row query.Webhook, event feed.Type, verb string) error {
 	w := webhookOf(row)
 	return feed.Record(ctx, tx, feed.Fact{
-		Type: "webhook." + verb, Subject: w.ID.String(), Summary: verb + " the webhook", Data: w, IsAudited: verb != "tested",
+		Type: event, Subject: w.ID.String(), Summary: verb + " the webhook", Data: w, IsAudited: event != feed.WebhookTested,
 	})
 }
 

@@ -22,6 +22,7 @@ import (
 	"github.com/sinaris/sinaris/db/dbtest"
 	"github.com/sinaris/sinaris/domain"
 	. "github.com/sinaris/sinaris/domain/domaintest"
+	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/task"
 	"github.com/sinaris/sinaris/domain/webhook"
 )
@@ -135,7 +136,7 @@ func TestAnEventIsSignedAndTriedAgainUnderOneID(t *testing.T) {
 	assert.Equal(t, first.header.Get("Webhook-Id"), second.header.Get("Webhook-Id"))
 	var payload webhook.Payload
 	require.NoError(t, json.Unmarshal(second.body, &payload))
-	assert.Equal(t, "task.created", payload.Type)
+	assert.Equal(t, feed.TaskCreated, payload.Type)
 	assert.Equal(t, "https://hub.example.com/workspaces/"+r.Person.Workspace.ID.String()+"/tasks/T-2", payload.URL)
 }
 
@@ -186,5 +187,5 @@ func TestSlackGetsTextAsTextAndWhatFailedCanBeSentAgain(t *testing.T) {
 	assert.Contains(t, message.Text, "|project>: owner created T-1 &lt;!channel&gt; &amp; co")
 	_, err = r.Webhooks.Test(t.Context(), r.Person, "W-1")
 	require.NoError(t, err)
-	assert.Equal(t, "webhook.tested", r.await(2)[0].Type)
+	assert.Equal(t, feed.WebhookTested, r.await(2)[0].Type)
 }

@@ -21,15 +21,15 @@ func (w Workspace) Title() string {
 
 // Archive leaves the workspace whole and readable, and refuses all work in it.
 func (s *Service) Archive(ctx context.Context, actor domain.Actor) (Result, error) {
-	return s.setArchived(ctx, actor, true, "archived")
+	return s.setArchived(ctx, actor, true, feed.Fact{Type: feed.WorkspaceArchived, Summary: "archived the workspace", IsAudited: true})
 }
 
 // Unarchive lets work go on.
 func (s *Service) Unarchive(ctx context.Context, actor domain.Actor) (Result, error) {
-	return s.setArchived(ctx, actor, false, "unarchived")
+	return s.setArchived(ctx, actor, false, feed.Fact{Type: feed.WorkspaceUnarchived, Summary: "unarchived the workspace", IsAudited: true})
 }
 
-func (s *Service) setArchived(ctx context.Context, actor domain.Actor, isArchived bool, verb string) (Result, error) {
+func (s *Service) setArchived(ctx context.Context, actor domain.Actor, isArchived bool, fact feed.Fact) (Result, error) {
 	if err := actor.Require(domain.Retire); err != nil {
 		return Result{}, err
 	}
@@ -40,7 +40,7 @@ func (s *Service) setArchived(ctx context.Context, actor domain.Actor, isArchive
 		}
 		row, err := tx.WorkspaceUpdate(ctx, query.WorkspaceUpdateParams{ID: actor.Workspace.ID, IsArchived: &isArchived})
 		if err == nil && isArchived != actor.Workspace.IsArchived {
-			err = feed.Record(ctx, tx, feed.Fact{Type: "workspace." + verb, Summary: verb + " the workspace", IsAudited: true})
+			err = feed.Record(ctx, tx, fact)
 		}
 		if err != nil {
 			return Result{}, err

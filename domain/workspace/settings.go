@@ -62,7 +62,7 @@ func (s *Service) Set(ctx context.Context, actor domain.Actor, request SetReques
 		if err != nil {
 			return Result{}, err
 		}
-		updated := feed.Fact{Type: "workspace.updated", Summary: "set " + strings.Join(changes, ", "), Data: request}
+		updated := feed.Fact{Type: feed.WorkspaceUpdated, Summary: "set " + strings.Join(changes, ", "), Data: request}
 		if err := feed.Record(ctx, tx, updated); err != nil {
 			return Result{}, err
 		}

@@ -70,7 +70,7 @@ func (s *Service) Create(ctx context.Context, actor domain.Actor, request Create
 		if _, err := channel.Register(ctx, tx); err != nil {
 			return Result{}, err
 		}
-		created := feed.Fact{Type: "workspace.created", Summary: "created the workspace"}
+		created := feed.Fact{Type: feed.WorkspaceCreated, Summary: "created the workspace"}
 		return Result{describe(tx.Actor.Workspace)}, feed.Record(ctx, tx, created)
 	})
 }

@@ -1,9 +1,9 @@
 package api
 
 func (a *api) activationRoutes() {
-	activation, dispatches, tasks := a.Services.Activation, a.Services.Dispatches, a.Services.Tasks
-	route(a, operation("task.assign", "POST /tasks/{id}/assign", "Give a task to a session"), withIDAndBody(tasks.Assign))
-	route(a, operation("task.continue", "POST /tasks/{id}/continue", "Ask a task's session to carry on"), withIDAndBody(tasks.Continue))
+	activation, dispatches := a.Services.Activation, a.Services.Dispatches
+	route(a, operation("task.assign", "POST /tasks/{id}/assign", "Give a task to a session"), withIDAndBody(a.Services.Lifecycle.Assign))
+	route(a, operation("task.continue", "POST /tasks/{id}/continue", "Ask a task's session to carry on"), withIDAndBody(a.Services.Lifecycle.Continue))
 
 	route(a, operation("agent.message", "POST /sessions/{id}/messages", "Send a session a message"), withIDAndBody(activation.Message))
 	route(a, operation("agent.resume", "POST /sessions/{id}/resume", "Ask a session to carry on"), withIDAndBody(activation.Resume))

@@ -5,6 +5,7 @@ package api
 import (
 	"log/slog"
 	"net/url"
+	"path"
 	"reflect"
 	"regexp"
 	"strings"
@@ -80,7 +81,11 @@ func Mount(router chi.Router, config Config) {
 	router.Get(EventSchemaPath, serveEventSchema)
 }
 
+// qualifiedName finds each package path and name in a type's full name, those of its type arguments too.
+const qualifiedName = `([\w./-]+)\.(\w+)(?:[\[\],]|$)`
+
 // SchemaName names a type's schema by its package too, since several packages have a Result.
+// The packages below task all count as task, so that a type can move among them and keep its public name.
 func SchemaName(t reflect.Type, hint string) string {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
@@ -89,8 +94,12 @@ func SchemaName(t reflect.Type, hint string) string {
 		return huma.DefaultSchemaNamer(t, hint)
 	}
 	var name strings.Builder
-	for _, match := range regexp.MustCompile(`(\w+)\.(\w+)(?:[\[\],]|$)`).FindAllStringSubmatch(t.String(), -1) {
-		owner, own := strings.ToUpper(match[1][:1])+match[1][1:], match[2]
+	for _, match := range regexp.MustCompile(qualifiedName).FindAllStringSubmatch(t.PkgPath()+"."+t.Name(), -1) {
+		folder, own := path.Base(match[1]), match[2]
+		if strings.Contains(match[1], "/domain/task/") {
+			folder = "task"
+		}
+		owner := strings.ToUpper(folder[:1]) + folder[1:]
 		if owner != "Wire" && owner != "Domain" && !strings.HasPrefix(own, owner) {
 			name.WriteString(owner)
 		}

@@ -55,47 +55,47 @@ func (a *api) sessionRoutes() {
 func (a *api) taskRoutes() {
 	tasks := a.Services.Tasks
 	route(a, operation("task.create", "POST /tasks", "Create a task"), withBody(tasks.Create))
-	route(a, operation("task.list", "GET /tasks", "List tasks"), tasks.List)
-	route(a, operation("task.next", "GET /tasks/next", "See what a claim would take"), withNothing(tasks.Next))
-	route(a, operation("task.claim", "POST /tasks/claim", "Claim a task"), withBody(tasks.Claim))
+	route(a, operation("task.list", "GET /tasks", "List tasks"), a.Services.Listing.List)
+	route(a, operation("task.next", "GET /tasks/next", "See what a claim would take"), withNothing(a.Services.Lifecycle.Next))
+	route(a, operation("task.claim", "POST /tasks/claim", "Claim a task"), withBody(a.Services.Lifecycle.Claim))
 	route(a, operation("task.show", "GET /tasks/{id}", "Get a task"), withID(tasks.Show))
 	route(a, operation("task.update", "PATCH /tasks/{id}", "Edit a task"), withIDAndBody(tasks.Update))
-	route(a, operation("task.complete", "POST /tasks/{id}/complete", "Complete your task"), withIDAndBody(tasks.Complete))
-	route(a, operation("task.fail", "POST /tasks/{id}/fail", "Fail your task"), withIDAndBody(tasks.Fail))
-	route(a, operation("task.release", "POST /tasks/{id}/release", "Give a task back"), withIDAndBody(tasks.Release))
-	route(a, operation("task.defer", "POST /tasks/{id}/defer", "Put a task aside"), withID(tasks.Defer))
-	route(a, operation("task.cancel", "POST /tasks/{id}/cancel", "Cancel a task"), withID(tasks.Cancel))
-	route(a, operation("task.reopen", "POST /tasks/{id}/reopen", "Make a task open again"), withID(tasks.Reopen))
-	route(a, operation("task.bulk", "POST /tasks/bulk", "Change several tasks, all or none"), withBody(tasks.Bulk))
+	route(a, operation("task.complete", "POST /tasks/{id}/complete", "Complete your task"), withIDAndBody(a.Services.Lifecycle.Complete))
+	route(a, operation("task.fail", "POST /tasks/{id}/fail", "Fail your task"), withIDAndBody(a.Services.Lifecycle.Fail))
+	route(a, operation("task.release", "POST /tasks/{id}/release", "Give a task back"), withIDAndBody(a.Services.Lifecycle.Release))
+	route(a, operation("task.defer", "POST /tasks/{id}/defer", "Put a task aside"), withID(a.Services.Lifecycle.Defer))
+	route(a, operation("task.cancel", "POST /tasks/{id}/cancel", "Cancel a task"), withID(a.Services.Lifecycle.Cancel))
+	route(a, operation("task.reopen", "POST /tasks/{id}/reopen", "Make a task open again"), withID(a.Services.Lifecycle.Reopen))
+	route(a, operation("task.bulk", "POST /tasks/bulk", "Change several tasks, all or none"), withBody(a.Services.Lifecycle.Bulk))
 	route(a, operation("task.note", "POST /tasks/{id}/notes", "Leave a note"), withIDAndBody(tasks.Note))
 	route(a, operation("task.notes", "GET /tasks/{id}/notes", "List notes, newest first"), withIDAndPage(tasks.Notes))
 	route(a, operation("task.acknowledge", "POST /tasks/{id}/acknowledge", "Accept a change of design"), withIDAndBody(tasks.Acknowledge))
 
-	importing := operation("task.import", "POST /imports", "Import a backlog, all or nothing")
-	importing.MaxBodyBytes, importing.BodyReadTimeout = domain.MaxImportBytes, importBodyTimeout
+	imports := operation("task.import", "POST /imports", "Import a backlog, all or nothing")
+	imports.MaxBodyBytes, imports.BodyReadTimeout = domain.MaxImportBytes, importBodyTimeout
 	// Validating by schema would decode the whole backlog twice, and the service checks every record.
-	importing.SkipValidateBody = true
-	route(a, importing, withBody(tasks.Import))
+	imports.SkipValidateBody = true
+	route(a, imports, withBody(a.Services.Imports.Import))
 }
 
 func (a *api) applyRoutes() {
 	tasks := a.Services.Tasks
 	route(a, operation("task.context", "GET /tasks/{id}/context", "Get a task's work packet"), withIDAndBudget(a.Services.Packets.Show))
-	route(a, operation("task.checks", "GET /tasks/{id}/checks", "Get a task's checks and their proofs"), withID(tasks.Checklist))
-	route(a, operation("task.verify", "POST /tasks/{id}/proofs", "Record runs of a task's checks"), withIDAndBody(tasks.Verify))
-	route(a, operation("task.waive", "POST /tasks/{id}/waive", "Waive checks"), withIDAndBody(tasks.Waive))
-	route(a, operation("task.trust", "POST /trusted-checks", "Put on record that your machine may run some checks"), withBody(tasks.Trust))
-	route(a, operation("task.checked", "GET /checked-tasks", "List done tasks that have checks"), tasks.ListChecked)
-	route(a, operation("task.mend", "POST /tasks/{id}/mend", "Open a task for a done one whose checks broke"), withID(tasks.Mend))
-	route(a, operation("task.checkpoint", "POST /tasks/{id}/checkpoint", "Save where your attempt stands"), withIDAndBody(tasks.Checkpoint))
+	route(a, operation("task.checks", "GET /tasks/{id}/checks", "Get a task's checks and their proofs"), withID(a.Services.Verification.Checklist))
+	route(a, operation("task.verify", "POST /tasks/{id}/proofs", "Record runs of a task's checks"), withIDAndBody(a.Services.Verification.Verify))
+	route(a, operation("task.waive", "POST /tasks/{id}/waive", "Waive checks"), withIDAndBody(a.Services.Verification.Waive))
+	route(a, operation("task.trust", "POST /trusted-checks", "Put on record that your machine may run some checks"), withBody(a.Services.Verification.Trust))
+	route(a, operation("task.checked", "GET /checked-tasks", "List done tasks that have checks"), a.Services.Verification.ListChecked)
+	route(a, operation("task.mend", "POST /tasks/{id}/mend", "Open a task for a done one whose checks broke"), withID(a.Services.Verification.Mend))
+	route(a, operation("task.checkpoint", "POST /tasks/{id}/checkpoint", "Save where your attempt stands"), withIDAndBody(a.Services.Lifecycle.Checkpoint))
 	route(a, operation("task.diff", "GET /tasks/{id}/diff", "Get what a task changed"), withID(tasks.ShowChange))
-	route(a, operation("task.decision-request", "POST /tasks/{id}/decision-request", "Ask a person"), withIDAndBody(tasks.Ask))
-	route(a, operation("task.decision-resume", "POST /tasks/{id}/decision-resume", "Answer what a task waits for"), withIDAndBody(tasks.Resume))
-	route(a, operation("task.send-back", "POST /tasks/{id}/send-back", "Report a gap in the plan"), withIDAndBody(tasks.SendBack))
-	route(a, operation("task.approve", "POST /tasks/{id}/approve", "Approve a task in review"), withIDAndBody(tasks.Approve))
-	route(a, operation("task.request-changes", "POST /tasks/{id}/request-changes", "Return it with comments"), withIDAndBody(tasks.RequestChanges))
-	route(a, operation("task.take-turn", "POST /tasks/{id}/landing", "Take or renew the turn to land"), withIDAndBody(tasks.TakeTurn))
-	route(a, operation("task.end-turn", "POST /tasks/{id}/landing/end", "End the turn to land"), withIDAndBody(tasks.EndTurn))
+	route(a, operation("task.decision-request", "POST /tasks/{id}/decision-request", "Ask a person"), withIDAndBody(a.Services.Lifecycle.Ask))
+	route(a, operation("task.decision-resume", "POST /tasks/{id}/decision-resume", "Answer what a task waits for"), withIDAndBody(a.Services.Lifecycle.Resume))
+	route(a, operation("task.send-back", "POST /tasks/{id}/send-back", "Report a gap in the plan"), withIDAndBody(a.Services.Lifecycle.SendBack))
+	route(a, operation("task.approve", "POST /tasks/{id}/approve", "Approve a task in review"), withIDAndBody(a.Services.Lifecycle.Approve))
+	route(a, operation("task.request-changes", "POST /tasks/{id}/request-changes", "Return it with comments"), withIDAndBody(a.Services.Lifecycle.RequestChanges))
+	route(a, operation("task.take-turn", "POST /tasks/{id}/landing", "Take or renew the turn to land"), withIDAndBody(a.Services.Landing.TakeTurn))
+	route(a, operation("task.end-turn", "POST /tasks/{id}/landing/end", "End the turn to land"), withIDAndBody(a.Services.Landing.EndTurn))
 }
 
 func (a *api) planRoutes() {
@@ -131,5 +131,5 @@ func (a *api) planRoutes() {
 	route(a, operation("decision.record", "POST /decisions", "Record a decision"), withBody(plans.RecordDecision))
 	route(a, operation("decision.list", "GET /decisions", "List decisions, newest first"), a.Services.Decisions.List)
 	route(a, operation("decision.show", "GET /decisions/{id}", "Get a decision"), withID(a.Services.Decisions.Show))
-	route(a, operation("decision.answer", "POST /decisions/{id}/answer", "Answer, allow or refuse"), withIDAndBody(a.Services.Tasks.Answer))
+	route(a, operation("decision.answer", "POST /decisions/{id}/answer", "Answer, allow or refuse"), withIDAndBody(a.Services.Lifecycle.Answer))
 }

@@ -17,7 +17,6 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/feed"
-	"github.com/sinaris/sinaris/domain/team"
 	"github.com/sinaris/sinaris/handlers/gate"
 	"github.com/sinaris/sinaris/handlers/wire"
 )
@@ -82,7 +81,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	helpers.Go(func() { defer socket.Close(); h.keepAlive(ctx, r, socket) })
 
 	// The feed is in order, so checking at such an event keeps every later one from a user who has lost access, on any Hub.
-	ofMembers, user := []byte(`"type":"`+team.EventPrefix), []byte(actor.UserID.String())
+	ofMembers, user := []byte(`"type":"`+feed.MemberEvents.Prefix()), []byte(actor.UserID.String())
 	send := func(event []byte) error {
 		if bytes.Contains(event, ofMembers) && bytes.Contains(event, user) {
 			if err := h.readmit(r, socket); err != nil {

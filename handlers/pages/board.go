@@ -8,7 +8,7 @@ import (
 
 	"github.com/a-h/templ"
 
-	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/listing"
 	"github.com/sinaris/sinaris/web"
 )
 
@@ -40,7 +40,7 @@ func (p *Pages) renderColumns(v *visit) (renderedBoard, error) {
 	// Other viewers may be waiting for this rendering, so it outlives the request that began it.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(v.Context()), boardTimeout)
 	defer cancel()
-	board, err := p.services.Tasks.Board(ctx, v.actor, v.links.View)
+	board, err := p.services.Listing.Board(ctx, v.actor, v.links.View)
 	if err != nil {
 		return renderedBoard{}, err
 	}
@@ -54,7 +54,7 @@ func (p *Pages) renderColumns(v *visit) (renderedBoard, error) {
 }
 
 // nextLapse returns when a card will move to Ready with no event to say so, or the zero time.
-func nextLapse(board task.Board) (next time.Time) {
+func nextLapse(board listing.Board) (next time.Time) {
 	for _, column := range board.Columns {
 		for _, card := range column.Cards {
 			if at := card.LeaseExpiresAt; at != nil && at.After(board.At) && (next.IsZero() || at.Before(next)) {

@@ -4,13 +4,14 @@ import (
 	"strings"
 
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 )
 
 // bulk changes the Board's selected tasks.
 func (p *Pages) bulk(v *visit) error {
 	request, err := v.postedBulk()
 	if err == nil {
-		_, err = p.services.Tasks.Bulk(v.Context(), v.actor, request)
+		_, err = p.services.Lifecycle.Bulk(v.Context(), v.actor, request)
 	}
 	if err == nil {
 		return v.redirect(v.links.Board())
@@ -21,8 +22,8 @@ func (p *Pages) bulk(v *visit) error {
 	return p.board(v)
 }
 
-func (v *visit) postedBulk() (task.BulkRequest, error) {
-	request := task.BulkRequest{Tasks: v.PostForm["task"], Action: task.Action(v.PostFormValue("act"))}
+func (v *visit) postedBulk() (lifecycle.BulkRequest, error) {
+	request := lifecycle.BulkRequest{Tasks: v.PostForm["task"], Action: task.Action(v.PostFormValue("act"))}
 	if label := strings.TrimSpace(v.PostFormValue("label")); label != "" {
 		request.Labels = []string{label}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/sinaris/sinaris/domain/channel"
 	"github.com/sinaris/sinaris/domain/inbox"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 	"github.com/sinaris/sinaris/domain/workspace"
 	"github.com/sinaris/sinaris/web"
 )
@@ -43,7 +44,7 @@ func (p *Pages) settle(v *visit) error {
 	case item.Trouble != nil && v.PostFormValue("about") != item.Trouble.Subject():
 		err = domain.Errorf(domain.RevisionConflict, "that has changed since you saw it").Next("look at it again")
 	case item.Kind == inbox.Decision:
-		_, err = p.services.Tasks.Answer(v.Context(), v.actor, item.ID, v.postedReply())
+		_, err = p.services.Lifecycle.Answer(v.Context(), v.actor, item.ID, v.postedReply())
 	case item.Kind == inbox.Approval:
 		err = p.vote(v)
 	case item.Kind == inbox.Patch:
@@ -65,7 +66,7 @@ func (p *Pages) settle(v *visit) error {
 }
 
 func (p *Pages) settleTask(v *visit, id string) (err error) {
-	ctx, tasks, blocker := v.Context(), p.services.Tasks, v.PostFormValue("blocker")
+	ctx, tasks, blocker := v.Context(), p.services.Lifecycle, v.PostFormValue("blocker")
 	review := v.postedReview()
 	switch v.PostFormValue("act") {
 	case "approve":
@@ -73,7 +74,7 @@ func (p *Pages) settleTask(v *visit, id string) (err error) {
 	case "request-changes":
 		_, err = tasks.RequestChanges(ctx, v.actor, id, review)
 	case "acknowledge":
-		_, err = tasks.Acknowledge(ctx, v.actor, id, task.AcknowledgeRequest{Revision: v.postedRevision()})
+		_, err = p.services.Tasks.Acknowledge(ctx, v.actor, id, task.AcknowledgeRequest{Revision: v.postedRevision()})
 	case "reopen":
 		_, err = tasks.Reopen(ctx, v.actor, id)
 	case "cancel":
@@ -81,7 +82,7 @@ func (p *Pages) settleTask(v *visit, id string) (err error) {
 	case "reopen-blocker":
 		_, err = tasks.Reopen(ctx, v.actor, blocker)
 	case "unblock":
-		_, err = tasks.Update(ctx, v.actor, id, task.UpdateRequest{Remove: task.Items{DependsOn: []string{blocker}}})
+		_, err = p.services.Tasks.Update(ctx, v.actor, id, task.UpdateRequest{Remove: task.Items{DependsOn: []string{blocker}}})
 	default:
 		err = noChoice()
 	}
@@ -116,7 +117,7 @@ func (p *Pages) mend(v *visit, trouble activation.Trouble) (err error) {
 	case act == "drop" && trouble.Dispatch != nil:
 		_, err = p.services.Dispatches.Drop(ctx, v.actor, trouble.Dispatch.String())
 	case act == "release" && trouble.Task != nil:
-		_, err = p.services.Tasks.Release(ctx, v.actor, trouble.Task.String(), task.ReleaseRequest{Force: true})
+		_, err = p.services.Lifecycle.Release(ctx, v.actor, trouble.Task.String(), lifecycle.ReleaseRequest{Force: true})
 	case act == "raise" && trouble.Raise != nil:
 		limit, problem := strconv.ParseInt(v.PostFormValue("limit"), 10, 64)
 		if problem != nil {

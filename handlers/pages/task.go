@@ -25,7 +25,7 @@ func (p *Pages) task(v *visit) error {
 	}
 	id := view.Task.ID
 	if view.Task.Blocked {
-		if view.Why, err = p.services.Tasks.Why(v.Context(), v.actor, id.String()); err != nil {
+		if view.Why, err = p.services.Lifecycle.Why(v.Context(), v.actor, id.String()); err != nil {
 			return err
 		}
 	}

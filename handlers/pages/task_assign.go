@@ -12,6 +12,7 @@ import (
 	"github.com/sinaris/sinaris/domain/agent"
 	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 	"github.com/sinaris/sinaris/web"
 )
 
@@ -40,12 +41,12 @@ func (p *Pages) assignOrLaunch(v *visit) (err error) {
 		_, err = p.services.Activation.Launch(v.Context(), v.actor, request)
 		return err
 	}
-	_, err = p.services.Tasks.Assign(v.Context(), v.actor, v.reference(), task.AssignRequest{To: v.PostFormValue("to"), Message: message})
+	_, err = p.services.Lifecycle.Assign(v.Context(), v.actor, v.reference(), lifecycle.AssignRequest{To: v.PostFormValue("to"), Message: message})
 	return err
 }
 
 func (p *Pages) continueTask(v *visit) error {
-	_, err := p.services.Tasks.Continue(v.Context(), v.actor, v.reference(), task.ContinueRequest{})
+	_, err := p.services.Lifecycle.Continue(v.Context(), v.actor, v.reference(), lifecycle.ContinueRequest{})
 	return p.backToTask(v, err)
 }
 

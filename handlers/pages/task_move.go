@@ -8,6 +8,7 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 	"github.com/sinaris/sinaris/web"
 )
 
@@ -40,13 +41,13 @@ func (p *Pages) move(v *visit) error {
 }
 
 func (p *Pages) act(v *visit) (task.Result, error) {
-	ctx, tasks, reference := v.Context(), p.services.Tasks, v.reference()
+	ctx, tasks, reference := v.Context(), p.services.Lifecycle, v.reference()
 	switch v.action() {
 	case task.Claim:
-		claimed, err := tasks.Claim(ctx, v.actor, task.ClaimRequest{Task: reference})
+		claimed, err := tasks.Claim(ctx, v.actor, lifecycle.ClaimRequest{Task: reference})
 		return task.Result{Task: claimed.Task}, err
 	case task.Release:
-		return tasks.Release(ctx, v.actor, reference, task.ReleaseRequest{Force: v.PostForm.Has("force"), Attempt: v.postedAttempt()})
+		return tasks.Release(ctx, v.actor, reference, lifecycle.ReleaseRequest{Force: v.PostForm.Has("force"), Attempt: v.postedAttempt()})
 	case task.Defer:
 		return tasks.Defer(ctx, v.actor, reference)
 	case task.Cancel:
@@ -69,11 +70,11 @@ func (p *Pages) askForReport(v *visit) error {
 // report completes or fails a task. A dragged card comes with no message yet: the service is asked all
 // the same, so that the form is offered only when a message is all that is missing.
 func (p *Pages) report(v *visit) error {
-	finish := p.services.Tasks.Complete
+	finish := p.services.Lifecycle.Complete
 	if v.action() == task.Fail {
-		finish = p.services.Tasks.Fail
+		finish = p.services.Lifecycle.Fail
 	}
-	request := task.FinishRequest{Message: v.PostFormValue("message"), Waive: v.PostFormValue("waive")}
+	request := lifecycle.FinishRequest{Message: v.PostFormValue("message"), Waive: v.PostFormValue("waive")}
 	result, err := finish(v.Context(), v.actor, v.reference(), request)
 	switch dragged := v.PostForm.Has("dragged"); {
 	case err == nil:
@@ -92,7 +93,7 @@ func (p *Pages) report(v *visit) error {
 
 // refusedDrop offers what a person can do towards done with a task that is not theirs: review it, or waive its checks.
 func (p *Pages) refusedDrop(v *visit, refusal error) error {
-	list, err := p.services.Tasks.Checklist(v.Context(), v.actor, v.reference())
+	list, err := p.services.Verification.Checklist(v.Context(), v.actor, v.reference())
 	switch {
 	case err != nil || v.action() != task.Complete:
 	case list.Task.Status == task.InReview:

@@ -9,11 +9,13 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
+	"github.com/sinaris/sinaris/domain/task/verification"
 	"github.com/sinaris/sinaris/web"
 )
 
 func (p *Pages) review(v *visit) error {
-	ctx, tasks := v.Context(), p.services.Tasks
+	ctx, tasks := v.Context(), p.services.Lifecycle
 	request := v.postedReview()
 	var err error
 	if v.PostFormValue("verdict") == "approve" {
@@ -24,8 +26,8 @@ func (p *Pages) review(v *visit) error {
 	return p.backToTask(v, err)
 }
 
-func (v *visit) postedReview() task.ReviewRequest {
-	return task.ReviewRequest{Message: v.PostFormValue("message"), Attempt: v.postedAttempt(), Revision: v.postedRevision()}
+func (v *visit) postedReview() lifecycle.ReviewRequest {
+	return lifecycle.ReviewRequest{Message: v.PostFormValue("message"), Attempt: v.postedAttempt(), Revision: v.postedRevision()}
 }
 
 // backToTask answers an act on the path's task: by going to it, or by showing it with the refusal.
@@ -42,7 +44,7 @@ func (p *Pages) backToTask(v *visit, err error) error {
 func (p *Pages) waive(v *visit) error {
 	var refusal *domain.Error
 	if v.Method == http.MethodPost {
-		_, err := p.services.Tasks.Waive(v.Context(), v.actor, v.reference(), task.WaiveRequest{Reason: v.PostFormValue("waive")})
+		_, err := p.services.Verification.Waive(v.Context(), v.actor, v.reference(), verification.WaiveRequest{Reason: v.PostFormValue("waive")})
 		if err == nil {
 			return p.backToTask(v, nil)
 		}
@@ -64,7 +66,7 @@ func (v *visit) postedReply() decision.Reply {
 
 // answer goes on to the decision's task, where what follows from the answer shows.
 func (p *Pages) answer(v *visit) error {
-	result, err := p.services.Tasks.Answer(v.Context(), v.actor, v.reference(), v.postedReply())
+	result, err := p.services.Lifecycle.Answer(v.Context(), v.actor, v.reference(), v.postedReply())
 	switch {
 	case err != nil:
 		v.notice, v.url = p.refusal(v, err), v.links.Plan(v.reference())

@@ -42,7 +42,7 @@ func (p *Pages) workspaces(v *visit) error {
 		if err != nil {
 			return err
 		}
-		counts, err := p.services.Tasks.Count(v.Context(), member)
+		counts, err := p.services.Listing.Count(v.Context(), member)
 		if err != nil {
 			return err
 		}

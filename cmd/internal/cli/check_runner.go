@@ -21,6 +21,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/proof"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/verification"
 )
 
 // checkRunner runs checks for one command, under its flags.
@@ -73,7 +74,7 @@ func (r *checkRunner) mayRun(ctx context.Context, commands []string, trusting st
 		return nil
 	case r.trustChecks:
 		// Only the Hub knows whether the token is a person's.
-		if _, err := call[struct{}](ctx, r.app, client.Post("/trusted-checks", task.TrustRequest{Checks: foreign})); err != nil {
+		if _, err := call[struct{}](ctx, r.app, client.Post("/trusted-checks", verification.TrustRequest{Checks: foreign})); err != nil {
 			return err
 		}
 		return trusted.Add(foreign)

@@ -10,7 +10,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/plan"
-	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 )
 
 func (a *app) decisionCommand() *cobra.Command {
@@ -25,14 +25,14 @@ func (a *app) decisionCommand() *cobra.Command {
 }
 
 func (a *app) answering(allow *bool, cmd *cobra.Command) *cobra.Command {
-	var input task.AnswerRequest
+	var input lifecycle.AnswerRequest
 	cmd.Flags().StringVar(&input.Answer, "answer", "", "the answer, as Markdown")
 	if allow == nil {
 		requires(cmd, "answer")
 	}
 	a.takesStdin(cmd, &input)
-	return runs(a, cmd, func(ctx context.Context, args []string) (task.DecisionResult, error) {
-		return call[task.DecisionResult](ctx, a, client.Post(under("/decisions")(args)+"/answer", decision.Reply{Answer: input.Answer, Allow: allow}))
+	return runs(a, cmd, func(ctx context.Context, args []string) (lifecycle.DecisionResult, error) {
+		return call[lifecycle.DecisionResult](ctx, a, client.Post(under("/decisions")(args)+"/answer", decision.Reply{Answer: input.Answer, Allow: allow}))
 	}, showDecided)
 }
 

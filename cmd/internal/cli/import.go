@@ -14,7 +14,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/importer"
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
 	"github.com/sinaris/sinaris/domain"
-	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/importing"
 )
 
 const (
@@ -52,20 +52,20 @@ Importing again creates nothing twice, and never changes a task that has been wo
 	})
 }
 
-func (a *app) importBacklog(ctx context.Context, format importer.Format, path string, dryRun bool, progress *terminal.Progress) (task.ImportResult, error) {
+func (a *app) importBacklog(ctx context.Context, format importer.Format, path string, dryRun bool, progress *terminal.Progress) (importing.ImportResult, error) {
 	backlog, err := format.Read(path, progress.Counting("Reading"))
-	body := task.ImportRequest{Format: format.Name, DryRun: dryRun, Records: backlog.Records}
+	body := importing.ImportRequest{Format: format.Name, DryRun: dryRun, Records: backlog.Records}
 	if err := cmp.Or(err, body.Check()); err != nil {
-		return task.ImportResult{}, err
+		return importing.ImportResult{}, err
 	}
 	request := client.Post("/imports", body)
 	request.Timeout, request.Watch = importTimeout, progress.Reading("Sending", fmt.Sprintf("Storing %d tasks", len(backlog.Records)))
-	result, err := call[task.ImportResult](ctx, a, request)
+	result, err := call[importing.ImportResult](ctx, a, request)
 	result.Warnings = slices.Insert(result.Warnings, 0, backlog.Warnings...)
 	return result, err
 }
 
-func showImport(p *terminal.Printer, result task.ImportResult) {
+func showImport(p *terminal.Printer, result importing.ImportResult) {
 	showWarnings(p, result.Warnings[:min(len(result.Warnings), shownWarnings)]...)
 	if more := len(result.Warnings) - shownWarnings; more > 0 {
 		p.Line("%s", p.In(terminal.Faint, fmt.Sprintf("and %d more warnings; --format json lists them all", more)))

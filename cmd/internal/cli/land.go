@@ -14,6 +14,8 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/proof"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/landing"
+	"github.com/sinaris/sinaris/domain/task/verification"
 )
 
 // turnLook is how often a landing asks for its turn.
@@ -43,7 +45,7 @@ Once a done task has landed its worktree is removed, unless you are in it.`, "si
 		if err != nil {
 			return landResult{}, err
 		}
-		l := landing{app: a, runner: runner, list: list, path: path, turn: task.TurnRequest{Turn: domain.NewID()}}
+		l := lander{app: a, runner: runner, list: list, path: path, turn: landing.TurnRequest{Turn: domain.NewID()}}
 		if l.worktree, err = here.OpenWorktree(ctx, list.Task.ID, ""); err != nil {
 			return landResult{}, err
 		}
@@ -61,22 +63,22 @@ Once a done task has landed its worktree is removed, unless you are in it.`, "si
 	}, showLanding)
 }
 
-// landing is one run of task land.
-type landing struct {
+// lander is one run of task land.
+type lander struct {
 	*app
 	runner   *checkRunner
-	list     task.Checklist
+	list     verification.Checklist
 	path     string
-	turn     task.TurnRequest
+	turn     landing.TurnRequest
 	worktree repo.Worktree
 }
 
-func (l landing) takeTurn(ctx context.Context) error {
+func (l lander) takeTurn(ctx context.Context) error {
 	_, err := call[struct{}](ctx, l.app, client.Post(l.path+"/landing", l.turn))
 	return err
 }
 
-func (l landing) inTurn(ctx context.Context) (result landResult, err error) {
+func (l lander) inTurn(ctx context.Context) (result landResult, err error) {
 	err = l.takeTurn(ctx)
 	if domain.CodeOf(err) == domain.AlreadyClaimed {
 		showWarnings(terminal.New(l.Err), err.Error()+"; waiting")
@@ -89,16 +91,16 @@ func (l landing) inTurn(ctx context.Context) (result landResult, err error) {
 	}
 
 	// The same call keeps the session's lease. A turn that is lost is found out before the target moves.
-	interval := min(task.TurnLength, time.Duration(l.list.LeaseMS)*time.Millisecond) / 4
+	interval := min(landing.TurnLength, time.Duration(l.list.LeaseMS)*time.Millisecond) / 4
 	kept, stop := keepUp(ctx, interval, func(ctx context.Context) { _ = l.takeTurn(ctx) })
 	result, err = l.merge(kept)
 	stop()
-	ended, ending := call[task.Result](ctx, l.app, client.Post(l.path+"/landing/end", task.EndTurnRequest{TurnRequest: l.turn, Landed: result.Landed}))
+	ended, ending := call[task.Result](ctx, l.app, client.Post(l.path+"/landing/end", landing.EndTurnRequest{TurnRequest: l.turn, Landed: result.Landed}))
 	result.Task = ended.Task
 	return result, cmp.Or(err, ending)
 }
 
-func (l landing) merge(ctx context.Context) (result landResult, err error) {
+func (l lander) merge(ctx context.Context) (result landResult, err error) {
 	t, commands := l.list.Task, l.list.Checks.Unwaived()
 	result.Task, result.Proofs = t, []proof.Proof{}
 	var report proof.Report
@@ -125,8 +127,8 @@ func (l landing) merge(ctx context.Context) (result landResult, err error) {
 		err = note.write(l.worktree.Path, t)
 	}
 	if report.Purpose = proof.Land; len(commands) > 0 && err == nil {
-		var recorded task.ProofResult
-		recorded, err = call[task.ProofResult](ctx, l.app, client.Post(l.path+"/proofs", report))
+		var recorded verification.ProofResult
+		recorded, err = call[verification.ProofResult](ctx, l.app, client.Post(l.path+"/proofs", report))
 		result.Proofs = recorded.Proofs
 	}
 	return result, err

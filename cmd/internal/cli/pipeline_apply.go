@@ -18,6 +18,8 @@ import (
 	record "github.com/sinaris/sinaris/domain/pipeline"
 	"github.com/sinaris/sinaris/domain/proof"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
+	"github.com/sinaris/sinaris/domain/task/verification"
 )
 
 type applyOptions struct {
@@ -35,7 +37,7 @@ type applyResult struct {
 	Branch      string        `json:"branch,omitempty"`
 	Commit      string        `json:"commit,omitempty"`
 	PullRequest string        `json:"pull_request,omitempty"`
-	finished    task.FinishResult
+	finished    lifecycle.FinishResult
 }
 
 func (a *app) pipelineApply() *cobra.Command {
@@ -131,7 +133,7 @@ func (a *app) followUp(ctx context.Context, place repo.Repo, local localPatch, o
 	if options.keepsTask {
 		session.giveBack(ctx, taskOf(local.Run), "The patch of "+local.ID.String()+" is applied, and the task is left open.")
 	}
-	var list task.Checklist
+	var list verification.Checklist
 	if hasTask {
 		if list, _, err = session.checklist(ctx, taskPath(*local.Task)); err != nil {
 			return err
@@ -145,7 +147,7 @@ func (a *app) followUp(ctx context.Context, place repo.Repo, local localPatch, o
 		return err
 	}
 	if hasTask {
-		request := task.FinishRequest{Message: completionOf(result.Run, len(result.Proofs))}
+		request := lifecycle.FinishRequest{Message: completionOf(result.Run, len(result.Proofs))}
 		if result.finished, err = session.complete(ctx, taskPath(*local.Task), list, request); err != nil {
 			return err
 		}

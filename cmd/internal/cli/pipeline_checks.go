@@ -12,7 +12,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/secrets"
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
 	"github.com/sinaris/sinaris/domain"
-	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/verification"
 )
 
 // chooseChecks settles what is run on the patch: the project's tests and the task's checks, all or none.
@@ -66,7 +66,7 @@ func (a *app) mayRunUnapproved(ctx context.Context, commands, taskChecks []strin
 		return false, nil
 	}
 	// Only the Hub knows whether the token is a person's.
-	if _, err := call[struct{}](ctx, a, client.Post("/trusted-checks", task.TrustRequest{Checks: domain.Map(unknown, withoutSecrets)})); err != nil {
+	if _, err := call[struct{}](ctx, a, client.Post("/trusted-checks", verification.TrustRequest{Checks: domain.Map(unknown, withoutSecrets)})); err != nil {
 		return false, err
 	}
 	a.trustTyped(ctx, unknown)

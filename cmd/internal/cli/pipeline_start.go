@@ -19,6 +19,7 @@ import (
 	record "github.com/sinaris/sinaris/domain/pipeline"
 	"github.com/sinaris/sinaris/domain/plan"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 )
 
 // runOrder is what a user asks of a new run.
@@ -129,7 +130,7 @@ func (d *driver) begin(ctx context.Context, request record.StartRequest) error {
 
 // claimFor has a run's session claim a task. If the caller holds it, the caller hands it over.
 func (a *app) claimFor(ctx context.Context, session *app, id string) error {
-	request := task.ClaimRequest{Task: id}
+	request := lifecycle.ClaimRequest{Task: id}
 	claimed, err := session.claimHere(ctx, request)
 	if domain.CodeOf(err) == domain.AlreadyClaimed && a.giveBack(ctx, id, "Handed to a pipeline.") {
 		claimed, err = session.claimHere(ctx, request)
@@ -146,7 +147,7 @@ func (a *app) giveBack(ctx context.Context, id, why string) (isReleased bool) {
 	if id == "" {
 		return false
 	}
-	_, err := call[task.Result](ctx, a, client.Post("/tasks/"+id+"/release", task.ReleaseRequest{Message: why}))
+	_, err := call[task.Result](ctx, a, client.Post("/tasks/"+id+"/release", lifecycle.ReleaseRequest{Message: why}))
 	return err == nil
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	record "github.com/sinaris/sinaris/domain/pipeline"
 	"github.com/sinaris/sinaris/domain/proof"
-	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/verification"
 )
 
 func pipelineStatusOf(p *terminal.Printer, status record.Status) terminal.Styled {
@@ -132,7 +132,7 @@ func showApplied(p *terminal.Printer, result applyResult) {
 		return terminal.Row{"", file.Action, file.Path, p.In(terminal.Faint, fmt.Sprintf("+%d -%d", file.Added, file.Removed))}
 	}))
 	if len(result.Proofs) > 0 {
-		showProofs(p, task.ProofResult{Proofs: result.Proofs})
+		showProofs(p, verification.ProofResult{Proofs: result.Proofs})
 	}
 	for _, fact := range [][2]string{{"Switched to", result.Branch}, {"Committed", result.Commit}, {"Opened", result.PullRequest}} {
 		if fact[1] != "" {

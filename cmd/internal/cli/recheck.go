@@ -11,7 +11,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/proof"
-	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/verification"
 )
 
 type recheckResult struct {
@@ -91,7 +91,7 @@ func (a *app) recheck(ctx context.Context, runner *checkRunner, all bool) (reche
 			continue
 		}
 		report.Fingerprint, _ = content.Fingerprint(repo.Covering(t.Paths))
-		recorded, err := call[task.ProofResult](ctx, a, client.Post("/tasks/"+t.ID.String()+"/proofs", report))
+		recorded, err := call[verification.ProofResult](ctx, a, client.Post("/tasks/"+t.ID.String()+"/proofs", report))
 		if err != nil {
 			return result, err
 		}
@@ -105,7 +105,7 @@ func (a *app) recheck(ctx context.Context, runner *checkRunner, all bool) (reche
 
 // hasNotArrived tells work that is still on another branch from work that has broken.
 // A squashed commit is lacking for good, so one pass on a recheck also counts as having arrived.
-func hasNotArrived(ctx context.Context, here repo.Repo, t task.Checked) bool {
+func hasNotArrived(ctx context.Context, here repo.Repo, t verification.Checked) bool {
 	wasRechecked := slices.ContainsFunc(t.Checks, func(check proof.Check) bool { return check.Proof != nil && check.Proof.Purpose == proof.Recheck })
 	return !wasRechecked && here.Lacks(ctx, t.Branch, t.Commit)
 }
@@ -113,8 +113,8 @@ func hasNotArrived(ctx context.Context, here repo.Repo, t task.Checked) bool {
 func everyFile(string) bool { return true }
 
 // agedTasks returns the done tasks that the present content does not prove, and counts the rest in result.
-func (a *app) agedTasks(ctx context.Context, here repo.Repo, all bool, result *recheckResult) (aged []task.Checked, err error) {
-	tasks, err := everyPage[task.Checked](ctx, a, "/checked-tasks")
+func (a *app) agedTasks(ctx context.Context, here repo.Repo, all bool, result *recheckResult) (aged []verification.Checked, err error) {
+	tasks, err := everyPage[verification.Checked](ctx, a, "/checked-tasks")
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +141,7 @@ func (a *app) openRepairs(ctx context.Context, outcomes []rechecked) {
 		if outcome.Passed {
 			continue
 		}
-		mend, err := call[task.MendResult](ctx, a, client.Post("/tasks/"+outcome.ID.String()+"/mend", nil))
+		mend, err := call[verification.MendResult](ctx, a, client.Post("/tasks/"+outcome.ID.String()+"/mend", nil))
 		if outcomes[i].Mend = mend.Task.ID; err != nil {
 			showWarnings(terminal.New(a.Err), "no task was opened for "+outcome.ID.String()+": "+err.Error())
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 )
 
 // A wait for an answer looks often at first, and then seldom.
@@ -22,7 +23,7 @@ const (
 func (a *app) taskDecisionRequest() *cobra.Command {
 	var input struct {
 		TaskRef
-		task.AskRequest
+		lifecycle.AskRequest
 	}
 	cmd := command("decision-request [TASK]", `Ask a person, and set your task waiting
 
@@ -37,8 +38,8 @@ sinaris task decision-request --question "Which licence?" --wait --timeout 10m`)
 	durationFlag(cmd, &patience, "timeout", "with --wait, exit with 3 after this long; the question stays open")
 	requires(cmd, "question")
 	a.takesStdin(cmd, &input)
-	return onTask(a, cmd, &input.TaskRef, orCurrent, func(ctx context.Context, path string) (task.DecisionResult, error) {
-		asked, err := call[task.DecisionResult](ctx, a, client.Post(path+"/decision-request", input.AskRequest))
+	return onTask(a, cmd, &input.TaskRef, orCurrent, func(ctx context.Context, path string) (lifecycle.DecisionResult, error) {
+		asked, err := call[lifecycle.DecisionResult](ctx, a, client.Post(path+"/decision-request", input.AskRequest))
 		if err != nil || !*waits {
 			return asked, err
 		}
@@ -47,36 +48,36 @@ sinaris task decision-request --question "Which licence?" --wait --timeout 10m`)
 }
 
 // awaitAnswer outlasts a Hub that restarts, since the question does.
-func (a *app) awaitAnswer(ctx context.Context, asked decision.Decision, patience time.Duration) (task.DecisionResult, error) {
+func (a *app) awaitAnswer(ctx context.Context, asked decision.Decision, patience time.Duration) (lifecycle.DecisionResult, error) {
 	printer, start := terminal.New(a.Err), time.Now()
 	printer.Line("%s", printer.In(terminal.Faint, "Waiting for an answer to "+asked.ID.String()))
 	for look := firstLook; asked.Status == decision.Open; look = min(2*look, longestLook) {
 		if patience > 0 && time.Since(start) >= patience {
-			return task.DecisionResult{}, domain.Errorf(domain.Timeout, "%s has no answer yet, and %s still waits for it", asked.ID, asked.Task).
+			return lifecycle.DecisionResult{}, domain.Errorf(domain.Timeout, "%s has no answer yet, and %s still waits for it", asked.ID, asked.Task).
 				Next("do other work; your next `sinaris task claim` after the answer takes it back").With(domain.Details{Decision: asked.ID})
 		}
 		if err := pause(ctx, look); err != nil {
-			return task.DecisionResult{}, err
+			return lifecycle.DecisionResult{}, err
 		}
 		seen, err := call[decision.Result](ctx, a, client.Get("/decisions/"+asked.ID.String(), nil))
 		if err == nil {
 			asked = seen.Decision
 		} else if domain.CodeOf(err) != domain.HubUnreachable {
-			return task.DecisionResult{}, err
+			return lifecycle.DecisionResult{}, err
 		}
 	}
 	if asked.Status == decision.Withdrawn {
-		return task.DecisionResult{}, domain.Errorf(domain.ClaimLost, "%s was withdrawn, because %s was released or cancelled", asked.ID, asked.Task).
+		return lifecycle.DecisionResult{}, domain.Errorf(domain.ClaimLost, "%s was withdrawn, because %s was released or cancelled", asked.ID, asked.Task).
 			Next("sinaris task claim")
 	}
 	detail, err := call[task.Detail](ctx, a, client.Get("/tasks/"+asked.Task.String(), nil))
-	return task.DecisionResult{Task: &detail.Task, Decision: asked}, err
+	return lifecycle.DecisionResult{Task: &detail.Task, Decision: asked}, err
 }
 
 func (a *app) taskDecisionResume() *cobra.Command {
 	var input struct {
 		TaskRef
-		task.AnswerRequest
+		lifecycle.AnswerRequest
 	}
 	cmd := command("decision-resume [TASK]", `Answer what a task waits for, and give it back to the session that asked
 
@@ -84,15 +85,15 @@ From an agent it counts as its user's answer, and the record says that it was re
 	cmd.Flags().StringVar(&input.Answer, "answer", "", "the answer, as Markdown")
 	requires(cmd, "answer")
 	a.takesStdin(cmd, &input)
-	return onTask(a, cmd, &input.TaskRef, orCurrent, func(ctx context.Context, path string) (task.DecisionResult, error) {
-		return call[task.DecisionResult](ctx, a, client.Post(path+"/decision-resume", input.AnswerRequest))
+	return onTask(a, cmd, &input.TaskRef, orCurrent, func(ctx context.Context, path string) (lifecycle.DecisionResult, error) {
+		return call[lifecycle.DecisionResult](ctx, a, client.Post(path+"/decision-resume", input.AnswerRequest))
 	}, showDecided)
 }
 
 func (a *app) taskSendBack() *cobra.Command {
 	var input struct {
 		TaskRef
-		task.SendBackRequest
+		lifecycle.SendBackRequest
 	}
 	cmd := command("send-back [TASK]", `Report a gap in the plan, and set your task waiting
 
@@ -102,15 +103,15 @@ The task comes back with an answer, as for a decision. A gap in the design is al
 	messageFlag(cmd, &input.Message, "the gap")
 	requires(cmd, "message")
 	a.takesStdin(cmd, &input)
-	return onTask(a, cmd, &input.TaskRef, orCurrent, func(ctx context.Context, path string) (task.DecisionResult, error) {
+	return onTask(a, cmd, &input.TaskRef, orCurrent, func(ctx context.Context, path string) (lifecycle.DecisionResult, error) {
 		if input.To == "" {
-			return task.DecisionResult{}, usage(cmd, "--to is missing")
+			return lifecycle.DecisionResult{}, usage(cmd, "--to is missing")
 		}
-		return call[task.DecisionResult](ctx, a, client.Post(path+"/send-back", input.SendBackRequest))
+		return call[lifecycle.DecisionResult](ctx, a, client.Post(path+"/send-back", input.SendBackRequest))
 	}, showDecided)
 }
 
-func showDecided(p *terminal.Printer, result task.DecisionResult) {
+func showDecided(p *terminal.Printer, result lifecycle.DecisionResult) {
 	showDecision(p, decision.Result{Decision: result.Decision})
 	if result.Task != nil {
 		p.Line("")

@@ -8,10 +8,11 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 )
 
 func (a *app) taskBulk() *cobra.Command {
-	var request task.BulkRequest
+	var request lifecycle.BulkRequest
 	cmd := command("bulk [TASK...]", "Make the same change to several tasks: to all of them, or to none",
 		"sinaris task bulk T-4 T-5 T-9 --priority 1 --label release\nsinaris task bulk T-4 T-5 --action defer")
 	choiceFlag(cmd, cmd.Flags(), &request.Action, "action", "", "what to do with them", task.Defer, task.Cancel, task.Reopen)

@@ -13,17 +13,18 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/packet"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 )
 
 type claimResult struct {
-	task.ClaimResult
+	lifecycle.ClaimResult
 	Worktree *repo.Worktree `json:"worktree,omitempty"`
 	// Packet is the file that the work packet was written to.
 	Packet string `json:"packet,omitempty"`
 }
 
 func (a *app) taskClaim() *cobra.Command {
-	var request task.ClaimRequest
+	var request lifecycle.ClaimRequest
 	cmd := command("claim [TASK]", `Take the next ready task, or the one named
 
 The next is the first of: a task that has come back to you, a review, and the ready task with the highest priority,
@@ -43,7 +44,7 @@ oldest first, whose paths no one is working on. A session holds one task at a ti
 	}, showClaim)
 }
 
-func (a *app) claimHere(ctx context.Context, request task.ClaimRequest) (result claimResult, err error) {
+func (a *app) claimHere(ctx context.Context, request lifecycle.ClaimRequest) (result claimResult, err error) {
 	here, noRepo := repo.Open(a.checkout.Root)
 	var base repo.State
 	noted := make(chan bool, 1)
@@ -55,7 +56,7 @@ func (a *app) claimHere(ctx context.Context, request task.ClaimRequest) (result 
 		}
 		noted <- failure == nil
 	}()
-	result.ClaimResult, err = call[task.ClaimResult](ctx, a, client.Post("/tasks/claim", request))
+	result.ClaimResult, err = call[lifecycle.ClaimResult](ctx, a, client.Post("/tasks/claim", request))
 	hasBase := <-noted
 	if err != nil || a.checkout.ConfigFile == "" {
 		return result, err
@@ -73,7 +74,7 @@ func (a *app) claimHere(ctx context.Context, request task.ClaimRequest) (result 
 	return result, nil
 }
 
-func (a *app) claimIntoWorktree(ctx context.Context, request task.ClaimRequest) (result claimResult, err error) {
+func (a *app) claimIntoWorktree(ctx context.Context, request lifecycle.ClaimRequest) (result claimResult, err error) {
 	here, err := repo.Open(a.checkout.Root)
 	if err != nil {
 		return result, err
@@ -82,7 +83,7 @@ func (a *app) claimIntoWorktree(ctx context.Context, request task.ClaimRequest) 
 	if err != nil {
 		return result, err
 	}
-	if result.ClaimResult, err = call[task.ClaimResult](ctx, a, client.Post("/tasks/claim", request)); err != nil || result.Review {
+	if result.ClaimResult, err = call[lifecycle.ClaimResult](ctx, a, client.Post("/tasks/claim", request)); err != nil || result.Review {
 		return result, err
 	}
 	if note := readClaim(a.checkout.Root, result.Task); !note.Task.IsZero() && note.Worktree == "" {

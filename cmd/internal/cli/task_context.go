@@ -18,6 +18,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/packet"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/verification"
 )
 
 type packetResult struct {
@@ -125,7 +126,7 @@ func (a *app) taskCheckpoint() *cobra.Command {
 
 // changeOf returns nil outside git, and for a task that is not in progress.
 // If git fails it warns, since a report is still worth having without its change.
-func (a *app) changeOf(ctx context.Context, list task.Checklist) *task.ChangeReport {
+func (a *app) changeOf(ctx context.Context, list verification.Checklist) *task.ChangeReport {
 	place, err := a.workplaceOf(list.Task)
 	if err != nil || list.Task.Status != task.InProgress {
 		return nil

@@ -11,11 +11,13 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
+	"github.com/sinaris/sinaris/domain/task/verification"
 )
 
 type finishInput struct {
 	TaskRef
-	task.FinishRequest
+	lifecycle.FinishRequest
 }
 
 func (a *app) finishFlags(cmd *cobra.Command) *finishInput {
@@ -37,16 +39,16 @@ While context_snapshots is on, the message needs a line that starts with "Criter
 	input, runner := a.finishFlags(cmd), a.checkRunner(cmd)
 	withVerify := cmd.Flags().Bool("verify", false, "run its checks first")
 	cmd.Flags().StringVar(&input.Waive, "waive", "", "waive the checks that are not proved, for this `REASON`; only a maintainer may")
-	return onTask(a, cmd, &input.TaskRef, orCurrent, func(ctx context.Context, path string) (task.FinishResult, error) {
+	return onTask(a, cmd, &input.TaskRef, orCurrent, func(ctx context.Context, path string) (lifecycle.FinishResult, error) {
 		list, path, err := a.checklist(ctx, path)
 		if err == nil && *withVerify && list.Task.Status == task.InProgress {
 			_, err = a.verify(ctx, runner, list)
 		}
 		if _, hasFailed := errors.AsType[partial](err); err != nil && (!hasFailed || input.Waive == "") {
-			return task.FinishResult{}, err
+			return lifecycle.FinishResult{}, err
 		}
 		return a.complete(ctx, path, list, input.FinishRequest)
-	}, func(p *terminal.Printer, result task.FinishResult) {
+	}, func(p *terminal.Printer, result lifecycle.FinishResult) {
 		showFinished("Completed")(p, result)
 		if result.Task.Status == task.Done && readClaim(a.checkout.Root, result.Task).hasWorktree() {
 			showNext(p, "commit in its worktree, then run `sinaris task land "+result.Task.ID.String()+"`")
@@ -54,7 +56,7 @@ While context_snapshots is on, the message needs a line that starts with "Criter
 	})
 }
 
-func (a *app) complete(ctx context.Context, path string, list task.Checklist, request task.FinishRequest) (task.FinishResult, error) {
+func (a *app) complete(ctx context.Context, path string, list verification.Checklist, request lifecycle.FinishRequest) (lifecycle.FinishResult, error) {
 	var noFingerprint error
 	if len(list.Checks.Unwaived()) > 0 && request.Fingerprint == "" {
 		request.Fingerprint, noFingerprint = a.fingerprint(ctx, list)
@@ -62,7 +64,7 @@ func (a *app) complete(ctx context.Context, path string, list task.Checklist, re
 	if request.Change == nil {
 		request.Change = a.changeOf(ctx, list)
 	}
-	result, err := call[task.FinishResult](ctx, a, client.Post(path+"/complete", request))
+	result, err := call[lifecycle.FinishResult](ctx, a, client.Post(path+"/complete", request))
 	if cause, isKnown := errors.AsType[*domain.Error](noFingerprint); isKnown && domain.CodeOf(err) == domain.ProofRequired {
 		err = domain.Errorf(domain.ProofRequired, "%s cannot be proved: %s", list.Task.ID, cause.Message).Next("%s", cause.Hint)
 	}
@@ -78,20 +80,20 @@ func (a *app) taskFail() *cobra.Command {
 It stays so, and holds up what depends on it, until someone reopens it. The message is as for complete.`,
 		`sinaris task fail T-12 -m "Criteria: the upload test still fails" -m "Risk: the API may have changed"`)
 	input := a.finishFlags(cmd)
-	return onTask(a, cmd, &input.TaskRef, orCurrent, func(ctx context.Context, path string) (task.FinishResult, error) {
+	return onTask(a, cmd, &input.TaskRef, orCurrent, func(ctx context.Context, path string) (lifecycle.FinishResult, error) {
 		list, path, err := a.checklist(ctx, path)
 		if err != nil {
-			return task.FinishResult{}, err
+			return lifecycle.FinishResult{}, err
 		}
 		if input.Change == nil {
 			input.Change = a.changeOf(ctx, list)
 		}
-		return call[task.FinishResult](ctx, a, client.Post(path+"/fail", input.FinishRequest))
+		return call[lifecycle.FinishResult](ctx, a, client.Post(path+"/fail", input.FinishRequest))
 	}, showFinished("Failed"))
 }
 
-func showFinished(verb string) func(*terminal.Printer, task.FinishResult) {
-	return func(p *terminal.Printer, result task.FinishResult) {
+func showFinished(verb string) func(*terminal.Printer, lifecycle.FinishResult) {
+	return func(p *terminal.Printer, result lifecycle.FinishResult) {
 		showChanged(verb)(p, task.Result{Task: result.Task})
 		if result.Approval != nil {
 			p.Line("It is not done yet: it %s.", result.Approval.Words())

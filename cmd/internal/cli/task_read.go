@@ -11,6 +11,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/channel"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/listing"
 )
 
 func (a *app) taskShow() *cobra.Command {
@@ -22,7 +23,7 @@ func (a *app) taskShow() *cobra.Command {
 }
 
 func (a *app) taskList() *cobra.Command {
-	var request task.ListRequest
+	var request listing.ListRequest
 	cmd := command("list", "List tasks",
 		"sinaris task list --ready\nsinaris task list --status in_progress\nsinaris task list --search login --limit 500 --format json")
 	flags := cmd.Flags()

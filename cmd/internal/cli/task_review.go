@@ -9,6 +9,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 )
 
 func (a *app) taskApprove() *cobra.Command {
@@ -30,7 +31,7 @@ func (a *app) taskRequestChanges() *cobra.Command {
 func reviewing[T any](a *app, cmd *cobra.Command, verdict string, show func(*terminal.Printer, T)) *cobra.Command {
 	var input struct {
 		TaskRef
-		task.ReviewRequest
+		lifecycle.ReviewRequest
 	}
 	messageFlag(cmd, &input.Message, "your comments")
 	optionalNumber(cmd, &input.Attempt, "attempt", "act only if this attempt is the one in review")

@@ -13,7 +13,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/proof"
-	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/verification"
 )
 
 func (a *app) taskVerify() *cobra.Command {
@@ -23,24 +23,24 @@ A proof holds for the content of the task's paths, or with none for all that git
 afterwards needs a new run, and a commit does not. It exits with 1 if a check fails.`,
 		"sinaris task verify\nsinaris task verify T-12 --timeout 30m")
 	runner := a.checkRunner(cmd)
-	return onTask(a, cmd, new(TaskRef), orCurrent, func(ctx context.Context, path string) (task.ProofResult, error) {
+	return onTask(a, cmd, new(TaskRef), orCurrent, func(ctx context.Context, path string) (verification.ProofResult, error) {
 		list, _, err := a.checklist(ctx, path)
 		if err != nil {
-			return task.ProofResult{}, err
+			return verification.ProofResult{}, err
 		}
 		return a.verify(ctx, runner, list)
 	}, showProofs)
 }
 
 // checklist returns a task's checks, and its path by id, which stays true even if "current" moves on.
-func (a *app) checklist(ctx context.Context, path string) (task.Checklist, string, error) {
-	list, err := call[task.Checklist](ctx, a, client.Get(path+"/checks", nil))
+func (a *app) checklist(ctx context.Context, path string) (verification.Checklist, string, error) {
+	list, err := call[verification.Checklist](ctx, a, client.Get(path+"/checks", nil))
 	return list, "/tasks/" + list.Task.ID.String(), err
 }
 
 // verify returns a proof for each check, with a [partial] failure if one did not pass.
-func (a *app) verify(ctx context.Context, runner *checkRunner, list task.Checklist) (task.ProofResult, error) {
-	result := task.ProofResult{Task: list.Task, Proofs: []proof.Proof{}}
+func (a *app) verify(ctx context.Context, runner *checkRunner, list verification.Checklist) (verification.ProofResult, error) {
+	result := verification.ProofResult{Task: list.Task, Proofs: []proof.Proof{}}
 	if commands := list.Checks.Unwaived(); len(commands) > 0 {
 		place, err := a.workplaceOf(list.Task)
 		if err != nil {
@@ -52,7 +52,7 @@ func (a *app) verify(ctx context.Context, runner *checkRunner, list task.Checkli
 		if err != nil {
 			return result, err
 		}
-		if result, err = call[task.ProofResult](ctx, a, client.Post("/tasks/"+list.Task.ID.String()+"/proofs", report)); err != nil {
+		if result, err = call[verification.ProofResult](ctx, a, client.Post("/tasks/"+list.Task.ID.String()+"/proofs", report)); err != nil {
 			return result, err
 		}
 	}
@@ -80,14 +80,14 @@ func failureOf(id domain.TaskID, runs []proof.Run) *domain.Error {
 }
 
 // keepLease renews the session's lease until stop is called. The returned context ends on an interrupt.
-func (a *app) keepLease(ctx context.Context, list task.Checklist) (_ context.Context, stop func()) {
+func (a *app) keepLease(ctx context.Context, list verification.Checklist) (_ context.Context, stop func()) {
 	return keepUp(ctx, time.Duration(list.LeaseMS)*time.Millisecond/4, func(ctx context.Context) {
 		// Any call renews it. One that fails is made up for by the next, and a lost claim shows when the proof is sent.
 		_, _ = call[struct{}](ctx, a, client.Get("", nil))
 	})
 }
 
-func (a *app) fingerprint(ctx context.Context, list task.Checklist) (string, error) {
+func (a *app) fingerprint(ctx context.Context, list verification.Checklist) (string, error) {
 	place, err := a.workplaceOf(list.Task)
 	if err != nil {
 		return "", err
@@ -98,7 +98,7 @@ func (a *app) fingerprint(ctx context.Context, list task.Checklist) (string, err
 func (a *app) taskWaive() *cobra.Command {
 	var input struct {
 		TaskRef
-		task.WaiveRequest
+		verification.WaiveRequest
 	}
 	cmd := command("waive [TASK]", "Let a task be completed without its checks\n\nOnly a maintainer may. The reason shows wherever the proof would.",
 		`sinaris task waive T-12 --reason "The test needs a GPU; checked by hand"`)
@@ -106,12 +106,12 @@ func (a *app) taskWaive() *cobra.Command {
 	cmd.Flags().StringArrayVar(&input.Checks, "check", nil, "waive only this `COMMAND`; repeatable")
 	requires(cmd, "reason")
 	a.takesStdin(cmd, &input)
-	return onTask(a, cmd, &input.TaskRef, orCurrent, func(ctx context.Context, path string) (task.ProofResult, error) {
-		return call[task.ProofResult](ctx, a, client.Post(path+"/waive", input.WaiveRequest))
+	return onTask(a, cmd, &input.TaskRef, orCurrent, func(ctx context.Context, path string) (verification.ProofResult, error) {
+		return call[verification.ProofResult](ctx, a, client.Post(path+"/waive", input.WaiveRequest))
 	}, showProofs)
 }
 
-func showProofs(p *terminal.Printer, result task.ProofResult) {
+func showProofs(p *terminal.Printer, result verification.ProofResult) {
 	if len(result.Proofs) == 0 {
 		p.Line("%s has no check, so it will show as done, unproved.", p.In(terminal.Strong, result.Task.ID))
 	}

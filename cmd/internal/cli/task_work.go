@@ -8,6 +8,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 )
 
 const attemptAbout = "act only if this attempt is the one that is running"
@@ -15,7 +16,7 @@ const attemptAbout = "act only if this attempt is the one that is running"
 func (a *app) taskRelease() *cobra.Command {
 	var input struct {
 		TaskRef
-		task.ReleaseRequest
+		lifecycle.ReleaseRequest
 	}
 	cmd := command("release [TASK]", "Give a task back, for anyone to claim",
 		"sinaris task release -m \"Needs the new schema first\"\nsinaris task release T-12 --force")

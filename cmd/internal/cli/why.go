@@ -14,7 +14,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/knowledge"
-	"github.com/sinaris/sinaris/domain/task"
+	taskdiagnosis "github.com/sinaris/sinaris/domain/task/diagnosis"
 )
 
 func (a *app) whyCommand() *cobra.Command {
@@ -34,7 +34,7 @@ For a file or folder it gives the tasks that changed it, and their designs, prop
 		// An id or an alias wins over a file of that name, which ./NAME then names.
 		var notAnID error
 		if !strings.Contains(*reference, "/") && *reference != "." {
-			why, err := call[task.Explanation](ctx, a, client.Get("/why"+client.Segment(*reference), nil))
+			why, err := call[taskdiagnosis.Explanation](ctx, a, client.Get("/why"+client.Segment(*reference), nil))
 			if err == nil {
 				return answer(a, why, showWhy)
 			}
@@ -92,7 +92,7 @@ func showOrigin(p *terminal.Printer, origin knowledge.Origin) {
 	p.Table(nil, rows)
 }
 
-func showWhy(p *terminal.Printer, why task.Explanation) {
+func showWhy(p *terminal.Printer, why taskdiagnosis.Explanation) {
 	if len(why.Reasons) == 0 {
 		p.Line("%s.", why.Summary)
 		return

@@ -12,6 +12,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/task"
 	"github.com/sinaris/sinaris/domain/task/paths"
+	"github.com/sinaris/sinaris/domain/task/verification"
 )
 
 // claimNote is what a checkout remembers of a claim that was made in it.
@@ -75,7 +76,7 @@ func (a *app) workplaceOf(t task.Task) (w workplace, err error) {
 	return w, err
 }
 
-func (w workplace) base(ctx context.Context, list task.Checklist) (repo.State, error) {
+func (w workplace) base(ctx context.Context, list verification.Checklist) (repo.State, error) {
 	if w.note.Task.IsZero() { // It was claimed elsewhere, such as in the Hub.
 		return w.StateAt(ctx, list.ClaimedAt)
 	}
@@ -89,7 +90,7 @@ func (w workplace) base(ctx context.Context, list task.Checklist) (repo.State, e
 }
 
 // change returns what has changed since the claim. In a shared checkout, files of other tasks' paths are theirs.
-func (w workplace) change(ctx context.Context, list task.Checklist) (change task.ChangeReport, err error) {
+func (w workplace) change(ctx context.Context, list verification.Checklist) (change task.ChangeReport, err error) {
 	base, err := w.base(ctx, list)
 	if err != nil {
 		return change, err

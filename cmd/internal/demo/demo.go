@@ -13,7 +13,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/repo"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/decision"
-	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 )
 
 // Name is that of the demo's workspace.
@@ -129,7 +129,7 @@ func (p *Play) turn(ctx context.Context, session string) error {
 	if _, err := command[struct{}](ctx, p, session, "agent", "events"); err != nil {
 		return err
 	}
-	claimed, err := command[task.ClaimResult](ctx, p, session, "task", "claim")
+	claimed, err := command[lifecycle.ClaimResult](ctx, p, session, "task", "claim")
 	if err != nil {
 		return err
 	}

@@ -17,6 +17,8 @@ import (
 	"github.com/sinaris/sinaris/domain/access"
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
+	"github.com/sinaris/sinaris/domain/task/verification"
 )
 
 const newRepository = "git init -q -b main; git config user.name a; git config user.email a@example.com; git commit -q --allow-empty -m first"
@@ -57,7 +59,7 @@ func TestThreeSessionsShareOneCheckoutAndAllComplete(t *testing.T) {
 	require.NoError(t, p.sh("git add part1; git commit -qm one"))
 
 	for i, agent := range agents {
-		assert.Equal(t, task.Proved, run[task.FinishResult](agent, "task", "complete", "--message", Report).Task.Proof)
+		assert.Equal(t, task.Proved, run[lifecycle.FinishResult](agent, "task", "complete", "--message", Report).Task.Proof)
 		assert.Equal(t, []string{fmt.Sprintf("part%d/done", i)}, run[task.ChangeResult](agent, "task", "diff").Change.Files)
 	}
 }
@@ -131,7 +133,7 @@ func TestALongCheckKeepsTheLeaseAlive(t *testing.T) {
 	p.must("workspace", "set", "lease=1s")
 	agents[0].must("task", "claim")
 
-	proofs := run[task.ProofResult](agents[0], "task", "verify", "--timeout", "1m").Proofs
+	proofs := run[verification.ProofResult](agents[0], "task", "verify", "--timeout", "1m").Proofs
 
 	assert.True(t, proofs[0].Passed)
 }
@@ -140,11 +142,11 @@ func TestAQuestionThatWaitsEndsWithItsAnswer(t *testing.T) {
 	p, agents := startGitProject(t, 1)
 	p.must("task", "create", "--title", "t")
 	agents[0].must("task", "claim")
-	var answered task.DecisionResult
+	var answered lifecycle.DecisionResult
 
 	require.NoError(t, errors.Join(AtOnce(2, func(i int) (err error) {
 		if i == 0 {
-			answered, err = try[task.DecisionResult](agents[0], "task", "decision-request", "--question", "Hyphens?", "--wait")
+			answered, err = try[lifecycle.DecisionResult](agents[0], "task", "decision-request", "--question", "Hyphens?", "--wait")
 			return err
 		}
 		assert.Eventually(t, func() bool { return p.sh("sinaris task decision-resume T-1 --answer Once") == nil }, time.Minute, 50*time.Millisecond)

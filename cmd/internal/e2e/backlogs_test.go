@@ -15,6 +15,7 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/importing"
 )
 
 var backlogs = flag.String("backlogs", "", "the folder that holds a folder for each real backlog")
@@ -56,7 +57,7 @@ func TestRealBacklogsImportAsExpectedAndDrain(t *testing.T) {
 			folder := filepath.Join(*backlogs, name)
 			p := newShell(t).startProject()
 
-			imported := run[task.ImportResult](p.shell, "import", format, folder)
+			imported := run[importing.ImportResult](p.shell, "import", format, folder)
 
 			tasks := p.allTasks()
 			assert.Len(t, tasks, imported.Created)
@@ -78,8 +79,8 @@ func TestRealBacklogsImportAsExpectedAndDrain(t *testing.T) {
 			drained := p.allTasks()
 			assert.Equal(t, want.statuses[task.Done]+len(completions), censusOf(drained).statuses[task.Done])
 
-			again := run[task.ImportResult](p.shell, "import", format, folder)
-			assert.Equal(t, task.ImportCounts{Skipped: len(tasks)}, again.ImportCounts)
+			again := run[importing.ImportResult](p.shell, "import", format, folder)
+			assert.Equal(t, importing.ImportCounts{Skipped: len(tasks)}, again.ImportCounts)
 			assert.Zero(t, again.Notes)
 			assert.Equal(t, drained, p.allTasks())
 

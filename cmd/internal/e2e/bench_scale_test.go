@@ -19,7 +19,8 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/domaintest"
-	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/importing"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 	"github.com/sinaris/sinaris/handlers/wire"
 )
 
@@ -27,7 +28,7 @@ import (
 func withHistory(b *testing.B, tasks int) project {
 	b.Helper()
 	p := newShell(b).startProject()
-	request := client.Post("/imports", task.ImportRequest{Format: "generated", Records: domaintest.Backlog(tasks)})
+	request := client.Post("/imports", importing.ImportRequest{Format: "generated", Records: domaintest.Backlog(tasks)})
 	request.Timeout = time.Hour
 	_, err := client.Call[struct{}](b.Context(), p.api(""), request)
 	require.NoError(b, err)
@@ -104,7 +105,7 @@ func (p project) workRate(isKeyed bool) float64 {
 	p.tb.Helper()
 	c, transport := p.api(""), &http.Transport{MaxIdleConnsPerHost: busyClients}
 	defer transport.CloseIdleConnections()
-	report, err := json.Marshal(task.FinishRequest{Message: domaintest.Report})
+	report, err := json.Marshal(lifecycle.FinishRequest{Message: domaintest.Report})
 	require.NoError(p.tb, err)
 	var calls atomic.Int64
 	start := time.Now()

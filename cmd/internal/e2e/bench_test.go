@@ -17,6 +17,8 @@ import (
 	"github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/plan/document"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/importing"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 )
 
 // The benchmarks take their own samples and report medians, so they run with -benchtime 1x.
@@ -48,7 +50,7 @@ func BenchmarkCommands(b *testing.B) {
 	p := s.startProject()
 	p.must("import", "beads", writeBacklog(b, 10_000, false))
 	inHost := p.with("CLAUDE_CODE_SESSION_ID=bench")
-	complete := client.Post("/tasks/current/complete", task.FinishRequest{Message: domaintest.Report})
+	complete := client.Post("/tasks/current/complete", lifecycle.FinishRequest{Message: domaintest.Report})
 
 	samples := map[string][]time.Duration{}
 	sample := func(name string, cmd *exec.Cmd) {
@@ -109,16 +111,16 @@ func BenchmarkStart(b *testing.B) {
 func BenchmarkWideEpic(b *testing.B) {
 	for _, size := range []int{1_000, 10_000} {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
-			epic := task.Record{ExternalID: "epic", Title: "t", Status: task.Open}
-			var records []task.Record
+			epic := importing.Record{ExternalID: "epic", Title: "t", Status: task.Open}
+			var records []importing.Record
 			for i := range size {
-				blocker := task.Record{ExternalID: fmt.Sprint("blocker-", i), Title: "t", Status: task.Done}
+				blocker := importing.Record{ExternalID: fmt.Sprint("blocker-", i), Title: "t", Status: task.Done}
 				epic.DependsOn = append(epic.DependsOn, blocker.ExternalID)
-				records = append(records, task.Record{ExternalID: fmt.Sprint("child-", i), Title: "t", Status: task.Open, Parent: "epic"}, blocker)
+				records = append(records, importing.Record{ExternalID: fmt.Sprint("child-", i), Title: "t", Status: task.Open, Parent: "epic"}, blocker)
 			}
 			records[len(records)-1].Status = task.Open
 			p := newShell(b).startProject()
-			_, err := client.Call[struct{}](b.Context(), p.api(""), client.Post("/imports", task.ImportRequest{Format: "x", Records: append(records, epic)}))
+			_, err := client.Call[struct{}](b.Context(), p.api(""), client.Post("/imports", importing.ImportRequest{Format: "x", Records: append(records, epic)}))
 			require.NoError(b, err)
 			p.must("task", "claim")
 

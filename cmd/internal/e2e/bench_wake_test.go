@@ -17,7 +17,7 @@ import (
 
 	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/domain/activation"
-	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 )
 
 // BenchmarkWake times from sending an answer, so from before its commit, to the first act of the host that a local Hub's
@@ -42,13 +42,13 @@ func BenchmarkWake(b *testing.B) {
 
 	var wakes, direct []time.Duration
 	for range rounds {
-		asked, err := client.Call[task.DecisionResult](
-			b.Context(), s.api("claude"), client.Post("/tasks/current/decision-request", task.AskRequest{Question: "Which?"}),
+		asked, err := client.Call[lifecycle.DecisionResult](
+			b.Context(), s.api("claude"), client.Post("/tasks/current/decision-request", lifecycle.AskRequest{Question: "Which?"}),
 		)
 		require.NoError(b, err)
 		time.Sleep(200 * time.Millisecond) // No person answers sooner.
 		wakes = append(wakes, untilStarted(func() {
-			_, err := client.Call[struct{}](b.Context(), s.api(""), client.Post("/decisions/"+asked.Decision.ID.String()+"/answer", task.AnswerRequest{Answer: "This."}))
+			_, err := client.Call[struct{}](b.Context(), s.api(""), client.Post("/decisions/"+asked.Decision.ID.String()+"/answer", lifecycle.AnswerRequest{Answer: "This."}))
 			require.NoError(b, err)
 		}))
 		s.await("the wake's end", func() bool { return !s.agent("claude").Activation.Running })

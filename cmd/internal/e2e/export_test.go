@@ -14,6 +14,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/memory"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/importing"
 	"github.com/sinaris/sinaris/domain/transfer"
 )
 
@@ -83,7 +84,7 @@ func TestAWorkspaceMovesToAnotherHubWholeAndWorkGoesOnThere(t *testing.T) {
 	require.NoError(t, team.sh(`sinaris task complete b-1 -m "Criteria: yes" -m "Risk: none"; sinaris task decision-resume T-2 --answer 1
 		sinaris entry append design --body "Here @builder"; sinaris phase save .sinaris/phases/count-words.md; sinaris status; sinaris inbox`))
 	assert.EqualValues(t, imported.Created+1, run[task.Result](team, "task", "create", "--title", "Next").Task.ID)
-	assert.Equal(t, task.ImportCounts{Skipped: 1}, run[task.ImportResult](team, "import", "beads", laptop.home).ImportCounts)
+	assert.Equal(t, importing.ImportCounts{Skipped: 1}, run[importing.ImportResult](team, "import", "beads", laptop.home).ImportCounts)
 }
 
 func TestImportedCommentsAndReviewsCanBeWorkedOn(t *testing.T) {
@@ -96,7 +97,7 @@ func TestImportedCommentsAndReviewsCanBeWorkedOn(t *testing.T) {
 	require.NoError(t, p.sh(`sinaris inbox; sinaris why task-1; sinaris task approve task-1; sinaris task request-changes task-2 -m "Add a test"
 		printf '<!-- COMMENTS:BEGIN -->\ncreated: 2026-01-02\n---\nAsk @nobody\n---\n<!-- COMMENTS:END -->\n' >> backlog/tasks/2.md`))
 	for _, notes := range []int{1, 0} {
-		assert.Equal(t, notes, run[task.ImportResult](p.shell, "import", "backlog", ".").Notes)
+		assert.Equal(t, notes, run[importing.ImportResult](p.shell, "import", "backlog", ".").Notes)
 	}
 
 	assert.Equal(t, task.Done, p.taskNow("task-1").Status)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/task"
 )
 
@@ -154,7 +155,7 @@ func (r *rig) checkStore() {
 }
 
 func (r *rig) checkSockets() {
-	logged := rowsOf(r, pgx.RowTo[string], "select type from events order by seq")
+	logged := rowsOf(r, pgx.RowTo[feed.Type], "select type from events order by seq")
 	for i, w := range r.watchers {
 		r.await(fmt.Sprint("socket ", i, " to catch up"), func() bool { return len(w.seen()) >= len(logged) })
 		if !slices.Equal(w.seen()[:len(logged)], logged) {

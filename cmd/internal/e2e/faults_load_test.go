@@ -20,6 +20,7 @@ import (
 	"github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 	"github.com/sinaris/sinaris/handlers/wire"
 )
 
@@ -159,7 +160,7 @@ func (s session) create() {
 
 // work now and then outstays its lease, and finishes as if it still had the task.
 func (s session) work(wanted string) {
-	claim := s.do("claim", 0, func(string) client.Request { return client.Post("/tasks/claim", task.ClaimRequest{Task: wanted}) })
+	claim := s.do("claim", 0, func(string) client.Request { return client.Post("/tasks/claim", lifecycle.ClaimRequest{Task: wanted}) })
 	if claim.refusal != "" {
 		return
 	}
@@ -168,7 +169,7 @@ func (s session) work(wanted string) {
 	}
 	verb := []string{"complete", "complete", "complete", "complete", "release"}[s.random.IntN(5)]
 	s.do(verb, claim.task, func(mark string) client.Request {
-		return client.Post("/tasks/"+claim.task.String()+"/"+verb, task.FinishRequest{Message: mark + "\n" + domaintest.Report})
+		return client.Post("/tasks/"+claim.task.String()+"/"+verb, lifecycle.FinishRequest{Message: mark + "\n" + domaintest.Report})
 	})
 }
 
@@ -194,10 +195,10 @@ func (r *rig) under(happen func()) {
 // watcher follows the feed as a page does, and comes back with its cursor whenever it is cut off.
 type watcher struct {
 	stall, mutex sync.Mutex
-	types        []string
+	types        []feed.Type
 }
 
-func (w *watcher) seen() []string {
+func (w *watcher) seen() []feed.Type {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	return slices.Clip(w.types)

@@ -72,7 +72,7 @@ func (p project) awaitState(name string, state agent.State) {
 	require.Eventually(p.tb, func() bool { return p.session(name).State == state }, 30*time.Second, 100*time.Millisecond, "%s never became %s", name, state)
 }
 
-func (p project) countEvents(kind string, by agent.Session) (count int) {
+func (p project) countEvents(kind feed.Type, by agent.Session) (count int) {
 	p.tb.Helper()
 	for _, event := range run[domain.List[feed.Event]](p.shell, "event", "list", "--limit", "500").Items {
 		if event.Type == kind && event.Actor.SessionID != nil && *event.Actor.SessionID == by.ID {

@@ -18,6 +18,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
 
@@ -85,7 +86,7 @@ func TestAWriteWhoseReplyIsLostIsRetriedAndHappensOnce(t *testing.T) {
 	remote.must("task", "create", "--title", "second", "--depends-on", "T-1")
 	remote.must("task", "claim")
 	remote.must("task", "note", "--body", "once")
-	completed := run[task.FinishResult](remote, "task", "complete", "--message", Report)
+	completed := run[lifecycle.FinishResult](remote, "task", "complete", "--message", Report)
 
 	assert.EqualValues(t, 12, requests.Load())
 	assert.Equal(t, []domain.TaskID{2}, completed.Unblocked)

@@ -12,6 +12,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/plan/document"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/importing"
 )
 
 // backlogFolders hold the tasks, and are read in this order.
@@ -109,7 +110,7 @@ func parseBacklogMD(t *tree, progress Progress) error {
 		}
 		advance(1)
 	}
-	t.Records = slices.DeleteFunc(t.Records, func(record task.Record) bool { return !t.isWanted(record.Place) })
+	t.Records = slices.DeleteFunc(t.Records, func(record importing.Record) bool { return !t.isWanted(record.Place) })
 	for i, record := range t.Records {
 		t.Records[i].Parent, t.Records[i].DependsOn = index.resolve(record.Parent), domain.Map(record.DependsOn, index.resolve)
 	}
@@ -146,7 +147,7 @@ func addBacklogFile(t *tree, index backlogIndex, file string) error {
 	return t.add(record)
 }
 
-func (b *Backlog) backlogStatus(record task.Record, folder, written string) task.Status {
+func (b *Backlog) backlogStatus(record importing.Record, folder, written string) task.Status {
 	switch status := backlogStatuses[keyword(written)]; {
 	case folder == "completed", status == task.Done:
 		return task.Done

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/importing"
 )
 
 var (
@@ -21,7 +22,7 @@ var (
 )
 
 // readBacklogBody takes a task's criteria and comments out of its text, and leaves the rest as its body.
-func (b *Backlog) readBacklogBody(record *task.Record, text string) []fact {
+func (b *Backlog) readBacklogBody(record *importing.Record, text string) []fact {
 	var body, ticked []string
 	// heading is that of the criteria, which stays only if something else is under it.
 	heading, inCriteria := "", false
@@ -62,7 +63,7 @@ func (b *Backlog) readBacklogBody(record *task.Record, text string) []fact {
 }
 
 // takeComments leaves a section that it cannot read where it is.
-func (b *Backlog) takeComments(record *task.Record, text string) string {
+func (b *Backlog) takeComments(record *importing.Record, text string) string {
 	if !strings.Contains(text, "<!-- COMMENTS:BEGIN -->") {
 		return text
 	}
@@ -82,7 +83,7 @@ func (b *Backlog) takeComments(record *task.Record, text string) string {
 		}
 		fields := commentHead().FindStringSubmatch(all[head[0]:head[1]])
 		said := strings.TrimSuffix(domain.Prose(all[head[1]:end]), "\n---")
-		record.Comments = append(record.Comments, task.Comment{Author: fields[1], Body: said, CreatedAt: b.date(*record, fields[2])})
+		record.Comments = append(record.Comments, importing.Comment{Author: fields[1], Body: said, CreatedAt: b.date(*record, fields[2])})
 	}
 	return text[:found[0]] + text[found[1]:]
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/importing"
 )
 
 type beadsIssue struct {
@@ -78,13 +79,13 @@ func mapBeads(issues []beadsIssue) Backlog {
 	return m.Backlog
 }
 
-func (m *beadsMapper) record(issue beadsIssue) task.Record {
-	record := task.Record{ExternalID: issue.ID, Place: fmt.Sprint("line ", issue.line), Title: issue.Title, Labels: issue.Labels}
+func (m *beadsMapper) record(issue beadsIssue) importing.Record {
+	record := importing.Record{ExternalID: issue.ID, Place: fmt.Sprint("line ", issue.line), Title: issue.Title, Labels: issue.Labels}
 	record.Status, record.Priority = m.statusOf(record, issue), m.priority(record, string(issue.Priority))
 	record.CreatedAt, record.UpdatedAt, record.ClosedAt = m.date(record, issue.CreatedAt), m.date(record, issue.UpdatedAt), m.date(record, issue.ClosedAt)
 	for _, comment := range issue.Comments {
 		at := m.date(record, string(comment.CreatedAt))
-		record.Comments = append(record.Comments, task.Comment{Author: string(comment.Author), Body: string(comment.Text), CreatedAt: at})
+		record.Comments = append(record.Comments, importing.Comment{Author: string(comment.Author), Body: string(comment.Text), CreatedAt: at})
 	}
 	facts := []fact{
 		{"Assignee", issue.Assignee}, {"Created by", issue.CreatedBy}, {"Closed because", issue.CloseReason}, {"Reference", issue.ExternalRef},
@@ -100,7 +101,7 @@ func (m *beadsMapper) record(issue beadsIssue) task.Record {
 	return record
 }
 
-func (m *beadsMapper) statusOf(record task.Record, issue beadsIssue) task.Status {
+func (m *beadsMapper) statusOf(record importing.Record, issue beadsIssue) task.Status {
 	// These types are the machinery of beads, and not work for anyone to claim.
 	machinery := []string{"merge_request", "gate", "molecule", "message", "agent", "role", "rig"}
 	switch {
@@ -116,7 +117,7 @@ func (m *beadsMapper) statusOf(record task.Record, issue beadsIssue) task.Status
 }
 
 // link gives a record its parent and dependencies, and returns the links that are neither.
-func (m *beadsMapper) link(record *task.Record, issue beadsIssue) (others []fact) {
+func (m *beadsMapper) link(record *importing.Record, issue beadsIssue) (others []fact) {
 	var parents []string
 	for _, edge := range issue.Dependencies {
 		switch target := strings.TrimSpace(edge.Target); keyword(edge.Type) {

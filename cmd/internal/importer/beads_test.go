@@ -13,6 +13,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/importing"
 )
 
 func parse(t *testing.T, lines ...string) importer.Backlog {
@@ -23,7 +24,7 @@ func parse(t *testing.T, lines ...string) importer.Backlog {
 }
 
 // withFields returns the record of an issue that has these fields beside its id and title.
-func withFields(t *testing.T, fields string) task.Record {
+func withFields(t *testing.T, fields string) importing.Record {
 	t.Helper()
 	return parse(t, `{"id": "a", "title": "t", `+fields+`}`).Records[0]
 }

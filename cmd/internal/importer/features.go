@@ -14,6 +14,7 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/importing"
 )
 
 // featureFormat is one in which each folder is a task, with a checklist in its tasks.md.
@@ -161,11 +162,11 @@ func (f featureFormat) addFeature(t *tree, folder string) (err error) {
 	return nil
 }
 
-func statusOfFolder(boxes []task.Record, isArchived bool) task.Status {
+func statusOfFolder(boxes []importing.Record, isArchived bool) task.Status {
 	switch {
 	case !isArchived && len(boxes) == 0:
 		return task.Deferred
-	case slices.ContainsFunc(boxes, func(box task.Record) bool { return box.Status == task.Open }):
+	case slices.ContainsFunc(boxes, func(box importing.Record) bool { return box.Status == task.Open }):
 		return task.Open
 	}
 	return task.Done

@@ -16,6 +16,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/importing"
 )
 
 type files map[string]string
@@ -56,7 +57,7 @@ func (f files) read(t *testing.T, format string, paths ...string) importer.Backl
 
 // sketch gives each record as its id, status, ^parent and dependencies.
 func sketch(b importer.Backlog) []string {
-	return domain.Map(b.Records, func(r task.Record) string {
+	return domain.Map(b.Records, func(r importing.Record) string {
 		return domain.OneLine(fmt.Sprint(r.ExternalID, " ", r.Status, " ", strings.TrimSuffix("^"+r.Parent, "^"), " ", strings.Join(r.DependsOn, " ")))
 	})
 }
@@ -153,7 +154,7 @@ func TestBacklogMDGoesByFrontMatterEvenIfThatIsNoYAML(t *testing.T) {
 	first := b.Records[0]
 	assert.Equal(t, []string{"[Bug] It: breaks #12", "Folded title", "a", "b"}, append([]string{first.Title, b.Records[1].Title}, first.Labels...))
 	assert.Equal(t, []task.Criterion{{Text: "First"}, {Text: "Second"}}, first.Criteria)
-	assert.Equal(t, []task.Comment{{Author: "@bot", Body: "Seen.", CreatedAt: time.Date(2026, 1, 3, 10, 0, 0, 0, time.UTC)}}, first.Comments)
+	assert.Equal(t, []importing.Comment{{Author: "@bot", Body: "Seen.", CreatedAt: time.Date(2026, 1, 3, 10, 0, 0, 0, time.UTC)}}, first.Comments)
 	assert.Equal(
 		t,
 		"## Description\nWhy.\n## Definition of Done\n- [ ] #1 Linted\n\n## In Backlog.md\n\n- Criteria that were ticked: 1\n- Assignee: @someone",
@@ -269,7 +270,7 @@ func FuzzBeads(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		b, err := importer.ParseBeads(strings.NewReader(text))
 		require.NotEqual(t, domain.Internal, domain.CodeOf(err))
-		require.NotEqual(t, domain.Internal, domain.CodeOf(task.ImportRequest{Format: "beads", Records: b.Records}.Check()))
+		require.NotEqual(t, domain.Internal, domain.CodeOf(importing.ImportRequest{Format: "beads", Records: b.Records}.Check()))
 	})
 }
 
@@ -299,6 +300,6 @@ func checkSound(t *testing.T, b importer.Backlog, err error) {
 	t.Helper()
 	require.NotEqual(t, domain.Internal, domain.CodeOf(err))
 	if err == nil {
-		require.NoError(t, task.ImportRequest{Format: "any", Records: b.Records}.Check())
+		require.NoError(t, importing.ImportRequest{Format: "any", Records: b.Records}.Check())
 	}
 }

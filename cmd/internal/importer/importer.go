@@ -12,6 +12,7 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/importing"
 )
 
 // Progress is told how much there is to read, and returns what is told of each part that has been.
@@ -52,7 +53,7 @@ func InUse(root string) (names []string) {
 
 // Backlog is what was read.
 type Backlog struct {
-	Records  []task.Record
+	Records  []importing.Record
 	Warnings []string
 
 	// uses counts the records that were written with each id.
@@ -63,12 +64,12 @@ func (b *Backlog) warn(format string, arguments ...any) {
 	b.Warnings = append(b.Warnings, fmt.Sprintf(format, arguments...))
 }
 
-func (b *Backlog) warnOf(record task.Record, format string, arguments ...any) {
+func (b *Backlog) warnOf(record importing.Record, format string, arguments ...any) {
 	b.warn("%s: %s %s", record.Place, record.ExternalID, fmt.Sprintf(format, arguments...))
 }
 
 // begin returns a record whose id no other has. An id that is repeated gets #2, #3 and so on.
-func (b *Backlog) begin(place, id string) task.Record {
+func (b *Backlog) begin(place, id string) importing.Record {
 	if b.uses == nil {
 		b.uses = map[string]int{}
 	}
@@ -83,16 +84,16 @@ func (b *Backlog) begin(place, id string) task.Record {
 	} else if id != written {
 		b.warn("%s: the id %.100q cannot be kept as it is; imported as %s", place, written, id)
 	}
-	return task.Record{ExternalID: id, Place: place}
+	return importing.Record{ExternalID: id, Place: place}
 }
 
-func (b *Backlog) add(record task.Record) error {
+func (b *Backlog) add(record importing.Record) error {
 	b.Records = append(b.Records, record)
 	return domain.CheckCount("tasks", len(b.Records), domain.MaxImportRecords)
 }
 
 // status looks a word up in a tool's own.
-func (b *Backlog) status(record task.Record, written string, known map[string]task.Status) task.Status {
+func (b *Backlog) status(record importing.Record, written string, known map[string]task.Status) task.Status {
 	status, isKnown := known[keyword(written)]
 	if !isKnown && strings.TrimSpace(written) != "" {
 		b.warnOf(record, "has the unknown status %.100q; imported as open", written)
@@ -103,7 +104,7 @@ func (b *Backlog) status(record task.Record, written string, known map[string]ta
 	return status
 }
 
-func (b *Backlog) priority(record task.Record, written string) *int32 {
+func (b *Backlog) priority(record importing.Record, written string) *int32 {
 	if written = strings.TrimSpace(written); written == "" {
 		return nil
 	}
@@ -115,7 +116,7 @@ func (b *Backlog) priority(record task.Record, written string) *int32 {
 	return &priority
 }
 
-func (b *Backlog) date(record task.Record, written string) time.Time {
+func (b *Backlog) date(record importing.Record, written string) time.Time {
 	date, ok := parseDate(written)
 	if !ok {
 		b.warnOf(record, "has the date %.100q, which is not of the form 2026-01-31T09:00:00Z; imported without it", written)

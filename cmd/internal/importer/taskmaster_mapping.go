@@ -9,6 +9,7 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/importing"
 )
 
 // masterFields are those that are read, in lower case.
@@ -40,7 +41,7 @@ func (t masterTask) text(field string) string {
 
 // addSiblings adds the tasks of one tag or parent. Each one's id is tag, then within, then its own.
 func (b *Backlog) addSiblings(tag, within, parent string, siblings []masterTask) error {
-	ids, records, named := make([]string, len(siblings)), make([]task.Record, len(siblings)), map[string]string{}
+	ids, records, named := make([]string, len(siblings)), make([]importing.Record, len(siblings)), map[string]string{}
 	for i, t := range siblings {
 		if ids[i] = t.text("id"); ids[i] == "" {
 			ids[i] = fmt.Sprint("item-", i+1)
@@ -63,7 +64,7 @@ func (b *Backlog) addSiblings(tag, within, parent string, siblings []masterTask)
 	return nil
 }
 
-func (b *Backlog) masterRecord(t masterTask, id string) task.Record {
+func (b *Backlog) masterRecord(t masterTask, id string) importing.Record {
 	record := b.begin(fmt.Sprint("line ", t.line), id)
 	record.Title, record.Labels = cmp.Or(t.text("title"), t.text("description")), append(t.values("labels"), t.values("tags")...)
 	record.Status, record.Priority = b.status(record, t.text("status"), masterStatuses), b.priority(record, t.text("priority"))

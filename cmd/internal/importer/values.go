@@ -9,6 +9,7 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/importing"
 )
 
 // keyword folds the ways that people spell one word: "In Progress" and "in-progress" give "in_progress".
@@ -79,7 +80,7 @@ func factsSection(heading string, facts []fact) string {
 }
 
 // addCriteria keeps the text in the body too, if the criteria do not hold all of it.
-func addCriteria(record *task.Record, text string) {
+func addCriteria(record *importing.Record, text string) {
 	var hasMore bool
 	if record.Criteria, hasMore = splitCriteria(text); hasMore {
 		record.Body += section("Acceptance criteria", text)

@@ -27,6 +27,7 @@ import (
 	"github.com/sinaris/sinaris/domain/services"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/listing"
 	"github.com/sinaris/sinaris/domain/webhook"
 	"github.com/sinaris/sinaris/migrations"
 )
@@ -149,7 +150,7 @@ func (h restoredHub) keepsItsSecrets(t *testing.T) {
 
 func (h restoredHub) takesWork(t *testing.T) {
 	ctx, admin := t.Context(), h.admin(t)
-	tasks, err := h.Tasks.List(ctx, admin, task.ListRequest{})
+	tasks, err := h.Listing.List(ctx, admin, listing.ListRequest{})
 	require.NoError(t, err)
 	require.NotEmpty(t, tasks.Items)
 	for _, summary := range tasks.Items {
@@ -162,7 +163,7 @@ func (h restoredHub) takesWork(t *testing.T) {
 	require.NoError(t, err)
 	assert.EqualValues(t, len(tasks.Items)+1, created.Task.ID)
 	// A backup has no tallies, so this shows that a restore makes them again.
-	counts, err := h.Tasks.Count(ctx, admin)
+	counts, err := h.Listing.Count(ctx, admin)
 	require.NoError(t, err)
 	var total int64
 	for _, count := range counts {

@@ -14,6 +14,7 @@ import (
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/plan/document"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/rework"
 )
 
 var countWords = SampleFile("phases/count-words")
@@ -39,7 +40,7 @@ func brief(findings []domain.Finding) []string {
 
 // readTask is a task with nothing that depends on where it stands in its file.
 type readTask struct {
-	task.Design
+	rework.Design
 	References []string
 }
 
@@ -58,15 +59,15 @@ func TestTheSampleDesignGivesItsTasks(t *testing.T) {
 
 	assert.Empty(t, findings)
 	assert.Equal(t, []readTask{
-		{task.Design{
-			Key: "count", Title: "Count the words of a file", Priority: 2, Paths: []string{"tally.sh"},
+		{rework.Design{Key: "count", Content: task.Content{
+			Title: "Count the words of a file", Priority: 2, Paths: []string{"tally.sh"},
 			Body:     "Read the file named by the first argument and print its count alone on a line.",
 			Criteria: []task.Criterion{{Text: "A file of three words prints `3`.", Check: "sh checks/count.sh"}},
-		}, []string{}},
-		{task.Design{
-			Key: "missing-file", Title: "Report a missing file", Priority: 2, Paths: []string{"tally.sh"},
+		}}, []string{}},
+		{rework.Design{Key: "missing-file", Content: task.Content{
+			Title: "Report a missing file", Priority: 2, Paths: []string{"tally.sh"},
 			Criteria: []task.Criterion{{Text: "A missing file exits 1 with a message that names it.", Check: "sh checks/missing-file.sh"}},
-		}, []string{"count"}},
+		}}, []string{"count"}},
 	}, tasks)
 }
 

@@ -6,11 +6,12 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/rework"
 )
 
 // Task is one task of a design. Its dependencies are references, which the caller resolves into Design.DependsOn.
 type Task struct {
-	task.Design
+	rework.Design
 	Place
 	References []Value
 }
@@ -25,7 +26,7 @@ type taskReader struct {
 }
 
 func (p *page) readTask(s *section) Task {
-	r := taskReader{page: p, task: Task{Place: p.at(s.heading.first), Design: task.Design{Priority: task.DefaultPriority}}}
+	r := taskReader{page: p, task: Task{Place: p.at(s.heading.first), Design: rework.Design{Content: task.Content{Priority: task.DefaultPriority}}}}
 	r.readHeading(s.heading.text)
 	statements := s.all()
 	r.read(statements)

@@ -1,0 +1,58 @@
+package listing
+
+import (
+	"context"
+
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/decision"
+	"github.com/sinaris/sinaris/domain/store"
+	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
+)
+
+const shownFlagged = 20
+
+// Standing is how a workspace's tasks stand, as one session sees them.
+type Standing struct {
+	Counts    Counts              `json:"tasks" doc:"How many are ready, blocked, and of each status but open."`
+	Held      *task.Summary       `json:"held" doc:"The task that this session holds."`
+	Flagged   []task.Summary      `json:"flagged" nullable:"false" doc:"The first 20 whose change of design is not yet acknowledged."`
+	Decisions []decision.Decision `json:"decisions" nullable:"false" doc:"The first 20 that are open."`
+	CanClaim  bool                `json:"can_claim" doc:"Whether a plain claim would give this session new work or a review."`
+	// Blocked is one of the blocked tasks, if there are any.
+	Blocked domain.TaskID `json:"-"`
+}
+
+// StandingOf returns the standing for the transaction's actor.
+func StandingOf(ctx context.Context, tx *store.Tx) (standing Standing, err error) {
+	if standing.Counts, err = count(ctx, tx, match{}); err != nil {
+		return Standing{}, err
+	}
+	flagged, err := tx.TaskListFlagged(ctx, tx.Actor.Workspace.ID, shownFlagged)
+	if err != nil {
+		return Standing{}, err
+	}
+	standing.Flagged = task.SummariesOf(tx, flagged)
+	blocked, err := listLane(ctx, tx, task.BlockedLane, match{}, 1)
+	if err != nil {
+		return Standing{}, err
+	}
+	if len(blocked) > 0 {
+		standing.Blocked = domain.TaskID(blocked[0].ID)
+	}
+	open, err := tx.DecisionListOpen(ctx, tx.Actor.Workspace.ID, shownFlagged)
+	if err != nil {
+		return Standing{}, err
+	}
+	standing.Decisions = domain.Map(open, decision.Of)
+	switch offer, err := lifecycle.NextFor(ctx, tx); {
+	case domain.CodeOf(err) == domain.NoReadyTask:
+	case err != nil:
+		return Standing{}, err
+	case offer.Task.IsHeldBy(tx.Actor):
+		standing.Held = &offer.Task.Summary
+	default:
+		standing.CanClaim = true
+	}
+	return standing, nil
+}
