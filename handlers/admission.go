@@ -41,7 +41,7 @@ func limitRate(limit int) func(http.Handler) http.Handler {
 			switch path := r.URL.Path; {
 			case path == "/healthz" || path == "/readyz":
 				next.ServeHTTP(w, r)
-			case path == "/api/logins" || pages.IsDoor(path):
+			case path == "/api/logins" || pages.IsSignInPath(path):
 				signIns.ServeHTTP(w, r)
 			default:
 				usual.ServeHTTP(w, r)

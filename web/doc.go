@@ -1,4 +1,13 @@
-// Package web renders the Hub's pages, as templ components with typed arguments.
+// Package web has no code of its own. The packages below it render the Hub's pages, as templ components with typed arguments.
+//
+// Each page has a package, such as boardpage, and none of those imports another. What they share is in these,
+// each of which imports only earlier ones:
+//
+//   - urls: the address of every page and form
+//   - diagram: the layout of a graph
+//   - ui: buttons, forms, times, icons, diffs and Markdown
+//   - layout: the frame around a page
+//   - parts: records that several pages show
 //
 // Every page works as links and forms. The scripts in assets only fetch a page's own URL again and patch
 // what differs, guided by these attributes:

@@ -11,16 +11,28 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/activation"
 	"github.com/sinaris/sinaris/domain/workspace"
-	"github.com/sinaris/sinaris/web"
+	"github.com/sinaris/sinaris/web/agentpage"
+	"github.com/sinaris/sinaris/web/layout"
 )
 
 const troublesOnPage = 10
 
+func (p *Pages) mountAgents(r chi.Router) {
+	const agents = workspaceRoute + "/agents"
+	r.Get(agents, p.show(p.agents))
+	r.Post(agents, p.form(p.agents, agentsURL, p.setWakes))
+	r.Get(agents+"/{id}", p.show(p.agents))
+	r.Post(agents+"/{id}", p.form(p.agents, agentsURL, p.setWakes))
+	r.Get(agents+"/{id}/transcript", p.show(p.transcript))
+	r.Post(agents+"/{id}/{act:message|resume|stop|set}", p.form(p.agents, agentsURL, p.actOnSession))
+	r.Post(agents+"/{id}/drop/{dispatch}", p.form(p.agents, agentsURL, p.dropDispatch))
+}
+
 // agents shows the sessions, and beside them the one that the path names, if it names one.
-func (p *Pages) agents(v *visit, frame web.Frame) (_ templ.Component, err error) {
+func (p *Pages) agents(v *visit, frame layout.Frame) (_ templ.Component, err error) {
 	ctx, service := v.Context(), p.services.Activation
-	view := web.AgentsView{Span: cmp.Or(v.FormValue("span"), "1h")}
-	length, isSpan := web.TimelineSpans()[view.Span]
+	view := agentpage.View{Span: cmp.Or(v.FormValue("span"), "1h")}
+	length, isSpan := agentpage.TimelineSpans()[view.Span]
 	if !isSpan {
 		return nil, domain.Errorf(domain.Invalid, "a timeline does not come in that span").Next("use 1h, 6h, 24h or 7d")
 	}
@@ -32,26 +44,27 @@ func (p *Pages) agents(v *visit, frame web.Frame) (_ templ.Component, err error)
 		return nil, err
 	}
 	troubles, err := service.Recovery(ctx, v.actor, domain.Page{Limit: troublesOnPage})
-	if view.Troubles = troubles.Items; err != nil || v.reference() == "" {
-		return web.AgentsPage(frame, view, nil), err
+	view.Troubles = troubles.Items
+	if err != nil || v.pathID() == "" {
+		return agentpage.Page(frame, view, nil), err
 	}
-	detail, err := service.Show(ctx, v.actor, v.reference())
+	detail, err := service.Show(ctx, v.actor, v.pathID())
 	if err != nil {
 		return nil, err
 	}
 	view.Open = detail.Session.ID
 	frame.Forecasts, err = service.Foresee(ctx, v.actor, false, []uuid.UUID{view.Open})
-	return web.AgentsPage(frame, view, web.AgentPanel(frame, detail, v.PostFormValue("body"))), err
+	return agentpage.Page(frame, view, agentpage.Panel(frame, detail, v.PostFormValue("body"))), err
 }
 
-func (p *Pages) transcript(v *visit, frame web.Frame) (templ.Component, error) {
-	session, err := p.services.Sessions.Get(v.Context(), v.actor, v.reference())
+func (p *Pages) transcript(v *visit, frame layout.Frame) (templ.Component, error) {
+	session, err := p.services.Sessions.Get(v.Context(), v.actor, v.pathID())
 	if err != nil {
 		return nil, err
 	}
 	// Each refresh would have the runner read it again.
 	frame.IsStill = true
-	lines, err := p.services.Activation.Transcript(v.Context(), v.actor, v.reference(), domain.Page{Cursor: v.FormValue("cursor")})
+	lines, err := p.services.Activation.Transcript(v.Context(), v.actor, v.pathID(), domain.Page{Cursor: v.FormValue("cursor")})
 	var refusal *domain.Error
 	if err != nil {
 		refusal = p.refusal(v, err)
@@ -59,22 +72,15 @@ func (p *Pages) transcript(v *visit, frame web.Frame) (templ.Component, error) {
 	if code := domain.CodeOf(err); code == domain.NotFound || code == domain.NotReady {
 		v.status = http.StatusOK // The session is there, and its page says why no transcript is.
 	}
-	return web.TranscriptPage(frame, session.Session, lines, refusal), nil
+	return agentpage.Transcript(frame, session.Session, lines, refusal), nil
 }
 
-// onAgents returns the handler of a form, which goes back to the sessions, and the path's own, however it ends.
-func (p *Pages) onAgents(act func(*visit) error) http.HandlerFunc {
-	return p.page(func(v *visit) error {
-		v.url = v.links.Agents()
-		if session, err := uuid.Parse(v.reference()); err == nil {
-			v.url = v.links.Agent(session)
-		}
-		if err := act(v); err != nil {
-			v.notice = p.refusal(v, err)
-			return p.framed(p.agents)(v)
-		}
-		return v.redirect(v.url)
-	})
+// agentsURL is the list of sessions, with the path's own open if it names one.
+func agentsURL(v *visit) string {
+	if session, err := uuid.Parse(v.pathID()); err == nil {
+		return v.links.Agent(session)
+	}
+	return v.links.Agents()
 }
 
 func (p *Pages) setWakes(v *visit) error {
@@ -83,8 +89,8 @@ func (p *Pages) setWakes(v *visit) error {
 	return err
 }
 
-func (p *Pages) steerAgent(v *visit) (err error) {
-	ctx, service, session := v.Context(), p.services.Activation, v.reference()
+func (p *Pages) actOnSession(v *visit) (err error) {
+	ctx, service, session := v.Context(), p.services.Activation, v.pathID()
 	switch chi.URLParam(v.Request, "act") {
 	case "message":
 		_, err = service.Message(ctx, v.actor, session, activation.MessageRequest{Body: v.PostFormValue("body")})
@@ -100,24 +106,7 @@ func (p *Pages) steerAgent(v *visit) (err error) {
 	return err
 }
 
-// postedSwitch is nil for one that the form does not have.
-func (v *visit) postedSwitch(name string) *bool {
-	if !v.PostForm.Has(name) {
-		return nil
-	}
-	return new(v.PostFormValue(name) == "true")
-}
-
 func (p *Pages) dropDispatch(v *visit) error {
 	_, err := p.services.Dispatches.Drop(v.Context(), v.actor, chi.URLParam(v.Request, "dispatch"))
 	return err
-}
-
-// forecast answers a composer with a fragment, and not a page.
-func (p *Pages) forecast(v *visit) error {
-	forecasts, err := p.services.Activation.ForeseeEntry(v.Context(), v.actor, v.channel(), v.PostFormValue("body"))
-	if err != nil {
-		return err
-	}
-	return v.render(web.Forecasts(forecasts))
 }

@@ -5,23 +5,27 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/sinaris/sinaris/domain/approval"
-	"github.com/sinaris/sinaris/web"
+	"github.com/sinaris/sinaris/web/layout"
+	"github.com/sinaris/sinaris/web/settingspage"
 )
 
-func (p *Pages) mountApprovals(r chi.Router, root string) {
-	r.Get(root+"/approvals", p.page(p.framed(p.approvals)))
-	r.Post(root+"/approvals", p.backTo(p.approvals, func(v *visit) string { return v.links.Approvals() }, p.setChain))
-	r.Get(root+"/approvals/{id}", p.page(p.framed(p.approval)))
-	r.Post(root+"/approvals/{id}", p.backTo(p.approval, func(v *visit) string { return v.links.Approval(v.reference()) }, p.vote))
+func (p *Pages) mountApprovals(r chi.Router) {
+	toList := func(v *visit) string { return v.links.Approvals() }
+	toRequest := func(v *visit) string { return v.links.Approval(v.pathID()) }
+	r.Get(workspaceRoute+"/approvals", p.show(p.approvals))
+	r.Post(workspaceRoute+"/approvals", p.form(p.approvals, toList, p.setChain))
+	r.Get(workspaceRoute+"/approvals/{id}", p.show(p.approval))
+	r.Post(workspaceRoute+"/approvals/{id}", p.form(p.approval, toRequest, p.vote))
 }
 
-func (p *Pages) approvals(v *visit, frame web.Frame) (templ.Component, error) {
+func (p *Pages) approvals(v *visit, frame layout.Frame) (templ.Component, error) {
 	chains, err := p.services.Approvals.Chains(v.Context(), v.actor)
 	if err != nil {
 		return nil, err
 	}
 	requests, err := p.services.Approvals.List(v.Context(), v.actor, v.listPage())
-	return web.ApprovalsPage(frame, chains.Items, requests, v.PostForm), err
+	draft := settingspage.ChainDraft{Kind: v.PostFormValue("kind"), Stages: v.PostFormValue("stages")}
+	return settingspage.Approvals(frame, chains.Items, requests, draft), err
 }
 
 func (p *Pages) setChain(v *visit) (err error) {
@@ -32,18 +36,18 @@ func (p *Pages) setChain(v *visit) (err error) {
 	return err
 }
 
-func (p *Pages) approval(v *visit, frame web.Frame) (templ.Component, error) {
-	result, err := p.services.Approvals.Show(v.Context(), v.actor, v.reference())
-	return web.ApprovalPage(frame, result.Approval, v.PostFormValue("message")), err
+func (p *Pages) approval(v *visit, frame layout.Frame) (templ.Component, error) {
+	result, err := p.services.Approvals.Show(v.Context(), v.actor, v.pathID())
+	return settingspage.Approval(frame, result.Approval, v.PostFormValue("message")), err
 }
 
 func (p *Pages) vote(v *visit) (err error) {
 	request := approval.VoteRequest{Message: v.PostFormValue("message")}
 	switch v.PostFormValue("act") {
 	case "approve":
-		_, err = p.services.Approvals.Approve(v.Context(), v.actor, v.reference(), request)
+		_, err = p.services.Approvals.Approve(v.Context(), v.actor, v.pathID(), request)
 	case "reject":
-		_, err = p.services.Approvals.Reject(v.Context(), v.actor, v.reference(), request)
+		_, err = p.services.Approvals.Reject(v.Context(), v.actor, v.pathID(), request)
 	default:
 		err = noChoice()
 	}

@@ -10,25 +10,27 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/billing"
-	"github.com/sinaris/sinaris/web"
+	"github.com/sinaris/sinaris/web/layout"
+	"github.com/sinaris/sinaris/web/settingspage"
+	"github.com/sinaris/sinaris/web/urls"
 )
 
-func (p *Pages) mountBilling(r chi.Router, root string) {
-	hubs := func(*visit) string { return web.BillingPath }
-	r.Get(root+web.BillingPath, p.page(p.framed(p.billing)))
-	r.Post(root+web.BillingPath, p.backTo(p.billing, func(v *visit) string { return v.links.Billing() }, p.requestPayment))
-	r.Get(web.BillingPath, p.page(p.framed(p.hubBilling)))
-	r.Post(web.BillingPath, p.backTo(p.hubBilling, hubs, p.setTerms))
-	r.Post(web.BillingPath+"/{id}/{act:confirm|decline}", p.backTo(p.hubBilling, hubs, p.settlePayment))
+func (p *Pages) mountBilling(r chi.Router) {
+	toHubBilling := func(*visit) string { return urls.BillingPath }
+	r.Get(workspaceRoute+urls.BillingPath, p.show(p.billing))
+	r.Post(workspaceRoute+urls.BillingPath, p.form(p.billing, func(v *visit) string { return v.links.Billing() }, p.requestPayment))
+	r.Get(urls.BillingPath, p.show(p.hubBilling))
+	r.Post(urls.BillingPath, p.form(p.hubBilling, toHubBilling, p.setTerms))
+	r.Post(urls.BillingPath+"/{id}/{act:confirm|decline}", p.form(p.hubBilling, toHubBilling, p.settlePayment))
 }
 
-func (p *Pages) billing(v *visit, frame web.Frame) (templ.Component, error) {
+func (p *Pages) billing(v *visit, frame layout.Frame) (templ.Component, error) {
 	var payments domain.List[billing.Payment]
 	result, err := p.services.Billing.Show(v.Context(), v.actor)
 	if err == nil && v.actor.Require(domain.Pay) == nil {
 		payments, err = p.services.Billing.Payments(v.Context(), v.actor, v.listPage())
 	}
-	return web.BillingPage(frame, result.Billing, payments), err
+	return settingspage.Billing(frame, result.Billing, payments), err
 }
 
 func (p *Pages) requestPayment(v *visit) error {
@@ -38,7 +40,7 @@ func (p *Pages) requestPayment(v *visit) error {
 	return err
 }
 
-func (p *Pages) hubBilling(v *visit, frame web.Frame) (templ.Component, error) {
+func (p *Pages) hubBilling(v *visit, frame layout.Frame) (templ.Component, error) {
 	result, err := p.services.Billing.Terms(v.Context(), v.actor)
 	if err != nil {
 		return nil, err
@@ -48,7 +50,7 @@ func (p *Pages) hubBilling(v *visit, frame web.Frame) (templ.Component, error) {
 		return nil, err
 	}
 	payments, err := p.services.Billing.Payments(v.Context(), v.actor, v.listPage())
-	return web.HubBillingPage(frame, result.Enabled, cmp.Or(v.PostFormValue("terms"), file), payments), err
+	return settingspage.HubBilling(frame, result.Enabled, cmp.Or(v.PostFormValue("terms"), file), payments), err
 }
 
 func (p *Pages) setTerms(v *visit) error {
@@ -68,6 +70,6 @@ func (p *Pages) settlePayment(v *visit) error {
 	if chi.URLParam(v.Request, "act") == "decline" {
 		settle = p.services.Billing.Decline
 	}
-	_, err := settle(v.Context(), v.actor, v.reference())
+	_, err := settle(v.Context(), v.actor, v.pathID())
 	return err
 }

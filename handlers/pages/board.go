@@ -7,12 +7,19 @@ import (
 	"time"
 
 	"github.com/a-h/templ"
+	"github.com/go-chi/chi/v5"
 
 	"github.com/sinaris/sinaris/domain/task/listing"
-	"github.com/sinaris/sinaris/web"
+	"github.com/sinaris/sinaris/web/boardpage"
+	"github.com/sinaris/sinaris/web/layout"
 )
 
 const boardTimeout = 30 * time.Second
+
+func (p *Pages) mountBoard(r chi.Router) {
+	r.Get(workspaceRoute+"/board", p.signedIn(p.board))
+	r.Post(workspaceRoute+"/board", p.signedIn(p.bulk))
+}
 
 func (p *Pages) board(v *visit) error {
 	frame, err := p.frame(v)
@@ -23,7 +30,7 @@ func (p *Pages) board(v *visit) error {
 }
 
 // renderBoard shows the Board, with panel beside it if that is not nil.
-func (p *Pages) renderBoard(v *visit, frame web.Frame, title string, panel templ.Component) error {
+func (p *Pages) renderBoard(v *visit, frame layout.Frame, title string, panel templ.Component) error {
 	// The frame's seq was read as this actor, who may therefore see what anyone else was shown at that seq.
 	key := fmt.Sprintf("%d %s", frame.Seq, v.links.Board())
 	columns, err := p.boards.get(key, func() (renderedBoard, error) { return p.renderColumns(v) })
@@ -33,7 +40,7 @@ func (p *Pages) renderBoard(v *visit, frame web.Frame, title string, panel templ
 	if !columns.nextLapse.IsZero() {
 		frame.RefreshIn = min(frame.RefreshIn, max(columns.nextLapse.Sub(frame.Now), 0)+boardLifetime)
 	}
-	return v.render(web.BoardPage(frame, title+" · "+v.actor.Workspace.Name, columns.phases, templ.Raw(columns.html), panel))
+	return v.render(boardpage.Page(frame, title+" · "+v.actor.Workspace.Name, columns.phases, templ.Raw(columns.html), panel))
 }
 
 func (p *Pages) renderColumns(v *visit) (renderedBoard, error) {
@@ -49,7 +56,7 @@ func (p *Pages) renderColumns(v *visit) (renderedBoard, error) {
 		return renderedBoard{}, err
 	}
 	var html strings.Builder
-	err = web.Columns(v.links, board).Render(ctx, &html)
+	err = boardpage.Columns(v.links, board).Render(ctx, &html)
 	return renderedBoard{html: html.String(), phases: phases, nextLapse: nextLapse(board)}, err
 }
 

@@ -1,11 +1,8 @@
 package pages
 
 import (
-	"cmp"
-	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -13,23 +10,32 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/channel"
-	"github.com/sinaris/sinaris/web"
+	"github.com/sinaris/sinaris/web/channelpage"
+	"github.com/sinaris/sinaris/web/layout"
 )
 
+func (p *Pages) mountChannels(r chi.Router) {
+	const channels = workspaceRoute + "/channels"
+	r.Get(channels, p.show(p.channels))
+	r.Get(channels+"/{id}", p.show(p.channels))
+	// Drafts are kept by their form's path, so each thread has its own. Thread 0 is the channel itself.
+	r.Post(channels+"/{id}/threads/{thread}", p.form(p.channels, channelURL, p.appendEntry))
+	r.Post(channels+"/{id}/forecast", p.signedIn(p.forecast))
+	r.Post(channels+"/{id}/read", p.form(p.channels, channelURL, p.markRead))
+	r.Post(channels+"/{id}/mark", p.form(p.channels, channelURL, p.markEntry))
+	r.Post(channels+"/{id}/resolve", p.form(p.channels, channelURL, p.resolveState))
+}
+
 func (v *visit) channel() string {
-	name, _ := url.PathUnescape(v.reference()) // Only the Hub's own links lead here.
+	name, _ := url.PathUnescape(v.pathID()) // Only the Hub's own links lead here.
 	return name
 }
 
-func (v *visit) number(field string) int64 {
-	number, _ := strconv.ParseInt(cmp.Or(chi.URLParam(v.Request, field), v.FormValue(field)), 10, 64)
-	return number
-}
-
-func (p *Pages) channels(v *visit, frame web.Frame) (page templ.Component, err error) {
-	ctx, channels, asked := v.Context(), p.services.Channels, v.URL.Query()
-	view := web.ChannelsView{Search: asked.Get("q"), Tag: asked.Get("tag"), Thread: v.number("thread"), Cursor: asked.Get("cursor"), Typed: v.PostForm}
-	view.Channels, err = channels.List(ctx, v.actor, channel.ListRequest{Page: domain.Page{Limit: rowsOnPage, Cursor: asked.Get("more")}})
+func (p *Pages) channels(v *visit, frame layout.Frame) (page templ.Component, err error) {
+	ctx, channels, query := v.Context(), p.services.Channels, v.URL.Query()
+	view := channelpage.View{Search: query.Get("q"), Tag: query.Get("tag"), Thread: v.number("thread"), Cursor: query.Get("cursor")}
+	view.DraftBody, view.DraftTags = v.PostFormValue("body"), v.PostFormValue("tags")
+	view.Channels, err = channels.List(ctx, v.actor, channel.ListRequest{Page: domain.Page{Limit: rowsOnPage, Cursor: query.Get("more")}})
 	if err != nil {
 		return nil, err
 	}
@@ -42,13 +48,10 @@ func (p *Pages) channels(v *visit, frame web.Frame) (page templ.Component, err e
 	case strings.TrimSpace(view.Search) != "":
 		view.Matches, err = channels.Search(ctx, v.actor, channel.SearchRequest{Page: domain.Page{Cursor: view.Cursor}, Search: view.Search})
 	}
-	if v.Method == http.MethodPost && view.Open != nil {
-		frame.URL = v.links.Channel(v.channel(), view.Thread)
-	}
-	return web.ChannelsPage(frame, view), err
+	return channelpage.Page(frame, view), err
 }
 
-func (p *Pages) readChannel(v *visit, view *web.ChannelsView) error {
+func (p *Pages) readChannel(v *visit, view *channelpage.View) error {
 	detail, err := p.services.Channels.Show(v.Context(), v.actor, v.channel())
 	if err != nil {
 		return err
@@ -63,15 +66,8 @@ func (p *Pages) readChannel(v *visit, view *web.ChannelsView) error {
 	return err
 }
 
-// inChannel returns the handler of a form, which goes back to the channel however it ends.
-func (p *Pages) inChannel(act func(*visit) error) http.HandlerFunc {
-	return p.page(func(v *visit) error {
-		if err := act(v); err != nil {
-			v.notice = p.refusal(v, err)
-			return p.framed(p.channels)(v)
-		}
-		return v.redirect(v.links.Channel(v.channel(), v.number("thread")))
-	})
+func channelURL(v *visit) string {
+	return v.links.Channel(v.channel(), v.number("thread"))
 }
 
 func (p *Pages) appendEntry(v *visit) error {

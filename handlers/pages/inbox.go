@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/a-h/templ"
+	"github.com/go-chi/chi/v5"
 	"github.com/google/uuid"
 
 	"github.com/sinaris/sinaris/domain"
@@ -13,32 +14,44 @@ import (
 	"github.com/sinaris/sinaris/domain/task"
 	"github.com/sinaris/sinaris/domain/task/lifecycle"
 	"github.com/sinaris/sinaris/domain/workspace"
-	"github.com/sinaris/sinaris/web"
+	"github.com/sinaris/sinaris/web/inboxpage"
+	"github.com/sinaris/sinaris/web/layout"
 )
 
-func (p *Pages) inbox(v *visit, frame web.Frame) (templ.Component, error) {
+func (p *Pages) mountInbox(r chi.Router) {
+	back := func(v *visit) string { return v.links.Inbox() }
+	r.Get(workspaceRoute+"/inbox", p.show(p.inbox))
+	r.Post(workspaceRoute+"/inbox/{id}", p.form(p.inbox, back, p.settle))
+}
+
+func (p *Pages) inbox(v *visit, frame layout.Frame) (templ.Component, error) {
 	ctx := v.Context()
 	all, err := p.services.Inbox.List(ctx, v.actor, domain.Page{Cursor: v.FormValue("cursor")})
 	if err != nil {
 		return nil, err
 	}
-	sessions := map[bool][]uuid.UUID{}
+	var askers, others []uuid.UUID
 	for _, item := range all.Items {
-		if isAnswer := item.IsAnswer(); item.Session != nil {
-			sessions[isAnswer] = append(sessions[isAnswer], *item.Session)
+		switch {
+		case item.Session == nil:
+		case item.IsAnswer():
+			askers = append(askers, *item.Session)
+		default:
+			others = append(others, *item.Session)
 		}
 	}
-	view := web.InboxView{Inbox: all, Refused: v.reference(), Typed: v.PostForm}
-	if view.OnAnswer, err = p.services.Activation.Foresee(ctx, v.actor, true, sessions[true]); err != nil {
+	view := inboxpage.View{Inbox: all, Refused: v.pathID()}
+	view.Draft = inboxpage.Draft{Answer: v.PostFormValue("answer"), Message: v.PostFormValue("message"), Body: v.PostFormValue("body")}
+	if view.OnAnswer, err = p.services.Activation.Foresee(ctx, v.actor, true, askers); err != nil {
 		return nil, err
 	}
-	frame.Forecasts, err = p.services.Activation.Foresee(ctx, v.actor, false, sessions[false])
-	return web.InboxPage(frame, view), err
+	frame.Forecasts, err = p.services.Activation.Foresee(ctx, v.actor, false, others)
+	return inboxpage.Page(frame, view), err
 }
 
-// settle takes a form of an item, and goes back to the inbox however it ends.
+// settle takes a form of an item.
 func (p *Pages) settle(v *visit) error {
-	item, err := p.services.Inbox.Find(v.Context(), v.actor, v.reference())
+	item, err := p.services.Inbox.Find(v.Context(), v.actor, v.pathID())
 	switch {
 	case err != nil:
 	case item.Trouble != nil && v.PostFormValue("about") != item.Trouble.Subject():
@@ -58,11 +71,7 @@ func (p *Pages) settle(v *visit) error {
 	default:
 		err = p.settleTask(v, item.Task.String())
 	}
-	if v.url = v.links.Inbox(); err != nil {
-		v.notice = p.refusal(v, err)
-		return p.framed(p.inbox)(v)
-	}
-	return v.redirect(v.url)
+	return err
 }
 
 func (p *Pages) settleTask(v *visit, id string) (err error) {

@@ -9,32 +9,33 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/plan"
-	"github.com/sinaris/sinaris/web"
+	"github.com/sinaris/sinaris/web/layout"
+	"github.com/sinaris/sinaris/web/planpage"
 )
 
 // planForm is a form of the Plans pages. It starts from the URL's query, so that a link can fill it in.
 type planForm struct {
-	compose func(*visit, web.Frame, web.PlanForm) (templ.Component, error)
+	compose func(*visit, layout.Frame, planpage.Form) (templ.Component, error)
 	// act carries the form out, and returns the id of what to show next.
 	act func(*visit) (string, error)
 }
 
-func (p *Pages) mountForm(router chi.Router, pattern string, f planForm) {
-	show := func(v *visit, form web.PlanForm) error {
-		return p.framed(func(v *visit, frame web.Frame) (templ.Component, error) { return f.compose(v, frame, form) })(v)
+func (p *Pages) mountPlanForm(router chi.Router, pattern string, f planForm) {
+	show := func(v *visit, form planpage.Form) error {
+		return p.framed(func(v *visit, frame layout.Frame) (templ.Component, error) { return f.compose(v, frame, form) })(v)
 	}
-	router.Get(pattern, p.page(func(v *visit) error { return show(v, web.PlanForm{Values: v.URL.Query()}) }))
-	router.Post(pattern, p.page(func(v *visit) error {
+	router.Get(pattern, p.signedIn(func(v *visit) error { return show(v, planpage.Form{Values: v.URL.Query()}) }))
+	router.Post(pattern, p.signedIn(func(v *visit) error {
 		id, err := f.act(v)
 		if err != nil {
-			return show(v, web.PlanForm{Values: v.PostForm, Problem: p.refusal(v, err)})
+			return show(v, planpage.Form{Values: v.PostForm, Problem: p.refusal(v, err)})
 		}
 		return v.redirect(v.links.Plan(id))
 	}))
 }
 
-func newMilestone(_ *visit, frame web.Frame, form web.PlanForm) (templ.Component, error) {
-	return web.NewMilestonePage(frame, form), nil
+func newMilestone(_ *visit, frame layout.Frame, form planpage.Form) (templ.Component, error) {
+	return planpage.NewMilestone(frame, form), nil
 }
 
 func (p *Pages) createMilestone(v *visit) (string, error) {
@@ -44,8 +45,8 @@ func (p *Pages) createMilestone(v *visit) (string, error) {
 	return result.Milestone.ID.String(), err
 }
 
-func (p *Pages) editMilestone(v *visit, frame web.Frame, form web.PlanForm) (templ.Component, error) {
-	result, err := p.services.Plans.ShowMilestone(v.Context(), v.actor, v.reference())
+func (p *Pages) editMilestone(v *visit, frame layout.Frame, form planpage.Form) (templ.Component, error) {
+	result, err := p.services.Plans.ShowMilestone(v.Context(), v.actor, v.pathID())
 	milestone := result.Milestone
 	switch revision := strconv.Itoa(int(milestone.Revision)); {
 	case v.Method == http.MethodGet:
@@ -57,19 +58,19 @@ func (p *Pages) editMilestone(v *visit, frame web.Frame, form web.PlanForm) (tem
 		form.Problem = domain.Errorf(domain.RevisionConflict, "%s changed while you were editing it", milestone.ID).
 			Next("save again to replace its title and description with yours")
 	}
-	return web.EditMilestonePage(frame, form, milestone.ID.String()), err
+	return planpage.EditMilestone(frame, form, milestone.ID.String()), err
 }
 
 func (p *Pages) updateMilestone(v *visit) (string, error) {
-	result, err := p.services.Plans.UpdateMilestone(v.Context(), v.actor, v.reference(), plan.MilestoneUpdateRequest{
+	result, err := p.services.Plans.UpdateMilestone(v.Context(), v.actor, v.pathID(), plan.MilestoneUpdateRequest{
 		Revision: v.postedRevision(), Proposal: v.PostFormValue("proposal"),
 		Title: new(v.PostFormValue("title")), Description: new(v.PostFormValue("description")),
 	})
 	return result.Milestone.ID.String(), err
 }
 
-func newDecision(_ *visit, frame web.Frame, form web.PlanForm) (templ.Component, error) {
-	return web.NewDecisionPage(frame, form), nil
+func newDecision(_ *visit, frame layout.Frame, form planpage.Form) (templ.Component, error) {
+	return planpage.NewDecision(frame, form), nil
 }
 
 func (p *Pages) recordDecision(v *visit) (string, error) {
@@ -79,12 +80,12 @@ func (p *Pages) recordDecision(v *visit) (string, error) {
 	return result.Decision.ID.String(), err
 }
 
-func (p *Pages) askToReject(v *visit, frame web.Frame, form web.PlanForm) (templ.Component, error) {
-	detail, err := p.services.Plans.ShowProposal(v.Context(), v.actor, v.reference(), plan.ShowRequest{})
-	return web.RejectPage(frame, form, detail.Proposal.ID.String(), detail.Proposal.Title), err
+func (p *Pages) askToReject(v *visit, frame layout.Frame, form planpage.Form) (templ.Component, error) {
+	detail, err := p.services.Plans.ShowProposal(v.Context(), v.actor, v.pathID(), plan.ShowRequest{})
+	return planpage.RejectProposal(frame, form, detail.Proposal.ID.String(), detail.Proposal.Title), err
 }
 
 func (p *Pages) rejectProposal(v *visit) (string, error) {
-	result, err := p.services.Plans.RejectProposal(v.Context(), v.actor, v.reference(), plan.RejectRequest{Reason: v.PostFormValue("reason")})
+	result, err := p.services.Plans.RejectProposal(v.Context(), v.actor, v.pathID(), plan.RejectRequest{Reason: v.PostFormValue("reason")})
 	return result.Proposal.ID.String(), err
 }

@@ -3,12 +3,22 @@ package pages
 import (
 	"time"
 
+	"github.com/go-chi/chi/v5"
+
 	"github.com/sinaris/sinaris/domain"
-	"github.com/sinaris/sinaris/web"
+	"github.com/sinaris/sinaris/web/urls"
+	"github.com/sinaris/sinaris/web/workspacepage"
 )
 
 // workspacesRefresh stands in for a socket: a feed belongs to one workspace, and this page shows many.
 const workspacesRefresh = 3 * time.Second
+
+func (p *Pages) mountWorkspaces(r chi.Router) {
+	r.Get("/", p.signedIn(p.home))
+	r.Get("/workspaces", p.signedIn(p.workspaces))
+	r.Get(workspaceRoute, p.signedIn(p.workspace))
+	r.Get(workspaceRoute+"/", p.signedIn(p.workspace))
+}
 
 // home takes someone with a single workspace straight to it.
 func (p *Pages) home(v *visit) error {
@@ -17,7 +27,7 @@ func (p *Pages) home(v *visit) error {
 		return err
 	}
 	if len(workspaces.Items) == 1 {
-		return v.redirect(web.Links{Workspace: workspaces.Items[0].ID}.Board())
+		return v.redirect(urls.Links{Workspace: workspaces.Items[0].ID}.Board())
 	}
 	return v.redirect("/workspaces")
 }
@@ -36,7 +46,7 @@ func (p *Pages) workspaces(v *visit) error {
 	if err != nil {
 		return err
 	}
-	rows := make([]web.WorkspaceRow, len(workspaces.Items))
+	rows := make([]workspacepage.Row, len(workspaces.Items))
 	for i, workspace := range workspaces.Items {
 		member, err := p.services.Workspaces.Enter(v.Context(), v.actor, workspace.ID.String())
 		if err != nil {
@@ -46,7 +56,7 @@ func (p *Pages) workspaces(v *visit) error {
 		if err != nil {
 			return err
 		}
-		rows[i] = web.WorkspaceRow{Workspace: workspace, Counts: counts}
+		rows[i] = workspacepage.Row{Workspace: workspace, Counts: counts}
 	}
-	return v.render(web.WorkspacesPage(frame, rows, workspaces.NextCursor))
+	return v.render(workspacepage.Page(frame, rows, workspaces.NextCursor))
 }

@@ -1,0 +1,2 @@
+// Package activitypage shows a workspace's feed.
+package activitypage

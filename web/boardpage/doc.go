@@ -1,0 +1,2 @@
+// Package boardpage shows the Board.
+package boardpage

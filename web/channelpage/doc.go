@@ -1,0 +1,2 @@
+// Package channelpage shows channels and their conversations.
+package channelpage

@@ -1,0 +1,2 @@
+// Package findpage finds pages and records by name.
+package findpage

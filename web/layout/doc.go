@@ -1,0 +1,2 @@
+// Package layout draws what surrounds every page: the document, the sidebar and the overlays.
+package layout

@@ -1,0 +1,2 @@
+// Package pipelinepage shows runs of pipelines.
+package pipelinepage

@@ -1,0 +1,2 @@
+// Package planpage shows the plan: its overview, guide, proposals, milestones, phases and decisions.
+package planpage

@@ -1,0 +1,2 @@
+// Package urls builds the addresses of the Hub's pages and forms.
+package urls

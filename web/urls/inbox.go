@@ -1,0 +1,6 @@
+package urls
+
+// Inbox is what waits on the viewer.
+func (l Links) Inbox() string {
+	return l.root() + "/inbox"
+}

@@ -1,0 +1,2 @@
+// Package workspacepage lists workspaces.
+package workspacepage
