@@ -13,7 +13,7 @@ import (
 
 	"github.com/sinaris/sinaris/domain/task"
 	"github.com/sinaris/sinaris/domain/task/listing"
-	"github.com/sinaris/sinaris/web"
+	"github.com/sinaris/sinaris/web/taskpage"
 )
 
 func (c caller) submit(path string, form url.Values) reply {
@@ -101,7 +101,7 @@ func TestSavingAgainAfterAConflictKeepsTheOtherEdit(t *testing.T) {
 	t.Parallel()
 	h := newHub(t)
 	browser := h.browser(h.Person)
-	form := web.EditTaskForm(h.Show(h.Create(task.CreateRequest{Title: "t", Body: "a\nb", Labels: []string{"with, comma"}})).Task).Values
+	form := taskpage.EditForm(h.Show(h.Create(task.CreateRequest{Title: "t", Body: "a\nb", Labels: []string{"with, comma"}})).Task).Values
 	_, err := h.Tasks.Update(t.Context(), h.Person, "T-1", task.UpdateRequest{Body: new("theirs")})
 	require.NoError(t, err)
 	form.Set("title", "mine")

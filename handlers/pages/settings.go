@@ -35,31 +35,50 @@ func (p *Pages) settings(v *visit, frame layout.Frame) (templ.Component, error) 
 
 // saveSettings sends only what was edited, so that someone else's change to another setting stands.
 func (p *Pages) saveSettings(v *visit) (err error) {
-	edited := func(key string) *string {
-		if v.PostFormValue(key) == v.PostFormValue(settingspage.WasPrefix+key) {
-			return nil
-		}
-		return new(v.PostFormValue(key))
+	request := workspace.SetRequest{
+		Name:             v.editedSetting("name"),
+		Lease:            v.editedSetting("lease"),
+		Review:           (*domain.ReviewPolicy)(v.editedSetting("review")),
+		ContextSnapshots: v.editedSwitch("context_snapshots"),
+		RequireDesign:    v.editedSwitch("require_design"),
 	}
-	request := workspace.SetRequest{Name: edited("name"), Lease: edited("lease"), Review: (*domain.ReviewPolicy)(edited("review"))}
-	for key, target := range map[string]**bool{"context_snapshots": &request.ContextSnapshots, "require_design": &request.RequireDesign} {
-		if edited(key) != nil {
-			*target = v.postedSwitch(key)
-		}
+	if request.ReviewLimit, err = v.editedLimit("review_limit"); err != nil {
+		return err
 	}
-	for key, target := range map[string]**int32{"review_limit": &request.ReviewLimit, "attempt_limit": &request.AttemptLimit} {
-		if text := edited(key); text != nil {
-			number, err := strconv.ParseInt(*text, 10, 32)
-			if err != nil {
-				return domain.Errorf(domain.Invalid, "%s is a whole number", key).Next("use 0 for no limit")
-			}
-			*target = new(int32(number))
-		}
+	if request.AttemptLimit, err = v.editedLimit("attempt_limit"); err != nil {
+		return err
 	}
 	if request != (workspace.SetRequest{}) {
 		_, err = p.services.Workspaces.Set(v.Context(), v.actor, request)
 	}
 	return err
+}
+
+// editedSetting is nil for one that holds what it held when the form was made.
+func (v *visit) editedSetting(key string) *string {
+	if v.PostFormValue(key) == v.PostFormValue(settingspage.WasPrefix+key) {
+		return nil
+	}
+	return new(v.PostFormValue(key))
+}
+
+func (v *visit) editedSwitch(key string) *bool {
+	if v.editedSetting(key) == nil {
+		return nil
+	}
+	return v.postedSwitch(key)
+}
+
+func (v *visit) editedLimit(key string) (*int32, error) {
+	text := v.editedSetting(key)
+	if text == nil {
+		return nil, nil //nolint:nilnil // In the request, nil leaves the limit as it is.
+	}
+	number, err := strconv.ParseInt(*text, 10, 32)
+	if err != nil {
+		return nil, domain.Errorf(domain.Invalid, "%s is a whole number", key).Next("use 0 for no limit")
+	}
+	return new(int32(number)), nil
 }
 
 func (p *Pages) archiveOrDelete(v *visit) (err error) {

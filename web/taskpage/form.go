@@ -3,6 +3,7 @@ package taskpage
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"maps"
 	"net/url"
 	"slices"
 	"strconv"
@@ -49,9 +50,9 @@ func EditForm(t task.Task) Form {
 	}
 	form := Form{Task: t.ID, Values: url.Values{}}
 	form.SetRevision(t.Revision)
-	for name, text := range fields {
-		form.Values.Set(name, text)
-		form.Values.Add("was", fingerprint(name, text))
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		form.Values.Set(name, fields[name])
+		form.Values.Add("was", fingerprint(name, fields[name]))
 	}
 	return form
 }

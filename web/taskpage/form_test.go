@@ -24,3 +24,12 @@ func TestAddingToAListInTheFormLeavesItsOtherItemsWhole(t *testing.T) {
 	assert.Equal(t, append(labels, "z"), *request.Labels)
 	assert.Equal(t, append(criteria, task.Criterion{Text: "last"}), *request.Criteria)
 }
+
+func TestTheFormOfATaskIsTheSameEachTime(t *testing.T) {
+	t.Parallel()
+	edited := task.Task{Summary: task.Summary{ID: 1, Title: "a task"}}
+	first := taskpage.EditForm(edited)
+	for range 20 {
+		assert.Equal(t, first, taskpage.EditForm(edited))
+	}
+}
