@@ -7,7 +7,10 @@ import (
 )
 
 // The size of a node, in pixels.
-const NodeWidth, NodeHeight = 184, 48
+const (
+	NodeWidth  = 184
+	NodeHeight = 48
+)
 
 const (
 	columnGap, rowGap = 48, 16
