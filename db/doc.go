@@ -7,7 +7,8 @@
 //
 //  1. the Hub's users or billing lock, or a token's row; then the graph lock of each workspace, by id:
 //     exclusive to change edges, parents or the plan; shared to change a status
-//  2. the workspace's log lock, to import its history; its session-names lock, to register a session; or its wakes lock, to start a wake or offer work
+//  2. the workspace's log lock, to import its history; its session-names lock, to register a session;
+//     or its wakes lock, to start a wake, offer work or archive it; and then its row, to change its settings
 //  3. the acting session's row, or those of the sessions that work comes back to
 //  4. one of the workspace's counters, other than that of decisions; then the rows of a journey's runs, by id; then the last reported content
 //  5. a milestone's row, to change the status of one of its tasks

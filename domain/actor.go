@@ -115,8 +115,3 @@ func (a Actor) ClaimsFrom() []uuid.UUID {
 	}
 	return a.Session.ClaimsFrom
 }
-
-// LapsedBefore returns the time at or before which a lease must have been renewed to have lapsed by now.
-func (w *Workspace) LapsedBefore(now time.Time) time.Time {
-	return now.Add(-w.Lease)
-}

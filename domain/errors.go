@@ -128,3 +128,8 @@ func CodeOf(err error) Code {
 	}
 	return Internal
 }
+
+// SettledMeanwhile refuses an act on something that waited for a person when it was shown, and no longer does.
+func SettledMeanwhile() error {
+	return Errorf(InvalidTransition, "that has been settled meanwhile").Next("Activity shows by whom")
+}

@@ -7,7 +7,7 @@ returning *;
 -- One who can be signed in, by the token if one is given.
 select u.* from users u
 where u.id = @id and not u.is_disabled and (sqlc.narg(token_id)::uuid is null or exists (
-    select from tokens t where t.id = sqlc.narg(token_id) and t.revoked_at is null and (t.expires_at is null or t.expires_at > @now::timestamptz)));
+    select from tokens t where t.id = sqlc.narg(token_id) and token_admits(t, u, @now::timestamptz)));
 
 -- name: TokenCreate :one
 insert into tokens (id, user_id, name, kind, secret_hash, workspace_id, expires_at, created_at)
@@ -20,7 +20,7 @@ update tokens set secret_hash = @secret_hash where id = @id;
 -- name: TokenAuthenticate :one
 select sqlc.embed(t), sqlc.embed(u)
 from tokens t join users u on u.id = t.user_id
-where t.secret_hash = @secret_hash and t.revoked_at is null and not u.is_disabled and (t.expires_at is null or t.expires_at > @now::timestamptz);
+where t.secret_hash = @secret_hash and token_admits(t, u, @now::timestamptz);
 
 -- name: TokenTouch :exec
 update tokens set last_used_at = @now::timestamptz where id = (select o.id from tokens o where o.id = @id for no key update skip locked);
@@ -60,7 +60,7 @@ join sessions s on s.workspace_id = @workspace_id and s.id = coalesce(
     (select a.id from sessions a where a.workspace_id = @workspace_id and lower(a.alias) = lower(sqlc.narg(alias)::text)),
     (select c.id from sessions c
      where c.workspace_id = @workspace_id and c.user_id = t.user_id and c.host = @host::text and c.host_session_id = @conversation::text))
-where t.secret_hash = @secret_hash and t.revoked_at is null and not u.is_disabled and (t.expires_at is null or t.expires_at > @now::timestamptz);
+where t.secret_hash = @secret_hash and token_admits(t, u, @now::timestamptz);
 
 -- name: UserGetByEmail :one
 select * from users where email = @email::text and not is_disabled;

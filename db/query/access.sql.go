@@ -23,7 +23,7 @@ join sessions s on s.workspace_id = $1 and s.id = coalesce(
     (select a.id from sessions a where a.workspace_id = $1 and lower(a.alias) = lower($3::text)),
     (select c.id from sessions c
      where c.workspace_id = $1 and c.user_id = t.user_id and c.host = $4::text and c.host_session_id = $5::text))
-where t.secret_hash = $6 and t.revoked_at is null and not u.is_disabled and (t.expires_at is null or t.expires_at > $7::timestamptz)
+where t.secret_hash = $6 and token_admits(t, u, $7::timestamptz)
 `
 
 type AdmissionGetParams struct {
@@ -349,7 +349,7 @@ func (q *Queries) PasswordTryPrune(ctx context.Context, now time.Time) error {
 const tokenAuthenticate = `-- name: TokenAuthenticate :one
 select t.id, t.user_id, t.name, t.kind, t.secret_hash, t.workspace_id, t.created_at, t.expires_at, t.last_used_at, t.revoked_at, u.id, u.name, u.email, u.is_owner, u.is_admin, u.is_service, u.is_disabled, u.password_hash, u.oidc_issuer, u.oidc_subject, u.sign_in_epoch, u.created_at
 from tokens t join users u on u.id = t.user_id
-where t.secret_hash = $1 and t.revoked_at is null and not u.is_disabled and (t.expires_at is null or t.expires_at > $2::timestamptz)
+where t.secret_hash = $1 and token_admits(t, u, $2::timestamptz)
 `
 
 type TokenAuthenticateRow struct {
@@ -546,7 +546,7 @@ func (q *Queries) UserEnsureOwner(ctx context.Context, iD uuid.UUID, name string
 const userGet = `-- name: UserGet :one
 select u.id, u.name, u.email, u.is_owner, u.is_admin, u.is_service, u.is_disabled, u.password_hash, u.oidc_issuer, u.oidc_subject, u.sign_in_epoch, u.created_at from users u
 where u.id = $1 and not u.is_disabled and ($2::uuid is null or exists (
-    select from tokens t where t.id = $2 and t.revoked_at is null and (t.expires_at is null or t.expires_at > $3::timestamptz)))
+    select from tokens t where t.id = $2 and token_admits(t, u, $3::timestamptz)))
 `
 
 // One who can be signed in, by the token if one is given.

@@ -2,8 +2,8 @@
 -- Plain FOR UPDATE would also skip a task that an uncommitted row merely refers to.
 select t.id from tasks t
 where t.workspace_id = @workspace_id and t.queued and (sqlc.narg(authors)::uuid[] is null or t.author_id = any (sqlc.narg(authors)::uuid[]))
-    and ((t.owner_id is null and t.reserved_at is null) or @lapsed_before::timestamptz >=
-        greatest(t.reserved_at, (select s.renewed_at from sessions s where s.workspace_id = t.workspace_id and s.id = t.owner_id)))
+    and lease_has_lapsed(
+        (select s.renewed_at from sessions s where s.workspace_id = t.workspace_id and s.id = t.owner_id), t.reserved_at, @lapsed_before::timestamptz)
 order by t.priority, t.created_at, t.id
 limit 1 for no key update of t skip locked;
 
@@ -11,8 +11,8 @@ limit 1 for no key update of t skip locked;
 -- In the order that claims take them.
 select t.id, t.priority, t.created_at, t.paths from tasks t
 where t.workspace_id = @workspace_id and t.queued and (sqlc.narg(authors)::uuid[] is null or t.author_id = any (sqlc.narg(authors)::uuid[]))
-    and ((t.owner_id is null and t.reserved_at is null) or @lapsed_before::timestamptz >=
-        greatest(t.reserved_at, (select s.renewed_at from sessions s where s.workspace_id = t.workspace_id and s.id = t.owner_id)))
+    and lease_has_lapsed(
+        (select s.renewed_at from sessions s where s.workspace_id = t.workspace_id and s.id = t.owner_id), t.reserved_at, @lapsed_before::timestamptz)
     and (t.priority, t.created_at, t.id) > (@after_priority::int, @after_created_at::timestamptz, @after_id::bigint)
 order by t.priority, t.created_at, t.id limit @max_rows::int;
 
@@ -20,7 +20,7 @@ order by t.priority, t.created_at, t.id limit @max_rows::int;
 select t.id, t.paths, s.alias
 from tasks t join sessions s on s.workspace_id = t.workspace_id and s.id = t.owner_id
 where t.workspace_id = @workspace_id and t.status = 'in_progress' and t.owner_id is not null and t.paths <> '{}'
-    and greatest(s.renewed_at, t.reserved_at) > @lapsed_before::timestamptz
+    and not lease_has_lapsed(s.renewed_at, t.reserved_at, @lapsed_before::timestamptz)
 order by t.id;
 
 -- name: TaskListPaths :many
@@ -46,7 +46,7 @@ select own.id, own.status from (
 -- name: TaskFindReview :one
 select t.id from tasks t
 where t.workspace_id = @workspace_id and t.status = 'in_review' and (sqlc.narg(authors)::uuid[] is null or t.author_id = any (sqlc.narg(authors)::uuid[]))
-    and (t.reserved_at is null or t.reserved_at <= @lapsed_before::timestamptz)
+    and lease_has_lapsed(null, t.reserved_at, @lapsed_before::timestamptz)
     and t.id <> all (@but::bigint[]) and not session_worked_on(t.workspace_id, @session_id::uuid, t.id, '')
 order by t.priority, t.status_changed_at, t.id limit 1;
 

@@ -72,7 +72,7 @@ func (q *Queries) TaskCountInReview(ctx context.Context, workspaceID uuid.UUID) 
 const taskFindReview = `-- name: TaskFindReview :one
 select t.id from tasks t
 where t.workspace_id = $1 and t.status = 'in_review' and ($2::uuid[] is null or t.author_id = any ($2::uuid[]))
-    and (t.reserved_at is null or t.reserved_at <= $3::timestamptz)
+    and lease_has_lapsed(null, t.reserved_at, $3::timestamptz)
     and t.id <> all ($4::bigint[]) and not session_worked_on(t.workspace_id, $5::uuid, t.id, '')
 order by t.priority, t.status_changed_at, t.id limit 1
 `
@@ -111,7 +111,7 @@ const taskListHeldPaths = `-- name: TaskListHeldPaths :many
 select t.id, t.paths, s.alias
 from tasks t join sessions s on s.workspace_id = t.workspace_id and s.id = t.owner_id
 where t.workspace_id = $1 and t.status = 'in_progress' and t.owner_id is not null and t.paths <> '{}'
-    and greatest(s.renewed_at, t.reserved_at) > $2::timestamptz
+    and not lease_has_lapsed(s.renewed_at, t.reserved_at, $2::timestamptz)
 order by t.id
 `
 
@@ -214,8 +214,8 @@ func (q *Queries) TaskListPathsBeside(ctx context.Context, arg TaskListPathsBesi
 const taskListReadyPaths = `-- name: TaskListReadyPaths :many
 select t.id, t.priority, t.created_at, t.paths from tasks t
 where t.workspace_id = $1 and t.queued and ($2::uuid[] is null or t.author_id = any ($2::uuid[]))
-    and ((t.owner_id is null and t.reserved_at is null) or $3::timestamptz >=
-        greatest(t.reserved_at, (select s.renewed_at from sessions s where s.workspace_id = t.workspace_id and s.id = t.owner_id)))
+    and lease_has_lapsed(
+        (select s.renewed_at from sessions s where s.workspace_id = t.workspace_id and s.id = t.owner_id), t.reserved_at, $3::timestamptz)
     and (t.priority, t.created_at, t.id) > ($4::int, $5::timestamptz, $6::bigint)
 order by t.priority, t.created_at, t.id limit $7::int
 `
@@ -274,8 +274,8 @@ func (q *Queries) TaskListReadyPaths(ctx context.Context, arg TaskListReadyPaths
 const taskLockNext = `-- name: TaskLockNext :one
 select t.id from tasks t
 where t.workspace_id = $1 and t.queued and ($2::uuid[] is null or t.author_id = any ($2::uuid[]))
-    and ((t.owner_id is null and t.reserved_at is null) or $3::timestamptz >=
-        greatest(t.reserved_at, (select s.renewed_at from sessions s where s.workspace_id = t.workspace_id and s.id = t.owner_id)))
+    and lease_has_lapsed(
+        (select s.renewed_at from sessions s where s.workspace_id = t.workspace_id and s.id = t.owner_id), t.reserved_at, $3::timestamptz)
 order by t.priority, t.created_at, t.id
 limit 1 for no key update of t skip locked
 `

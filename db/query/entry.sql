@@ -71,7 +71,7 @@ on conflict (workspace_id, channel_id, seq) do update
 select (data is not distinct from @data::jsonb)::bool from entries where workspace_id = @workspace_id and id = @id;
 
 -- name: EntryErase :exec
--- Blanks an entry, its edits and marks, and a value that it gave a state; takes it out of every count; and forgets the answers that quoted it.
+-- Blanks an entry, its edits and marks, and a value that it gave a state; and takes it out of every count.
 with blanked as (
     update entries e set erased = true, body = '', data = null, refs = '{}', tags = '{}'
     where e.workspace_id = @workspace_id and e.channel_id = @channel_id and not e.erased
@@ -82,12 +82,10 @@ with blanked as (
         and t.workspace_id = x.workspace_id and t.channel_id = x.channel_id and t.value = x.data -> 'value'
 ), uncounted as (
     update channels c set messages = c.messages - 1 where @is_message::bool and c.workspace_id = @workspace_id and c.id = @channel_id
-), unseen as (
-    update subscriptions s set seen = s.seen - 1
-    where @is_message::bool and s.workspace_id = @workspace_id and s.channel_id = @channel_id
-        and (s.read_seq >= @seq::bigint or s.participant_id = @author_id)
 )
-update receipts set response = 'null' where strpos(response::text, format('"id":"%s","channel_id":"%s"', @id::uuid, @channel_id::uuid)) > 0;
+update subscriptions s set seen = s.seen - 1
+where @is_message::bool and s.workspace_id = @workspace_id and s.channel_id = @channel_id
+    and (s.read_seq >= @seq::bigint or s.participant_id = @author_id);
 
 -- name: EntryListKnown :many
 select id from entries where workspace_id = @workspace_id and id = any (@ids::uuid[]);

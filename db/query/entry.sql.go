@@ -44,42 +44,38 @@ func (q *Queries) EntryAppend(ctx context.Context, records []byte) ([]EntryAppen
 const entryErase = `-- name: EntryErase :exec
 with blanked as (
     update entries e set erased = true, body = '', data = null, refs = '{}', tags = '{}'
-    where e.workspace_id = $3 and e.channel_id = $2 and not e.erased
-        and (e.seq = $4::bigint or (e.root = $5::bigint and e.parent = $4::bigint and not e.is_message))
+    where e.workspace_id = $2 and e.channel_id = $3 and not e.erased
+        and (e.seq = $4::bigint or (e.root = $6::bigint and e.parent = $4::bigint and not e.is_message))
 ), valueless as (
     update channel_states t set value = null from entries x
-    where x.workspace_id = $3 and x.channel_id = $2 and x.seq = $4::bigint and x.type = 'sinaris.state'
+    where x.workspace_id = $2 and x.channel_id = $3 and x.seq = $4::bigint and x.type = 'sinaris.state'
         and t.workspace_id = x.workspace_id and t.channel_id = x.channel_id and t.value = x.data -> 'value'
 ), uncounted as (
-    update channels c set messages = c.messages - 1 where $6::bool and c.workspace_id = $3 and c.id = $2
-), unseen as (
-    update subscriptions s set seen = s.seen - 1
-    where $6::bool and s.workspace_id = $3 and s.channel_id = $2
-        and (s.read_seq >= $4::bigint or s.participant_id = $7)
+    update channels c set messages = c.messages - 1 where $1::bool and c.workspace_id = $2 and c.id = $3
 )
-update receipts set response = 'null' where strpos(response::text, format('"id":"%s","channel_id":"%s"', $1::uuid, $2::uuid)) > 0
+update subscriptions s set seen = s.seen - 1
+where $1::bool and s.workspace_id = $2 and s.channel_id = $3
+    and (s.read_seq >= $4::bigint or s.participant_id = $5)
 `
 
 type EntryEraseParams struct {
-	ID          uuid.UUID
-	ChannelID   uuid.UUID
-	WorkspaceID uuid.UUID
-	Seq         int64
-	Root        int64
 	IsMessage   bool
+	WorkspaceID uuid.UUID
+	ChannelID   uuid.UUID
+	Seq         int64
 	AuthorID    uuid.UUID
+	Root        int64
 }
 
-// Blanks an entry, its edits and marks, and a value that it gave a state; takes it out of every count; and forgets the answers that quoted it.
+// Blanks an entry, its edits and marks, and a value that it gave a state; and takes it out of every count.
 func (q *Queries) EntryErase(ctx context.Context, arg EntryEraseParams) error {
 	_, err := q.db.Exec(ctx, entryErase,
-		arg.ID,
-		arg.ChannelID,
-		arg.WorkspaceID,
-		arg.Seq,
-		arg.Root,
 		arg.IsMessage,
+		arg.WorkspaceID,
+		arg.ChannelID,
+		arg.Seq,
 		arg.AuthorID,
+		arg.Root,
 	)
 	return err
 }

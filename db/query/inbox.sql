@@ -4,7 +4,7 @@ select t.id, t.title, t.attempt, t.revision, t.owner_id, t.status_changed_at, (t
 from (
     (select r.id, 'review' as kind, 0::bigint as blocker_id from tasks r
      where r.workspace_id = @workspace_id and r.status = 'in_review'
-        and (not @agents_review::bool or r.known_text is not null or greatest(r.status_changed_at, r.reserved_at) <= @lapsed_before::timestamptz)
+        and (not @agents_review::bool or r.known_text is not null or lease_has_lapsed(r.status_changed_at, r.reserved_at, @lapsed_before::timestamptz))
      order by r.status_changed_at limit @max_rows::int)
     union all
     (select f.id, 'design_changed', 0 from tasks f

@@ -133,7 +133,7 @@ select t.id, t.title, t.attempt, t.revision, t.owner_id, t.status_changed_at, (t
 from (
     (select r.id, 'review' as kind, 0::bigint as blocker_id from tasks r
      where r.workspace_id = $1 and r.status = 'in_review'
-        and (not $2::bool or r.known_text is not null or greatest(r.status_changed_at, r.reserved_at) <= $3::timestamptz)
+        and (not $2::bool or r.known_text is not null or lease_has_lapsed(r.status_changed_at, r.reserved_at, $3::timestamptz))
      order by r.status_changed_at limit $4::int)
     union all
     (select f.id, 'design_changed', 0 from tasks f

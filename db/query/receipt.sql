@@ -9,3 +9,6 @@ select request_digest, response from receipts where user_id = @user_id and key =
 
 -- name: ReceiptPrune :exec
 delete from receipts where created_at < @before;
+
+-- name: ReceiptForget :exec
+update receipts set response = 'null' where strpos(response::text, @text::text) > 0;

@@ -43,6 +43,15 @@ func (q *Queries) ReceiptCreate(ctx context.Context, arg ReceiptCreateParams) (i
 	return result.RowsAffected(), nil
 }
 
+const receiptForget = `-- name: ReceiptForget :exec
+update receipts set response = 'null' where strpos(response::text, $1::text) > 0
+`
+
+func (q *Queries) ReceiptForget(ctx context.Context, text string) error {
+	_, err := q.db.Exec(ctx, receiptForget, text)
+	return err
+}
+
 const receiptGet = `-- name: ReceiptGet :one
 select request_digest, response from receipts where user_id = $1 and key = $2
 `

@@ -70,7 +70,7 @@ order by p.milestone_id, p.rank, p.id;
 
 -- name: TaskCountByPhase :many
 select t.phase_id::bigint as phase_id, t.status,
-    (t.queued and coalesce(greatest(s.renewed_at, t.reserved_at) <= @lapsed_before::timestamptz, true))::bool as ready,
+    (t.queued and lease_has_lapsed(s.renewed_at, t.reserved_at, @lapsed_before::timestamptz))::bool as ready,
     count(*) as tasks, count(t.known_text) as flagged
 from tasks t left join sessions s on s.workspace_id = t.workspace_id and s.id = t.owner_id
 where t.workspace_id = @workspace_id and t.phase_id = any (@phase_ids::bigint[])

@@ -116,7 +116,7 @@ func (q *Queries) PhaseListBeside(ctx context.Context, workspaceID uuid.UUID, iD
 
 const taskCountByPhase = `-- name: TaskCountByPhase :many
 select t.phase_id::bigint as phase_id, t.status,
-    (t.queued and coalesce(greatest(s.renewed_at, t.reserved_at) <= $1::timestamptz, true))::bool as ready,
+    (t.queued and lease_has_lapsed(s.renewed_at, t.reserved_at, $1::timestamptz))::bool as ready,
     count(*) as tasks, count(t.known_text) as flagged
 from tasks t left join sessions s on s.workspace_id = t.workspace_id and s.id = t.owner_id
 where t.workspace_id = $2 and t.phase_id = any ($3::bigint[])

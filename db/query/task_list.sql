@@ -10,7 +10,7 @@ order by s.id limit @max_rows::int;
 -- In the order that claims take them.
 select s.* from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = @workspace_id and s.queued
-    and coalesce(greatest(s.owner_renewed_at, s.reserved_at) <= @lapsed_before::timestamptz, true)
+    and lease_has_lapsed(s.owner_renewed_at, s.reserved_at, @lapsed_before::timestamptz)
     and (s.priority, s.created_at, s.id) > (@after_priority::int, @after_created_at::timestamptz, @after_id::bigint)
     and (sqlc.narg(status)::text is null or s.status = sqlc.narg(status))
     and task_matches(t, sqlc.narg(search)::text, sqlc.narg(label)::text, sqlc.narg(priority)::int,
@@ -21,13 +21,13 @@ order by s.priority, s.created_at, s.id limit @max_rows::int;
 -- The tasks of one status that are not ready, the latest to arrive first.
 select s.* from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = @workspace_id and s.status = @status
-    and (not s.queued or greatest(s.owner_renewed_at, s.reserved_at) > @lapsed_before::timestamptz)
+    and not (s.queued and lease_has_lapsed(s.owner_renewed_at, s.reserved_at, @lapsed_before::timestamptz))
     and task_matches(t, sqlc.narg(search)::text, sqlc.narg(label)::text, sqlc.narg(priority)::int,
         sqlc.narg(owner_id)::uuid, sqlc.narg(parent_id)::bigint, sqlc.narg(phase_ids)::bigint[])
 order by s.status_changed_at desc, s.id desc limit @max_rows::int;
 
 -- name: TaskCount :many
-select t.status, (t.queued and coalesce(greatest(s.renewed_at, t.reserved_at) <= @lapsed_before::timestamptz, true))::bool as ready,
+select t.status, (t.queued and lease_has_lapsed(s.renewed_at, t.reserved_at, @lapsed_before::timestamptz))::bool as ready,
     count(*) as tasks
 from tasks t left join sessions s on s.workspace_id = t.workspace_id and s.id = t.owner_id
 where t.workspace_id = @workspace_id
@@ -72,10 +72,11 @@ order by t.id limit @max_rows::int;
 -- What TaskCount gives with no filter, at a cost that follows the tasks which are held and not all there are.
 with held as (
     select t.status from tasks t
-    where t.workspace_id = @workspace_id and t.status = 'in_progress' and t.owner_id is not null and not t.blocked and @lapsed_before::timestamptz <
-        greatest(t.reserved_at, (select s.renewed_at from sessions s where s.workspace_id = t.workspace_id and s.id = t.owner_id))
+    where t.workspace_id = @workspace_id and t.status = 'in_progress' and t.owner_id is not null and not t.blocked and not lease_has_lapsed(
+        (select s.renewed_at from sessions s where s.workspace_id = t.workspace_id and s.id = t.owner_id), t.reserved_at, @lapsed_before::timestamptz)
     union all
-    select t.status from tasks t where t.workspace_id = @workspace_id and t.reserved_for is not null and t.queued and t.reserved_at > @lapsed_before::timestamptz
+    select t.status from tasks t
+    where t.workspace_id = @workspace_id and t.reserved_for is not null and t.queued and not lease_has_lapsed(null, t.reserved_at, @lapsed_before::timestamptz)
 )
 select parts.lane::text as lane, sum(parts.tasks)::bigint as tasks from (
     select a.lane, a.tasks from task_tallies a where a.workspace_id = @workspace_id
@@ -98,7 +99,7 @@ insert into task_tallies select f.workspace_id, f.lane, sum(f.tasks) from folded
 -- TaskListNotReady for open tasks, which passes over no ready ones.
 select s.* from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = @workspace_id and s.status = 'open' and (s.blocked or s.reserved_at is not null)
-    and (s.blocked or s.reserved_at > @lapsed_before::timestamptz)
+    and (s.blocked or not lease_has_lapsed(null, s.reserved_at, @lapsed_before::timestamptz))
     and task_matches(t, sqlc.narg(search)::text, sqlc.narg(label)::text, sqlc.narg(priority)::int,
         sqlc.narg(owner_id)::uuid, sqlc.narg(parent_id)::bigint, sqlc.narg(phase_ids)::bigint[])
 order by s.status_changed_at desc, s.id desc limit @max_rows::int;

@@ -13,7 +13,7 @@ import (
 )
 
 const taskCount = `-- name: TaskCount :many
-select t.status, (t.queued and coalesce(greatest(s.renewed_at, t.reserved_at) <= $1::timestamptz, true))::bool as ready,
+select t.status, (t.queued and lease_has_lapsed(s.renewed_at, t.reserved_at, $1::timestamptz))::bool as ready,
     count(*) as tasks
 from tasks t left join sessions s on s.workspace_id = t.workspace_id and s.id = t.owner_id
 where t.workspace_id = $2
@@ -420,7 +420,7 @@ func (q *Queries) TaskListFlagged(ctx context.Context, workspaceID uuid.UUID, ma
 const taskListHeldBack = `-- name: TaskListHeldBack :many
 select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = $1 and s.status = 'open' and (s.blocked or s.reserved_at is not null)
-    and (s.blocked or s.reserved_at > $2::timestamptz)
+    and (s.blocked or not lease_has_lapsed(null, s.reserved_at, $2::timestamptz))
     and task_matches(t, $3::text, $4::text, $5::int,
         $6::uuid, $7::bigint, $8::bigint[])
 order by s.status_changed_at desc, s.id desc limit $9::int
@@ -500,7 +500,7 @@ func (q *Queries) TaskListHeldBack(ctx context.Context, arg TaskListHeldBackPara
 const taskListNotReady = `-- name: TaskListNotReady :many
 select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = $1 and s.status = $2
-    and (not s.queued or greatest(s.owner_renewed_at, s.reserved_at) > $3::timestamptz)
+    and not (s.queued and lease_has_lapsed(s.owner_renewed_at, s.reserved_at, $3::timestamptz))
     and task_matches(t, $4::text, $5::text, $6::int,
         $7::uuid, $8::bigint, $9::bigint[])
 order by s.status_changed_at desc, s.id desc limit $10::int
@@ -582,7 +582,7 @@ func (q *Queries) TaskListNotReady(ctx context.Context, arg TaskListNotReadyPara
 const taskListReady = `-- name: TaskListReady :many
 select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = $1 and s.queued
-    and coalesce(greatest(s.owner_renewed_at, s.reserved_at) <= $2::timestamptz, true)
+    and lease_has_lapsed(s.owner_renewed_at, s.reserved_at, $2::timestamptz)
     and (s.priority, s.created_at, s.id) > ($3::int, $4::timestamptz, $5::bigint)
     and ($6::text is null or s.status = $6)
     and task_matches(t, $7::text, $8::text, $9::int,
@@ -672,10 +672,11 @@ func (q *Queries) TaskListReady(ctx context.Context, arg TaskListReadyParams) ([
 const taskTally = `-- name: TaskTally :many
 with held as (
     select t.status from tasks t
-    where t.workspace_id = $1 and t.status = 'in_progress' and t.owner_id is not null and not t.blocked and $2::timestamptz <
-        greatest(t.reserved_at, (select s.renewed_at from sessions s where s.workspace_id = t.workspace_id and s.id = t.owner_id))
+    where t.workspace_id = $1 and t.status = 'in_progress' and t.owner_id is not null and not t.blocked and not lease_has_lapsed(
+        (select s.renewed_at from sessions s where s.workspace_id = t.workspace_id and s.id = t.owner_id), t.reserved_at, $2::timestamptz)
     union all
-    select t.status from tasks t where t.workspace_id = $1 and t.reserved_for is not null and t.queued and t.reserved_at > $2::timestamptz
+    select t.status from tasks t
+    where t.workspace_id = $1 and t.reserved_for is not null and t.queued and not lease_has_lapsed(null, t.reserved_at, $2::timestamptz)
 )
 select parts.lane::text as lane, sum(parts.tasks)::bigint as tasks from (
     select a.lane, a.tasks from task_tallies a where a.workspace_id = $1

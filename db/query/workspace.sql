@@ -63,3 +63,10 @@ select exists (select from workspaces where id = @id and is_archived for update)
 
 -- name: WorkspaceDelete :exec
 select delete_workspace(@id);
+
+-- name: WorkspaceLock :one
+-- Changes of its settings and of its chains take turns on this. Rows that refer to it can still be added.
+select * from workspaces where id = @id for no key update;
+
+-- name: WorkspaceIsArchived :one
+select is_archived from workspaces where id = @id;

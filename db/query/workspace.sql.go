@@ -179,6 +179,17 @@ func (q *Queries) WorkspaceGetForMember(ctx context.Context, iD uuid.UUID, userI
 	return i, err
 }
 
+const workspaceIsArchived = `-- name: WorkspaceIsArchived :one
+select is_archived from workspaces where id = $1
+`
+
+func (q *Queries) WorkspaceIsArchived(ctx context.Context, id uuid.UUID) (bool, error) {
+	row := q.db.QueryRow(ctx, workspaceIsArchived, id)
+	var is_archived bool
+	err := row.Scan(&is_archived)
+	return is_archived, err
+}
+
 const workspaceListForMember = `-- name: WorkspaceListForMember :many
 select w.id, w.name, w.lease_ms, w.context_snapshots, w.require_design, w.review, w.review_limit, w.attempt_limit, w.wakes, w.wake_depth, w.session_wakes, w.workspace_wakes, w.session_tokens, w.workspace_tokens, w.session_cost, w.workspace_cost, w.is_archived, w.created_at from workspaces w
 join memberships m on m.workspace_id = w.id
@@ -236,6 +247,37 @@ func (q *Queries) WorkspaceListForMember(ctx context.Context, arg WorkspaceListF
 		return nil, err
 	}
 	return items, nil
+}
+
+const workspaceLock = `-- name: WorkspaceLock :one
+select id, name, lease_ms, context_snapshots, require_design, review, review_limit, attempt_limit, wakes, wake_depth, session_wakes, workspace_wakes, session_tokens, workspace_tokens, session_cost, workspace_cost, is_archived, created_at from workspaces where id = $1 for no key update
+`
+
+// Changes of its settings and of its chains take turns on this. Rows that refer to it can still be added.
+func (q *Queries) WorkspaceLock(ctx context.Context, id uuid.UUID) (Workspace, error) {
+	row := q.db.QueryRow(ctx, workspaceLock, id)
+	var i Workspace
+	err := row.Scan(
+		&i.ID,
+		&i.Name,
+		&i.LeaseMS,
+		&i.ContextSnapshots,
+		&i.RequireDesign,
+		&i.Review,
+		&i.ReviewLimit,
+		&i.AttemptLimit,
+		&i.Wakes,
+		&i.WakeDepth,
+		&i.SessionWakes,
+		&i.WorkspaceWakes,
+		&i.SessionTokens,
+		&i.WorkspaceTokens,
+		&i.SessionCost,
+		&i.WorkspaceCost,
+		&i.IsArchived,
+		&i.CreatedAt,
+	)
+	return i, err
 }
 
 const workspaceLockIsArchived = `-- name: WorkspaceLockIsArchived :one

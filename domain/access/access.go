@@ -16,6 +16,7 @@ import (
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/store"
+	"github.com/sinaris/sinaris/domain/team"
 )
 
 // Service is the door to the Hub. Its methods that take a secret in place of an actor are how actors are made.
@@ -35,7 +36,7 @@ func (s *Service) EnsureOwner(ctx context.Context, actor domain.Actor, name stri
 		return domain.Actor{}, err
 	}
 	tx := s.store.Direct(actor)
-	owner, err := tx.UserEnsureOwner(ctx, domain.NewID(), name, tx.Now)
+	owner, err := team.EnsureOwner(ctx, tx, name)
 	if err != nil {
 		return domain.Actor{}, err
 	}

@@ -114,7 +114,8 @@ func (a Arrival) verifiedEmail() string {
 
 // link replaces any identity or password that the user had, and signs their other browsers out.
 func (a Arrival) link(ctx context.Context, tx *store.Tx, user query.User) (query.User, error) {
-	user, err := tx.UserSetIdentity(ctx, query.UserSetIdentityParams{ID: user.ID, Issuer: a.Issuer, Subject: a.Subject, Email: domain.Optional(a.verifiedEmail())})
+	identity := query.UserSetIdentityParams{ID: user.ID, Issuer: a.Issuer, Subject: a.Subject, Email: domain.Optional(a.verifiedEmail())}
+	user, err := team.SetIdentity(ctx, tx, identity)
 	act := audit.Act{Action: "user.identity_linked", Subject: domain.ValueOr(user.Email, user.Name), Summary: "set up single sign-on for", Details: a.Identity}
 	return user, cmp.Or(err, audit.Record(tx.As(personOf(user)), act))
 }

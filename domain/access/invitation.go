@@ -113,7 +113,8 @@ func (s *Service) Join(ctx context.Context, secret string, joining Joining) (Sig
 			}
 		}
 		if err == nil {
-			user, err = tx.UserSetPassword(ctx, query.UserSetPasswordParams{ID: user.ID, Email: email, Name: domain.OneLine(joining.Name), PasswordHash: hash})
+			password := query.UserSetPasswordParams{ID: user.ID, Email: email, Name: domain.OneLine(joining.Name), PasswordHash: hash}
+			user, err = team.SetPassword(ctx, tx, password)
 		}
 		if err != nil {
 			return SignIn{}, err

@@ -10,6 +10,7 @@ import (
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/activation/wakes"
 	"github.com/sinaris/sinaris/domain/agent"
 	"github.com/sinaris/sinaris/domain/dispatch"
 	"github.com/sinaris/sinaris/domain/feed"
@@ -56,7 +57,7 @@ func (s *Service) Finish(ctx context.Context, actor domain.Actor, id string, rep
 			}
 		}
 		if wake.IsLaunch && report.Conversation != "" {
-			if err := tx.SessionBindConversation(ctx, report.Conversation, session.WorkspaceID, session.ID); err != nil {
+			if err := agent.BindConversation(ctx, tx, session, report.Conversation); err != nil {
 				return WakeResult{}, err
 			}
 		}
@@ -90,17 +91,15 @@ func end(ctx context.Context, tx *store.Tx, wake query.Wake, session query.Sessi
 	if err := v.settle(ctx, tx, wake); err != nil {
 		return wake, err
 	}
-	asleep := standing{workspace: tx.Actor.Workspace, session: session}.wokenParams(agent.Offline)
+	asleep := agent.Woken{Activity: agent.Offline, Folder: session.Folder}
 	if wake.IsLaunch {
 		asleep.Folder = cmp.Or(report.Folder, asleep.Folder)
 	}
 	ended := feed.Fact{Type: feed.WakeEnded, Summary: v.summary(), Data: wakeData{Wake: wake.ID, Outcome: v.outcome, Reason: v.reason}}
-	if err := cmp.Or(tx.SessionSetWoken(ctx, asleep), feed.Record(ctx, tx, ended)); err != nil {
+	if err := cmp.Or(agent.SetWoken(ctx, tx, session, asleep), feed.Record(ctx, tx, ended)); err != nil {
 		return wake, err
 	}
-	return tx.WakeEnd(ctx, query.WakeEndParams{
-		WorkspaceID: wake.WorkspaceID, ID: wake.ID, Outcome: string(v.outcome), Reason: v.reason, Streak: v.streak, Now: tx.Now,
-	})
+	return wakes.End(ctx, tx, wake.ID, string(v.outcome), v.reason, v.streak)
 }
 
 // verdict is what the Hub makes of a report.

@@ -34,6 +34,11 @@ type Trouble struct {
 	Since    time.Time      `json:"since"`
 }
 
+// ID names the trouble for as long as it lasts.
+func (t Trouble) ID() string {
+	return t.Kind + "-" + domain.ValueOr(t.Dispatch, t.Session).String()
+}
+
 // Subject is what mending the trouble would change: a budget's key, or a task. It may be empty.
 func (t Trouble) Subject() string {
 	switch {
@@ -144,7 +149,7 @@ func (s standing) abandonedTask(trouble Trouble, keptFrom time.Time) []Trouble {
 	switch {
 	case trouble.Task == nil:
 		return nil
-	case s.hasLapsed() && !keptFrom.After(s.workspace.LapsedBefore(s.now)):
+	case s.workspace.HasLapsed(s.now, s.session.RenewedAt, keptFrom):
 		trouble.Kind = "lapsed_claim"
 		return trouble.saying(mend, "the claim of %s on %s has lapsed", trouble.Alias, trouble.Task)
 	case agent.State(s.session.Activity) == agent.Offline && len(s.pending) == 0:

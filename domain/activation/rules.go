@@ -97,7 +97,7 @@ func (s standing) isRunning() bool {
 }
 
 func (s standing) hasLapsed() bool {
-	return !s.session.RenewedAt.After(s.workspace.LapsedBefore(s.now))
+	return s.workspace.HasLapsed(s.now, s.session.RenewedAt)
 }
 
 // isSilentSinceWake reports whether the last that was heard of the session came from a wake that has ended.

@@ -67,7 +67,7 @@ func (s *Service) checkIn(ctx context.Context, actor domain.Actor, request Order
 	if err != nil || len(wakes) == 0 {
 		return err
 	}
-	err = tx.SessionRenewWoken(ctx, query.SessionRenewWokenParams{WorkspaceID: actor.Workspace.ID, UserID: actor.UserID, IDs: request.Running, Now: tx.Now})
+	err = agent.RenewWoken(ctx, tx, request.Running)
 	for _, wake := range wakes {
 		if err == nil && !slices.Contains(request.Running, wake.ID) && tx.Now.Sub(wake.StartedAt) > beginPatience {
 			err = s.abandon(ctx, actor, wake.ID)

@@ -57,33 +57,35 @@ func (s *Service) Resume(ctx context.Context, actor domain.Actor, name string, r
 	if err := cmp.Or(actor.Require(domain.Work), domain.CheckText("message", request.Message, domain.MaxTextLength)); err != nil {
 		return Sent{}, err
 	}
-	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Sent, error) {
-		session, err := otherAgent(ctx, tx, name)
-		if err != nil {
+	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Sent, error) { return resume(ctx, tx, name, request) })
+}
+
+func resume(ctx context.Context, tx *store.Tx, name string, request ResumeRequest) (Sent, error) {
+	session, err := otherAgent(ctx, tx, name)
+	if err != nil {
+		return Sent{}, err
+	}
+	if _, err := tx.SessionLock(ctx, session.WorkspaceID, session.ID); err != nil {
+		return Sent{}, err
+	}
+	standing, err := standingOf(ctx, tx, session)
+	if err != nil {
+		return Sent{}, err
+	}
+	if tx.Actor.Require(domain.Steer) == nil && standing.callBy(tx.Actor.UserID, false).isAllowed {
+		if err := dispatch.RetryFailed(ctx, tx, session.ID); err != nil {
 			return Sent{}, err
 		}
-		if _, err := tx.SessionLock(ctx, session.WorkspaceID, session.ID); err != nil {
-			return Sent{}, err
-		}
-		standing, err := standingOf(ctx, tx, session)
-		if err != nil {
-			return Sent{}, err
-		}
-		if actor.Require(domain.Steer) == nil && standing.callBy(actor.UserID, false).isAllowed {
-			if err := tx.DispatchRetryFailed(ctx, tx.Now, session.WorkspaceID, session.ID); err != nil {
-				return Sent{}, err
-			}
-		}
-		held, err := tx.SessionHeldTask(ctx, session.WorkspaceID, session.ID)
-		if err != nil && !db.IsMissing(err) {
-			return Sent{}, err
-		}
-		queued, err := dispatch.Queue(ctx, tx, dispatch.Draft{Type: dispatch.ResumeContext, To: session.ID, Task: domain.TaskID(held), Payload: request.Message})
-		if err != nil {
-			return Sent{}, err
-		}
-		return sent(ctx, tx, session, *queued)
-	})
+	}
+	held, err := tx.SessionHeldTask(ctx, session.WorkspaceID, session.ID)
+	if err != nil && !db.IsMissing(err) {
+		return Sent{}, err
+	}
+	queued, err := dispatch.Queue(ctx, tx, dispatch.Draft{Type: dispatch.ResumeContext, To: session.ID, Task: domain.TaskID(held), Payload: request.Message})
+	if err != nil {
+		return Sent{}, err
+	}
+	return sent(ctx, tx, session, *queued)
 }
 
 // otherAgent finds a session that the actor can send an event to.

@@ -6,6 +6,7 @@ import (
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/activation/wakes"
 	"github.com/sinaris/sinaris/domain/agent"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
@@ -37,10 +38,7 @@ func (s *Service) Set(ctx context.Context, actor domain.Actor, name string, requ
 		if err != nil {
 			return agent.Result{}, err
 		}
-		params := query.SessionSetOptionsParams{
-			WorkspaceID: session.WorkspaceID, ID: session.ID, AutoClaim: request.AutoClaim, SharesTranscript: request.ShareTranscript,
-		}
-		if session, err = tx.SessionSetOptions(ctx, params); err != nil {
+		if session, err = agent.SetOptions(ctx, tx, session, request.AutoClaim, request.ShareTranscript); err != nil {
 			return agent.Result{}, err
 		}
 		if err := feed.Record(ctx, tx, request.facts(session)...); err != nil {
@@ -71,24 +69,26 @@ func (s *Service) Stop(ctx context.Context, actor domain.Actor, name string) (Wa
 	if err := actor.Require(domain.Steer); err != nil {
 		return WakeResult{}, err
 	}
-	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (WakeResult, error) {
-		session, err := agent.Find(ctx, tx, name)
-		if err == nil {
-			session, err = tx.SessionGetLocked(ctx, session.WorkspaceID, session.ID)
-		}
-		if err != nil {
-			return WakeResult{}, err
-		}
-		wake, err := askToStop(ctx, tx, session)
-		if err != nil {
-			return WakeResult{}, err
-		}
-		standing, err := standingOf(ctx, tx, session)
-		if err == nil && !isPresent(standing.runner, tx.Now) {
-			wake, err = end(ctx, tx, wake, session, Report{Outcome: Stopped})
-		}
-		return WakeResult{wakeOf(wake, session.Alias)}, err
-	})
+	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (WakeResult, error) { return stop(ctx, tx, name) })
+}
+
+func stop(ctx context.Context, tx *store.Tx, name string) (WakeResult, error) {
+	session, err := agent.Find(ctx, tx, name)
+	if err == nil {
+		session, err = tx.SessionGetLocked(ctx, session.WorkspaceID, session.ID)
+	}
+	if err != nil {
+		return WakeResult{}, err
+	}
+	wake, err := askToStop(ctx, tx, session)
+	if err != nil {
+		return WakeResult{}, err
+	}
+	standing, err := standingOf(ctx, tx, session)
+	if err == nil && !isPresent(standing.runner, tx.Now) {
+		wake, err = end(ctx, tx, wake, session, Report{Outcome: Stopped})
+	}
+	return WakeResult{wakeOf(wake, session.Alias)}, err
 }
 
 func askToStop(ctx context.Context, tx *store.Tx, session query.Session) (query.Wake, error) {
@@ -104,5 +104,5 @@ func askToStop(ctx context.Context, tx *store.Tx, session query.Session) (query.
 	if err := feed.Record(ctx, tx, asked); err != nil {
 		return wake, err
 	}
-	return tx.WakeAskToStop(ctx, query.WakeAskToStopParams{WorkspaceID: wake.WorkspaceID, ID: wake.ID, StoppedBy: tx.Actor.Name(), Now: tx.Now})
+	return wakes.AskToStop(ctx, tx, wake.ID)
 }

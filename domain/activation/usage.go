@@ -11,6 +11,7 @@ import (
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/activation/wakes"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -69,9 +70,8 @@ func (r Reading) since(before Usage) (added, totals Usage) {
 
 // recordUsage stores what an ended wake used, and marks it as reported.
 func recordUsage(ctx context.Context, tx *store.Tx, wake query.Wake, report Report) error {
-	reported := query.WakeSetReportedParams{WorkspaceID: wake.WorkspaceID, ID: wake.ID, Conversation: report.Conversation}
 	if report.Usage == nil {
-		return tx.WakeSetReported(ctx, reported)
+		return wakes.SetReported(ctx, tx, wake.ID, report.Conversation, nil)
 	}
 	var before Usage
 	stored, err := tx.WakeGetTotals(ctx, wake.WorkspaceID, wake.SessionID, report.Conversation)
@@ -82,7 +82,8 @@ func recordUsage(ctx context.Context, tx *store.Tx, wake query.Wake, report Repo
 		return err
 	}
 	added, totals := report.Usage.since(before)
-	if reported.Totals, err = json.Marshal(totals); err != nil {
+	encoded, err := json.Marshal(totals)
+	if err != nil {
 		return err
 	}
 	attempts, err := tx.AttemptListSince(ctx, query.AttemptListSinceParams{
@@ -92,15 +93,26 @@ func recordUsage(ctx context.Context, tx *store.Tx, wake query.Wake, report Repo
 		return err
 	}
 	for task, part := range divide(added, wake, attempts) {
-		err := tx.UsageAdd(ctx, query.UsageAddParams{
-			WorkspaceID: wake.WorkspaceID, SessionID: wake.SessionID, TaskID: domain.Optional(task), WakeID: &wake.ID, Now: tx.Now,
-			InputTokens: part.Input, OutputTokens: part.Output, CachedTokens: part.Cached, CostUSD: part.Cost,
-		})
-		if err != nil {
+		if err := AddUsage(ctx, tx, Spender{Session: wake.SessionID, Task: domain.TaskID(task), Wake: &wake.ID}, part); err != nil {
 			return err
 		}
 	}
-	return tx.WakeSetReported(ctx, reported)
+	return wakes.SetReported(ctx, tx, wake.ID, report.Conversation, encoded)
+}
+
+// Spender is whose account some usage goes to. Its task is 0, and its wake nil, if there is none.
+type Spender struct {
+	Session uuid.UUID
+	Task    domain.TaskID
+	Wake    *uuid.UUID
+}
+
+// AddUsage counts tokens and cost against the budgets.
+func AddUsage(ctx context.Context, tx *store.Tx, by Spender, usage Usage) error {
+	return tx.UsageAdd(ctx, query.UsageAddParams{
+		WorkspaceID: tx.Actor.Workspace.ID, SessionID: by.Session, TaskID: domain.Optional(int64(by.Task)), WakeID: by.Wake, Now: tx.Now,
+		InputTokens: usage.Input, OutputTokens: usage.Output, CachedTokens: usage.Cached, CostUSD: usage.Cost,
+	})
 }
 
 // divide shares a run's usage among the tasks that it held, by how long it held each. Task 0 is none.

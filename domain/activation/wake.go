@@ -10,10 +10,12 @@ import (
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/activation/wakes"
 	"github.com/sinaris/sinaris/domain/agent"
 	"github.com/sinaris/sinaris/domain/dispatch"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
+	"github.com/sinaris/sinaris/domain/workspace"
 )
 
 // Outcome is how a wake ended.
@@ -80,7 +82,13 @@ func (s *Service) Begin(ctx context.Context, actor domain.Actor, request BeginRe
 		return Begun{}, err
 	}
 	begun, err := store.Write(ctx, s.store, actor, func(tx *store.Tx) (Begun, error) {
-		if err := cmp.Or(tx.LockWakes(ctx, actor.Workspace.ID), request.Runner.save(ctx, tx)); err != nil {
+		if err := tx.LockWakes(ctx, actor.Workspace.ID); err != nil {
+			return Begun{}, err
+		}
+		if err := workspace.CheckNotArchived(ctx, tx); err != nil {
+			return Begun{}, err
+		}
+		if err := request.Runner.save(ctx, tx); err != nil {
 			return Begun{}, err
 		}
 		session, err := tx.SessionGetLocked(ctx, actor.Workspace.ID, request.Session)
@@ -110,7 +118,7 @@ func (s standing) begin(ctx context.Context, tx *store.Tx, id uuid.UUID) (Begun,
 	if obstacles := s.obstacles(call); len(obstacles) > 0 {
 		return Begun{}, obstacles[0].refusal()
 	}
-	wake, err := tx.WakeCreate(ctx, query.WakeCreateParams{
+	wake, err := wakes.Open(ctx, tx, query.WakeCreateParams{
 		WorkspaceID: s.workspace.ID, ID: id, SessionID: s.session.ID, IsLaunch: s.session.HostSessionID == nil, DispatchIDs: dispatch.IDs(due),
 		Depth: dispatch.Deepest(due), Wakers: s.runner.Wakers, Streak: s.streak(call), Now: tx.Now,
 	})
@@ -122,7 +130,7 @@ func (s standing) begin(ctx context.Context, tx *store.Tx, id uuid.UUID) (Begun,
 		return Begun{}, cmp.Or(err, s.nothingQueued()[0].refusal())
 	}
 
-	woken := s.wokenParams(agent.Busy)
+	woken := agent.Woken{Activity: agent.Busy, Folder: s.session.Folder}
 	if first(due, isOffer) != nil {
 		woken.ClaimsFrom = s.runner.Wakers
 	}
@@ -133,16 +141,7 @@ func (s standing) begin(ctx context.Context, tx *store.Tx, id uuid.UUID) (Begun,
 	if wake.IsLaunch {
 		started.Summary = "was launched"
 	}
-	return begun, cmp.Or(tx.SessionSetWoken(ctx, woken), agent.Renew(ctx, tx, s.session.ID), feed.Record(ctx, tx, started))
-}
-
-// wokenParams leaves a session that has no hooks with no activity, since nothing would ever say that it had come back.
-func (s standing) wokenParams(activity agent.State) query.SessionSetWokenParams {
-	params := query.SessionSetWokenParams{WorkspaceID: s.workspace.ID, ID: s.session.ID, Folder: s.session.Folder}
-	if s.session.Activity != "" {
-		params.Activity = string(activity)
-	}
-	return params
+	return begun, cmp.Or(agent.SetWoken(ctx, tx, s.session, woken), agent.Renew(ctx, tx, s.session.ID), feed.Record(ctx, tx, started))
 }
 
 func (s standing) nothingQueued() []Obstacle {

@@ -3,7 +3,6 @@ package agent
 import (
 	"cmp"
 	"context"
-	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -62,7 +61,7 @@ func (s *Service) renew(ctx context.Context, actor domain.Actor) error {
 			return false, err
 		}
 		err = Renew(ctx, tx, actor.Session.ID)
-		if err != nil || before.After(actor.Workspace.LapsedBefore(tx.Now)) {
+		if err != nil || !actor.Workspace.HasLapsed(tx.Now, before) {
 			return false, err
 		}
 		held, err := tx.SessionHeldTask(ctx, actor.Workspace.ID, actor.Session.ID)
@@ -86,11 +85,11 @@ func (s *Service) named(ctx context.Context, tx *store.Tx, name string) (query.S
 	if name == "" {
 		return tx.SessionGetOfPerson(ctx, tx.Actor.Workspace.ID, tx.Actor.UserID)
 	}
-	host, conversation, isConversation := strings.Cut(name, ":")
-	if !isConversation {
+	parsed := ParseName(name)
+	if parsed.ID != nil || parsed.Alias != nil {
 		return Find(ctx, tx, name)
 	}
-	return s.ofConversation(ctx, tx, Host(host), conversation)
+	return s.ofConversation(ctx, tx, parsed.Host, parsed.Conversation)
 }
 
 // renewalsPerLease spares a chatty session a write on every call.

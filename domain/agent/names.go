@@ -68,3 +68,22 @@ func aliasFrom(name string) string {
 	}
 	return alias
 }
+
+// Name is how a call refers to a session. It has an id, an alias, or else a host's own conversation.
+type Name struct {
+	ID           *uuid.UUID
+	Alias        *string
+	Host         Host
+	Conversation string
+}
+
+// ParseName reads an id, an alias or HOST:ID.
+func ParseName(text string) Name {
+	if host, conversation, isConversation := strings.Cut(text, ":"); isConversation {
+		return Name{Host: Host(host), Conversation: conversation}
+	}
+	if id, err := uuid.Parse(text); err == nil {
+		return Name{ID: &id}
+	}
+	return Name{Alias: &text}
+}

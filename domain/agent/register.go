@@ -91,7 +91,7 @@ func isInUseElsewhere(tx *store.Tx, session query.Session, request RegisterReque
 	if user == nil && session.HostSessionID != nil {
 		user = new(*session.Host + ":" + *session.HostSessionID)
 	}
-	isLive := session.RenewedAt.After(tx.Actor.Workspace.LapsedBefore(tx.Now))
+	isLive := !tx.Actor.Workspace.HasLapsed(tx.Now, session.RenewedAt)
 	return isLive && user != nil && request.From != "" && request.From != *user
 }
 
@@ -227,7 +227,7 @@ func freeAlias(ctx context.Context, tx *store.Tx, base string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		number, err := tx.CounterAdvance(ctx, tx.Actor.Workspace.ID, "alias:"+base, 1)
+		number, err := tx.NextNumber(ctx, "alias:"+base)
 		if err != nil {
 			return "", err
 		}

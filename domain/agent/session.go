@@ -135,11 +135,11 @@ func Describe(tx *store.Tx, row query.Session, held *int64) Session {
 		AutoClaim:        row.AutoClaim,
 		SharesTranscript: row.SharesTranscript,
 		Task:             (*domain.TaskID)(held),
-		LeaseExpiresAt:   row.RenewedAt.Add(tx.Actor.Workspace.Lease),
+		LeaseExpiresAt:   tx.Actor.Workspace.LeaseEnd(row.RenewedAt),
 		CreatedAt:        row.CreatedAt,
 	}
 	switch {
-	case !session.LeaseExpiresAt.After(tx.Now):
+	case tx.Actor.Workspace.HasLapsed(tx.Now, row.RenewedAt):
 		session.State = Offline
 	case row.Activity != "":
 		session.State = State(row.Activity)

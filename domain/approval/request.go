@@ -129,7 +129,7 @@ func Ask(ctx context.Context, s *store.Store, actor domain.Actor, draft Request)
 	// The caller's idempotency key is for the act itself.
 	return store.Write(store.WithRequest(ctx, store.Request{}), s, actor, func(tx *store.Tx) (Request, error) {
 		// The counter makes requests take turns.
-		if _, err := tx.CounterAdvance(ctx, actor.Workspace.ID, "approval", 0); err != nil {
+		if err := tx.LockCounter(ctx, "approval"); err != nil {
 			return Request{}, err
 		}
 		found, err := Find(ctx, tx, draft.Matter)
@@ -151,7 +151,7 @@ func (r Request) open(ctx context.Context, tx *store.Tx) (err error) {
 		AuthorIDs: []uuid.UUID{actor.UserID}, AskedBy: actor.Name(), AskerID: actor.SessionID(), Now: tx.Now,
 	}
 	if r.ID == 0 {
-		params.ID, err = tx.CounterAdvance(ctx, actor.Workspace.ID, "approval", 1)
+		params.ID, err = tx.NextNumber(ctx, "approval")
 	}
 	if err == nil {
 		err = tx.ApprovalRetire(ctx, actor.Workspace.ID, params.Kind, r.Subject)

@@ -18,12 +18,16 @@ import (
 
 // Service carries out the use cases of chains and requests.
 type Service struct {
-	store *store.Store
+	store     *store.Store
+	setReview ReviewSetter
 }
 
+// ReviewSetter changes the workspace's review setting. Package workspace owns that, and stands above this one.
+type ReviewSetter func(context.Context, *store.Tx, domain.ReviewPolicy) error
+
 // NewService returns the service.
-func NewService(store *store.Store) *Service {
-	return &Service{store: store}
+func NewService(store *store.Store, setReview ReviewSetter) *Service {
+	return &Service{store: store, setReview: setReview}
 }
 
 // List returns requests, newest first.

@@ -37,7 +37,7 @@ func (s *Service) SetChain(ctx context.Context, actor domain.Actor, chain Chain)
 		return ChainResult{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (ChainResult, error) {
-		if err := chain.save(ctx, tx); err != nil {
+		if err := chain.save(ctx, tx, s.setReview); err != nil {
 			return ChainResult{}, err
 		}
 		results, err := withWarnings(ctx, tx, chain)
@@ -49,14 +49,18 @@ func (s *Service) SetChain(ctx context.Context, actor domain.Actor, chain Chain)
 	})
 }
 
-func (c Chain) save(ctx context.Context, tx *store.Tx) error {
-	// The workspace's row is also what chains and the review setting take turns on.
-	settings := query.WorkspaceUpdateParams{ID: tx.Actor.Workspace.ID}
-	if c.Kind == Review && c.IsSet() {
-		settings.Review = new(string(domain.PersonReview))
+func (c Chain) save(ctx context.Context, tx *store.Tx, setReview ReviewSetter) error {
+	// The workspace's row is what chains and the review setting take turns on.
+	if _, err := tx.WorkspaceLock(ctx, tx.Actor.Workspace.ID); err != nil {
+		return err
 	}
-	if _, err := tx.WorkspaceUpdate(ctx, settings); err != nil || !c.IsSet() {
-		return cmp.Or(err, tx.ChainRemove(ctx, settings.ID, string(c.Kind)))
+	if !c.IsSet() {
+		return tx.ChainRemove(ctx, tx.Actor.Workspace.ID, string(c.Kind))
+	}
+	if c.Kind == Review {
+		if err := setReview(ctx, tx, domain.PersonReview); err != nil {
+			return err
+		}
 	}
 	before, err := ChainsOf(ctx, tx)
 	if err != nil {
@@ -66,7 +70,7 @@ func (c Chain) save(ctx context.Context, tx *store.Tx) error {
 		billing.Check(tx, billing.ApprovalChains)
 	}
 	return tx.ChainSave(ctx, query.ChainSaveParams{
-		WorkspaceID: settings.ID, Kind: string(c.Kind), AuthorsCount: c.AuthorsCount,
+		WorkspaceID: tx.Actor.Workspace.ID, Kind: string(c.Kind), AuthorsCount: c.AuthorsCount,
 		Roles:  domain.Map(c.Stages, func(stage Stage) string { return string(stage.Role) }),
 		People: domain.Map(c.Stages, func(stage Stage) int32 { return stage.People }),
 	})

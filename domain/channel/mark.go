@@ -131,10 +131,14 @@ func (s *Service) Erase(ctx context.Context, actor domain.Actor, name string, se
 			return EntryResult{entryOf(row)}, err
 		}
 		err = w.tx.EntryErase(ctx, query.EntryEraseParams{
-			WorkspaceID: row.WorkspaceID, ChannelID: row.ChannelID, Seq: seq, Root: entryOf(row).Thread(), AuthorID: row.AuthorID, ID: row.ID,
+			WorkspaceID: row.WorkspaceID, ChannelID: row.ChannelID, Seq: seq, Root: entryOf(row).Thread(), AuthorID: row.AuthorID,
 			IsMessage: row.IsMessage,
 		})
 		if err != nil {
+			return EntryResult{}, err
+		}
+		// This is how the entry starts in JSON, wherever an answer has quoted it.
+		if err := w.tx.ForgetAnswers(ctx, fmt.Sprintf(`"id":"%s","channel_id":"%s"`, row.ID, row.ChannelID)); err != nil {
 			return EntryResult{}, err
 		}
 		row.Tags, row.Pinned = []string{}, false

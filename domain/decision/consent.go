@@ -51,7 +51,7 @@ func AskConsent(ctx context.Context, s *store.Store, actor domain.Actor, err err
 	// The caller's idempotency key is for the act itself.
 	asked, err := store.Write(store.WithRequest(ctx, store.Request{}), s, actor, func(tx *store.Tx) (Decision, error) {
 		// The counter makes two requests for the same act take turns.
-		if _, err := tx.CounterAdvance(ctx, actor.Workspace.ID, "decision", 0); err != nil {
+		if err := tx.LockCounter(ctx, "decision"); err != nil {
 			return Decision{}, err
 		}
 		if row, err := tx.DecisionLockOfAct(ctx, actor.Workspace.ID, pending.ask.act); !db.IsMissing(err) {

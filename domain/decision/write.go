@@ -44,7 +44,7 @@ func create(ctx context.Context, tx *store.Tx, ask Ask) (Decision, error) {
 	if err := ask.check(); err != nil {
 		return Decision{}, err
 	}
-	id, err := tx.CounterAdvance(ctx, tx.Actor.Workspace.ID, "decision", 1)
+	id, err := tx.NextNumber(ctx, "decision")
 	if err != nil {
 		return Decision{}, err
 	}

@@ -137,3 +137,8 @@ func QueueEntry(ctx context.Context, tx *store.Tx, addressed channel.Addressed) 
 	}
 	return queued, nil
 }
+
+// RetryFailed queues again every dispatch to a session that has failed.
+func RetryFailed(ctx context.Context, tx *store.Tx, session uuid.UUID) error {
+	return tx.DispatchRetryFailed(ctx, tx.Now, tx.Actor.Workspace.ID, session)
+}

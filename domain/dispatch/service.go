@@ -90,22 +90,25 @@ func (s *Service) Drop(ctx context.Context, actor domain.Actor, id string) (Resu
 	if err := actor.Require(domain.Steer); err != nil {
 		return Result{}, err
 	}
-	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
-		parsed, _ := uuid.Parse(id) // Any other text is the id of none.
-		d, err := Get(ctx, tx, parsed)
-		if db.IsMissing(err) {
-			err = domain.Errorf(domain.NotFound, "this workspace has no dispatch %.100q", id).Next("sinaris dispatch list")
-		}
-		if err != nil {
-			return Result{}, err
-		}
-		change := Change{From: []State{Queued, Failed}, To: Dropped, Reason: actor.Name() + " dropped it", Wake: d.Wake}
-		dropped, err := Move(ctx, tx, []Dispatch{d}, change)
-		if err != nil || len(dropped) == 0 {
-			return Result{}, cmp.Or(err, notDroppable(d))
-		}
-		return Result{dropped[0]}, nil
-	})
+	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) { return Drop(ctx, tx, id) })
+}
+
+// Drop is [Service.Drop] inside another use case, which answers for the permission.
+func Drop(ctx context.Context, tx *store.Tx, id string) (Result, error) {
+	parsed, _ := uuid.Parse(id) // Any other text is the id of none.
+	d, err := Get(ctx, tx, parsed)
+	if db.IsMissing(err) {
+		err = domain.Errorf(domain.NotFound, "this workspace has no dispatch %.100q", id).Next("sinaris dispatch list")
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	change := Change{From: []State{Queued, Failed}, To: Dropped, Reason: tx.Actor.Name() + " dropped it", Wake: d.Wake}
+	dropped, err := Move(ctx, tx, []Dispatch{d}, change)
+	if err != nil || len(dropped) == 0 {
+		return Result{}, cmp.Or(err, notDroppable(d))
+	}
+	return Result{dropped[0]}, nil
 }
 
 func notDroppable(d Dispatch) error {

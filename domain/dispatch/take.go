@@ -10,6 +10,7 @@ import (
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/activation/wakes"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -135,7 +136,7 @@ func Confirm(ctx context.Context, tx *store.Tx, ids []uuid.UUID) ([]Dispatch, er
 	wake, err := tx.WakeGetRunning(ctx, workspace, session)
 	if err == nil {
 		change.To, change.Wake = Delivering, &wake.ID
-		err = tx.WakeCarry(ctx, query.WakeCarryParams{WorkspaceID: workspace, ID: wake.ID, DispatchIDs: IDs(taken), Depth: Deepest(taken)})
+		err = wakes.Carry(ctx, tx, wake.ID, IDs(taken), Deepest(taken))
 	}
 	if err != nil && !db.IsMissing(err) {
 		return nil, err

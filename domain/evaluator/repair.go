@@ -52,7 +52,7 @@ func (s *Service) OpenTasks(ctx context.Context, actor domain.Actor, reference s
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Repairs, error) {
 		// Taking the counter first has two callers for one failure take turns.
-		if _, err := tx.CounterAdvance(ctx, actor.Workspace.ID, "task", 0); err != nil {
+		if _, err := task.LockNumbers(ctx, tx); err != nil {
 			return Repairs{}, err
 		}
 		run, err := findRun(ctx, tx, reference)

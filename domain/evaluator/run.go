@@ -116,7 +116,7 @@ func summaryOf(tx *store.Tx, row query.JourneyRunSummary) RunSummary {
 		ID: domain.RunID(row.ID), Journey: domain.JourneyID(row.JourneyID), Title: row.Title, Revision: row.Revision, Status: Status(row.Status),
 		Flaky: row.Flaky, Content: Content{row.Fingerprint, row.Commit, row.Branch, row.IsDirty}, Author: row.Author, StartedAt: row.StartedAt, EndedAt: row.EndedAt,
 	}
-	if run.Status == Running && !row.TouchedAt.After(tx.Actor.Workspace.LapsedBefore(tx.Now)) {
+	if run.Status == Running && tx.Actor.Workspace.HasLapsed(tx.Now, row.TouchedAt) {
 		run.Status = Abandoned
 	}
 	return run

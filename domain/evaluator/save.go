@@ -65,7 +65,7 @@ func (s *Service) save(ctx context.Context, actor domain.Actor, request plan.Pub
 }
 
 func nextJourneyID(ctx context.Context, tx *store.Tx) (domain.JourneyID, error) {
-	number, err := tx.CounterAdvance(ctx, tx.Actor.Workspace.ID, "journey", 1)
+	number, err := tx.NextNumber(ctx, "journey")
 	if err == nil {
 		err = domain.CheckCount("journeys", int(number), domain.MaxJourneys)
 	}

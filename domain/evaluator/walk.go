@@ -54,7 +54,7 @@ func create(ctx context.Context, tx *store.Tx, journey Journey, content Content)
 	if params.Checkpoints, err = json.Marshal(checkpoints); err != nil {
 		return 0, err
 	}
-	if params.ID, err = tx.CounterAdvance(ctx, params.WorkspaceID, "run", 1); err != nil {
+	if params.ID, err = tx.NextNumber(ctx, "run"); err != nil {
 		return 0, err
 	}
 	if err := tx.RunCreate(ctx, params); err != nil {

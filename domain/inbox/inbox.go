@@ -124,10 +124,14 @@ func (s *Service) Find(ctx context.Context, actor domain.Actor, id string) (Item
 		return Item{}, err
 	}
 	items, err := gather(ctx, s.store.Direct(actor))
-	if i := slices.IndexFunc(items, func(item Item) bool { return item.ID == id }); i >= 0 {
-		return items[i], nil
+	if err != nil {
+		return Item{}, err
 	}
-	return Item{}, cmp.Or[error](err, domain.Errorf(domain.InvalidTransition, "that has been settled meanwhile").Next("Activity shows by whom"))
+	i := slices.IndexFunc(items, func(item Item) bool { return item.ID == id })
+	if i < 0 {
+		return Item{}, domain.SettledMeanwhile()
+	}
+	return items[i], nil
 }
 
 // List returns one page.

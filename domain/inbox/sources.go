@@ -112,7 +112,7 @@ func troubles(ctx context.Context, tx *store.Tx) ([]Item, error) {
 	all, err := activation.Troubles(ctx, tx)
 	return domain.Map(all[:min(len(all), oldestOfKind)], func(t activation.Trouble) Item {
 		item := Item{
-			ID: t.Kind + "-" + domain.ValueOr(t.Dispatch, t.Session).String(), Kind: Stuck, Summary: t.Message, Command: t.Command, Since: t.Since,
+			ID: t.ID(), Kind: Stuck, Summary: t.Message, Command: t.Command, Since: t.Since,
 			Task: t.Task, Trouble: &t,
 		}
 		if t.Kind == string(SpentBudget) {

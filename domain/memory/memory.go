@@ -96,7 +96,7 @@ func (s *Service) Add(ctx context.Context, actor domain.Actor, request AddReques
 	}
 	params.WorkspaceID, params.SessionID, params.Author, params.AuthorKind = actor.Workspace.ID, actor.SessionID(), actor.Name(), string(actor.Kind)
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (_ Result, err error) {
-		if params.ID, err = tx.CounterAdvance(ctx, params.WorkspaceID, "memory", 1); err != nil {
+		if params.ID, err = tx.NextNumber(ctx, "memory"); err != nil {
 			return Result{}, err
 		}
 		id, err := save(ctx, tx, params)

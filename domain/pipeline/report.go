@@ -9,6 +9,7 @@ import (
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/activation"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
@@ -70,10 +71,8 @@ func (r Summary) saveSteps(ctx context.Context, tx *store.Tx, changed []Step) er
 	if err != nil || spent.Tokens() <= 0 {
 		return err
 	}
-	return tx.UsageAdd(ctx, query.UsageAddParams{
-		WorkspaceID: tx.Actor.Workspace.ID, SessionID: r.Session, TaskID: domain.Optional(int64(domain.ValueOr(r.Task, 0))),
-		InputTokens: max(spent.InputTokens, 0), OutputTokens: max(spent.OutputTokens, 0), CostUSD: max(spent.CostUSD, 0), Now: tx.Now,
-	})
+	usage := activation.Usage{Input: max(spent.InputTokens, 0), Output: max(spent.OutputTokens, 0), Cost: max(spent.CostUSD, 0)}
+	return activation.AddUsage(ctx, tx, activation.Spender{Session: r.Session, Task: domain.ValueOr(r.Task, 0)}, usage)
 }
 
 // storable returns a value as JSON that Postgres takes, which is none with a NUL.

@@ -40,7 +40,7 @@ func (s *Service) Start(ctx context.Context, actor domain.Actor, request StartRe
 		if params.TaskID, err = heldTask(ctx, tx, request.Task); err != nil {
 			return Result{}, err
 		}
-		if params.ID, err = tx.CounterAdvance(ctx, actor.Workspace.ID, "pipeline_run", 1); err != nil {
+		if params.ID, err = tx.NextNumber(ctx, "pipeline_run"); err != nil {
 			return Result{}, err
 		}
 		if err := tx.PipelineRunCreate(ctx, params); err != nil {

@@ -114,7 +114,7 @@ func (g *designGate) place(ctx context.Context, tx *store.Tx, milestone query.Mi
 			"write `proposal: "+was.String()+"`, or ask your user to save it")
 	}
 	if !exists {
-		if phase.ID, err = nextNumber(ctx, tx, "phase"); err != nil {
+		if phase.ID, err = tx.NextNumber(ctx, "phase"); err != nil {
 			return err
 		}
 	}

@@ -68,7 +68,7 @@ func createMilestone(ctx context.Context, tx *store.Tx, entry document.Milestone
 }
 
 func insertMilestone(ctx context.Context, tx *store.Tx, entry document.Milestone, source string, proposal *int64) (query.Milestone, error) {
-	id, err := nextNumber(ctx, tx, "milestone")
+	id, err := tx.NextNumber(ctx, "milestone")
 	if err != nil {
 		return query.Milestone{}, err
 	}

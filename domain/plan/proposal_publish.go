@@ -64,7 +64,7 @@ func proposalID(ctx context.Context, tx *store.Tx, key string) (domain.ProposalI
 	row, err := lookup.Proposal(ctx, tx, key)
 	switch {
 	case domain.CodeOf(err) == domain.NotFound:
-		row.ID, err = nextNumber(ctx, tx, "proposal")
+		row.ID, err = tx.NextNumber(ctx, "proposal")
 	case row.RejectedAt != nil:
 		err = wasRejected(row)
 	}

@@ -42,8 +42,3 @@ func read[T any](ctx context.Context, s *Service, actor domain.Actor, work func(
 	}
 	return store.Read(ctx, s.store, actor, work)
 }
-
-// nextNumber gives out the next id of a kind.
-func nextNumber(ctx context.Context, tx *store.Tx, kind string) (int64, error) {
-	return tx.CounterAdvance(ctx, tx.Actor.Workspace.ID, kind, 1)
-}

@@ -137,7 +137,7 @@ func TestAReceiptIsPrunedAfterItsDay(t *testing.T) {
 	w := New(t)
 	ctx := store.WithRequest(t.Context(), store.Request{Key: "key", Digest: []byte("digest")})
 	create := func() workspace.Result {
-		require.NoError(t, w.Store.Prune(t.Context()))
+		require.NoError(t, w.Prune(t.Context()))
 		result, err := w.Workspaces.Create(ctx, w.Person, workspace.CreateRequest{Name: "n"})
 		require.NoError(t, err)
 		return result

@@ -28,7 +28,7 @@ func TestNoHotQueryScansALargeTable(t *testing.T) {
 	must(w.Tasks.Note(ctx, agent, "T-7", task.NoteRequest{Body: "An event of its own"}))
 	dbtest.AddEvents(t, w.Pool, w.Person.Workspace.ID, tasks)
 	must(w.Feed.Head(ctx, w.Person))
-	require.NoError(t, w.Store.FoldTallies(ctx))
+	require.NoError(t, w.FoldTallies(ctx))
 	dbtest.Analyse(t, w.Pool)
 
 	for name, useCase := range map[string]func(){

@@ -95,7 +95,7 @@ func New(store *store.Store, log *slog.Logger) Set {
 		Inbox:        inbox.NewService(store),
 		Team:         team.NewService(store),
 		Audit:        audit.NewService(store),
-		Approvals:    approval.NewService(store),
+		Approvals:    approval.NewService(store, workspace.SetReview),
 		Billing:      billing.NewService(store),
 		Webhooks:     webhook.NewService(store, events),
 		Decisions:    decision.NewService(store),

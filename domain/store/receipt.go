@@ -86,3 +86,13 @@ func (r Request) replay(ctx context.Context, tx *Tx, failure error, result any) 
 	}
 	return json.Unmarshal(receipt.Response, result)
 }
+
+// PruneReceipts deletes the receipts that have outlived [ReceiptLifetime].
+func PruneReceipts(ctx context.Context, tx *Tx) error {
+	return tx.ReceiptPrune(ctx, tx.Now.Add(-ReceiptLifetime))
+}
+
+// ForgetAnswers blanks the stored answers whose JSON holds some text, so that repeating a request cannot bring back what has been erased.
+func (tx *Tx) ForgetAnswers(ctx context.Context, text string) error {
+	return tx.ReceiptForget(ctx, text)
+}

@@ -23,7 +23,8 @@ type Store struct {
 	writers   writers
 }
 
-// Tx runs queries on behalf of one actor, at one moment.
+// Tx runs queries on behalf of one actor, at one moment. It offers every query, but a package may write only its own tables:
+// domain/services/owners_test.go lists them, and fails on any other write.
 type Tx struct {
 	*query.Queries
 	Actor domain.Actor

@@ -1,5 +1,11 @@
 package task
 
+import (
+	"context"
+
+	"github.com/sinaris/sinaris/domain/store"
+)
+
 // Lane is a column of the Board: a status, except that ready and blocked tasks stand apart.
 type Lane string
 
@@ -32,4 +38,9 @@ func LaneOf(status Status, ready bool) Lane {
 	default:
 		return Lane(status)
 	}
+}
+
+// FoldTallies keeps the counts of tasks in each lane quick to read, in every workspace. It changes none of them.
+func FoldTallies(ctx context.Context, tx *store.Tx) error {
+	return tx.TaskTallyFold(ctx)
 }

@@ -3,7 +3,6 @@ package task
 import (
 	"context"
 	"encoding/json"
-	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -143,16 +142,15 @@ func SummaryOf(tx *store.Tx, row query.TaskSummary) Summary {
 
 		ReservedSession: row.ReservedFor,
 	}
-	lease := tx.Actor.Workspace.Lease
-	keptUntil := domain.ValueOr(row.ReservedAt, time.Time{}).Add(lease)
-	if keptUntil.After(tx.Now) {
+	workspace, reservedAt, renewedAt := tx.Actor.Workspace, domain.ValueOr(row.ReservedAt, time.Time{}), time.Time{}
+	if !workspace.HasLapsed(tx.Now, reservedAt) {
 		summary.ReservedFor = row.ReservedAlias
 	}
 	if summary.Status == InProgress && row.OwnerRenewedAt != nil {
-		keptUntil = slices.MaxFunc([]time.Time{keptUntil, row.OwnerRenewedAt.Add(lease)}, time.Time.Compare)
-		summary.LeaseExpiresAt = &keptUntil
+		renewedAt = *row.OwnerRenewedAt
+		summary.LeaseExpiresAt = new(workspace.LeaseEnd(renewedAt, reservedAt))
 	}
-	summary.Ready = row.Queued && !keptUntil.After(tx.Now)
+	summary.Ready = row.Queued && workspace.HasLapsed(tx.Now, renewedAt, reservedAt)
 	return summary
 }
 

@@ -19,7 +19,7 @@ func TakeNumbers(ctx context.Context, tx *store.Tx, count int) (domain.TaskID, e
 	if count > 0 {
 		billing.Check(tx, billing.UnfinishedTasks)
 	}
-	last, err := tx.CounterAdvance(ctx, tx.Actor.Workspace.ID, counterName, int64(count))
+	last, err := tx.AdvanceCounter(ctx, counterName, int64(count))
 	return domain.TaskID(last), err
 }
 

@@ -72,7 +72,7 @@ func (s *Service) AddMember(ctx context.Context, actor domain.Actor, request Mem
 		if err := checkAdmin(member.Role == domain.Admin, member.User.Service); err != nil || member.Role == was.Role {
 			return member, err
 		}
-		err := tx.MembershipSave(ctx, query.MembershipSaveParams{WorkspaceID: actor.Workspace.ID, UserID: was.User.ID, Role: string(member.Role), Now: tx.Now})
+		err := workspace.SetRole(ctx, tx, was.User.ID, member.Role)
 		fact := was.fact(feed.MemberChanged, "made a "+string(member.Role)+" of", member.Role)
 		switch {
 		case err != nil:
@@ -96,7 +96,7 @@ func (s *Service) RemoveMember(ctx context.Context, actor domain.Actor, referenc
 		if was.Role == "" {
 			return was, domain.Errorf(domain.NotFound, "%s is no member of this workspace", was.User.Handle()).Next("sinaris member list")
 		}
-		if err := tx.MembershipRemove(ctx, actor.Workspace.ID, was.User.ID); err != nil {
+		if err := workspace.RemoveMember(ctx, tx, was.User.ID); err != nil {
 			return was, err
 		}
 		if err := lifecycle.FreeClaims(ctx, tx, was.User.ID, nil); err != nil {

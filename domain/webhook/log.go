@@ -7,6 +7,7 @@ import (
 
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/store"
 )
 
 // Status is where a delivery stands.
@@ -52,4 +53,11 @@ func (s *Service) Deliveries(ctx context.Context, actor domain.Actor, id string,
 		d := row.Delivery
 		return Delivery{Seq: d.Seq, Type: row.Type, Status: Status(d.Status), Tries: d.Tries, Outcome: d.Outcome, UpdatedAt: d.UpdatedAt}
 	}), func(d Delivery) int64 { return d.Seq })
+}
+
+const deliveryLifetime = 7 * 24 * time.Hour
+
+// Prune deletes the deliveries that ended more than a week ago.
+func Prune(ctx context.Context, tx *store.Tx) error {
+	return tx.DeliveryPrune(ctx, tx.Now.Add(-deliveryLifetime))
 }

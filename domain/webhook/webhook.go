@@ -123,7 +123,7 @@ func (s *Service) Create(ctx context.Context, actor domain.Actor, request Create
 		Format: string(request.Format), Types: request.Types, FeedSeq: head, CreatedBy: actor.Name(),
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (_ Result, err error) {
-		if params.ID, err = tx.CounterAdvance(ctx, params.WorkspaceID, "webhook", 1); err != nil {
+		if params.ID, err = tx.NextNumber(ctx, "webhook"); err != nil {
 			return Result{}, err
 		}
 		others, err := tx.WebhookList(ctx, params.WorkspaceID)
@@ -164,7 +164,9 @@ func (s *Service) Remove(ctx context.Context, actor domain.Actor, id string) (Re
 
 // Test adds an event that goes to this webhook alone.
 func (s *Service) Test(ctx context.Context, actor domain.Actor, id string) (Result, error) {
-	return s.change(ctx, actor, id, func(tx *store.Tx, row query.Webhook) error { return recordEvent(ctx, tx, row, feed.WebhookTested, "tested") })
+	return s.change(ctx, actor, id, func(tx *store.Tx, row query.Webhook) error {
+		return recordEvent(ctx, tx, row, feed.WebhookTested, "tested")
+	})
 }
 
 // Retry sends again each delivery that has failed.

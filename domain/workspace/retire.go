@@ -34,19 +34,50 @@ func (s *Service) setArchived(ctx context.Context, actor domain.Actor, isArchive
 		return Result{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
-		if isAwake, err := tx.WakeExistsOpen(ctx, actor.Workspace.ID); err != nil || (isAwake && isArchived) {
-			return Result{}, cmp.Or[error](err, domain.Errorf(domain.InvalidTransition, "a runner has a session awake, which could not be stopped afterwards").
-				Next("wait for it, or stop it on the Agents page"))
+		if isArchived {
+			if err := checkNoneAwake(ctx, tx); err != nil {
+				return Result{}, err
+			}
 		}
 		row, err := tx.WorkspaceUpdate(ctx, query.WorkspaceUpdateParams{ID: actor.Workspace.ID, IsArchived: &isArchived})
-		if err == nil && isArchived != actor.Workspace.IsArchived {
-			err = feed.Record(ctx, tx, fact)
-		}
 		if err != nil {
 			return Result{}, err
 		}
+		if isArchived != actor.Workspace.IsArchived {
+			if err := feed.Record(ctx, tx, fact); err != nil {
+				return Result{}, err
+			}
+		}
 		return resultOf(ctx, tx, Entered(row))
 	})
+}
+
+// checkNoneAwake takes the wakes lock, so a wake that is beginning either shows here, or finds the workspace archived.
+func checkNoneAwake(ctx context.Context, tx *store.Tx) error {
+	if err := tx.LockWakes(ctx, tx.Actor.Workspace.ID); err != nil {
+		return err
+	}
+	isAwake, err := tx.WakeExistsOpen(ctx, tx.Actor.Workspace.ID)
+	if err != nil {
+		return err
+	}
+	if isAwake {
+		return domain.Errorf(domain.InvalidTransition, "a runner has a session awake, which could not be stopped afterwards").
+			Next("wait for it, or stop it on the Agents page")
+	}
+	return nil
+}
+
+// CheckNotArchived refuses work in a workspace that has been archived since the actor entered it.
+// The answer holds until the transaction ends if the caller has the wakes lock.
+func CheckNotArchived(ctx context.Context, tx *store.Tx) error {
+	isArchived, err := tx.WorkspaceIsArchived(ctx, tx.Actor.Workspace.ID)
+	if err != nil {
+		return err
+	}
+	actor, present := tx.Actor, *tx.Actor.Workspace
+	actor.Workspace, present.IsArchived = &present, isArchived
+	return actor.Require(domain.Work)
 }
 
 // DeleteRequest confirms which workspace is meant.

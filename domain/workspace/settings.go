@@ -49,25 +49,51 @@ func (s *Service) Set(ctx context.Context, actor domain.Actor, request SetReques
 	if err := actor.Require(domain.AdministerPolicy); err != nil {
 		return Result{}, err
 	}
+	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) { return Change(ctx, tx, request) })
+}
+
+// Change is [Service.Set] inside another use case.
+func Change(ctx context.Context, tx *store.Tx, request SetRequest) (Result, error) {
+	if err := tx.Actor.Require(domain.AdministerPolicy); err != nil {
+		return Result{}, err
+	}
 	params, changes, err := request.check()
 	if err != nil {
 		return Result{}, err
 	}
-	params.ID = actor.Workspace.ID
-	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
-		row, err := update(ctx, tx, params)
-		if err == nil && request.Review != nil {
-			err = approval.CheckReviewPolicy(ctx, tx, *request.Review)
-		}
-		if err != nil {
+	params.ID = tx.Actor.Workspace.ID
+	row, err := update(ctx, tx, params)
+	if err != nil {
+		return Result{}, err
+	}
+	if request.Review != nil {
+		if err := approval.CheckReviewPolicy(ctx, tx, *request.Review); err != nil {
 			return Result{}, err
 		}
-		updated := feed.Fact{Type: feed.WorkspaceUpdated, Summary: "set " + strings.Join(changes, ", "), Data: request}
-		if err := feed.Record(ctx, tx, updated); err != nil {
-			return Result{}, err
-		}
-		return resultOf(ctx, tx, Entered(row))
-	})
+	}
+	updated := feed.Fact{Type: feed.WorkspaceUpdated, Summary: "set " + strings.Join(changes, ", "), Data: request}
+	if err := feed.Record(ctx, tx, updated); err != nil {
+		return Result{}, err
+	}
+	return resultOf(ctx, tx, Entered(row))
+}
+
+// SetReview changes the review setting and records no event, for a chain that needs it so.
+func SetReview(ctx context.Context, tx *store.Tx, policy domain.ReviewPolicy) error {
+	_, err := tx.WorkspaceUpdate(ctx, query.WorkspaceUpdateParams{ID: tx.Actor.Workspace.ID, Review: new(string(policy))})
+	return err
+}
+
+// LockSettings keeps the workspace's settings from changing, and returns the transaction with them as they are now.
+// Those that the actor carries were read before the transaction began.
+func LockSettings(ctx context.Context, tx *store.Tx) (*store.Tx, error) {
+	row, err := tx.WorkspaceLock(ctx, tx.Actor.Workspace.ID)
+	if err != nil {
+		return nil, err
+	}
+	actor := tx.Actor
+	actor.Workspace = Entered(row)
+	return tx.As(actor), nil
 }
 
 func update(ctx context.Context, tx *store.Tx, params query.WorkspaceUpdateParams) (row query.Workspace, err error) {

@@ -63,10 +63,10 @@ func (s *Service) Create(ctx context.Context, actor domain.Actor, request Create
 		if err != nil {
 			return Result{}, err
 		}
-		if err := tx.MembershipSave(ctx, query.MembershipSaveParams{WorkspaceID: row.ID, UserID: actor.UserID, Role: string(domain.Admin), Now: tx.Now}); err != nil {
+		tx.Actor.Workspace = Entered(row)
+		if err := SetRole(ctx, tx, actor.UserID, domain.Admin); err != nil {
 			return Result{}, err
 		}
-		tx.Actor.Workspace = Entered(row)
 		if _, err := channel.Register(ctx, tx); err != nil {
 			return Result{}, err
 		}
@@ -82,7 +82,7 @@ func (s *Service) Enter(ctx context.Context, actor domain.Actor, id string) (dom
 		return domain.Actor{}, err
 	}
 	workspaceID, err := uuid.Parse(id)
-	if err != nil || (actor.Scope != nil && *actor.Scope != workspaceID) {
+	if err != nil {
 		return domain.Actor{}, domain.NoSuchWorkspace()
 	}
 	row, err := s.store.Direct(actor).WorkspaceGetForMember(ctx, workspaceID, actor.UserID)
@@ -92,7 +92,15 @@ func (s *Service) Enter(ctx context.Context, actor domain.Actor, id string) (dom
 	if err != nil {
 		return domain.Actor{}, err
 	}
-	actor.Workspace, actor.Role, actor.Session = Entered(row.Workspace), domain.Role(row.Role), nil
+	return EnterFound(actor, row.Workspace, domain.Role(row.Role))
+}
+
+// EnterFound is [Service.Enter] for a workspace that has been read already, with the role that the actor's user has in it.
+func EnterFound(actor domain.Actor, row query.Workspace, role domain.Role) (domain.Actor, error) {
+	if actor.Scope != nil && *actor.Scope != row.ID {
+		return domain.Actor{}, domain.NoSuchWorkspace()
+	}
+	actor.Workspace, actor.Role, actor.Session = Entered(row), role, nil
 	return actor, nil
 }
 

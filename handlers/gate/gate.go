@@ -69,53 +69,61 @@ func New(services services.Set, pool *pgxpool.Pool, cookie Cookie) *Gate {
 
 // ByToken returns the actor of a request that carries a bearer token.
 func (g *Gate) ByToken(r *http.Request) (domain.Actor, error) {
-	if secret, isBearer := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer "); isBearer {
-		if actor, isAdmitted := g.services.Admit(r.Context(), secret, chi.URLParam(r, WorkspaceParam), r.Header.Get(wire.SessionHeader)); isAdmitted {
-			return actor, nil
-		}
+	admission := g.admissionOf(r)
+	if secret, isBearer := bearerSecret(r); isBearer {
+		admission.ReadAhead(r.Context(), secret)
 	}
-	return g.admit(r, g.tokenHolder)
+	return admit(r, admission, tokenHolder)
 }
 
 // ByCookie returns the actor of a request from a signed-in browser.
 func (g *Gate) ByCookie(r *http.Request) (domain.Actor, error) {
-	return g.admit(r, g.browserUser)
+	return admit(r, g.admissionOf(r), g.browserUser)
 }
 
 // Watcher returns the actor of a socket, which may have a token or a cookie. It acts as no session,
 // so that merely listening keeps no lease alive.
 func (g *Gate) Watcher(r *http.Request) (domain.Actor, error) {
 	if r.Header.Get("Authorization") != "" {
-		return g.enter(r, g.tokenHolder)
+		return enter(r, g.admissionOf(r), tokenHolder)
 	}
-	return g.enter(r, g.browserUser)
+	return enter(r, g.admissionOf(r), g.browserUser)
 }
 
 // identifier says who sent a request.
-type identifier func(*http.Request) (domain.Actor, error)
+type identifier func(*http.Request, *services.Admission) (domain.Actor, error)
 
-func (g *Gate) admit(r *http.Request, identify identifier) (domain.Actor, error) {
-	actor, err := g.enter(r, identify)
+func (g *Gate) admissionOf(r *http.Request) *services.Admission {
+	return g.services.Admission(chi.URLParam(r, WorkspaceParam), r.Header.Get(wire.SessionHeader))
+}
+
+func admit(r *http.Request, admission *services.Admission, identify identifier) (domain.Actor, error) {
+	actor, err := enter(r, admission, identify)
 	if err != nil || actor.Workspace == nil {
 		return actor, err
 	}
-	return g.services.Sessions.Attach(r.Context(), actor, r.Header.Get(wire.SessionHeader))
+	return admission.Attach(r.Context(), actor)
 }
 
-func (g *Gate) enter(r *http.Request, identify identifier) (domain.Actor, error) {
-	actor, err := identify(r)
+func enter(r *http.Request, admission *services.Admission, identify identifier) (domain.Actor, error) {
+	actor, err := identify(r, admission)
 	if err != nil || !isInWorkspace(r) {
 		return actor, err
 	}
-	return g.services.Workspaces.Enter(r.Context(), actor, chi.URLParam(r, WorkspaceParam))
+	return admission.Enter(r.Context(), actor)
 }
 
-func (g *Gate) tokenHolder(r *http.Request) (domain.Actor, error) {
+func bearerSecret(r *http.Request) (secret string, isBearer bool) {
 	scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
+	return strings.TrimSpace(secret), strings.EqualFold(scheme, "Bearer")
+}
+
+func tokenHolder(r *http.Request, admission *services.Admission) (domain.Actor, error) {
+	secret, isBearer := bearerSecret(r)
+	if !isBearer {
 		return domain.Actor{}, domain.NotSignedIn()
 	}
-	actor, err := g.services.Access.Authenticate(r.Context(), strings.TrimSpace(secret))
+	actor, err := admission.Authenticate(r.Context(), secret)
 	if err != nil {
 		return domain.Actor{}, err
 	}
@@ -127,7 +135,7 @@ func (g *Gate) tokenHolder(r *http.Request) (domain.Actor, error) {
 	return actor, nil
 }
 
-func (g *Gate) browserUser(r *http.Request) (domain.Actor, error) {
+func (g *Gate) browserUser(r *http.Request, _ *services.Admission) (domain.Actor, error) {
 	ctx, err := g.loadBrowser(r)
 	if err != nil {
 		return domain.Actor{}, err

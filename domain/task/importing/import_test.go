@@ -17,6 +17,7 @@ import (
 	"github.com/sinaris/sinaris/domain/task/importing"
 	"github.com/sinaris/sinaris/domain/task/lifecycle"
 	"github.com/sinaris/sinaris/domain/task/listing"
+	"github.com/sinaris/sinaris/domain/workspace"
 )
 
 func childRecord(id, parent string, dependsOn ...string) importing.Record {
@@ -276,4 +277,20 @@ func TestAnInheritedPriorityFollowsItsParentsAtTheNextImport(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, priority, child.Task.Priority)
 	}
+}
+
+func TestAnImportMayFinishATaskThatAnAgentIsReviewing(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	w.Configure(workspace.SetRequest{Review: new(domain.AgentReview)})
+	record := Record("a")
+	record.Status = task.InReview
+	w.Import(record)
+	require.Equal(t, "reviewer", w.Claim(w.Agent("reviewer"), "a").ReservedFor)
+
+	record.Status = task.Done
+	assert.Equal(t, 1, w.Import(record).Updated)
+
+	assert.Equal(t, task.Done, w.Show("a").Task.Status)
+	assert.Empty(t, w.Show("a").Task.ReservedFor)
 }

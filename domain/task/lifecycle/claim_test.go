@@ -206,7 +206,7 @@ func TestWritesThatWaitInOneWorkspaceLeaveConnectionsForTheOthers(t *testing.T) 
 	t.Parallel()
 	w := New(t)
 	other, blocker, connections := w.OtherWorkspace(), w.Task(), int(w.Pool.Config().MaxConns)
-	commit := holding(t, w, func(tx *store.Tx) error { return tx.LockGraph(t.Context(), tx.Actor.Workspace.ID) })
+	commit := w.Holding(func(tx *store.Tx) error { return tx.LockGraph(t.Context(), tx.Actor.Workspace.ID) })
 	waited := make(chan []error)
 	go func() {
 		waited <- AtOnce(2*connections, func(int) error {
@@ -274,34 +274,12 @@ func TestOnlyAPersonFreesAStuckClaimAndTheRefusalsSayHow(t *testing.T) {
 	Refused(t, domain.ClaimLost, err)
 }
 
-// holding runs work in a transaction, and keeps that open until the returned function is called.
-func holding(t *testing.T, w *World, work func(*store.Tx) error) (commit func()) {
-	t.Helper()
-	held, release, committed := make(chan error), make(chan struct{}), make(chan error)
-	go func() {
-		_, err := store.Write(t.Context(), w.Store, w.Person, func(tx *store.Tx) (bool, error) {
-			workErr := work(tx)
-			// A statement without a result waits to be sent with the next one that has one.
-			_, sendErr := tx.OutboxLastID(t.Context())
-			held <- errors.Join(workErr, sendErr)
-			<-release
-			return true, nil
-		})
-		committed <- err
-	}()
-	require.NoError(t, <-held)
-	return func() {
-		close(release)
-		require.NoError(t, <-committed)
-	}
-}
-
 func TestTheOnlyReadyTaskIsClaimedWhileANoteOnItIsBeingWritten(t *testing.T) {
 	t.Parallel()
 	w := New(t)
 	id, session := w.Task(), w.Agent("a")
 	waiting := w.Child(w.Task(id))
-	commit := holding(t, w, func(tx *store.Tx) error {
+	commit := w.Holding(func(tx *store.Tx) error {
 		_, err := channel.Note(t.Context(), tx, id, channel.AppendRequest{Body: "still typing"}, "task.noted", "left a note on")
 		// A row that refers to the task takes the lock that FOR UPDATE SKIP LOCKED would trip over.
 		return errors.Join(err, tx.DependencyAdd(t.Context(), tx.Actor.Workspace.ID, []int64{3}, []int64{1}))
@@ -325,7 +303,7 @@ func TestTheOnlyReadyTaskIsClaimedOnceAnEditOfItEnds(t *testing.T) {
 	t.Parallel()
 	w := New(t)
 	id, session := w.Task(), w.Agent("a")
-	commit := holding(t, w, func(tx *store.Tx) error { return tx.TaskLock(t.Context(), tx.Actor.Workspace.ID, 1) })
+	commit := w.Holding(func(tx *store.Tx) error { return tx.TaskLock(t.Context(), tx.Actor.Workspace.ID, 1) })
 
 	claimed := make(chan error)
 	go func() {

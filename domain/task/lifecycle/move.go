@@ -32,23 +32,30 @@ func (s *Service) Release(ctx context.Context, actor domain.Actor, reference str
 	if err := domain.CheckText("message", request.Message, domain.MaxTextLength); err != nil {
 		return task.Result{}, err
 	}
-	return s.move(ctx, actor, reference, func(ctx context.Context, tx *store.Tx, t task.Summary) (task.Step, error) {
-		release := task.Step{
-			Action: task.Release, Event: feed.TaskReleased, Summary: "released",
-			Outcome: task.Released, Message: domain.Prose(request.Message), Change: request.Change,
-		}
-		if t.Dropped && t.Status.Allows(task.Release) {
-			release.Action, release.Event = task.Cancel, feed.TaskCancelled
-		}
-		switch {
-		case t.Status == task.InProgress && t.Owner == nil:
-			return release, nil
-		case request.Force && !t.IsOwnedBy(actor):
-			release.Summary, release.Outcome = "forced the release of", task.Forced
-			return release, task.CheckAttempt(t, request.Attempt)
-		}
-		return release, task.CheckOwner(ctx, tx, t, task.Release, request.Attempt)
-	})
+	return s.move(ctx, actor, reference, request.decide)
+}
+
+// ForceRelease is a forced [Service.Release] inside another use case, which answers for the permission.
+func ForceRelease(ctx context.Context, tx *store.Tx, reference string) (task.Result, error) {
+	return decider(ReleaseRequest{Force: true}.decide).take(ctx, tx, reference)
+}
+
+func (r ReleaseRequest) decide(ctx context.Context, tx *store.Tx, t task.Summary) (task.Step, error) {
+	release := task.Step{
+		Action: task.Release, Event: feed.TaskReleased, Summary: "released",
+		Outcome: task.Released, Message: domain.Prose(r.Message), Change: r.Change,
+	}
+	if t.Dropped && t.Status.Allows(task.Release) {
+		release.Action, release.Event = task.Cancel, feed.TaskCancelled
+	}
+	switch {
+	case t.Status == task.InProgress && t.Owner == nil:
+		return release, nil
+	case r.Force && !t.IsOwnedBy(tx.Actor):
+		release.Summary, release.Outcome = "forced the release of", task.Forced
+		return release, task.CheckAttempt(t, r.Attempt)
+	}
+	return release, task.CheckOwner(ctx, tx, t, task.Release, r.Attempt)
 }
 
 // Cancel gives a task up. Only a person may cancel one that another session holds, and a planned one takes a person's consent.
