@@ -1,7 +1,6 @@
 package db
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -42,7 +41,16 @@ func (p *pipelined) flush(ctx context.Context) error {
 func (p *pipelined) execute(ctx context.Context, sql string, arguments ...any) (pgconn.CommandTag, error) {
 	results := p.send(ctx, &pgx.QueuedQuery{SQL: sql, Arguments: arguments})
 	tag, err := results.Exec()
-	return tag, cmp.Or(err, results.Close())
+	return tag, closeAfter(results, err)
+}
+
+// closeAfter frees the connection even if reading the results failed, and returns the earlier of the two errors.
+func closeAfter(results pgx.BatchResults, readErr error) error {
+	closeErr := results.Close()
+	if readErr != nil {
+		return readErr
+	}
+	return closeErr
 }
 
 // isNamed tells sqlc's statements, by the line that it puts before each. Others may have options, which a batch does not take.
@@ -111,5 +119,5 @@ type lastRow struct {
 }
 
 func (r lastRow) Scan(targets ...any) error {
-	return cmp.Or(r.results.QueryRow().Scan(targets...), r.results.Close())
+	return closeAfter(r.results, r.results.QueryRow().Scan(targets...))
 }

@@ -133,3 +133,14 @@ func CodeOf(err error) Code {
 func SettledMeanwhile() error {
 	return Errorf(InvalidTransition, "that has been settled meanwhile").Next("Activity shows by whom")
 }
+
+// FirstProblem returns the first of some checks' results that is not nil. Every check has run by then,
+// so it is only for those that look at their arguments and do nothing else.
+func FirstProblem(problems ...error) error {
+	for _, problem := range problems {
+		if problem != nil {
+			return problem
+		}
+	}
+	return nil
+}

@@ -1,7 +1,6 @@
 package access
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"strings"
@@ -69,25 +68,31 @@ func (s *Service) BeginDevice(ctx context.Context, request DeviceRequest) (Devic
 
 // DeviceMachine returns what the CLI behind a code calls its machine.
 func (s *Service) DeviceMachine(ctx context.Context, actor domain.Actor, code string) (string, error) {
-	if err := cmp.Or(actor.Require(domain.ManageAccess), domain.CheckText("code", code, domain.MaxNameLength)); err != nil {
+	if err := actor.Require(domain.ManageAccess); err != nil {
+		return "", err
+	}
+	if err := domain.CheckText("code", code, domain.MaxNameLength); err != nil {
 		return "", err
 	}
 	tx := s.store.Direct(actor)
 	machine, err := tx.DeviceGet(ctx, strings.ToUpper(strings.TrimSpace(code)), tx.Now)
-	return machine, orLapsed(err)
+	return machine, orExpired(err)
 }
 
 // ConfirmDevice lets the CLI behind a code have tokens of the actor's user.
 func (s *Service) ConfirmDevice(ctx context.Context, actor domain.Actor, code string) (machine string, err error) {
-	if err := cmp.Or(actor.Require(domain.ManageAccess), domain.CheckText("code", code, domain.MaxNameLength)); err != nil {
+	if err := actor.Require(domain.ManageAccess); err != nil {
+		return "", err
+	}
+	if err := domain.CheckText("code", code, domain.MaxNameLength); err != nil {
 		return "", err
 	}
 	tx := s.store.Direct(actor)
 	machine, err = tx.DeviceConfirm(ctx, actor.UserID, strings.ToUpper(strings.TrimSpace(code)), tx.Now)
-	return machine, orLapsed(err)
+	return machine, orExpired(err)
 }
 
-func orLapsed(err error) error {
+func orExpired(err error) error {
 	if db.IsMissing(err) {
 		return domain.Errorf(domain.Gone, "this sign-in has been used, or was left for over 10 minutes").Next("run `sinaris login URL` again")
 	}
@@ -99,11 +104,11 @@ func (s *Service) ClaimDevice(ctx context.Context, claim DeviceClaim) (DeviceTok
 	return store.Write(ctx, s.store, domain.Hub(), func(tx *store.Tx) (tokens DeviceTokens, err error) {
 		device, err := tx.DeviceLock(ctx, Hash(claim.Secret), tx.Now)
 		if err != nil || device.UserID == nil {
-			return tokens, orLapsed(err)
+			return tokens, orExpired(err)
 		}
 		row, err := tx.UserGet(ctx, *device.UserID, nil, tx.Now)
 		if err != nil {
-			return tokens, orLapsed(err)
+			return tokens, orExpired(err)
 		}
 		user, own := team.User{ID: row.ID, Name: row.Name, Email: row.Email}, tx.As(personOf(row))
 		personal, err := issue(ctx, own, user, TokenRequest{Name: "CLI on " + device.Machine})
@@ -111,6 +116,9 @@ func (s *Service) ClaimDevice(ctx context.Context, claim DeviceClaim) (DeviceTok
 			return tokens, err
 		}
 		agent, err := issue(ctx, own, user, TokenRequest{Name: "Agents on " + device.Machine, Agent: true})
-		return DeviceTokens{user.Handle(), personal.Secret, agent.Secret}, cmp.Or(err, tx.DeviceRemove(ctx, device.SecretHash))
+		if err != nil {
+			return DeviceTokens{}, err
+		}
+		return DeviceTokens{user.Handle(), personal.Secret, agent.Secret}, tx.DeviceRemove(ctx, device.SecretHash)
 	})
 }

@@ -1,7 +1,6 @@
 package access
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -35,10 +34,10 @@ type Arrival struct {
 // SignInWithIdentity signs in the user whose identity it is. One that is new becomes that of the invited user; or, by a verified
 // address, that of a user who has no way in yet, or of a new user from an allowed domain.
 func (s *Service) SignInWithIdentity(ctx context.Context, arrival Arrival) (SignIn, error) {
-	if err := cmp.Or(
-		domain.RequireText("subject", arrival.Subject, domain.MaxTitleLength),
-		domain.CheckText("email", arrival.Email, domain.MaxTitleLength),
-	); err != nil {
+	if err := domain.RequireText("subject", arrival.Subject, domain.MaxTitleLength); err != nil {
+		return SignIn{}, err
+	}
+	if err := domain.CheckText("email", arrival.Email, domain.MaxTitleLength); err != nil {
 		return SignIn{}, err
 	}
 	return store.Write(ctx, s.store, domain.Hub(), func(tx *store.Tx) (SignIn, error) {
@@ -54,7 +53,7 @@ func (s *Service) SignInWithIdentity(ctx context.Context, arrival Arrival) (Sign
 			user, err = arrival.admit(ctx, tx)
 		}
 		if err == nil && user.IsDisabled {
-			err = turnedAway("this account is disabled")
+			err = signInRefused("this account is disabled")
 		}
 		if err != nil {
 			return SignIn{}, err
@@ -69,7 +68,7 @@ func (a Arrival) accept(ctx context.Context, tx *store.Tx, known query.User) (qu
 	user, err := tx.InvitationGet(ctx, Hash(a.Invitation), tx.Now)
 	switch {
 	case db.IsMissing(err):
-		return user, spentInvitation()
+		return user, invalidInvitation()
 	case err != nil:
 		return user, err
 	case known.Name != "" && known.ID != user.ID:
@@ -85,7 +84,7 @@ func (a Arrival) accept(ctx context.Context, tx *store.Tx, known query.User) (qu
 func (a Arrival) admit(ctx context.Context, tx *store.Tx) (user query.User, err error) {
 	email := a.verifiedEmail()
 	if email == "" {
-		return user, turnedAway("the provider has not verified an email address for this account")
+		return user, signInRefused("the provider has not verified an email address for this account")
 	}
 	switch user, err = tx.UserGetByEmail(ctx, email); {
 	case db.IsMissing(err) && slices.Contains(a.Domains, email[strings.LastIndex(email, "@")+1:]):
@@ -95,11 +94,11 @@ func (a Arrival) admit(ctx context.Context, tx *store.Tx) (user query.User, err 
 		}
 		user.ID = created.ID
 	case db.IsMissing(err):
-		return user, turnedAway("this Hub has no user " + email)
+		return user, signInRefused("this Hub has no user " + email)
 	case err != nil:
 		return user, err
 	case user.PasswordHash != nil || user.OIDCSubject != nil || user.IsService:
-		return user, turnedAway(email + " signs in another way here")
+		return user, signInRefused(email + " signs in another way here")
 	}
 	return a.link(ctx, tx, user)
 }
@@ -116,10 +115,13 @@ func (a Arrival) verifiedEmail() string {
 func (a Arrival) link(ctx context.Context, tx *store.Tx, user query.User) (query.User, error) {
 	identity := query.UserSetIdentityParams{ID: user.ID, Issuer: a.Issuer, Subject: a.Subject, Email: domain.Optional(a.verifiedEmail())}
 	user, err := team.SetIdentity(ctx, tx, identity)
+	if err != nil {
+		return user, err
+	}
 	act := audit.Act{Action: "user.identity_linked", Subject: domain.ValueOr(user.Email, user.Name), Summary: "set up single sign-on for", Details: a.Identity}
-	return user, cmp.Or(err, audit.Record(tx.As(personOf(user)), act))
+	return user, audit.Record(tx.As(personOf(user)), act)
 }
 
-func turnedAway(why string) error {
+func signInRefused(why string) error {
 	return domain.Errorf(domain.Forbidden, "%s", why).Next("ask a Hub admin for an invitation, and choose single sign-on on its page")
 }

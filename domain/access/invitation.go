@@ -61,9 +61,12 @@ func (s *Service) InviteFirstAdmin(ctx context.Context, actor, owner domain.Acto
 func invite(ctx context.Context, tx *store.Tx, user team.User) (string, error) {
 	secret := newSecret("")
 	err := tx.InvitationCreate(ctx, Hash(secret), user.ID, tx.Now.Add(InvitationLifetime))
-	return JoinPath + secret, cmp.Or(err, audit.Record(tx, audit.Act{
+	if err != nil {
+		return "", err
+	}
+	return JoinPath + secret, audit.Record(tx, audit.Act{
 		Action: "user.invited", Subject: user.Handle(), Summary: "made a link to set the password of",
-	}))
+	})
 }
 
 // Joining is who a person says they are. An email that an admin has given cannot be changed here.
@@ -76,12 +79,12 @@ func (s *Service) Invited(ctx context.Context, secret string) (Joining, error) {
 	tx := s.store.Direct(domain.Hub())
 	user, err := tx.InvitationGet(ctx, Hash(secret), tx.Now)
 	if db.IsMissing(err) {
-		err = spentInvitation()
+		err = invalidInvitation()
 	}
 	return Joining{Email: domain.ValueOr(user.Email, ""), Name: user.Name}, err
 }
 
-func spentInvitation() error {
+func invalidInvitation() error {
 	return domain.Errorf(domain.Gone, "this link has been used, replaced or left too long").Next("ask a Hub admin for another: `sinaris user invite EMAIL`")
 }
 
@@ -92,7 +95,13 @@ func (s *Service) Join(ctx context.Context, secret string, joining Joining) (Sig
 		return SignIn{}, err
 	}
 	email, err := team.CleanEmail(cmp.Or(invited.Email, joining.Email))
-	if err := cmp.Or(err, team.CheckName(joining.Name), checkPassword(joining.Password)); err != nil {
+	if err != nil {
+		return SignIn{}, err
+	}
+	if err := team.CheckName(joining.Name); err != nil {
+		return SignIn{}, err
+	}
+	if err := checkPassword(joining.Password); err != nil {
 		return SignIn{}, err
 	}
 	hash, err := s.hashPassword(ctx, joining.Password)
@@ -105,7 +114,7 @@ func (s *Service) Join(ctx context.Context, secret string, joining Joining) (Sig
 		}
 		user, err := tx.InvitationGet(ctx, Hash(secret), tx.Now)
 		if db.IsMissing(err) {
-			return SignIn{}, spentInvitation()
+			return SignIn{}, invalidInvitation()
 		}
 		for _, own := range []string{email, domain.OneLine(joining.Name)} {
 			if other, missing := team.Find(ctx, tx, own); err == nil && missing == nil && other.ID != user.ID {
@@ -120,6 +129,12 @@ func (s *Service) Join(ctx context.Context, secret string, joining Joining) (Sig
 			return SignIn{}, err
 		}
 		set := audit.Act{Action: "user.password_set", Subject: email, Summary: "set the password of, and signed in as,"}
-		return signInOf(user), cmp.Or(tx.InvitationVoid(ctx, user.ID), tx.PasswordTryForget(ctx, email), audit.Record(tx.As(personOf(user)), set))
+		if err := tx.InvitationVoid(ctx, user.ID); err != nil {
+			return SignIn{}, err
+		}
+		if err := tx.PasswordTryForget(ctx, email); err != nil {
+			return SignIn{}, err
+		}
+		return signInOf(user), audit.Record(tx.As(personOf(user)), set)
 	})
 }

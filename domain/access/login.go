@@ -1,7 +1,6 @@
 package access
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -38,8 +37,11 @@ func (s *Service) RedeemLoginLink(ctx context.Context, secret string) (SignIn, e
 		if db.IsMissing(err) {
 			return SignIn{}, domain.Errorf(domain.Unauthenticated, "this sign-in link has been used or has expired").Next("sinaris hub login")
 		}
+		if err != nil {
+			return SignIn{}, err
+		}
 		signIn := signInOf(user)
 		signIn.Token = link.TokenID
-		return signIn, cmp.Or(err, audit.Record(tx.As(personOf(user)), audit.Act{Action: "user.signed_in", Summary: "signed in by a link"}))
+		return signIn, audit.Record(tx.As(personOf(user)), audit.Act{Action: "user.signed_in", Summary: "signed in by a link"})
 	})
 }

@@ -1,7 +1,6 @@
 package access
 
 import (
-	"cmp"
 	"context"
 	"time"
 	"unicode/utf8"
@@ -54,8 +53,11 @@ func (s *Service) SignInWithPassword(ctx context.Context, typedEmail, password s
 	if err == nil && user.Email != nil {
 		_, err = store.Write(ctx, s.store, domain.Hub(), func(tx *store.Tx) (bool, error) { return isRight, recordTry(ctx, tx, user, isRight) })
 	}
-	if err != nil || !isRight {
-		return SignIn{}, cmp.Or[error](err, domain.Errorf(domain.Unauthenticated, "the email or the password is wrong").Next("a Hub admin can reset a password"))
+	if err != nil {
+		return SignIn{}, err
+	}
+	if !isRight {
+		return SignIn{}, domain.Errorf(domain.Unauthenticated, "the email or the password is wrong").Next("a Hub admin can reset a password")
 	}
 	return signInOf(user), nil
 }
@@ -65,5 +67,8 @@ func recordTry(ctx context.Context, tx *store.Tx, user query.User, isRight bool)
 		return audit.Record(tx, audit.Act{Action: "user.sign_in_failed", Subject: *user.Email, Summary: "refused a wrong password for"})
 	}
 	signedIn := audit.Act{Action: "user.signed_in", Summary: "signed in with a password"}
-	return cmp.Or(tx.PasswordTryForget(ctx, *user.Email), audit.Record(tx.As(personOf(user)), signedIn))
+	if err := tx.PasswordTryForget(ctx, *user.Email); err != nil {
+		return err
+	}
+	return audit.Record(tx.As(personOf(user)), signedIn)
 }

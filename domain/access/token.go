@@ -61,7 +61,10 @@ type TokenRequest struct {
 // CreateToken makes a token. Secrets are not kept, so a repeated request gets the same token
 // with a new secret, and the one whose reply was lost stops working.
 func (s *Service) CreateToken(ctx context.Context, actor domain.Actor, request TokenRequest) (IssuedToken, error) {
-	if err := cmp.Or(actor.Require(domain.ManageAccess), domain.RequireText("name", request.Name, domain.MaxNameLength)); err != nil {
+	if err := actor.Require(domain.ManageAccess); err != nil {
+		return IssuedToken{}, err
+	}
+	if err := domain.RequireText("name", request.Name, domain.MaxNameLength); err != nil {
 		return IssuedToken{}, err
 	}
 	if request.Days < 0 || request.Days > maxTokenDays {
@@ -92,7 +95,10 @@ func (k TokenKind) newSecret() string {
 func userFor(ctx context.Context, tx *store.Tx, reference string) (team.User, error) {
 	user, err := team.Find(ctx, tx, cmp.Or(reference, tx.Actor.UserID.String()))
 	if user.ID != tx.Actor.UserID {
-		err = cmp.Or(tx.Actor.Require(domain.ManageUsers), err)
+		// This comes before err, which would tell anyone whether the user exists.
+		if refusal := tx.Actor.Require(domain.ManageUsers); refusal != nil {
+			return user, refusal
+		}
 	}
 	return user, err
 }
@@ -121,8 +127,11 @@ func issue(ctx context.Context, tx *store.Tx, user team.User, request TokenReque
 		params.ExpiresAt = new(tx.Now.AddDate(0, 0, request.Days))
 	}
 	row, err := tx.TokenCreate(ctx, params)
+	if err != nil {
+		return IssuedToken{}, err
+	}
 	token := tokenOf(row)
-	return IssuedToken{token, secret}, cmp.Or(err, token.audit(tx, "created", user))
+	return IssuedToken{token, secret}, token.audit(tx, "created", user)
 }
 
 func (t Token) audit(tx *store.Tx, verb string, user team.User) error {
@@ -137,9 +146,12 @@ type TokensRequest struct {
 
 // ListTokens returns a user's tokens that have not been revoked, oldest first.
 func (s *Service) ListTokens(ctx context.Context, actor domain.Actor, request TokensRequest) (list domain.List[Token], err error) {
+	if err := actor.Require(domain.ManageAccess); err != nil {
+		return list, err
+	}
 	var after uuid.UUID
 	limit, err := request.Open(&after)
-	if err := cmp.Or(actor.Require(domain.ManageAccess), err); err != nil {
+	if err != nil {
 		return list, err
 	}
 	tx := s.store.Direct(actor)
@@ -177,7 +189,10 @@ func (s *Service) RevokeToken(ctx context.Context, actor domain.Actor, id string
 		if err == nil {
 			err = team.CutOff(ctx, tx, team.Loss{User: user, Token: &row.ID, Scope: row.WorkspaceID, Summary: "revoked a token of"})
 		}
-		return token, cmp.Or(err, token.audit(tx, "revoked", user))
+		if err != nil {
+			return token, err
+		}
+		return token, token.audit(tx, "revoked", user)
 	})
 }
 

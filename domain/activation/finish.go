@@ -34,12 +34,18 @@ func (r Report) check() error {
 		return domain.Errorf(domain.Invalid, "a runner cannot report the outcome %.100q", r.Outcome).
 			Next("see /api/openapi.json").With(domain.Details{Field: "outcome"})
 	}
-	return cmp.Or(domain.CheckText("conversation", r.Conversation, domain.MaxTitleLength), domain.CheckText("folder", r.Folder, domain.MaxLineLength))
+	return domain.FirstProblem(
+		domain.CheckText("conversation", r.Conversation, domain.MaxTitleLength),
+		domain.CheckText("folder", r.Folder, domain.MaxLineLength),
+	)
 }
 
 // Finish records how a wake ended, and settles what it carried. Only its first report counts.
 func (s *Service) Finish(ctx context.Context, actor domain.Actor, id string, report Report) (WakeResult, error) {
-	if err := cmp.Or(actor.Require(domain.Work), report.check()); err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return WakeResult{}, err
+	}
+	if err := report.check(); err != nil {
 		return WakeResult{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (WakeResult, error) {
@@ -96,7 +102,10 @@ func end(ctx context.Context, tx *store.Tx, wake query.Wake, session query.Sessi
 		asleep.Folder = cmp.Or(report.Folder, asleep.Folder)
 	}
 	ended := feed.Fact{Type: feed.WakeEnded, Summary: v.summary(), Data: wakeData{Wake: wake.ID, Outcome: v.outcome, Reason: v.reason}}
-	if err := cmp.Or(agent.SetWoken(ctx, tx, session, asleep), feed.Record(ctx, tx, ended)); err != nil {
+	if err := agent.SetWoken(ctx, tx, session, asleep); err != nil {
+		return wake, err
+	}
+	if err := feed.Record(ctx, tx, ended); err != nil {
 		return wake, err
 	}
 	return wakes.End(ctx, tx, wake.ID, string(v.outcome), v.reason, v.streak)
@@ -134,9 +143,9 @@ func judge(ctx context.Context, tx *store.Tx, wake query.Wake, report Report) (v
 	return v, err
 }
 
-// fate is the rule for what becomes of a dispatch that a wake carried. A message that was read has been delivered,
+// nextStateOf is the rule for what becomes of a dispatch that a wake carried. A message that was read has been delivered,
 // even if nothing came of it; a task that was left as it was has still to be taken up.
-func (v verdict) fate(d dispatch.Dispatch) (dispatch.State, string) {
+func (v verdict) nextStateOf(d dispatch.Dispatch) (dispatch.State, string) {
 	asksForWork := d.Event.Facts.TaskStatus != ""
 	switch {
 	case v.outcome == Worked, v.outcome == Unchanged && !asksForWork:
@@ -158,7 +167,7 @@ func (v verdict) settle(ctx context.Context, tx *store.Tx, wake query.Wake) erro
 	carried, err := dispatch.Of(rows...)
 	for i := 0; i < len(carried) && err == nil; i++ {
 		change := dispatch.Change{From: []dispatch.State{dispatch.Delivering}, Wake: &wake.ID}
-		change.To, change.Reason = v.fate(carried[i])
+		change.To, change.Reason = v.nextStateOf(carried[i])
 		_, err = dispatch.Move(ctx, tx.AsHub(), carried[i:i+1], change)
 	}
 	return err

@@ -42,7 +42,7 @@ func (s standing) forecast(sender uuid.UUID, isAnswer bool) Forecast {
 }
 
 func forecasts(ctx context.Context, tx *store.Tx, sessions []query.Session, isAnswer bool) ([]Forecast, error) {
-	agents := those(sessions, func(session query.Session) bool { return domain.ActorKind(session.Kind) == domain.Agent })
+	agents := filter(sessions, func(session query.Session) bool { return domain.ActorKind(session.Kind) == domain.Agent })
 	standings, err := standingsOf(ctx, tx, agents)
 	return domain.Map(standings, func(s standing) Forecast { return s.forecast(tx.Actor.UserID, isAnswer) }), err
 }

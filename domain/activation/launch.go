@@ -1,7 +1,6 @@
 package activation
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/sinaris/sinaris/domain"
@@ -31,11 +30,13 @@ type Launched struct {
 
 // Launch makes a session on one of the actor's own machines, and assigns it a task. That machine's runner starts it, in the task's worktree.
 func (s *Service) Launch(ctx context.Context, actor domain.Actor, request LaunchRequest) (Launched, error) {
-	err := cmp.Or(
-		actor.Require(domain.Steer), domain.RequireText("task", request.Task, domain.MaxLineLength),
-		domain.CheckText("message", request.Message, domain.MaxTextLength),
-	)
-	if err != nil {
+	if err := actor.Require(domain.Steer); err != nil {
+		return Launched{}, err
+	}
+	if err := domain.RequireText("task", request.Task, domain.MaxLineLength); err != nil {
+		return Launched{}, err
+	}
+	if err := domain.CheckText("message", request.Message, domain.MaxTextLength); err != nil {
 		return Launched{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (launched Launched, err error) {

@@ -1,7 +1,6 @@
 package activation
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -72,7 +71,10 @@ func (s standing) conversation() Conversation {
 
 // Await returns a runner's orders once they differ from those that it has seen, or when the time is up.
 func (s *Service) Await(ctx context.Context, actor domain.Actor, request OrdersRequest) (orders Orders, err error) {
-	if err := cmp.Or(actor.Require(domain.Work), request.Runner.check()); err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return orders, err
+	}
+	if err := request.Runner.check(); err != nil {
 		return orders, err
 	}
 	ctx = store.WithRequest(ctx, store.Request{}) // Asking again does no harm, and must get a new answer.
@@ -84,7 +86,10 @@ func (s *Service) Await(ctx context.Context, actor domain.Actor, request OrdersR
 		return orders.Digest != request.Seen, err
 	})
 	if ctx.Err() != nil || request.Single {
-		err = cmp.Or(err, request.Runner.leave(ctx, s.store.Direct(actor)))
+		// A runner that has hung up has left, though that made the wait fail.
+		if leaveErr := request.Runner.leave(ctx, s.store.Direct(actor)); err == nil {
+			err = leaveErr
+		}
 	}
 	return orders, err
 }
@@ -169,7 +174,10 @@ func (r OrdersRequest) orders(ctx context.Context, tx *store.Tx) (orders Orders,
 
 // wantedOn returns the sessions on a machine that have something queued or auto-claim on, once all that is stale has been dropped.
 func wantedOn(ctx context.Context, tx *store.Tx, machine string) ([]standing, error) {
-	if err := cmp.Or(tx.LockWakes(ctx, tx.Actor.Workspace.ID), dispatch.Tidy(ctx, tx, nil)); err != nil {
+	if err := tx.LockWakes(ctx, tx.Actor.Workspace.ID); err != nil {
+		return nil, err
+	}
+	if err := dispatch.Tidy(ctx, tx, nil); err != nil {
 		return nil, err
 	}
 	sessions, err := tx.SessionListWanted(ctx, query.SessionListWantedParams{

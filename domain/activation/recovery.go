@@ -99,7 +99,7 @@ func Troubles(ctx context.Context, tx *store.Tx) ([]Trouble, error) {
 	stale, err := dispatch.Stale(ctx, tx)
 	troubles := []Trouble{}
 	for i, s := range standings {
-		s.pending = those(s.pending, func(d dispatch.Dispatch) bool { return !slices.Contains(stale, d.ID) })
+		s.pending = filter(s.pending, func(d dispatch.Dispatch) bool { return !slices.Contains(stale, d.ID) })
 		troubles = append(troubles, s.troubles((*domain.TaskID)(rows[i].TaskID), domain.ValueOr(rows[i].ReservedAt, time.Time{}))...)
 	}
 	slices.SortStableFunc(troubles, func(a, b Trouble) int { return a.Since.Compare(b.Since) })
@@ -125,7 +125,7 @@ func (s standing) troubles(task *domain.TaskID, keptFrom time.Time) []Trouble {
 	given := first(obstacles, func(o Obstacle) bool { return o.Code == held })
 	switch {
 	case s.isRunning() && !isPresent(s.runner, s.now):
-		return trouble.saying(ByStopping, "%s is in a wake, and its runner has fallen silent", alias)
+		return trouble.withMend(ByStopping, "%s is in a wake, and its runner has fallen silent", alias)
 	case s.isRunning():
 		return nil
 	case s.isLost() && task != nil:
@@ -133,7 +133,7 @@ func (s standing) troubles(task *domain.TaskID, keptFrom time.Time) []Trouble {
 		trouble.Message = fmt.Sprintf("%s holds %s, and its conversation is lost: %s", alias, task, s.last.Reason)
 		return []Trouble{trouble}
 	case given != nil:
-		return trouble.saying(ByResuming, "%s", given.Message)
+		return trouble.withMend(ByResuming, "%s", given.Message)
 	case spent != nil && (len(s.due()) > 0 || s.session.AutoClaim):
 		trouble.Kind, trouble.Mend, trouble.Message, trouble.Command, trouble.Raise = spentBudget, ByCommand, spent.Message, spent.command, spent.raise
 		return []Trouble{trouble}
@@ -151,9 +151,9 @@ func (s standing) abandonedTask(trouble Trouble, keptFrom time.Time) []Trouble {
 		return nil
 	case s.workspace.HasLapsed(s.now, s.session.RenewedAt, keptFrom):
 		trouble.Kind = "lapsed_claim"
-		return trouble.saying(mend, "the claim of %s on %s has lapsed", trouble.Alias, trouble.Task)
+		return trouble.withMend(mend, "the claim of %s on %s has lapsed", trouble.Alias, trouble.Task)
 	case agent.State(s.session.Activity) == agent.Offline && len(s.pending) == 0:
-		return trouble.saying(mend, "%s went offline with %s unfinished", trouble.Alias, trouble.Task)
+		return trouble.withMend(mend, "%s went offline with %s unfinished", trouble.Alias, trouble.Task)
 	}
 	return nil
 }
@@ -166,11 +166,11 @@ func (s standing) stuckDispatches(obstacles []Obstacle) (troubles []Trouble) {
 		}
 		switch {
 		case d.State == dispatch.Failed && s.hasConversation():
-			troubles = append(troubles, trouble.saying(ByResuming, "%s", describe(d))...)
+			troubles = append(troubles, trouble.withMend(ByResuming, "%s", describe(d))...)
 		case d.State == dispatch.Failed:
-			troubles = append(troubles, trouble.saying(ByDropping, "%s", describe(d))...)
+			troubles = append(troubles, trouble.withMend(ByDropping, "%s", describe(d))...)
 		case d.State == dispatch.Queued && s.now.Sub(d.MovedAt) > stuckAfter && len(obstacles) > 0:
-			stuck := trouble.saying(ByDropping, "%s, and %s", describe(d), obstacles[0].Message)
+			stuck := trouble.withMend(ByDropping, "%s, and %s", describe(d), obstacles[0].Message)
 			if obstacles[0].command != "" {
 				stuck[0].Mend, stuck[0].Command = ByCommand, obstacles[0].command
 			}
@@ -180,7 +180,7 @@ func (s standing) stuckDispatches(obstacles []Obstacle) (troubles []Trouble) {
 	return troubles
 }
 
-func (t Trouble) saying(mend Mend, format string, arguments ...any) []Trouble {
+func (t Trouble) withMend(mend Mend, format string, arguments ...any) []Trouble {
 	t.Mend, t.Message = mend, fmt.Sprintf(format, arguments...)
 	switch mend {
 	case ByReleasing:

@@ -89,7 +89,7 @@ func (s standing) obstacles(c call) []Obstacle {
 	if domain.ActorKind(s.session.Kind) == domain.Person {
 		return obstacle("person", "name an agent's, from `sinaris agent list`", "%s is a person's own session", s.session.Alias)
 	}
-	return slices.Concat(s.liveness(), s.reach(c), s.policy(c), s.restraint(c), s.budgets())
+	return slices.Concat(s.liveness(), s.runnerObstacles(c), s.policy(c), s.policyObstacles(c), s.budgets())
 }
 
 func (s standing) isRunning() bool {
@@ -123,7 +123,7 @@ func (s standing) liveness() []Obstacle {
 	return nil
 }
 
-func (s standing) reach(c call) []Obstacle {
+func (s standing) runnerObstacles(c call) []Obstacle {
 	alias, host := s.session.Alias, domain.ValueOr(s.session.Host, "")
 	switch {
 	case s.session.HostSessionID == nil && !c.launches:
@@ -164,7 +164,7 @@ func (s standing) streak(c call) int32 {
 	return s.last.Streak
 }
 
-func (s standing) restraint(c call) []Obstacle {
+func (s standing) policyObstacles(c call) []Obstacle {
 	streak := s.streak(c)
 	if streak == 0 {
 		return nil

@@ -39,11 +39,11 @@ func (r Runner) check() error {
 	for _, waker := range r.Wakers {
 		problems = append(problems, domain.CheckText("waker", waker, domain.MaxTitleLength))
 	}
-	return cmp.Or(problems...)
+	return domain.FirstProblem(problems...)
 }
 
 func (r Runner) save(ctx context.Context, tx *store.Tx) error {
-	known := those(agent.Hosts(), func(host agent.Host) bool { return slices.Contains(r.Hosts, host) })
+	known := filter(agent.Hosts(), func(host agent.Host) bool { return slices.Contains(r.Hosts, host) })
 	return tx.RunnerSave(ctx, query.RunnerSaveParams{
 		WorkspaceID: tx.Actor.Workspace.ID, UserID: tx.Actor.UserID, Machine: r.Machine, Name: cmp.Or(domain.OneLine(r.Name), "its machine"), Now: tx.Now,
 		Hosts:    domain.Map(known, func(host agent.Host) string { return string(host) }),
@@ -54,7 +54,10 @@ func (r Runner) save(ctx context.Context, tx *store.Tx) error {
 // leave records that a runner has hung up, and has any other of its machine look again.
 func (r Runner) leave(ctx context.Context, tx *store.Tx) error {
 	ctx = context.WithoutCancel(ctx)
-	return cmp.Or(tx.RunnerLeave(ctx, tx.Actor.Workspace.ID, tx.Actor.UserID, r.Machine), tx.FeedNudge(ctx, tx.Actor.Workspace.ID))
+	if err := tx.RunnerLeave(ctx, tx.Actor.Workspace.ID, tx.Actor.UserID, r.Machine); err != nil {
+		return err
+	}
+	return tx.FeedNudge(ctx, tx.Actor.Workspace.ID)
 }
 
 // checkIn is a runner's heartbeat. It renews the leases of what it is running, and ends the wakes that it has lost track of.

@@ -1,7 +1,6 @@
 package activation
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/sinaris/sinaris/db"
@@ -32,7 +31,10 @@ type Sent struct {
 
 // Message writes in a session's own channel, where its reply belongs too, and queues that entry for it.
 func (s *Service) Message(ctx context.Context, actor domain.Actor, name string, request MessageRequest) (Sent, error) {
-	if err := cmp.Or(actor.Require(domain.Work), domain.RequireText("body", request.Body, domain.MaxEntryLength)); err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return Sent{}, err
+	}
+	if err := domain.RequireText("body", request.Body, domain.MaxEntryLength); err != nil {
 		return Sent{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Sent, error) {
@@ -54,7 +56,10 @@ func (s *Service) Message(ctx context.Context, actor domain.Actor, name string, 
 
 // Resume queues a session's own context for it. From a person who may wake it, that also queues again all that has failed.
 func (s *Service) Resume(ctx context.Context, actor domain.Actor, name string, request ResumeRequest) (Sent, error) {
-	if err := cmp.Or(actor.Require(domain.Work), domain.CheckText("message", request.Message, domain.MaxTextLength)); err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return Sent{}, err
+	}
+	if err := domain.CheckText("message", request.Message, domain.MaxTextLength); err != nil {
 		return Sent{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Sent, error) { return resume(ctx, tx, name, request) })

@@ -68,7 +68,7 @@ func standingsOf(ctx context.Context, tx *store.Tx, sessions []query.Session) ([
 			now: tx.Now, workspace: workspace, session: session, own: bySession[session.ID], all: all,
 			last:    first(wakes, func(w query.Wake) bool { return w.SessionID == session.ID }),
 			runner:  first(runners, func(r query.Runner) bool { return r.UserID == session.UserID && r.Machine == session.Machine }),
-			pending: those(pending, func(d dispatch.Dispatch) bool { return d.Event.Session.ID == session.ID }),
+			pending: filter(pending, func(d dispatch.Dispatch) bool { return d.Event.Session.ID == session.ID }),
 		}
 	}), err
 }
@@ -92,12 +92,12 @@ func spending(ctx context.Context, tx *store.Tx) (bySession map[uuid.UUID]spent,
 }
 
 func (s standing) inState(state dispatch.State) []dispatch.Dispatch {
-	return those(s.pending, func(d dispatch.Dispatch) bool { return d.State == state })
+	return filter(s.pending, func(d dispatch.Dispatch) bool { return d.State == state })
 }
 
 // due returns what a wake would carry.
 func (s standing) due() []dispatch.Dispatch {
-	return those(s.inState(dispatch.Queued), func(d dispatch.Dispatch) bool { return s.runner == nil || d.MayWake(s.runner.Wakers) })
+	return filter(s.inState(dispatch.Queued), func(d dispatch.Dispatch) bool { return s.runner == nil || d.MayWake(s.runner.Wakers) })
 }
 
 func first[T any](items []T, matches func(T) bool) *T {
@@ -107,7 +107,7 @@ func first[T any](items []T, matches func(T) bool) *T {
 	return nil
 }
 
-func those[T any](items []T, matches func(T) bool) []T {
+func filter[T any](items []T, matches func(T) bool) []T {
 	kept := []T{}
 	for _, item := range items {
 		if matches(item) {

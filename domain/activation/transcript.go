@@ -1,7 +1,6 @@
 package activation
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"time"
@@ -85,14 +84,17 @@ func readable(ctx context.Context, tx *store.Tx, name string) (uuid.UUID, error)
 	if err != nil {
 		return uuid.Nil, err
 	}
-	if obstacles := s.reach(call{}); len(obstacles) > 0 && obstacles[0].Code != noProgram {
+	if obstacles := s.runnerObstacles(call{}); len(obstacles) > 0 && obstacles[0].Code != noProgram {
 		return uuid.Nil, obstacles[0].refusal()
 	}
 	return session.ID, nil
 }
 
 func (s *Service) ask(ctx context.Context, tx *store.Tx, ask query.TranscriptAskParams) (answer TranscriptAnswer, err error) {
-	if err := cmp.Or(tx.TranscriptAsk(ctx, ask), tx.FeedNudge(ctx, ask.WorkspaceID)); err != nil {
+	if err := tx.TranscriptAsk(ctx, ask); err != nil {
+		return answer, err
+	}
+	if err := tx.FeedNudge(ctx, ask.WorkspaceID); err != nil {
 		return answer, err
 	}
 	var stored []byte
@@ -100,8 +102,13 @@ func (s *Service) ask(ctx context.Context, tx *store.Tx, ask query.TranscriptAsk
 		stored, err = tx.TranscriptGetAnswer(ctx, ask.WorkspaceID, ask.ID)
 		return stored != nil, err
 	})
-	if err := cmp.Or(err, tx.TranscriptForget(context.WithoutCancel(ctx), ask.WorkspaceID, ask.ID, tx.Now.Add(-2*transcriptPatience))); err != nil {
+	// The request and its answer are deleted however the wait ended, since the Hub keeps no transcript.
+	forgetErr := tx.TranscriptForget(context.WithoutCancel(ctx), ask.WorkspaceID, ask.ID, tx.Now.Add(-2*transcriptPatience))
+	if err != nil {
 		return answer, err
+	}
+	if forgetErr != nil {
+		return answer, forgetErr
 	}
 	if stored == nil {
 		return answer, domain.Errorf(domain.Timeout, "the session's runner did not answer").Next("see that `sinaris runner` is running on its machine")
@@ -137,5 +144,8 @@ func (s *Service) AnswerTranscript(ctx context.Context, actor domain.Actor, id s
 	}
 	tx := s.store.Direct(actor)
 	answered, err := tx.TranscriptAnswer(ctx, params)
-	return Answered{answered > 0}, cmp.Or(err, tx.FeedNudge(ctx, actor.Workspace.ID))
+	if err != nil {
+		return Answered{}, err
+	}
+	return Answered{answered > 0}, tx.FeedNudge(ctx, actor.Workspace.ID)
 }

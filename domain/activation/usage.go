@@ -33,7 +33,7 @@ func (u Usage) Plus(other Usage) Usage {
 	return Usage{u.Input + other.Input, u.Output + other.Output, u.Cached + other.Cached, u.Cost + other.Cost}
 }
 
-func (u Usage) times(share float64) Usage {
+func (u Usage) scaled(share float64) Usage {
 	scale := func(tokens int64) int64 { return int64(float64(tokens) * share) }
 	return Usage{scale(u.Input), scale(u.Output), scale(u.Cached), u.Cost * share}
 }
@@ -131,7 +131,7 @@ func divide(usage Usage, wake query.Wake, attempts []query.AttemptListSinceRow) 
 	parts, rest := map[int64]Usage{}, usage
 	for task, length := range heldFor {
 		if task != last {
-			parts[task] = usage.times(float64(length) / float64(whole))
+			parts[task] = usage.scaled(float64(length) / float64(whole))
 			rest = rest.minus(parts[task])
 		}
 	}

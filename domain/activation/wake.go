@@ -1,7 +1,6 @@
 package activation
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -78,7 +77,10 @@ type Begun struct {
 
 // Begin starts a wake with all that is due to a session, unless something stands in the way. Of two runners, one is refused.
 func (s *Service) Begin(ctx context.Context, actor domain.Actor, request BeginRequest) (Begun, error) {
-	if err := cmp.Or(actor.Require(domain.Work), request.Runner.check()); err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return Begun{}, err
+	}
+	if err := request.Runner.check(); err != nil {
 		return Begun{}, err
 	}
 	begun, err := store.Write(ctx, s.store, actor, func(tx *store.Tx) (Begun, error) {
@@ -126,8 +128,11 @@ func (s standing) begin(ctx context.Context, tx *store.Tx, id uuid.UUID) (Begun,
 		return Begun{}, err
 	}
 	due, err = dispatch.Move(ctx, tx, due, dispatch.Change{From: []dispatch.State{dispatch.Queued}, To: dispatch.Delivering, Wake: &id})
-	if err != nil || len(due) == 0 {
-		return Begun{}, cmp.Or(err, s.nothingQueued()[0].refusal())
+	if err != nil {
+		return Begun{}, err
+	}
+	if len(due) == 0 {
+		return Begun{}, s.nothingQueued()[0].refusal()
 	}
 
 	woken := agent.Woken{Activity: agent.Busy, Folder: s.session.Folder}
@@ -141,7 +146,13 @@ func (s standing) begin(ctx context.Context, tx *store.Tx, id uuid.UUID) (Begun,
 	if wake.IsLaunch {
 		started.Summary = "was launched"
 	}
-	return begun, cmp.Or(agent.SetWoken(ctx, tx, s.session, woken), agent.Renew(ctx, tx, s.session.ID), feed.Record(ctx, tx, started))
+	if err := agent.SetWoken(ctx, tx, s.session, woken); err != nil {
+		return begun, err
+	}
+	if err := agent.Renew(ctx, tx, s.session.ID); err != nil {
+		return begun, err
+	}
+	return begun, feed.Record(ctx, tx, started)
 }
 
 func (s standing) nothingQueued() []Obstacle {

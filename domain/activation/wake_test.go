@@ -1,6 +1,7 @@
 package activation_test
 
 import (
+	"context"
 	"testing"
 	"time"
 
@@ -269,4 +270,21 @@ func TestATranscriptIsForItsOwnerUnlessShared(t *testing.T) {
 
 	assert.Equal(t, []error{nil, nil}, errs)
 	assert.False(t, dbtest.Holds(t, m.Pool, "spoken"))
+}
+
+func TestARequestForATranscriptIsWithdrawnWhenItsReaderHangsUp(t *testing.T) {
+	m := newMachine(t, "a")
+	ctx, hangUp := context.WithCancel(t.Context())
+	read := Start(func() error {
+		_, err := m.Activation.Transcript(ctx, m.Person, "a", domain.Page{})
+		return err
+	})
+	for len(m.orders().Transcripts) == 0 {
+		require.Empty(t, read, "the reader gave up before the runner was asked")
+	}
+
+	hangUp()
+
+	require.Error(t, <-read)
+	assert.Empty(t, m.orders().Transcripts)
 }

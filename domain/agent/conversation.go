@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/sinaris/sinaris/db"
@@ -40,7 +39,10 @@ func (s *Service) sessionOfHook(ctx context.Context, actor domain.Actor, r HookR
 func (s *Service) namedByHook(ctx context.Context, actor domain.Actor, r HookRequest, isNew bool) (query.Session, error) {
 	tx := s.store.Direct(actor)
 	named, err := s.named(ctx, tx, r.Session)
-	if err := cmp.Or(err, checkUse(actor, named)); err != nil {
+	if err != nil {
+		return named, err
+	}
+	if err := checkUse(actor, named); err != nil {
 		return named, err
 	}
 	isFree := named.HostSessionID == nil || *named.HostSessionID == r.Replaces || (r.Event == Start && StateOf(tx, named) == Offline)

@@ -64,7 +64,10 @@ type HookResult struct {
 
 // Hook records an event, registers its conversation on first use, and says what the agent should be told.
 func (s *Service) Hook(ctx context.Context, actor domain.Actor, request HookRequest) (HookResult, error) {
-	if err := cmp.Or(actor.Require(domain.Work), request.check()); err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return HookResult{}, err
+	}
+	if err := request.check(); err != nil {
 		return HookResult{}, err
 	}
 	actor.Kind = domain.Agent
@@ -78,7 +81,7 @@ func (s *Service) Hook(ctx context.Context, actor domain.Actor, request HookRequ
 	}
 	// Most events change nothing, and then cost no write.
 	tx := s.store.Direct(actor)
-	turn, err := request.turn(ctx, tx, row)
+	hookEffect, err := request.hookEffect(ctx, tx, row)
 	if err != nil {
 		return HookResult{}, err
 	}
@@ -93,8 +96,8 @@ func (s *Service) Hook(ctx context.Context, actor domain.Actor, request HookRequ
 			return HookResult{}, err
 		}
 	}
-	if turn.next == presenceOf(row) && !hasMail {
-		return turn.result(tx, row), nil
+	if hookEffect.next == presenceOf(row) && !hasMail {
+		return hookEffect.result(tx, row), nil
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (HookResult, error) { return request.record(ctx, tx, hasMail) })
 }
@@ -103,7 +106,7 @@ func (r HookRequest) check() error {
 	if !slices.Contains(append(HookEvents(), Compact, Alive), r.Event) {
 		return domain.Errorf(domain.Invalid, "there is no event %.100q", r.Event).Next("use one of %v", HookEvents()).With(domain.Details{Field: "event"})
 	}
-	return cmp.Or(
+	return domain.FirstProblem(
 		domain.RequireText("conversation", r.Conversation, maxHostSessionID), checkConversation(r.Host, r.Conversation), checkConversation(r.Host, r.Replaces),
 		domain.CheckText("transcript", r.Transcript, domain.MaxLineLength), checkPlace(r.Machine, r.Folder),
 	)
@@ -121,15 +124,15 @@ func presenceOf(row query.Session) presence {
 	return presence{State(row.Activity), row.Transcript, row.Folder, row.Machine, row.Told, row.Reminded}
 }
 
-// turn is what one event does.
-type turn struct {
+// hookEffect is what one event does.
+type hookEffect struct {
 	next   presence
 	own    query.SessionGetNoticeRow
 	notice *Notice
 	events []dispatch.AgentEvent
 }
 
-func (r HookRequest) turn(ctx context.Context, tx *store.Tx, row query.Session) (t turn, err error) {
+func (r HookRequest) hookEffect(ctx context.Context, tx *store.Tx, row query.Session) (t hookEffect, err error) {
 	if t.own, err = tx.SessionGetNotice(ctx, row.WorkspaceID, row.ID); err != nil && !db.IsMissing(err) {
 		return t, err
 	}
@@ -142,7 +145,7 @@ func (r HookRequest) turn(ctx context.Context, tx *store.Tx, row query.Session) 
 	if r.Event == Start || r.Event == Compact || (r.Repeats && t.is(Held)) {
 		t.next.told = ""
 	}
-	if r.Listens && t.tells(r.Event) {
+	if r.Listens && t.shouldNotify(r.Event) {
 		t.notice = &Notice{Task: domain.TaskID(t.own.ID), Title: t.own.Title, Standing: Standing(t.own.Standing), Returned: t.own.Returned, Flagged: t.own.Flagged}
 	}
 	// A notice at a stop makes the agent carry on, which not every host reports.
@@ -166,7 +169,7 @@ func (e Event) Leaves(was State) State {
 	}
 }
 
-func (t *turn) result(tx *store.Tx, row query.Session) HookResult {
+func (t *hookEffect) result(tx *store.Tx, row query.Session) HookResult {
 	row.Activity, row.Transcript, row.Folder, row.Machine = string(t.next.activity), t.next.transcript, t.next.folder, t.next.machine
 	var held *int64
 	if t.is(Held) {
@@ -181,7 +184,7 @@ func (r HookRequest) record(ctx context.Context, tx *store.Tx, hasMail bool) (Ho
 	if err != nil {
 		return HookResult{}, err
 	}
-	t, err := r.turn(ctx, tx, row)
+	t, err := r.hookEffect(ctx, tx, row)
 	if err == nil && hasMail {
 		err = t.takeEvents(ctx, tx)
 	}
@@ -203,7 +206,7 @@ func (r HookRequest) record(ctx context.Context, tx *store.Tx, hasMail bool) (Ho
 	return t.result(tx, row), err
 }
 
-func (t *turn) takeEvents(ctx context.Context, tx *store.Tx) error {
+func (t *hookEffect) takeEvents(ctx context.Context, tx *store.Tx) error {
 	taken, err := dispatch.Take(ctx, tx, dispatch.RoomInHook)
 	if t.events = dispatch.Events(taken); len(taken) > 0 {
 		t.next.activity = Busy

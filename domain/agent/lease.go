@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -42,7 +41,10 @@ func (s *Service) Attach(ctx context.Context, actor domain.Actor, name string) (
 
 // AttachFound is [Service.Attach] for a session that has been read already.
 func (s *Service) AttachFound(ctx context.Context, actor domain.Actor, row query.Session) (_ domain.Actor, err error) {
-	if err := cmp.Or(actor.Require(domain.Read), checkUse(actor, row)); err != nil {
+	if err := actor.Require(domain.Read); err != nil {
+		return domain.Actor{}, err
+	}
+	if err := checkUse(actor, row); err != nil {
 		return domain.Actor{}, err
 	}
 	hasNewToken := actor.TokenID != nil && domain.ValueOr(row.TokenID, uuid.Nil) != *actor.TokenID

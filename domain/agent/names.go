@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -40,7 +39,10 @@ func checkConversation(host Host, id string) error {
 }
 
 func checkPlace(machine, folder string) error {
-	return cmp.Or(domain.CheckText("machine", machine, domain.MaxNameLength), domain.CheckText("folder", folder, domain.MaxLineLength))
+	return domain.FirstProblem(
+		domain.CheckText("machine", machine, domain.MaxNameLength),
+		domain.CheckText("folder", folder, domain.MaxLineLength),
+	)
 }
 
 // checkAlias keeps aliases safe to paste into a shell, and apart from the other ways to name a session.

@@ -29,8 +29,8 @@ type Notice struct {
 // nothingNew is what a session has been told when it knows all that it should. Before that it has been told "".
 const nothingNew = "-"
 
-// tells is the rule for notices, and notes each as given: all at a start, then only news, and at a stop once for each attempt.
-func (t *turn) tells(event Event) bool {
+// shouldNotify is the rule for notices, and notes each as given: all at a start, then only news, and at a stop once for each attempt.
+func (t *hookEffect) shouldNotify(event Event) bool {
 	attempt := fmt.Sprint(t.own.ID, t.own.Attempt, t.own.Standing)
 	if event == Stop {
 		isDue := (t.is(Held) || t.is(Kept)) && t.next.reminded != attempt
@@ -54,6 +54,6 @@ func (t *turn) tells(event Event) bool {
 	return isDue
 }
 
-func (t *turn) is(standing Standing) bool {
+func (t *hookEffect) is(standing Standing) bool {
 	return Standing(t.own.Standing) == standing
 }

@@ -37,7 +37,10 @@ func (s *Service) Register(ctx context.Context, actor domain.Actor, request Regi
 	if err := checkConversation(request.Host, request.HostSessionID); err != nil {
 		return Result{}, err
 	}
-	if err := cmp.Or(domain.CheckText("from", request.From, domain.MaxLineLength), checkPlace(request.Machine, request.Folder)); err != nil {
+	if err := domain.CheckText("from", request.From, domain.MaxLineLength); err != nil {
+		return Result{}, err
+	}
+	if err := checkPlace(request.Machine, request.Folder); err != nil {
 		return Result{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
@@ -201,7 +204,11 @@ func (s *Service) firstUse(ctx context.Context, actor domain.Actor, kind domain.
 // CreateForLaunch makes a session that has no conversation yet, under the first free form of an alias. It is offline until a runner starts it.
 func CreateForLaunch(ctx context.Context, tx *store.Tx, request RegisterRequest) (row query.Session, err error) {
 	request.Alias = cmp.Or(request.Alias, string(request.Host))
-	if err := cmp.Or(checkConversation(request.Host, "launch"), checkAlias(request.Alias), checkPlace(request.Machine, request.Folder)); err != nil {
+	if err := domain.FirstProblem(
+		checkConversation(request.Host, "launch"),
+		checkAlias(request.Alias),
+		checkPlace(request.Machine, request.Folder),
+	); err != nil {
 		return row, err
 	}
 	if err := tx.LockSessionNames(ctx, tx.Actor.Workspace.ID); err != nil {

@@ -66,7 +66,7 @@ func (c Chains) Weigh(ctx context.Context, tx *store.Tx, matters ...Matter) ([]S
 		votes[key] = append(votes[key], Vote{row.UserID, row.Name, domain.Role(row.Role), row.IsYes, row.Message, row.CreatedAt})
 	}
 	return domain.Map(matters, func(m Matter) Standing {
-		return c.For(m.Kind).stand(m.Authors, votes[[3]string{string(m.Kind), m.Subject, m.Revision}])
+		return c.For(m.Kind).standingAfter(m.Authors, votes[[3]string{string(m.Kind), m.Subject, m.Revision}])
 	}), err
 }
 

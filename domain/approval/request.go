@@ -41,7 +41,7 @@ func Find(ctx context.Context, tx *store.Tx, m Matter) (Request, error) {
 	}
 	row, err := tx.ApprovalFind(ctx, query.ApprovalFindParams{WorkspaceID: tx.Actor.Workspace.ID, Kind: string(m.Kind), Subject: m.Subject, Revision: m.Revision})
 	if db.IsMissing(err) {
-		return Request{Matter: m, Standing: chains.For(m.Kind).stand(nil, nil)}, nil
+		return Request{Matter: m, Standing: chains.For(m.Kind).standingAfter(nil, nil)}, nil
 	}
 	if err != nil {
 		return Request{}, err

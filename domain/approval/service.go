@@ -1,7 +1,6 @@
 package approval
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -32,9 +31,12 @@ func NewService(store *store.Store, setReview ReviewSetter) *Service {
 
 // List returns requests, newest first.
 func (s *Service) List(ctx context.Context, actor domain.Actor, page domain.Page) (list domain.List[Request], err error) {
+	if err := actor.Require(domain.Read); err != nil {
+		return list, err
+	}
 	params := query.ApprovalListNewestParams{Before: math.MaxInt64}
 	params.MaxRows, err = page.Open(&params.Before)
-	if err := cmp.Or(actor.Require(domain.Read), err); err != nil {
+	if err != nil {
 		return list, err
 	}
 	tx := s.store.Direct(actor)
@@ -104,7 +106,10 @@ type VoteRequest struct {
 
 // Approve adds the actor's yes, which also takes back a no of theirs.
 func (s *Service) Approve(ctx context.Context, actor domain.Actor, id string, request VoteRequest) (Result, error) {
-	if err := cmp.Or(actor.Require(domain.Vote), domain.CheckText("message", request.Message, domain.MaxNoteLength)); err != nil {
+	if err := actor.Require(domain.Vote); err != nil {
+		return Result{}, err
+	}
+	if err := domain.CheckText("message", request.Message, domain.MaxNoteLength); err != nil {
 		return Result{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) { return vote(ctx, tx, id, true, request.Message) })
@@ -112,7 +117,10 @@ func (s *Service) Approve(ctx context.Context, actor domain.Actor, id string, re
 
 // Reject stops the revision, for as long as the actor does not approve it after all.
 func (s *Service) Reject(ctx context.Context, actor domain.Actor, id string, request VoteRequest) (Result, error) {
-	if err := cmp.Or(actor.Require(domain.Vote), domain.RequireText("message", request.Message, domain.MaxNoteLength)); err != nil {
+	if err := actor.Require(domain.Vote); err != nil {
+		return Result{}, err
+	}
+	if err := domain.RequireText("message", request.Message, domain.MaxNoteLength); err != nil {
 		return Result{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) { return vote(ctx, tx, id, false, request.Message) })

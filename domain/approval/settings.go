@@ -1,7 +1,6 @@
 package approval
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/sinaris/sinaris/db/query"
@@ -33,7 +32,10 @@ func (s *Service) Chains(ctx context.Context, actor domain.Actor) (list domain.L
 
 // SetChain replaces the chain of a kind. One for reviews also sets the workspace's review to person, since only people vote.
 func (s *Service) SetChain(ctx context.Context, actor domain.Actor, chain Chain) (ChainResult, error) {
-	if err := cmp.Or(actor.Require(domain.AdministerPolicy), chain.check()); err != nil {
+	if err := actor.Require(domain.AdministerPolicy); err != nil {
+		return ChainResult{}, err
+	}
+	if err := chain.check(); err != nil {
 		return ChainResult{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (ChainResult, error) {

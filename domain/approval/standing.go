@@ -54,15 +54,15 @@ type Standing struct {
 	counted int
 }
 
-// stand is the rule. Votes count in order, each once, for the stage that is next if its voter has that role. One no stops all.
-func (c Chain) stand(authors []uuid.UUID, votes []Vote) Standing {
+// standingAfter is the rule. Votes count in order, each once, for the stage that is next if its voter has that role. One no stops all.
+func (c Chain) standingAfter(authors []uuid.UUID, votes []Vote) Standing {
 	s := Standing{Status: Open, Chain: c, Votes: append([]Vote{}, votes...), authors: authors}
 	var inStage int32
 	for _, vote := range votes {
 		switch {
 		case !vote.Approved:
 			s.Status = Rejected
-		case s.Stage < len(c.Stages) && vote.Role.Covers(c.Stages[s.Stage].Role) && !s.leavesOut(vote.UserID):
+		case s.Stage < len(c.Stages) && vote.Role.Covers(c.Stages[s.Stage].Role) && !s.excludes(vote.UserID):
 			s.counted++
 			if inStage++; inStage == c.Stages[s.Stage].People {
 				s.Stage, inStage = s.Stage+1, 0
@@ -81,14 +81,14 @@ func (c Chain) stand(authors []uuid.UUID, votes []Vote) Standing {
 	return s
 }
 
-func (s Standing) leavesOut(user uuid.UUID) bool {
+func (s Standing) excludes(user uuid.UUID) bool {
 	return !s.Chain.AuthorsCount && slices.Contains(s.authors, user)
 }
 
 // with returns the standing after a vote, which replaces any earlier one of that person's.
 func (s Standing) with(vote Vote) Standing {
 	others := slices.DeleteFunc(slices.Clone(s.Votes), func(other Vote) bool { return other.UserID == vote.UserID })
-	return s.Chain.stand(s.authors, append(others, vote))
+	return s.Chain.standingAfter(s.authors, append(others, vote))
 }
 
 // WaitsFor reports whether a yes from the actor's user would move it on.
@@ -100,7 +100,7 @@ func (s Standing) WaitsFor(actor domain.Actor) bool {
 func (s Standing) admits(actor domain.Actor) error {
 	reached := s.Chain.Stages[:min(s.Stage+1, len(s.Chain.Stages))]
 	switch {
-	case s.leavesOut(actor.UserID):
+	case s.excludes(actor.UserID):
 		return domain.Errorf(domain.Forbidden, "this is the work of %s or their agent, and the %s chain does not count authors", actor.UserName, s.Chain.Kind).
 			Next("leave it to others: it %s", s.Words())
 	case !slices.ContainsFunc(reached, func(stage Stage) bool { return actor.Role.Covers(stage.Role) }):

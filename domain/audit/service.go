@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -37,8 +36,14 @@ func (s *Service) List(ctx context.Context, actor domain.Actor, request ListRequ
 	if actor.Workspace != nil {
 		params.WorkspaceID, permission = &actor.Workspace.ID, domain.AuditWorkspace
 	}
+	if err := actor.Require(permission); err != nil {
+		return list, err
+	}
 	params.MaxRows, err = request.Open(&params.Before)
-	if err := cmp.Or(actor.Require(permission), err, domain.CheckText("action", request.Action, domain.MaxNameLength)); err != nil {
+	if err != nil {
+		return list, err
+	}
+	if err := domain.CheckText("action", request.Action, domain.MaxNameLength); err != nil {
 		return list, err
 	}
 	rows, err := s.store.Direct(actor).AuditListBefore(ctx, params)
@@ -50,9 +55,12 @@ func (s *Service) List(ctx context.Context, actor domain.Actor, request ListRequ
 
 // Export returns the whole chain, oldest first.
 func (s *Service) Export(ctx context.Context, actor domain.Actor, page domain.Page) (list domain.List[Entry], err error) {
+	if err := actor.Require(domain.AuditHub); err != nil {
+		return list, err
+	}
 	var after int64
 	limit, err := page.Open(&after)
-	if err := cmp.Or(actor.Require(domain.AuditHub), err); err != nil {
+	if err != nil {
 		return list, err
 	}
 	rows, err := s.store.Direct(actor).AuditListAfter(ctx, after, limit)
@@ -92,8 +100,11 @@ const hashLength = 64
 
 // Verify recomputes the chain, and refuses at the first entry that does not fit.
 func (s *Service) Verify(ctx context.Context, actor domain.Actor, request VerifyRequest) (Verified, error) {
+	if err := actor.Require(domain.AuditHub); err != nil {
+		return Verified{}, err
+	}
 	kept, err := parseHead(request.Head)
-	if err := cmp.Or(actor.Require(domain.AuditHub), err); err != nil {
+	if err != nil {
 		return Verified{}, err
 	}
 	return store.Read(ctx, s.store, actor, func(tx *store.Tx) (Verified, error) {

@@ -90,15 +90,21 @@ func (s *Service) Request(ctx context.Context, actor domain.Actor, request Payme
 			return PaymentResult{}, err
 		}
 		row, err := tx.PaymentCreate(ctx, params)
+		if err != nil {
+			return PaymentResult{}, err
+		}
 		payment := paymentOf(row)
-		return PaymentResult{payment}, cmp.Or(err, payment.audit(tx))
+		return PaymentResult{payment}, payment.audit(tx)
 	})
 }
 
 func (r PaymentRequest) priced(ctx context.Context, tx *store.Tx) (params query.PaymentCreateParams, err error) {
 	terms, err := termsOf(ctx, tx)
+	if err != nil {
+		return params, err
+	}
 	if terms == nil {
-		return params, cmp.Or[error](err, domain.Errorf(domain.InvalidTransition, "this Hub charges nothing, and limits nothing").Next("there is no need to pay"))
+		return params, domain.Errorf(domain.InvalidTransition, "this Hub charges nothing, and limits nothing").Next("there is no need to pay")
 	}
 	rank, months := terms.rank(domain.Key(r.Tier)), cmp.Or(r.Months, 1)
 	if rank < 1 {
@@ -134,7 +140,10 @@ func (s *Service) Decline(ctx context.Context, actor domain.Actor, reference str
 }
 
 func (s *Service) settle(ctx context.Context, actor domain.Actor, reference string, status Status) (PaymentResult, error) {
-	if err := cmp.Or(actor.Require(domain.ManageBilling), domain.CheckText("reference", reference, domain.MaxNameLength)); err != nil {
+	if err := actor.Require(domain.ManageBilling); err != nil {
+		return PaymentResult{}, err
+	}
+	if err := domain.CheckText("reference", reference, domain.MaxNameLength); err != nil {
 		return PaymentResult{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (PaymentResult, error) {
@@ -151,9 +160,12 @@ func (s *Service) settle(ctx context.Context, actor domain.Actor, reference stri
 			params.StartsAt, params.EndsAt = &start, new(start.AddDate(0, int(row.Months), 0))
 		}
 		row, err = tx.PaymentSettle(ctx, params)
+		if err != nil {
+			return PaymentResult{}, err
+		}
 		payment, inside := paymentOf(row), actor
 		inside.Workspace = &domain.Workspace{ID: row.WorkspaceID}
-		return PaymentResult{payment}, cmp.Or(err, payment.audit(tx.As(inside)))
+		return PaymentResult{payment}, payment.audit(tx.As(inside))
 	})
 }
 
@@ -187,8 +199,11 @@ func (s *Service) Payments(ctx context.Context, actor domain.Actor, page domain.
 	if actor.Workspace != nil {
 		permission, workspace = domain.Pay, &actor.Workspace.ID
 	}
+	if err := actor.Require(permission); err != nil {
+		return list, err
+	}
 	limit, err := page.Open(&before)
-	if err := cmp.Or(actor.Require(permission), err); err != nil {
+	if err != nil {
 		return list, err
 	}
 	rows, err := s.store.Direct(actor).PaymentListNewest(ctx, before, workspace, limit)

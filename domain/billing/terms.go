@@ -5,7 +5,6 @@
 package billing
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -71,7 +70,7 @@ func (t Terms) check() error {
 			problems = append(problems, domain.Errorf(domain.Invalid, "two tiers have the key %.100q", tier.Key).Next("rename one"))
 		}
 	}
-	return cmp.Or(problems...)
+	return domain.FirstProblem(problems...)
 }
 
 func (t Tier) check(isFirst bool) error {
@@ -134,9 +133,15 @@ func (t Terms) checkKeepsPaidTiers(ctx context.Context, tx *store.Tx) error {
 
 // Enable turns billing on, or changes its terms. Payments that have been asked for keep their amounts.
 func (s *Service) Enable(ctx context.Context, actor domain.Actor, terms Terms) (TermsResult, error) {
+	if err := actor.Require(domain.ManageBilling); err != nil {
+		return TermsResult{}, err
+	}
 	terms.Instructions = domain.Prose(terms.Instructions)
+	if err := terms.check(); err != nil {
+		return TermsResult{}, err
+	}
 	encoded, err := json.Marshal(terms)
-	if err := cmp.Or(actor.Require(domain.ManageBilling), terms.check(), err); err != nil {
+	if err != nil {
 		return TermsResult{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (TermsResult, error) {
@@ -144,7 +149,10 @@ func (s *Service) Enable(ctx context.Context, actor domain.Actor, terms Terms) (
 			return TermsResult{}, err
 		}
 		act := audit.Act{Action: "billing.enabled", Summary: "set the terms of billing", Details: terms}
-		return TermsResult{true, &terms}, cmp.Or(tx.TermsSave(ctx, encoded), audit.Record(tx, act))
+		if err := tx.TermsSave(ctx, encoded); err != nil {
+			return TermsResult{}, err
+		}
+		return TermsResult{true, &terms}, audit.Record(tx, act)
 	})
 }
 
@@ -154,6 +162,9 @@ func (s *Service) Disable(ctx context.Context, actor domain.Actor) (TermsResult,
 		return TermsResult{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (TermsResult, error) {
-		return TermsResult{}, cmp.Or(tx.TermsDisable(ctx), audit.Record(tx, audit.Act{Action: "billing.disabled", Summary: "turned billing off"}))
+		if err := tx.TermsDisable(ctx); err != nil {
+			return TermsResult{}, err
+		}
+		return TermsResult{}, audit.Record(tx, audit.Act{Action: "billing.disabled", Summary: "turned billing off"})
 	})
 }

@@ -106,7 +106,13 @@ func (r AppendRequest) draft() (d draft, err error) {
 	if d.Data != nil {
 		checkBody = domain.CheckText
 	}
-	err = cmp.Or(checkBody("body", r.Body, domain.MaxEntryLength), checkWords("type", d.Type), checkWords("tag", r.Tags...), checkRefs(r.Refs), checkData(d.Data))
+	err = domain.FirstProblem(
+		checkBody("body", r.Body, domain.MaxEntryLength),
+		checkWords("type", d.Type),
+		checkWords("tag", r.Tags...),
+		checkRefs(r.Refs),
+		checkData(d.Data),
+	)
 	if err == nil {
 		d.Refs = domain.Map(r.Refs, ReferenceTo)
 	}

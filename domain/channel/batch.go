@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	largestBatch  = 64
-	batchPatience = 30 * time.Second
+	largestBatch = 64
+	batchTimeout = 30 * time.Second
 )
 
 // record is an entry and its event, as the query EntryAppend takes them.
@@ -67,10 +67,10 @@ type batcher struct {
 	// turn is held by the caller who is storing a batch.
 	turn    chan struct{}
 	mutex   sync.Mutex
-	waiting []*passenger
+	waiting []*pendingRecord
 }
 
-type passenger struct {
+type pendingRecord struct {
 	record
 	done chan struct{}
 	seq  int64
@@ -79,7 +79,7 @@ type passenger struct {
 
 // add returns once the record is committed. If the seq is 0 or err is a violation, which may be another's, it was not stored.
 func (b *batcher) add(ctx context.Context, r record) (seq int64, err error) {
-	own := &passenger{record: r, done: make(chan struct{})}
+	own := &pendingRecord{record: r, done: make(chan struct{})}
 	b.mutex.Lock()
 	b.waiting = append(b.waiting, own)
 	b.mutex.Unlock()
@@ -88,13 +88,13 @@ func (b *batcher) add(ctx context.Context, r record) (seq int64, err error) {
 		case <-own.done:
 			return own.seq, own.err
 		case b.turn <- struct{}{}:
-			b.carry(ctx)
+			b.storeNext(ctx)
 		}
 	}
 }
 
-// carry stores the next batch, even if its own caller has gone, and gives the turn up.
-func (b *batcher) carry(ctx context.Context) {
+// storeNext stores the next batch, even if its own caller has gone, and gives the turn up.
+func (b *batcher) storeNext(ctx context.Context) {
 	defer func() { <-b.turn }()
 	b.mutex.Lock()
 	batch := b.waiting[:min(len(b.waiting), largestBatch)]
@@ -103,9 +103,9 @@ func (b *batcher) carry(ctx context.Context) {
 	if len(batch) == 0 {
 		return
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), batchPatience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), batchTimeout)
 	defer cancel()
-	seqs, err := insert(ctx, b.store.Direct(domain.Hub()), domain.Map(batch, func(p *passenger) record { return p.record }))
+	seqs, err := insert(ctx, b.store.Direct(domain.Hub()), domain.Map(batch, func(p *pendingRecord) record { return p.record }))
 	b.store.Signal()
 	for i, p := range batch {
 		p.seq, p.err = seqs[i], err

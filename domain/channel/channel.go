@@ -70,14 +70,14 @@ type ListRequest struct {
 	Lifecycle string `query:"lifecycle" doc:"Only those in this lifecycle."`
 }
 
-// moment is a place in a list that runs from the newest.
-type moment struct {
+// listPosition is a place in a list that runs from the newest.
+type listPosition struct {
 	At time.Time
 	ID uuid.UUID
 }
 
-func beforeAll() moment {
-	return moment{At: time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)}
+func beforeAll() listPosition {
+	return listPosition{At: time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)}
 }
 
 // List returns channels, the one that moved last first.
@@ -99,5 +99,5 @@ func (s *Service) List(ctx context.Context, actor domain.Actor, request ListRequ
 	if err != nil {
 		return list, err
 	}
-	return domain.Cut(request.Page, domain.Map(rows, channelOf), func(c Channel) moment { return moment{c.MovedAt, c.ID} })
+	return domain.Cut(request.Page, domain.Map(rows, channelOf), func(c Channel) listPosition { return listPosition{c.MovedAt, c.ID} })
 }

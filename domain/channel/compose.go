@@ -19,7 +19,7 @@ type Call struct {
 
 // Guide returns a call for each outside subject that a channel has or links to. The subject need not have been opened.
 func (s *Service) Guide(ctx context.Context, actor domain.Actor, name string) (domain.List[Call], error) {
-	detail, err := s.showAny(ctx, actor, name)
+	detail, err := s.showOrPlan(ctx, actor, name)
 	calls := domain.List[Call]{Items: []Call{}}
 	for _, ref := range edited(nil, textsOf(slices.Concat([]Reference{{Ref: detail.Channel.Subject}}, detail.Keys, detail.Channel.Refs)), nil) {
 		if _, command := expand(ref); command != "" {
@@ -29,7 +29,7 @@ func (s *Service) Guide(ctx context.Context, actor domain.Actor, name string) (d
 	return calls, err
 }
 
-func (s *Service) showAny(ctx context.Context, actor domain.Actor, name string) (Detail, error) {
+func (s *Service) showOrPlan(ctx context.Context, actor domain.Actor, name string) (Detail, error) {
 	if err := actor.Require(domain.Read); err != nil {
 		return Detail{}, err
 	}
@@ -65,7 +65,7 @@ type Composition struct {
 
 // Compose joins what the caller has fetched with the channel. It keeps none of that.
 func (s *Service) Compose(ctx context.Context, actor domain.Actor, name string, r ComposeRequest) (c Composition, err error) {
-	if c.Detail, err = s.showAny(ctx, actor, name); err != nil {
+	if c.Detail, err = s.showOrPlan(ctx, actor, name); err != nil {
 		return c, err
 	}
 	if c.Facts = factsIn(r.Fetched); c.Facts.Title == "" {

@@ -115,7 +115,10 @@ func (r EntriesRequest) params(ctx context.Context, tx *store.Tx, channel query.
 
 func (f Filter) params(ctx context.Context, tx *store.Tx, channel query.Channel) (p query.EntryListForwardParams, err error) {
 	all := slices.Concat(f.Types, f.NotTypes, f.Tags, f.NotTags, f.Authors, f.NotAuthors)
-	err = cmp.Or(domain.CheckCount("filters", len(all), domain.MaxListLength), domain.CheckText("filter", strings.Join(all, ""), domain.MaxLineLength))
+	err = domain.FirstProblem(
+		domain.CheckCount("filters", len(all), domain.MaxListLength),
+		domain.CheckText("filter", strings.Join(all, ""), domain.MaxLineLength),
+	)
 	if err != nil {
 		return p, err
 	}
@@ -202,7 +205,10 @@ type Match struct {
 
 // Search returns the messages whose present wording matches, newest first.
 func (s *Service) Search(ctx context.Context, actor domain.Actor, r SearchRequest) (matches domain.List[Match], err error) {
-	if err := cmp.Or(actor.Require(domain.Read), domain.RequireText("search", r.Search, domain.MaxLineLength)); err != nil {
+	if err := actor.Require(domain.Read); err != nil {
+		return matches, err
+	}
+	if err := domain.RequireText("search", r.Search, domain.MaxLineLength); err != nil {
 		return matches, err
 	}
 	tx, position := s.store.Direct(actor), beforeAll()
@@ -219,5 +225,5 @@ func (s *Service) Search(ctx context.Context, actor domain.Actor, r SearchReques
 		return matches, err
 	}
 	found := domain.Map(rows, func(row query.EntrySearchRow) Match { return Match{entryOf(row.PresentEntry), row.Handle} })
-	return domain.Cut(r.Page, found, func(m Match) moment { return moment{m.RecordedAt, m.ID} })
+	return domain.Cut(r.Page, found, func(m Match) listPosition { return listPosition{m.RecordedAt, m.ID} })
 }

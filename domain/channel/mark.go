@@ -26,8 +26,15 @@ type MarkRequest struct {
 
 // Mark edits, retracts, tags or pins an entry. Each of those that changes something is a new entry.
 func (s *Service) Mark(ctx context.Context, actor domain.Actor, name string, seq int64, r MarkRequest) (EntryResult, error) {
-	problem := cmp.Or(domain.CheckText("body", r.Body, domain.MaxEntryLength), checkWords("tag", r.Tag...), checkWords("tag", r.Untag...))
-	if err := cmp.Or(actor.Require(domain.Work), problem); err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return EntryResult{}, err
+	}
+	err := domain.FirstProblem(
+		domain.CheckText("body", r.Body, domain.MaxEntryLength),
+		checkWords("tag", r.Tag...),
+		checkWords("tag", r.Untag...),
+	)
+	if err != nil {
 		return EntryResult{}, err
 	}
 	r.Body = domain.Prose(r.Body)
@@ -119,7 +126,10 @@ type EraseRequest struct {
 
 // Erase blanks an entry and its edits for good, whichever of them is named. It keeps its place, and the erasure is recorded.
 func (s *Service) Erase(ctx context.Context, actor domain.Actor, name string, seq int64, r EraseRequest) (EntryResult, error) {
-	if err := cmp.Or(actor.Require(domain.Erase), domain.CheckText("reason", r.Reason, domain.MaxLineLength)); err != nil {
+	if err := actor.Require(domain.Erase); err != nil {
+		return EntryResult{}, err
+	}
+	if err := domain.CheckText("reason", r.Reason, domain.MaxLineLength); err != nil {
 		return EntryResult{}, err
 	}
 	return write(ctx, s, actor, name, "", func(w *writer) (EntryResult, error) {
@@ -151,6 +161,9 @@ func (s *Service) Erase(ctx context.Context, actor domain.Actor, name string, se
 		}
 		act := audit.Act{Action: "entry.erased", Subject: fmt.Sprintf("%s #%d", w.channel.Handle, seq), Summary: "erased"}
 		row, err = entryAt(ctx, w.tx, w.channel, seq)
-		return EntryResult{entryOf(row)}, cmp.Or(err, audit.Record(w.tx, act))
+		if err != nil {
+			return EntryResult{}, err
+		}
+		return EntryResult{entryOf(row)}, audit.Record(w.tx, act)
 	})
 }

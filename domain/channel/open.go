@@ -23,7 +23,10 @@ type OpenRequest struct {
 
 // Open makes a channel, or returns the one that exists as it is.
 func (s *Service) Open(ctx context.Context, actor domain.Actor, request OpenRequest) (Result, error) {
-	if err := cmp.Or(actor.Require(domain.Work), request.check()); err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return Result{}, err
+	}
+	if err := request.check(); err != nil {
 		return Result{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
@@ -50,7 +53,10 @@ func (r OpenRequest) check() error {
 			return err
 		}
 	}
-	return cmp.Or(domain.CheckText("title", r.Title, domain.MaxTitleLength), domain.CheckText("purpose", r.Purpose, domain.MaxLineLength))
+	return domain.FirstProblem(
+		domain.CheckText("title", r.Title, domain.MaxTitleLength),
+		domain.CheckText("purpose", r.Purpose, domain.MaxLineLength),
+	)
 }
 
 // plan returns the channel that exists, or the one to make.
@@ -112,7 +118,10 @@ type UpdateRequest struct {
 
 // Update changes a channel's metadata, and records that as an entry.
 func (s *Service) Update(ctx context.Context, actor domain.Actor, name string, request UpdateRequest) (Result, error) {
-	if err := cmp.Or(actor.Require(domain.Work), request.check()); err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return Result{}, err
+	}
+	if err := request.check(); err != nil {
 		return Result{}, err
 	}
 	return write(ctx, s, actor, name, "", func(w *writer) (Result, error) {
@@ -131,7 +140,7 @@ func (r UpdateRequest) check() error {
 	for _, key := range r.AddKeys {
 		problems = append(problems, checkKey("key", key))
 	}
-	return cmp.Or(problems...)
+	return domain.FirstProblem(problems...)
 }
 
 func (w *writer) update(ctx context.Context, r UpdateRequest) error {
@@ -158,7 +167,10 @@ func (w *writer) update(ctx context.Context, r UpdateRequest) error {
 	if len(changes) == 0 {
 		return nil
 	}
-	if err := cmp.Or(domain.CheckCount("links", len(c.Refs), domain.MaxListLength), w.takeName(ctx, c.Handle, false)); err != nil {
+	if err := domain.CheckCount("links", len(c.Refs), domain.MaxListLength); err != nil {
+		return err
+	}
+	if err := w.takeName(ctx, c.Handle, false); err != nil {
 		return err
 	}
 	if err := w.save(ctx); err != nil {

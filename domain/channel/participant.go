@@ -1,7 +1,6 @@
 package channel
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -171,16 +170,19 @@ func (s *Service) Retire(ctx context.Context, actor domain.Actor, address string
 			return ParticipantResult{}, domain.Errorf(domain.Forbidden, "@%s is a person, or was registered by someone else", row.Name).
 				Next("retire only your own sessions, roles and services")
 		}
-		if isAnothers(actor, row) {
+		if belongsToAnother(actor, row) {
 			return ParticipantResult{}, domain.Errorf(domain.Forbidden, "@%s is another session, or a role that one holds", row.Name).Next("ask your user to do it")
 		}
 		row.Retired, row.HeldBy = true, nil
 		retired := feed.Fact{Type: feed.ParticipantRetired, Summary: "retired @" + row.Name}
-		return ParticipantResult{registrationOf(row)}, cmp.Or(tx.ParticipantRetire(ctx, row.WorkspaceID, row.ID), feed.Record(ctx, tx, retired))
+		if err := tx.ParticipantRetire(ctx, row.WorkspaceID, row.ID); err != nil {
+			return ParticipantResult{}, err
+		}
+		return ParticipantResult{registrationOf(row)}, feed.Record(ctx, tx, retired)
 	})
 }
 
-func isAnothers(actor domain.Actor, p query.Participant) bool {
+func belongsToAnother(actor domain.Actor, p query.Participant) bool {
 	isHeldByAnother := p.HeldBy != nil && (actor.Session == nil || *p.HeldBy != actor.Session.ID)
 	isAnotherSession := p.Kind == "agent" && !registrationOf(p).IsRole && p.ID != participantOf(actor).ID
 	return actor.Kind != domain.Person && (isHeldByAnother || isAnotherSession)

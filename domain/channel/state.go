@@ -42,7 +42,14 @@ type StateRequest struct {
 
 // SetState records a change of state as an entry. The last write wins.
 func (s *Service) SetState(ctx context.Context, actor domain.Actor, name string, r StateRequest) (StateResult, error) {
-	if err := cmp.Or(actor.Require(domain.Work), checkWords("key", r.Key), checkWords("kind", cmp.Or(r.Kind, "k")), checkData(r.Value)); err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return StateResult{}, err
+	}
+	if err := domain.FirstProblem(
+		checkWords("key", r.Key),
+		checkWords("kind", cmp.Or(r.Kind, "k")),
+		checkData(r.Value),
+	); err != nil {
 		return StateResult{}, err
 	}
 	return write(ctx, s, actor, name, "", func(w *writer) (StateResult, error) {

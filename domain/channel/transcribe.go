@@ -36,7 +36,7 @@ func Transcribe(ctx context.Context, tx *store.Tx, tool string, transcripts []Tr
 	key := ownStore + ":import/" + tool
 	scribe := Participant{ID: deriveID(key), Kind: "service", Name: handleFrom(tool) + "-import"}
 	for _, t := range transcripts {
-		drafts, err := t.unheard(ctx, tx)
+		drafts, err := t.newDrafts(ctx, tx)
 		if err == nil && len(drafts) > 0 && added == 0 {
 			err = register(ctx, tx, key, scribe)
 		}
@@ -50,8 +50,8 @@ func Transcribe(ctx context.Context, tx *store.Tx, tool string, transcripts []Tr
 	return added, nil
 }
 
-// unheard derives each entry's id from all that its message is, and from how often that has been said before.
-func (t Transcript) unheard(ctx context.Context, tx *store.Tx) ([]draft, error) {
+// newDrafts derives each entry's id from all that its message is, and from how often that has been said before.
+func (t Transcript) newDrafts(ctx context.Context, tx *store.Tx) ([]draft, error) {
 	times := map[Message]int{}
 	drafts := domain.Map(t.Messages, func(m Message) draft {
 		times[m]++

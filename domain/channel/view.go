@@ -1,7 +1,6 @@
 package channel
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -25,7 +24,10 @@ type ViewResult struct {
 
 // SaveView saves, replaces or removes a view.
 func (s *Service) SaveView(ctx context.Context, actor domain.Actor, name string, view View) (ViewResult, error) {
-	if err := cmp.Or(actor.Require(domain.Work), checkWords("name", view.Name)); err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return ViewResult{}, err
+	}
+	if err := checkWords("name", view.Name); err != nil {
 		return ViewResult{}, err
 	}
 	return write(ctx, s, actor, name, "", func(w *writer) (ViewResult, error) {
@@ -53,7 +55,10 @@ func (w *writer) keepView(ctx context.Context, view View) error {
 		return err
 	}
 	views, err := viewsOf(ctx, w.tx, w.channel)
-	return cmp.Or(err, domain.CheckCount("views", len(views), domain.MaxListLength))
+	if err != nil {
+		return err
+	}
+	return domain.CheckCount("views", len(views), domain.MaxListLength)
 }
 
 func (w *writer) dropView(ctx context.Context, view View) error {
@@ -65,19 +70,27 @@ func (w *writer) dropView(ctx context.Context, view View) error {
 
 func viewsOf(ctx context.Context, tx *store.Tx, channel query.Channel) ([]View, error) {
 	rows, err := tx.ViewList(ctx, tx.Actor.Workspace.ID, channel.ID)
+	if err != nil {
+		return nil, err
+	}
 	views := make([]View, len(rows))
 	for i, row := range rows {
-		views[i].Name, err = row.Name, cmp.Or(err, json.Unmarshal(row.Filter, &views[i].Filter))
+		views[i].Name = row.Name
+		if err := json.Unmarshal(row.Filter, &views[i].Filter); err != nil {
+			return nil, err
+		}
 	}
-	return views, err
+	return views, nil
 }
 
 func savedFilter(ctx context.Context, tx *store.Tx, channel query.Channel, name string) (Filter, error) {
 	views, err := viewsOf(ctx, tx, channel)
+	if err != nil {
+		return Filter{}, err
+	}
 	i := slices.IndexFunc(views, func(view View) bool { return view.Name == name })
-	if err != nil || i < 0 {
-		missing := domain.Errorf(domain.NotFound, "%s has no view %.100q", channel.Handle, name).Next("sinaris channel show %s", channel.Handle)
-		return Filter{}, cmp.Or[error](err, missing)
+	if i < 0 {
+		return Filter{}, domain.Errorf(domain.NotFound, "%s has no view %.100q", channel.Handle, name).Next("sinaris channel show %s", channel.Handle)
 	}
 	return views[i].Filter, nil
 }

@@ -1,7 +1,6 @@
 package decision
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -48,7 +47,10 @@ func (r ListRequest) Find(ctx context.Context, tx *store.Tx) (list domain.List[D
 		WorkspaceID: tx.Actor.Workspace.ID, Before: math.MaxInt64, Status: string(r.Status), Search: strings.TrimSpace(r.Search),
 	}
 	params.MaxRows, err = r.Open(&params.Before)
-	if err := cmp.Or(err, domain.CheckText("search", r.Search, domain.MaxLineLength)); err != nil {
+	if err != nil {
+		return list, err
+	}
+	if err := domain.CheckText("search", r.Search, domain.MaxLineLength); err != nil {
 		return list, err
 	}
 	rows, err := tx.DecisionListNewest(ctx, params)

@@ -66,7 +66,7 @@ func (a Ask) check() error {
 	for _, option := range a.Options {
 		problems = append(problems, domain.RequireText("option", option, domain.MaxLineLength))
 	}
-	return cmp.Or(problems...)
+	return domain.FirstProblem(problems...)
 }
 
 // Settle answers an open decision, with its event.
@@ -117,10 +117,15 @@ func (d Decision) accept(actor domain.Actor, reply Reply) (Reply, error) {
 func Withdraw(ctx context.Context, tx *store.Tx, params query.DecisionWithdrawParams) error {
 	params.WorkspaceID = tx.Actor.Workspace.ID
 	rows, err := tx.DecisionWithdraw(ctx, params)
-	for _, row := range rows {
-		err = cmp.Or(err, Of(row).tell(ctx, tx, feed.DecisionWithdrawn, "withdrew"))
+	if err != nil {
+		return err
 	}
-	return err
+	for _, row := range rows {
+		if err := Of(row).tell(ctx, tx, feed.DecisionWithdrawn, "withdrew"); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (d Decision) tell(ctx context.Context, tx *store.Tx, event feed.Type, verb string) error {

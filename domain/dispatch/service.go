@@ -1,7 +1,6 @@
 package dispatch
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -38,7 +37,10 @@ func (s *Service) Receive(ctx context.Context, actor domain.Actor, request Recei
 	if request.Peek {
 		transact = store.Rehearse[Received]
 	}
-	if err := cmp.Or(actor.Require(domain.Work), requireSession(actor)); err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return Received{}, err
+	}
+	if err := requireSession(actor); err != nil {
 		return Received{}, err
 	}
 	return transact(ctx, s.store, actor, func(tx *store.Tx) (Received, error) {
@@ -73,7 +75,10 @@ type Confirmed struct {
 
 // Confirm ends the delivery that a hook began. With no such word, the events are handed over again.
 func (s *Service) Confirm(ctx context.Context, actor domain.Actor, request ConfirmRequest) (Confirmed, error) {
-	if err := cmp.Or(actor.Require(domain.Work), requireSession(actor)); err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return Confirmed{}, err
+	}
+	if err := requireSession(actor); err != nil {
 		return Confirmed{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Confirmed, error) {
@@ -105,8 +110,11 @@ func Drop(ctx context.Context, tx *store.Tx, id string) (Result, error) {
 	}
 	change := Change{From: []State{Queued, Failed}, To: Dropped, Reason: tx.Actor.Name() + " dropped it", Wake: d.Wake}
 	dropped, err := Move(ctx, tx, []Dispatch{d}, change)
-	if err != nil || len(dropped) == 0 {
-		return Result{}, cmp.Or(err, notDroppable(d))
+	if err != nil {
+		return Result{}, err
+	}
+	if len(dropped) == 0 {
+		return Result{}, notDroppable(d)
 	}
 	return Result{dropped[0]}, nil
 }

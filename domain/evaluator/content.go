@@ -1,7 +1,6 @@
 package evaluator
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -44,7 +43,7 @@ func (c Content) Where() string {
 }
 
 func (c Content) check() error {
-	return cmp.Or(
+	return domain.FirstProblem(
 		domain.RequireText("fingerprint", c.Fingerprint, domain.MaxTitleLength), proof.CheckCommit(c.Commit),
 		domain.CheckText("branch", c.Branch, domain.MaxTitleLength),
 	)

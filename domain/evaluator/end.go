@@ -27,7 +27,10 @@ var endEvents = map[Status]feed.Type{
 // Finish ends a run. A checkpoint that is still open keeps an earlier pass on the same content, and otherwise waits for a person.
 func (s *Service) Finish(ctx context.Context, actor domain.Actor, reference string) (RunResult, error) {
 	return s.change(ctx, actor, reference, nil, func(tx *store.Tx, run *storedRun) error {
-		if err := cmp.Or(run.mayGoOn(actor), run.checkProved()); err != nil {
+		if err := run.mayGoOn(actor); err != nil {
+			return err
+		}
+		if err := run.checkProved(); err != nil {
 			return err
 		}
 		if err := run.carryOver(ctx, tx); err != nil {

@@ -2,7 +2,6 @@ package evaluator
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"image"
 	_ "image/gif"  // To recognise one.
@@ -90,14 +89,23 @@ func (s *Service) Attach(ctx context.Context, actor domain.Actor, reference stri
 		if run.Status == AwaitingReview {
 			mayAttach = run.checkOwner(actor)
 		}
-		if err := cmp.Or(err, mayAttach, run.checkRoom(len(request.Content))); err != nil {
+		if err != nil {
+			return err
+		}
+		if mayAttach != nil {
+			return mayAttach
+		}
+		if err := run.checkRoom(len(request.Content)); err != nil {
 			return err
 		}
 		err = tx.EvidenceAdd(ctx, query.EvidenceAddParams{
 			WorkspaceID: actor.Workspace.ID, ID: domain.NewID(), RunID: int64(run.ID), Checkpoint: int64(checkpoint.Number),
 			Name: path.Base(domain.OneLine(request.Name)), MediaType: MediaTypeOf(request.Content), Content: request.Content, Author: actor.Name(), Now: tx.Now,
 		})
-		return cmp.Or(err, run.tell(ctx, tx, feed.JourneyRunRecorded, "attached evidence to "+run.ID.String()+" of"))
+		if err != nil {
+			return err
+		}
+		return run.tell(ctx, tx, feed.JourneyRunRecorded, "attached evidence to "+run.ID.String()+" of")
 	})
 }
 

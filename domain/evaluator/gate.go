@@ -1,7 +1,6 @@
 package evaluator
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -178,7 +177,10 @@ type GateRequest struct {
 // Pass answers only if the gate is open for some content, and otherwise refuses with every reason. Either way, pages then go by that content.
 // If it lacks only the approval of a release chain, those people are asked.
 func (s *Service) Pass(ctx context.Context, actor domain.Actor, request GateRequest) (GateResult, error) {
-	if err := cmp.Or(actor.Require(domain.Work), request.check()); err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return GateResult{}, err
+	}
+	if err := request.check(); err != nil {
 		return GateResult{}, err
 	}
 	// An answer that was kept for a repeat could be out of date.

@@ -16,8 +16,8 @@ import (
 	"github.com/sinaris/sinaris/domain/task/listing"
 )
 
-// sheet writes Markdown in which only the format is markup: every value that is text stays text.
-type sheet struct {
+// markdownWriter writes Markdown in which only the format is markup: every value that is text stays text.
+type markdownWriter struct {
 	text strings.Builder
 }
 
@@ -33,11 +33,11 @@ func escaped(format string, values ...any) string {
 	})...)
 }
 
-func (s *sheet) line(format string, values ...any) {
+func (s *markdownWriter) line(format string, values ...any) {
 	s.text.WriteString(escaped(format, values...) + "\n")
 }
 
-func (s *sheet) block(format string, values ...any) {
+func (s *markdownWriter) block(format string, values ...any) {
 	if s.text.Len() > 0 {
 		s.text.WriteString("\n")
 	}
@@ -50,7 +50,7 @@ func inCell(command string) markup {
 }
 
 func (r record) markdown() string {
-	var s sheet
+	var s markdownWriter
 	s.block("# Delivery report: %s", r.title)
 	on := "before any content was reported"
 	if r.gate.Content.Fingerprint != "" {
@@ -101,7 +101,7 @@ func (r record) byPhase() iter.Seq2[query.PhaseListTracedRow, []listing.Trace] {
 	}
 }
 
-func (r record) writeJourney(s *sheet, standing Standing) {
+func (r record) writeJourney(s *markdownWriter, standing Standing) {
 	j := standing.Journey
 	s.block("### %s %s", j.ID, j.Title)
 	s.block("%s, at revision %d: **%s**.", map[bool]string{true: "Required", false: "Optional"}[j.Required], j.Revision, standing.Words())
@@ -149,7 +149,7 @@ func (v Verdict) Account() string {
 	return account
 }
 
-func writePhase(s *sheet, phase query.PhaseListTracedRow, tasks []listing.Trace) {
+func writePhase(s *markdownWriter, phase query.PhaseListTracedRow, tasks []listing.Trace) {
 	if phase.ID == 0 {
 		s.block("## Work outside the plan")
 	} else {
@@ -164,7 +164,7 @@ func writePhase(s *sheet, phase query.PhaseListTracedRow, tasks []listing.Trace)
 	}
 }
 
-func writeTask(s *sheet, t listing.Trace, level markup) {
+func writeTask(s *markdownWriter, t listing.Trace, level markup) {
 	s.block("%s %s %s", level, t.ID, t.Title)
 	s.block("- Status: %s", t.State())
 	if t.Flagged {
@@ -215,7 +215,7 @@ func proofOf(check proof.Check) string {
 
 // releaseNotes lists what is done, under what was asked for, and then what ships with no proof. level is that of its heading.
 func (r record) releaseNotes(level int) string {
-	var s sheet
+	var s markdownWriter
 	top := markup(strings.Repeat("#", level))
 	s.block("%s Release notes: %s", top, r.title)
 	var unproved []listing.Trace
@@ -243,7 +243,7 @@ func (r record) releaseNotes(level int) string {
 	return s.text.String()
 }
 
-func (r record) writeGaps(s *sheet, top markup, unproved []listing.Trace) {
+func (r record) writeGaps(s *markdownWriter, top markup, unproved []listing.Trace) {
 	gaps := domain.Map(unproved, func(t listing.Trace) string { return escaped("%s (%s) is %s.", t.Title, t.ID, t.State()) })
 	for _, standing := range r.gate.Journeys {
 		if j, words := standing.Journey, standing.Words(); words == "waived" {

@@ -1,7 +1,6 @@
 package evaluator
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -28,13 +27,18 @@ func (s *Service) Reject(ctx context.Context, actor domain.Actor, reference stri
 }
 
 func (s *Service) review(ctx context.Context, actor domain.Actor, reference string, request ReviewRequest, passes bool, problem error) (RunResult, error) {
-	return s.change(ctx, actor, reference, cmp.Or(actor.Require(domain.SignOff), problem), func(tx *store.Tx, run *storedRun) error {
+	problem = domain.FirstProblem(actor.Require(domain.SignOff), problem)
+	return s.change(ctx, actor, reference, problem, func(tx *store.Tx, run *storedRun) error {
 		if run.Status != AwaitingReview {
 			return domain.Errorf(domain.InvalidTransition, "%s is %s, and waits for no sign-off", run.ID, run.Status.Words()).Next("sinaris inbox")
 		}
 		for _, number := range request.Checkpoints {
-			if checkpoint, err := run.checkpoint(number); err != nil || !checkpoint.IsOpen() {
-				return cmp.Or[error](err, domain.Errorf(domain.InvalidTransition, "checkpoint %d has been judged", number).Next("sinaris evaluator show %s", run.ID))
+			checkpoint, err := run.checkpoint(number)
+			if err != nil {
+				return err
+			}
+			if !checkpoint.IsOpen() {
+				return domain.Errorf(domain.InvalidTransition, "checkpoint %d has been judged", number).Next("sinaris evaluator show %s", run.ID)
 			}
 		}
 		verdict := Verdict{Passed: passes, Note: domain.Prose(request.Message), By: actor.Name(), ByKind: actor.Kind, At: tx.Now}

@@ -120,7 +120,7 @@ func dropped(was, next []document.Checkpoint) (lost []document.Checkpoint) {
 	for _, checkpoint := range was {
 		i := slices.Index(left, checkpoint)
 		if i < 0 {
-			i = slices.IndexFunc(left, func(other document.Checkpoint) bool { return upholds(other, checkpoint) })
+			i = slices.IndexFunc(left, func(other document.Checkpoint) bool { return isAsStrictAs(other, checkpoint) })
 		}
 		if i < 0 {
 			lost = append(lost, checkpoint)
@@ -131,8 +131,8 @@ func dropped(was, next []document.Checkpoint) (lost []document.Checkpoint) {
 	return lost
 }
 
-// upholds reports whether one checkpoint asks at least what another did. A check goes by its command, and any other by its words.
-func upholds(next, was document.Checkpoint) bool {
+// isAsStrictAs reports whether one checkpoint asks at least what another did. A check goes by its command, and any other by its words.
+func isAsStrictAs(next, was document.Checkpoint) bool {
 	if was.Judge == document.ByCheck {
 		return next.Check == was.Check
 	}

@@ -1,7 +1,6 @@
 package evaluator
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/sinaris/sinaris/db/query"
@@ -29,8 +28,13 @@ func (s *Service) Waive(ctx context.Context, actor domain.Actor, reference strin
 	if request.Withdraw {
 		checkReason = domain.CheckText
 	}
-	err := cmp.Or(actor.Require(domain.Waive), checkReason("reason", request.Reason, domain.MaxLineLength), Content{Fingerprint: request.Fingerprint}.check())
-	if err != nil {
+	if err := actor.Require(domain.Waive); err != nil {
+		return WaiveResult{}, err
+	}
+	if err := checkReason("reason", request.Reason, domain.MaxLineLength); err != nil {
+		return WaiveResult{}, err
+	}
+	if err := (Content{Fingerprint: request.Fingerprint}).check(); err != nil {
 		return WaiveResult{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (result WaiveResult, err error) {

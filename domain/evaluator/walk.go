@@ -1,7 +1,6 @@
 package evaluator
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -17,7 +16,10 @@ import (
 
 // Start begins a run of a journey's present revision on some content.
 func (s *Service) Start(ctx context.Context, actor domain.Actor, reference string, content Content) (RunResult, error) {
-	if err := cmp.Or(actor.Require(domain.Work), content.check()); err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return RunResult{}, err
+	}
+	if err := content.check(); err != nil {
 		return RunResult{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (RunResult, error) {
@@ -66,8 +68,11 @@ func create(ctx context.Context, tx *store.Tx, journey Journey, content Content)
 
 // change locks a run, lets edit change it, and stores it. The actor must have the permission, and problem must be nil.
 func (s *Service) change(ctx context.Context, actor domain.Actor, reference string, problem error, edit func(*store.Tx, *storedRun) error) (RunResult, error) {
-	if err := cmp.Or(actor.Require(domain.Work), problem); err != nil {
+	if err := actor.Require(domain.Work); err != nil {
 		return RunResult{}, err
+	}
+	if problem != nil {
+		return RunResult{}, problem
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (RunResult, error) {
 		if err := tx.RunLock(ctx, actor.Workspace.ID, int64(domain.ParseID[domain.RunID](reference))); err != nil {
@@ -146,7 +151,7 @@ type ChecksReport struct {
 
 // RecordChecks takes them, once and before any other verdict. The run is then of the content that they left.
 func (s *Service) RecordChecks(ctx context.Context, actor domain.Actor, reference string, report ChecksReport) (RunResult, error) {
-	problem := cmp.Or(report.check(), domain.CheckCount("runs", len(report.Runs), domain.MaxCheckpoints))
+	problem := domain.FirstProblem(report.check(), domain.CheckCount("runs", len(report.Runs), domain.MaxCheckpoints))
 	return s.change(ctx, actor, reference, problem, func(tx *store.Tx, run *storedRun) error {
 		if err := run.mayGoOn(actor); err != nil {
 			return err
@@ -161,7 +166,10 @@ func (s *Service) RecordChecks(ctx context.Context, actor domain.Actor, referenc
 		}
 		run.Content = report.Content
 		_, err := report.report(ctx, tx)
-		return cmp.Or(err, run.tell(ctx, tx, feed.JourneyRunRecorded, "ran the checks in "+run.ID.String()+" of"))
+		if err != nil {
+			return err
+		}
+		return run.tell(ctx, tx, feed.JourneyRunRecorded, "ran the checks in "+run.ID.String()+" of")
 	})
 }
 
@@ -195,7 +203,16 @@ func (s *Service) Record(ctx context.Context, actor domain.Actor, reference stri
 		if err == nil && checkpoint.Judge == document.ByPerson {
 			err = actor.Require(domain.SignOff)
 		}
-		if err := cmp.Or(err, run.mayGoOn(actor), run.checkProved(), run.checkContent(request.Fingerprint)); err != nil {
+		if err != nil {
+			return err
+		}
+		if err := run.mayGoOn(actor); err != nil {
+			return err
+		}
+		if err := run.checkProved(); err != nil {
+			return err
+		}
+		if err := run.checkContent(request.Fingerprint); err != nil {
 			return err
 		}
 		if err := checkpoint.checkNotRejected(actor); err != nil {

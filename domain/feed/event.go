@@ -1,7 +1,6 @@
 package feed
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"time"
@@ -77,7 +76,10 @@ func Record(ctx context.Context, tx *store.Tx, facts ...Fact) error {
 			fact.Data = struct{}{}
 		}
 		data, err := json.Marshal(fact.Data)
-		if err := cmp.Or(err, fact.audit(tx)); err != nil {
+		if err != nil {
+			return err
+		}
+		if err := fact.audit(tx); err != nil {
 			return err
 		}
 		params.Types = append(params.Types, string(fact.Type))

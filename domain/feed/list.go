@@ -1,7 +1,6 @@
 package feed
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
 	"math"
@@ -91,7 +90,10 @@ func (r ListRequest) check() (*int64, error) {
 		return nil, domain.Errorf(domain.Invalid, "%q is not a task id", r.Task).
 			Next("write it as T-12").With(domain.Details{Field: "task"})
 	}
-	return domain.Optional(int64(task)), cmp.Or(domain.CheckText("about", r.About, domain.MaxNameLength), domain.CheckText("kind", r.Kind, domain.MaxNameLength))
+	return domain.Optional(int64(task)), domain.FirstProblem(
+		domain.CheckText("about", r.About, domain.MaxNameLength),
+		domain.CheckText("kind", r.Kind, domain.MaxNameLength),
+	)
 }
 
 // session returns the id of the session to filter by, if there is one.
@@ -120,8 +122,11 @@ func (s *Service) Head(ctx context.Context, actor domain.Actor) (int64, error) {
 // Get returns an event that is in the log, for a use case that answers for the permission.
 func Get(ctx context.Context, tx *store.Tx, workspace uuid.UUID, seq int64) (Event, error) {
 	rows, err := tx.EventListAfter(ctx, query.EventListAfterParams{WorkspaceID: workspace, After: seq - 1, MaxRows: 1})
-	if err != nil || len(rows) == 0 {
-		return Event{}, cmp.Or[error](err, domain.Errorf(domain.NotFound, "there is no event %d", seq))
+	if err != nil {
+		return Event{}, err
+	}
+	if len(rows) == 0 {
+		return Event{}, domain.Errorf(domain.NotFound, "there is no event %d", seq)
 	}
 	events, err := eventsOf(rows)
 	if err != nil {

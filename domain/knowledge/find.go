@@ -1,7 +1,6 @@
 package knowledge
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -62,7 +61,10 @@ func (s *Service) Find(ctx context.Context, actor domain.Actor, request FindRequ
 	if request.Kind != "" && !slices.Contains(Nouns(), request.Kind) {
 		err = domain.Errorf(domain.Invalid, "there is no kind %.100q", request.Kind).Next("use one of %v", Nouns()).With(domain.Details{Field: "kind"})
 	}
-	if err := cmp.Or(err, domain.CheckText("query", request.Text, domain.MaxTitleLength)); err != nil {
+	if err != nil {
+		return domain.List[Found]{}, err
+	}
+	if err := domain.CheckText("query", request.Text, domain.MaxTitleLength); err != nil {
 		return domain.List[Found]{}, err
 	}
 	literal := strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)

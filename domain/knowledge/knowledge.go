@@ -114,7 +114,10 @@ func search(ctx context.Context, tx *store.Tx, request SearchRequest, workspaces
 	if request.Kind != "" && !slices.Contains(Kinds(), request.Kind) {
 		err = domain.Errorf(domain.Invalid, "there is no kind %.100q", request.Kind).Next("use one of %v", Kinds()).With(domain.Details{Field: "kind"})
 	}
-	if err := cmp.Or(err, domain.RequireText("query", request.Text, domain.MaxTitleLength)); err != nil {
+	if err != nil {
+		return domain.List[Match]{}, err
+	}
+	if err := domain.RequireText("query", request.Text, domain.MaxTitleLength); err != nil {
 		return domain.List[Match]{}, err
 	}
 	rows, err := tx.KnowledgeSearch(ctx, query.KnowledgeSearchParams{

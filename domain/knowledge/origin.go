@@ -1,7 +1,6 @@
 package knowledge
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -37,8 +36,11 @@ type OriginRequest struct {
 
 // Origin traces a file back from the completions that changed it.
 func (s *Service) Origin(ctx context.Context, actor domain.Actor, request OriginRequest) (Origin, error) {
+	if err := actor.Require(domain.Read); err != nil {
+		return Origin{}, err
+	}
 	path, err := domain.CleanPath("path", request.Path)
-	if err := cmp.Or(actor.Require(domain.Read), err); err != nil {
+	if err != nil {
 		return Origin{}, err
 	}
 	return store.Read(ctx, s.store, actor, func(tx *store.Tx) (Origin, error) {

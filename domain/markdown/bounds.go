@@ -15,12 +15,12 @@ const (
 	maxLinesToExamine = 1_000
 )
 
-// shallow opens no container below maxDepth.
-type shallow struct {
+// depthLimitedParser opens no container below maxDepth.
+type depthLimitedParser struct {
 	parser.BlockParser
 }
 
-func (s shallow) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+func (s depthLimitedParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
 	depth := 0
 	for node := parent; node != nil; node = node.Parent() {
 		depth++
@@ -31,8 +31,8 @@ func (s shallow) Open(parent ast.Node, reader text.Reader, pc parser.Context) (a
 	return s.BlockParser.Open(parent, reader, pc)
 }
 
-// rationed tries its kind of mark maxMarksInBlock times in a block. Each try may scan the rest of that block.
-type rationed struct {
+// limitedParser tries its kind of mark maxMarksInBlock times in a block. Each try may scan the rest of that block.
+type limitedParser struct {
 	parser.InlineParser
 	tries parser.ContextKey
 }
@@ -47,7 +47,7 @@ var (
 	bareLinkTries      = parser.NewContextKey()
 )
 
-func (r rationed) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+func (r limitedParser) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
 	tries, _ := pc.Get(r.tries).(int)
 	if tries >= maxMarksInBlock {
 		return nil
@@ -56,7 +56,7 @@ func (r rationed) Parse(parent ast.Node, block text.Reader, pc parser.Context) a
 	return r.InlineParser.Parse(parent, block, pc)
 }
 
-func (r rationed) CloseBlock(parent ast.Node, block text.Reader, pc parser.Context) {
+func (r limitedParser) CloseBlock(parent ast.Node, block text.Reader, pc parser.Context) {
 	pc.Set(r.tries, 0)
 	if closer, ok := r.InlineParser.(parser.CloseBlocker); ok {
 		closer.CloseBlock(parent, block, pc)

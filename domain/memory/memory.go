@@ -74,24 +74,35 @@ type AddRequest struct {
 
 func (r AddRequest) params() (params query.MemorySaveParams, err error) {
 	params = query.MemorySaveParams{Body: domain.Prose(r.Body), Source: domain.OneLine(r.Source), Files: []string{}, Digests: []string{}}
-	err = cmp.Or(
+	err = domain.FirstProblem(
 		domain.RequireText("body", r.Body, domain.MaxLineLength), domain.CheckText("source", r.Source, domain.MaxTitleLength),
 		domain.CheckCount("files", len(r.Files), domain.MaxMemoryFiles), r.Embedding.check(),
 	)
-	for i := 0; i < len(r.Files) && err == nil; i++ {
-		var path string
-		if path, err = domain.CleanPath("files", r.Files[i].Path); !slices.Contains(params.Files, path) {
-			params.Files, params.Digests = append(params.Files, path), append(params.Digests, r.Files[i].Digest)
-		}
-		err = cmp.Or(err, domain.CheckText("digest", r.Files[i].Digest, domain.MaxNameLength))
+	if err != nil {
+		return params, err
 	}
-	return params, err
+	for _, file := range r.Files {
+		path, err := domain.CleanPath("files", file.Path)
+		if err != nil {
+			return params, err
+		}
+		if err := domain.CheckText("digest", file.Digest, domain.MaxNameLength); err != nil {
+			return params, err
+		}
+		if !slices.Contains(params.Files, path) {
+			params.Files, params.Digests = append(params.Files, path), append(params.Digests, file.Digest)
+		}
+	}
+	return params, nil
 }
 
 // Add remembers something. Its event does not quote it, so that it can be forgotten.
 func (s *Service) Add(ctx context.Context, actor domain.Actor, request AddRequest) (Result, error) {
+	if err := actor.Require(domain.Work); err != nil {
+		return Result{}, err
+	}
 	params, err := request.params()
-	if err := cmp.Or(actor.Require(domain.Work), err); err != nil {
+	if err != nil {
 		return Result{}, err
 	}
 	params.WorkspaceID, params.SessionID, params.Author, params.AuthorKind = actor.Workspace.ID, actor.SessionID(), actor.Name(), string(actor.Kind)
@@ -103,7 +114,10 @@ func (s *Service) Add(ctx context.Context, actor domain.Actor, request AddReques
 		if err != nil {
 			return Result{}, err
 		}
-		if err := cmp.Or(checkRoom(ctx, tx), request.Embedding.save(ctx, tx, id)); err != nil {
+		if err := checkRoom(ctx, tx); err != nil {
+			return Result{}, err
+		}
+		if err := request.Embedding.save(ctx, tx, id); err != nil {
 			return Result{}, err
 		}
 		added, err := find(ctx, tx, domain.MemoryID(id).String())
@@ -145,8 +159,12 @@ func (s *Service) Forget(ctx context.Context, actor domain.Actor, reference stri
 		if err != nil {
 			return Result{}, err
 		}
-		if deleted, err := tx.MemoryDelete(ctx, actor.Workspace.ID, int64(found.ID)); err != nil || deleted == 0 {
-			return Result{}, cmp.Or(err, missing(reference))
+		deleted, err := tx.MemoryDelete(ctx, actor.Workspace.ID, int64(found.ID))
+		if err != nil {
+			return Result{}, err
+		}
+		if deleted == 0 {
+			return Result{}, missing(reference)
 		}
 		return Result{found}, feed.Record(ctx, tx, feed.Fact{Type: feed.MemoryForgotten, Subject: found.ID.String(), Summary: "forgot"})
 	})
@@ -158,10 +176,13 @@ func missing(reference string) error {
 
 func find(ctx context.Context, tx *store.Tx, reference string) (Memory, error) {
 	found, err := load(ctx, tx, []int64{int64(domain.ParseID[domain.MemoryID](reference))})
-	if len(found) == 0 {
-		return Memory{}, cmp.Or(err, missing(reference))
+	if err != nil {
+		return Memory{}, err
 	}
-	return found[0], err
+	if len(found) == 0 {
+		return Memory{}, missing(reference)
+	}
+	return found[0], nil
 }
 
 func load(ctx context.Context, tx *store.Tx, ids []int64) ([]Memory, error) {

@@ -30,7 +30,10 @@ func (e *Embedding) check() error {
 	case !slices.ContainsFunc(e.Vector, func(value float32) bool { return value != 0 }):
 		return domain.Errorf(domain.Invalid, "the vector is empty or all zeros").Next("send what the model gave").With(domain.Details{Field: "vector"})
 	}
-	return cmp.Or(domain.RequireText("model", e.Model, domain.MaxTitleLength), domain.CheckCount("dimensions", len(e.Vector), domain.MaxDimensions))
+	return domain.FirstProblem(
+		domain.RequireText("model", e.Model, domain.MaxTitleLength),
+		domain.CheckCount("dimensions", len(e.Vector), domain.MaxDimensions),
+	)
 }
 
 func (e *Embedding) save(ctx context.Context, tx *store.Tx, id int64) error {
@@ -43,7 +46,10 @@ func (e *Embedding) save(ctx context.Context, tx *store.Tx, id int64) error {
 
 // Embed gives a memory a vector, in place of any of the same model.
 func (s *Service) Embed(ctx context.Context, actor domain.Actor, reference string, embedding Embedding) (Result, error) {
-	if err := cmp.Or(actor.Require(domain.Work), embedding.check()); err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return Result{}, err
+	}
+	if err := embedding.check(); err != nil {
 		return Result{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
@@ -63,9 +69,15 @@ type ListRequest struct {
 
 // List returns memories, newest first.
 func (s *Service) List(ctx context.Context, actor domain.Actor, request ListRequest) (domain.List[Memory], error) {
+	if err := actor.Require(domain.Read); err != nil {
+		return domain.List[Memory]{}, err
+	}
 	before := int64(math.MaxInt64)
 	rows, err := request.Open(&before)
-	if err := cmp.Or(actor.Require(domain.Read), err, domain.CheckText("unembedded", request.Unembedded, domain.MaxTitleLength)); err != nil {
+	if err != nil {
+		return domain.List[Memory]{}, err
+	}
+	if err := domain.CheckText("unembedded", request.Unembedded, domain.MaxTitleLength); err != nil {
 		return domain.List[Memory]{}, err
 	}
 	tx := s.store.Direct(actor)
@@ -89,9 +101,17 @@ type QueryRequest struct {
 
 // Query returns the best first.
 func (s *Service) Query(ctx context.Context, actor domain.Actor, request QueryRequest) (domain.List[Memory], error) {
+	if err := actor.Require(domain.Read); err != nil {
+		return domain.List[Memory]{}, err
+	}
 	_, err := domain.Page{Limit: request.Limit}.Open(nil)
-	err = cmp.Or(actor.Require(domain.Read), err, domain.RequireText("text", request.Text, domain.MaxLineLength), request.Embedding.check())
 	if err != nil {
+		return domain.List[Memory]{}, err
+	}
+	if err := domain.RequireText("text", request.Text, domain.MaxLineLength); err != nil {
+		return domain.List[Memory]{}, err
+	}
+	if err := request.Embedding.check(); err != nil {
 		return domain.List[Memory]{}, err
 	}
 	memories, err := Recall(ctx, s.store.Direct(actor), request)

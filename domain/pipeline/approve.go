@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -65,7 +64,10 @@ func Awaiting(ctx context.Context, tx *store.Tx, most int32) ([]Summary, error) 
 
 // Approve adds the actor's yes to a run's patch, which also takes back a no of theirs.
 func (s *Service) Approve(ctx context.Context, actor domain.Actor, id string, request approval.VoteRequest) (Result, error) {
-	if err := cmp.Or(actor.Require(domain.Vote), domain.CheckText("message", request.Message, domain.MaxNoteLength)); err != nil {
+	if err := actor.Require(domain.Vote); err != nil {
+		return Result{}, err
+	}
+	if err := domain.CheckText("message", request.Message, domain.MaxNoteLength); err != nil {
 		return Result{}, err
 	}
 	return s.vote(ctx, actor, id, true, request.Message)
@@ -73,7 +75,10 @@ func (s *Service) Approve(ctx context.Context, actor domain.Actor, id string, re
 
 // Reject keeps a patch from being applied, even one that needs no approval.
 func (s *Service) Reject(ctx context.Context, actor domain.Actor, id string, request approval.VoteRequest) (Result, error) {
-	if err := cmp.Or(actor.Require(domain.Vote), domain.RequireText("message", request.Message, domain.MaxNoteLength)); err != nil {
+	if err := actor.Require(domain.Vote); err != nil {
+		return Result{}, err
+	}
+	if err := domain.RequireText("message", request.Message, domain.MaxNoteLength); err != nil {
 		return Result{}, err
 	}
 	return s.vote(ctx, actor, id, false, request.Message)
@@ -126,7 +131,10 @@ type AppliedRequest struct {
 // MarkApplied records that a patch is in its checkout. If this is refused, the client takes it out again.
 func (s *Service) MarkApplied(ctx context.Context, actor domain.Actor, id string, request AppliedRequest) (Result, error) {
 	return change(ctx, s, actor, id, func(tx *store.Tx, run Summary) (Result, error) {
-		if err := cmp.Or(run.checkAuthor(actor), run.MayApply()); err != nil {
+		if err := run.checkAuthor(actor); err != nil {
+			return Result{}, err
+		}
+		if err := run.MayApply(); err != nil {
 			return Result{}, err
 		}
 		if request.Digest != run.Patch.Digest {
@@ -142,7 +150,10 @@ func (s *Service) MarkApplied(ctx context.Context, actor domain.Actor, id string
 // MarkRolledBack records that a patch has been taken out of its checkout.
 func (s *Service) MarkRolledBack(ctx context.Context, actor domain.Actor, id string) (Result, error) {
 	return change(ctx, s, actor, id, func(tx *store.Tx, run Summary) (Result, error) {
-		if err := cmp.Or(run.checkAuthor(actor), run.MayRollBack()); err != nil {
+		if err := run.checkAuthor(actor); err != nil {
+			return Result{}, err
+		}
+		if err := run.MayRollBack(); err != nil {
 			return Result{}, err
 		}
 		if err := run.save(ctx, tx, RolledBack); err != nil {

@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -49,7 +48,10 @@ func (s *Service) Report(ctx context.Context, actor domain.Actor, id string, req
 
 func (r Summary) saveSteps(ctx context.Context, tx *store.Tx, changed []Step) error {
 	steps, err := stepsOf(ctx, tx, r.ID)
-	if err := cmp.Or(err, domain.CheckCount("steps", len(changed), domain.MaxSteps)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := domain.CheckCount("steps", len(changed), domain.MaxSteps); err != nil {
 		return err
 	}
 	positions, spent := make([]int, len(changed)), Usage{}
@@ -81,7 +83,10 @@ func storable(field string, value any) ([]byte, error) {
 	if bytes.Contains(bytes.ReplaceAll(encoded, []byte(`\\`), nil), []byte(`\u0000`)) {
 		return nil, domain.CheckText(field, "\x00", 1)
 	}
-	return encoded, cmp.Or(err, domain.CheckText(field, string(encoded), domain.MaxStepBytes))
+	if err != nil {
+		return encoded, err
+	}
+	return encoded, domain.CheckText(field, string(encoded), domain.MaxStepBytes)
 }
 
 // FinishRequest ends a run: with a failure, with a patch, or with neither.
@@ -93,18 +98,26 @@ type FinishRequest struct {
 }
 
 func (r FinishRequest) check() error {
-	problem := cmp.Or(domain.CheckText("failure", r.Failure, domain.MaxNoteLength), domain.CheckText("diff", r.Diff, domain.MaxDiffBytes))
-	if r.Patch == nil {
+	problem := domain.FirstProblem(
+		domain.CheckText("failure", r.Failure, domain.MaxNoteLength),
+		domain.CheckText("diff", r.Diff, domain.MaxDiffBytes),
+	)
+	if problem != nil || r.Patch == nil {
 		return problem
 	}
-	return cmp.Or(problem, domain.RequireText("diff", r.Diff, domain.MaxDiffBytes), domain.RequireText("digest", r.Patch.Digest, domain.MaxNameLength),
-		domain.CheckCount("files", len(r.Patch.Files), domain.MaxChangedFiles))
+	if err := domain.RequireText("diff", r.Diff, domain.MaxDiffBytes); err != nil {
+		return err
+	}
+	if err := domain.RequireText("digest", r.Patch.Digest, domain.MaxNameLength); err != nil {
+		return err
+	}
+	return domain.CheckCount("files", len(r.Patch.Files), domain.MaxChangedFiles)
 }
 
 // Finish ends a run. A patch is scored here, and can never be changed again.
 func (s *Service) Finish(ctx context.Context, actor domain.Actor, id string, request FinishRequest) (Result, error) {
 	return change(ctx, s, actor, id, func(tx *store.Tx, run Summary) (Result, error) {
-		switch err := cmp.Or(run.checkTurn(actor, request.Turn), request.check()); {
+		switch err := domain.FirstProblem(run.checkTurn(actor, request.Turn), request.check()); {
 		case err != nil:
 			return Result{}, err
 		case run.stored != Running:
@@ -132,9 +145,12 @@ func (r Summary) propose(ctx context.Context, tx *store.Tx, request FinishReques
 	if err != nil {
 		return Result{}, err
 	}
-	patch, patchErr := storable("patch", request.Patch)
-	risk, riskErr := storable("patch", Assess(*request.Patch, steps, detail.Task.Paths))
-	if err := cmp.Or(patchErr, riskErr); err != nil {
+	patch, err := storable("patch", request.Patch)
+	if err != nil {
+		return Result{}, err
+	}
+	risk, err := storable("patch", Assess(*request.Patch, steps, detail.Task.Paths))
+	if err != nil {
 		return Result{}, err
 	}
 	params := query.PipelineRunProposeParams{WorkspaceID: tx.Actor.Workspace.ID, ID: int64(r.ID), Patch: patch, Diff: request.Diff, Risk: risk, Now: tx.Now}

@@ -77,7 +77,7 @@ func Assess(patch Patch, steps []Step, scope []string) Risk {
 		risk.add("secrets", 60, "it adds what looks like a secret, which only `pipeline show` in its checkout shows")
 	}
 	risk.addPaths(patch.Files)
-	risk.addStrays(patch.Files, round, scope)
+	risk.addOutOfScope(patch.Files, round, scope)
 	return risk
 }
 
@@ -141,7 +141,7 @@ func (r *Risk) addSize(files []PatchFile) {
 		r.add("size", points, "it changes %s in %s", domain.Counted(added+removed, "line"), domain.Counted(len(files), "file"))
 	}
 	if len(deleted) > 0 {
-		r.add("deletions", 30, "it deletes %s", some(deleted))
+		r.add("deletions", 30, "it deletes %s", listFirstFew(deleted))
 	} else if removed-added > largeLines/2 {
 		r.add("deletions", 20, "it removes %d more lines than it adds", removed-added)
 	}
@@ -196,13 +196,13 @@ func (r *Risk) addPaths(files []PatchFile) {
 			}
 		}
 		if len(touched) > 0 {
-			r.add("sensitive_path", 30, "it touches %s: %s", s.name, some(touched))
+			r.add("sensitive_path", 30, "it touches %s: %s", s.name, listFirstFew(touched))
 		}
 	}
 }
 
-// addStrays notices a patch that may have passed its checks by changing them, or that does more than its task.
-func (r *Risk) addStrays(files []PatchFile, round []Step, scope []string) {
+// addOutOfScope notices a patch that may have passed its checks by changing them, or that does more than its task.
+func (r *Risk) addOutOfScope(files []PatchFile, round []Step, scope []string) {
 	var commands, tests, judges, outside []string
 	for _, step := range round {
 		for _, check := range domain.ValueOr(step.Output, Output{}).Checks {
@@ -226,17 +226,17 @@ func (r *Risk) addStrays(files []PatchFile, round []Step, scope []string) {
 		}
 	}
 	if len(tests) > 0 {
-		r.add("changes_tests", 30, "it changes tests that were there: %s", some(tests))
+		r.add("changes_tests", 30, "it changes tests that were there: %s", listFirstFew(tests))
 	}
 	if len(judges) > 0 {
-		r.add("changes_check", 30, "it changes what a check names: %s", some(judges))
+		r.add("changes_check", 30, "it changes what a check names: %s", listFirstFew(judges))
 	}
 	if len(outside) > 0 {
-		r.add("outside_paths", 30, "it goes outside its task's paths: %s", some(outside))
+		r.add("outside_paths", 30, "it goes outside its task's paths: %s", listFirstFew(outside))
 	}
 }
 
-func some(paths []string) string {
+func listFirstFew(paths []string) string {
 	const most = 5
 	if len(paths) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(paths[:most], ", "), len(paths)-most)

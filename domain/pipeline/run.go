@@ -4,7 +4,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"math"
@@ -128,9 +127,12 @@ func NewService(store *store.Store) *Service {
 
 // List returns runs, newest first.
 func (s *Service) List(ctx context.Context, actor domain.Actor, page domain.Page) (list domain.List[Summary], err error) {
+	if err := actor.Require(domain.Read); err != nil {
+		return list, err
+	}
 	before := int64(math.MaxInt64)
 	most, err := page.Open(&before)
-	if err := cmp.Or(actor.Require(domain.Read), err); err != nil {
+	if err != nil {
 		return list, err
 	}
 	tx := s.store.Direct(actor)
@@ -216,7 +218,10 @@ func summariesOf(ctx context.Context, tx *store.Tx, rows ...query.PipelineRunHea
 			r.Status = Interrupted
 		}
 		if row.Patch != nil {
-			if err := cmp.Or(json.Unmarshal(row.Patch, &r.Patch), json.Unmarshal(row.Risk, &r.Risk)); err != nil {
+			if err := json.Unmarshal(row.Patch, &r.Patch); err != nil {
+				return nil, err
+			}
+			if err := json.Unmarshal(row.Risk, &r.Risk); err != nil {
 				return nil, err
 			}
 		}

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/google/uuid"
@@ -23,15 +22,18 @@ type StartRequest struct {
 
 // Start records a new run.
 func (s *Service) Start(ctx context.Context, actor domain.Actor, request StartRequest) (Result, error) {
-	err := cmp.Or(
-		actor.Require(domain.Work), domain.RequireText("pipeline", request.Pipeline, domain.MaxNameLength),
-		domain.RequireText("goal", request.Goal, domain.MaxNoteLength), CheckGraph(request.Steps),
-	)
-	if err == nil && actor.Session == nil {
-		err = domain.Errorf(domain.Invalid, "a run needs a session").Next("register one, and name it in Sinaris-Session")
-	}
-	if err != nil {
+	if err := actor.Require(domain.Work); err != nil {
 		return Result{}, err
+	}
+	if err := domain.FirstProblem(
+		domain.RequireText("pipeline", request.Pipeline, domain.MaxNameLength),
+		domain.RequireText("goal", request.Goal, domain.MaxNoteLength),
+		CheckGraph(request.Steps),
+	); err != nil {
+		return Result{}, err
+	}
+	if actor.Session == nil {
+		return Result{}, domain.Errorf(domain.Invalid, "a run needs a session").Next("register one, and name it in Sinaris-Session")
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (_ Result, err error) {
 		params := query.PipelineRunCreateParams{
@@ -76,7 +78,10 @@ func (r Summary) MayResume() error {
 // Resume lets a run that stopped short go on, and shuts out any process that still has it.
 func (s *Service) Resume(ctx context.Context, actor domain.Actor, id string) (Result, error) {
 	return change(ctx, s, actor, id, func(tx *store.Tx, run Summary) (Result, error) {
-		if err := cmp.Or(run.MayResume(), run.checkSession(actor)); err != nil {
+		if err := run.MayResume(); err != nil {
+			return Result{}, err
+		}
+		if err := run.checkSession(actor); err != nil {
 			return Result{}, err
 		}
 		run.Turn, run.Failure = run.Turn+1, ""

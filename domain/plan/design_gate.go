@@ -68,7 +68,10 @@ func (g *designGate) pass(ctx context.Context, tx *store.Tx) (*rework.Rework, er
 	for _, obstacle := range obstacles {
 		g.addObstacle(obstacle)
 	}
-	if err := cmp.Or(err, g.Err("design")); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := g.Err("design"); err != nil {
 		return nil, err
 	}
 	return planned, planned.NeedConsent(ctx, tx)

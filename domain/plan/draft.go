@@ -36,7 +36,10 @@ type Draft struct {
 
 // NewGuide returns the guide's template.
 func (s *Service) NewGuide(_ context.Context, actor domain.Actor, request DraftRequest) (Draft, error) {
-	if err := cmp.Or(actor.Require(domain.Read), request.check()); err != nil {
+	if err := actor.Require(domain.Read); err != nil {
+		return Draft{}, err
+	}
+	if err := request.check(); err != nil {
 		return Draft{}, err
 	}
 	content, err := document.GuideKind.Template(document.Blanks{Title: cmp.Or(domain.OneLine(request.Title), actor.Workspace.Name)})

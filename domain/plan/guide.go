@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -63,7 +62,10 @@ func (s *Service) publishGuide(ctx context.Context, actor domain.Actor, request 
 	}
 	guide := document.ReadGuide(p.files, &p.findings)
 	return change(ctx, s, actor, how, func(tx *store.Tx) (result GuideResult, err error) {
-		if err := cmp.Or(p.open(ctx, tx), p.findings.Err("guide")); err != nil {
+		if err := p.open(ctx, tx); err != nil {
+			return result, err
+		}
+		if err := p.findings.Err("guide"); err != nil {
 			return result, err
 		}
 		if err := p.store(ctx, tx, GuideID, guide.Title); err != nil {

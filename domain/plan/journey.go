@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/sinaris/sinaris/domain"
@@ -40,8 +39,11 @@ func (r *JourneyRevision) Open(ctx context.Context, tx *store.Tx) error {
 		row, lookupErr := lookup.Milestone(ctx, tx, named.Text)
 		r.Milestone, err = new(domain.MilestoneID(row.ID)), p.findings.AddRefusal(named.Place, "unknown_milestone", lookupErr)
 	}
+	if err != nil {
+		return err
+	}
 	r.Number, r.IsChanged = p.number(), p.isChanged()
-	return cmp.Or(err, p.findings.Err("journey"))
+	return p.findings.Err("journey")
 }
 
 // Store adds the revision and its event, unless the latest has the same content.

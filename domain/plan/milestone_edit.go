@@ -33,8 +33,11 @@ type MilestoneUpdateRequest struct {
 func (s *Service) CreateMilestone(ctx context.Context, actor domain.Actor, request MilestoneRequest) (MilestoneResult, error) {
 	entry := document.Milestone{Key: domain.Key(request.Key), Title: domain.OneLine(request.Title), Description: domain.Prose(request.Description)}
 	return change(ctx, s, actor, store.Write, func(tx *store.Tx) (MilestoneResult, error) {
+		if err := entry.Check(); err != nil {
+			return MilestoneResult{}, err
+		}
 		source, err := sourceNamed(ctx, tx, request.Proposal)
-		if err := cmp.Or(entry.Check(), err); err != nil {
+		if err != nil {
 			return MilestoneResult{}, err
 		}
 		row, err := createMilestone(ctx, tx, entry, source)

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -45,7 +44,13 @@ func (s *Service) publishProposal(ctx context.Context, actor domain.Actor, reque
 			return ProposalResult{}, err
 		}
 		milestone, err := milestoneKeyOf(ctx, tx, id, proposal, &p.findings)
-		if err := cmp.Or(err, checkStillDesigned(ctx, tx, p, proposal, milestone), p.findings.Err("proposal")); err != nil {
+		if err != nil {
+			return ProposalResult{}, err
+		}
+		if err := checkStillDesigned(ctx, tx, p, proposal, milestone); err != nil {
+			return ProposalResult{}, err
+		}
+		if err := p.findings.Err("proposal"); err != nil {
 			return ProposalResult{}, err
 		}
 		if err := saveProposal(ctx, tx, id, proposal, milestone); err != nil {

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -31,7 +30,10 @@ func (s *Service) RejectProposal(ctx context.Context, actor domain.Actor, refere
 		if err != nil {
 			return RejectResult{}, err
 		}
-		if err := cmp.Or(proposal.mayBeRejected(actor), domain.CheckText("reason", request.Reason, domain.MaxLineLength)); err != nil {
+		if err := proposal.mayBeRejected(actor); err != nil {
+			return RejectResult{}, err
+		}
+		if err := domain.CheckText("reason", request.Reason, domain.MaxLineLength); err != nil {
 			return RejectResult{}, err
 		}
 		rejection := query.ProposalRejectParams{WorkspaceID: actor.Workspace.ID, ID: int64(proposal.ID), Rejection: domain.Prose(request.Reason), Now: tx.Now}

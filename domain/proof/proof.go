@@ -5,7 +5,6 @@
 package proof
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -171,7 +170,7 @@ func (r Report) check(checks Checks) error {
 	for _, run := range r.Runs {
 		problems = append(problems, checks.mustHave(run.Command))
 	}
-	return cmp.Or(problems...)
+	return domain.FirstProblem(problems...)
 }
 
 func (checks Checks) mustHave(command string) error {

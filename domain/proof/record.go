@@ -58,7 +58,7 @@ func Waive(ctx context.Context, tx *store.Tx, task domain.TaskID, checks Checks,
 		tx.Actor.Require(domain.Waive), domain.RequireText("reason", reason, domain.MaxLineLength),
 		domain.CheckCount("checks", len(commands), domain.MaxListLength),
 	}
-	if err := cmp.Or(append(problems, domain.Map(commands, checks.mustHave)...)...); err != nil {
+	if err := domain.FirstProblem(append(problems, domain.Map(commands, checks.mustHave)...)...); err != nil {
 		return nil, err
 	}
 	return add(ctx, tx, task, domain.Map(commands, func(command string) query.ProofAddParams {

@@ -3,7 +3,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -96,7 +95,10 @@ func Rehearse[T any](ctx context.Context, s *Store, actor domain.Actor, work fun
 		result, err = work(tx)
 		tx.BeforeCommit(func(ctx context.Context) error {
 			_, err := tx.Conn().Exec(ctx, "select") // This sends the statements that were waiting for the commit.
-			return cmp.Or(err, errRehearsed)
+			if err != nil {
+				return err
+			}
+			return errRehearsed
 		})
 		return struct{}{}, err
 	})

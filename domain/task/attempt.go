@@ -1,7 +1,6 @@
 package task
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"time"
@@ -55,6 +54,9 @@ type Sources struct {
 // AttemptsOf returns a task's last attempts, oldest first.
 func AttemptsOf(ctx context.Context, tx *store.Tx, id domain.TaskID, limit int32) ([]Attempt, error) {
 	rows, err := tx.AttemptListNewest(ctx, tx.Actor.Workspace.ID, int64(id), limit)
+	if err != nil {
+		return nil, err
+	}
 	attempts := make([]Attempt, len(rows))
 	for i, row := range rows {
 		a, attempt := row.Attempt, &attempts[len(rows)-1-i]
@@ -62,9 +64,17 @@ func AttemptsOf(ctx context.Context, tx *store.Tx, id domain.TaskID, limit int32
 			Number: a.Number, Session: a.SessionID, Alias: row.Alias, StartedAt: a.StartedAt, EndedAt: a.EndedAt, Outcome: OutcomeOf(a), Message: a.Message,
 			Sources: Sources{Guide: a.GuideRevision, Proposal: a.ProposalRevision, Design: a.DesignRevision},
 		}
-		err = cmp.Or(err, Decode(a.Checkpoint, &attempt.Checkpoint), Decode(a.Change, &attempt.Change), Decode(a.Review, &attempt.Review))
+		if err := Decode(a.Checkpoint, &attempt.Checkpoint); err != nil {
+			return nil, err
+		}
+		if err := Decode(a.Change, &attempt.Change); err != nil {
+			return nil, err
+		}
+		if err := Decode(a.Review, &attempt.Review); err != nil {
+			return nil, err
+		}
 	}
-	return attempts, err
+	return attempts, nil
 }
 
 // Annotation is what is added to a task's latest attempt, while it runs or afterwards.

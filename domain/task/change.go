@@ -1,7 +1,6 @@
 package task
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -102,12 +101,15 @@ func (w Work) Check() error {
 	for _, file := range w.Files {
 		problems = append(problems, domain.CheckText("file", file, domain.MaxLineLength))
 	}
-	return cmp.Or(problems...)
+	return domain.FirstProblem(problems...)
 }
 
 // store stores the diff and notes the files, and returns the rest for the attempt's end.
 func (r ChangeReport) store(ctx context.Context, tx *store.Tx, task Task) (*Change, error) {
-	if err := cmp.Or(r.Check(), domain.CheckText("content", r.Content, domain.MaxLineLength)); err != nil {
+	if err := r.Check(); err != nil {
+		return nil, err
+	}
+	if err := domain.CheckText("content", r.Content, domain.MaxLineLength); err != nil {
 		return nil, err
 	}
 	diff := domain.Storable(r.Diff)

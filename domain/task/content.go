@@ -1,7 +1,6 @@
 package task
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strconv"
@@ -73,7 +72,7 @@ func (c Content) check(storedBody string) error {
 	for _, label := range c.Labels {
 		problems = append(problems, domain.RequireText("label", label, domain.MaxNameLength))
 	}
-	return cmp.Or(problems...)
+	return domain.FirstProblem(problems...)
 }
 
 // CheckPriority refuses a priority that is out of range.

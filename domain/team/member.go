@@ -46,9 +46,12 @@ type memberData struct {
 
 // Members lists those of the workspace.
 func (s *Service) Members(ctx context.Context, actor domain.Actor, page domain.Page) (list domain.List[Member], err error) {
+	if err := actor.Require(domain.Read); err != nil {
+		return list, err
+	}
 	var after uuid.UUID
 	limit, err := page.Open(&after)
-	if err := cmp.Or(actor.Require(domain.Read), err); err != nil {
+	if err != nil {
 		return list, err
 	}
 	rows, err := s.store.Direct(actor).MembershipList(ctx, actor.Workspace.ID, after, limit)
@@ -130,8 +133,12 @@ func (s *Service) change(ctx context.Context, actor domain.Actor, reference stri
 		if err != nil {
 			return MemberResult{}, err
 		}
-		if hasAdmin, err := tx.MembershipHasAdmin(ctx, actor.Workspace.ID); err != nil || !hasAdmin {
-			return MemberResult{}, cmp.Or(err, lastAdmin(user, "this workspace"))
+		hasAdmin, err := tx.MembershipHasAdmin(ctx, actor.Workspace.ID)
+		if err != nil {
+			return MemberResult{}, err
+		}
+		if !hasAdmin {
+			return MemberResult{}, lastAdmin(user, "this workspace")
 		}
 		return MemberResult{member}, nil
 	})

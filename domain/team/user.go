@@ -110,7 +110,7 @@ func (r UserRequest) params() (params query.UserCreateParams, err error) {
 		local, _, _ := strings.Cut(email, "@")
 		params.Email, params.Name = &email, cmp.Or(params.Name, local)
 	}
-	return params, cmp.Or(CheckName(params.Name), checkAdmin(r.Admin, r.Service))
+	return params, domain.FirstProblem(CheckName(params.Name), checkAdmin(r.Admin, r.Service))
 }
 
 // CheckName refuses a name that could pass for an address or an id.
@@ -157,8 +157,11 @@ func Create(ctx context.Context, tx *store.Tx, request UserRequest) (User, error
 		}
 		err = domain.Errorf(domain.IDConflict, "this Hub already has the user %s", taken).Next("sinaris user list")
 	}
+	if err != nil {
+		return User{}, err
+	}
 	user := userOf(row)
-	return user, cmp.Or(err, audit.Record(tx, audit.Act{Action: "user.created", Subject: user.Handle(), Summary: "created the " + user.Kind(), Details: user}))
+	return user, audit.Record(tx, audit.Act{Action: "user.created", Subject: user.Handle(), Summary: "created the " + user.Kind(), Details: user})
 }
 
 // freeName returns the first of "name", "name-2" and so on that no user has.
@@ -174,9 +177,12 @@ func freeName(ctx context.Context, tx *store.Tx, base string) string {
 
 // Users lists them, oldest first.
 func (s *Service) Users(ctx context.Context, actor domain.Actor, page domain.Page) (list domain.List[User], err error) {
+	if err := actor.Require(domain.ManageUsers); err != nil {
+		return list, err
+	}
 	var after uuid.UUID
 	limit, err := page.Open(&after)
-	if err := cmp.Or(actor.Require(domain.ManageUsers), err); err != nil {
+	if err != nil {
 		return list, err
 	}
 	rows, err := s.store.Direct(actor).UserList(ctx, after, limit)
@@ -202,7 +208,10 @@ func (s *Service) SetUser(ctx context.Context, actor domain.Actor, reference str
 			return UserResult{}, err
 		}
 		was, err := Find(ctx, tx, reference)
-		if err := cmp.Or(err, checkAdmin(domain.ValueOr(change.Admin, false), was.Service)); err != nil {
+		if err != nil {
+			return UserResult{}, err
+		}
+		if err := checkAdmin(domain.ValueOr(change.Admin, false), was.Service); err != nil {
 			return UserResult{}, err
 		}
 		row, err := tx.UserUpdate(ctx, change.Admin, change.Disabled, was.ID)
@@ -215,8 +224,11 @@ func (s *Service) SetUser(ctx context.Context, actor domain.Actor, reference str
 		if row.IsDisabled && !was.Disabled {
 			err = CutOff(ctx, tx, Loss{User: was, Summary: "disabled"})
 		}
+		if err != nil {
+			return UserResult{}, err
+		}
 		act := audit.Act{Action: "user.changed", Subject: was.Handle(), Summary: "set to " + userOf(row).Kind() + ":", Details: change}
-		return UserResult{userOf(row)}, cmp.Or(err, audit.Record(tx, act))
+		return UserResult{userOf(row)}, audit.Record(tx, act)
 	})
 }
 

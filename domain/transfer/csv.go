@@ -1,7 +1,6 @@
 package transfer
 
 import (
-	"cmp"
 	"context"
 	"encoding/csv"
 	"fmt"
@@ -22,14 +21,20 @@ const byteOrderMark = "\ufeff"
 // ExportTasks returns the tasks as CSV.
 func (s *Service) ExportTasks(ctx context.Context, actor domain.Actor) (File, error) {
 	return s.export(ctx, actor, "-tasks.csv", "text/csv; charset=utf-8", func(tx *store.Tx, out io.Writer) error {
-		_, err := io.WriteString(out, byteOrderMark)
+		if _, err := io.WriteString(out, byteOrderMark); err != nil {
+			return err
+		}
 		table := csv.NewWriter(out)
 		table.UseCRLF = true
-		err = cmp.Or(err, table.Write(strings.Fields(
-			"id title status ready priority proof owner phase parent depends_on labels paths criteria checks external_id created_at updated_at body")))
-		err = cmp.Or(err, listing.EachWhole(ctx, tx, func(t task.Task) error { return table.Write(domain.Map(rowOf(t), inert)) }))
+		const columns = "id title status ready priority proof owner phase parent depends_on labels paths criteria checks external_id created_at updated_at body"
+		if err := table.Write(strings.Fields(columns)); err != nil {
+			return err
+		}
+		if err := listing.EachWhole(ctx, tx, func(t task.Task) error { return table.Write(domain.Map(rowOf(t), escapeFormula)) }); err != nil {
+			return err
+		}
 		table.Flush()
-		return cmp.Or(err, table.Error())
+		return table.Error()
 	})
 }
 
@@ -54,9 +59,9 @@ func textOf[T any](value *T) string {
 	return fmt.Sprint(*value)
 }
 
-// inert puts an apostrophe before what a spreadsheet would take for a formula. In a locale that parts cells at semicolons,
+// escapeFormula puts an apostrophe before what a spreadsheet would take for a formula. In a locale that parts cells at semicolons,
 // it also starts one after each of those, and after each line break. An item of a list stays as it is if it could call nothing.
-func inert(cell string) string {
+func escapeFormula(cell string) string {
 	var safe strings.Builder
 	for i, line := range strings.SplitAfter(cell, "\n") {
 		for j, part := range strings.SplitAfter(line, ";") {

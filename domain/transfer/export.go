@@ -50,17 +50,30 @@ func spool(write func(io.Writer) error) (f File, err error) {
 	if f.File, err = os.CreateTemp("", "sinaris-transfer-"); err != nil {
 		return f, err
 	}
-	buffered := bufio.NewWriterSize(f, 64<<10)
-	if err = cmp.Or(os.Remove(f.File.Name()), write(buffered), buffered.Flush()); err == nil {
-		f.Size, err = f.Seek(0, io.SeekCurrent)
-	}
-	if err == nil {
-		_, err = f.Seek(0, io.SeekStart)
-	}
-	if err != nil {
+	if err := f.fill(write); err != nil {
 		_ = f.Close() // The first failure is the one to report.
+		return File{}, err
 	}
-	return f, err
+	return f, nil
+}
+
+// fill takes the file's name away, so that it goes when it is closed; writes it; and leaves it ready to be read.
+func (f *File) fill(write func(io.Writer) error) (err error) {
+	if err := os.Remove(f.File.Name()); err != nil {
+		return err
+	}
+	buffered := bufio.NewWriterSize(f.File, 64<<10)
+	if err := write(buffered); err != nil {
+		return err
+	}
+	if err := buffered.Flush(); err != nil {
+		return err
+	}
+	if f.Size, err = f.Seek(0, io.SeekCurrent); err != nil {
+		return err
+	}
+	_, err = f.Seek(0, io.SeekStart)
+	return err
 }
 
 func scopeOf(tx *store.Tx) portable.Scope {

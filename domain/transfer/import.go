@@ -1,7 +1,6 @@
 package transfer
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -74,9 +73,13 @@ func TooLarge() error {
 func load(ctx context.Context, tx *store.Tx, lines io.Reader) (ImportResult, error) {
 	r := NewReader(lines)
 	err := task.Adopt(ctx, tx, func() error {
-		if hasWork, err := tx.WorkspaceHasWork(ctx, tx.Actor.Workspace.ID); err != nil || hasWork {
-			return cmp.Or[error](err, domain.Errorf(domain.InvalidTransition, "an export goes only into an empty workspace, and %s has work in it",
-				tx.Actor.Workspace.Name).Next("make one with `sinaris init --new`, and import there; nothing was stored"))
+		hasWork, err := tx.WorkspaceHasWork(ctx, tx.Actor.Workspace.ID)
+		if err != nil {
+			return err
+		}
+		if hasWork {
+			return domain.Errorf(domain.InvalidTransition, "an export goes only into an empty workspace, and %s has work in it",
+				tx.Actor.Workspace.Name).Next("make one with `sinaris init --new`, and import there; nothing was stored")
 		}
 		if err := tx.LockLog(ctx, tx.Actor.Workspace.ID); err != nil {
 			return err

@@ -3,7 +3,6 @@ package transfer
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -108,7 +107,10 @@ func (r *Reader) read() (l line, err error) {
 		return l, domain.Errorf(domain.TooLarge, "line %d is over the limit of %d MiB", r.number+1, domain.MaxExportLineBytes>>20).
 			Next(exportAgain).With(domain.Details{Line: r.number + 1, Limit: domain.MaxExportLineBytes})
 	}
-	return l, cmp.Or(r.lines.Err(), io.EOF)
+	if err := r.lines.Err(); err != nil {
+		return l, err
+	}
+	return l, io.EOF
 }
 
 // check stops at the first field that is wrong, so that a line of a million fields costs no memory.

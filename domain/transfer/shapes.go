@@ -23,17 +23,17 @@ type shapes map[[2]string]func(json.RawMessage) error
 // mostNestedBytes bounds a list or an object, which takes many times its size once it is read.
 const mostNestedBytes = 8 << 20
 
-func reads[T any](value json.RawMessage) error {
+func decodesAs[T any](value json.RawMessage) error {
 	return json.Unmarshal(value, new(T))
 }
 
 func newShapes() shapes {
 	return shapes{
-		{"task", "criteria"}: reads[[]task.Criterion], {"task_design", "design"}: reads[struct{ Criteria []task.Criterion }],
-		{"attempt", "checkpoint"}: reads[task.Checkpoint], {"attempt", "change"}: reads[task.Change], {"attempt", "review"}: reads[task.Review],
-		{"journey", "checkpoints"}: reads[[]document.Checkpoint], {"journey_run", "checkpoints"}: reads[[]evaluator.Checkpoint],
-		{"pipeline_run", "patch"}: reads[pipeline.Patch], {"pipeline_run", "risk"}: reads[pipeline.Risk],
-		{"channel_view", "filter"}: reads[channel.Filter], {"evidence", "media_type"}: isMediaType, {"event", "actor"}: reads[feed.Actor],
+		{"task", "criteria"}: decodesAs[[]task.Criterion], {"task_design", "design"}: decodesAs[struct{ Criteria []task.Criterion }],
+		{"attempt", "checkpoint"}: decodesAs[task.Checkpoint], {"attempt", "change"}: decodesAs[task.Change], {"attempt", "review"}: decodesAs[task.Review],
+		{"journey", "checkpoints"}: decodesAs[[]document.Checkpoint], {"journey_run", "checkpoints"}: decodesAs[[]evaluator.Checkpoint],
+		{"pipeline_run", "patch"}: decodesAs[pipeline.Patch], {"pipeline_run", "risk"}: decodesAs[pipeline.Risk],
+		{"channel_view", "filter"}: decodesAs[channel.Filter], {"evidence", "media_type"}: isMediaType, {"event", "actor"}: decodesAs[feed.Actor],
 	}
 }
 

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -61,7 +60,10 @@ type Checkout struct {
 
 // ReportCheckout records how a checkout stands, and returns the workspace as seen from it.
 func (s *Service) ReportCheckout(ctx context.Context, actor domain.Actor, report CheckoutReport) (Result, error) {
-	if err := cmp.Or(actor.Require(domain.Read), report.check()); err != nil {
+	if err := actor.Require(domain.Read); err != nil {
+		return Result{}, err
+	}
+	if err := report.check(); err != nil {
 		return Result{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
@@ -69,7 +71,10 @@ func (s *Service) ReportCheckout(ctx context.Context, actor domain.Actor, report
 			WorkspaceID: actor.Workspace.ID, UserID: actor.UserID, Machine: report.Machine, Root: report.Root, Now: tx.Now,
 			Status: string(report.Status), Version: report.Version, Hosts: domain.Map(report.Hosts, func(host agent.Host) string { return string(host) }),
 		})
-		if err := cmp.Or(err, tx.CheckoutPrune(ctx, actor.Workspace.ID, actor.UserID, shownCheckouts)); err != nil {
+		if err != nil {
+			return Result{}, err
+		}
+		if err := tx.CheckoutPrune(ctx, actor.Workspace.ID, actor.UserID, shownCheckouts); err != nil {
 			return Result{}, err
 		}
 		result, err := resultOf(ctx, tx, actor.Workspace)
@@ -83,7 +88,7 @@ func (r CheckoutReport) check() error {
 	if (r.Status != Current && r.Status.Advice() == "") || len(r.Hosts) > len(agent.Hosts()) || slices.ContainsFunc(r.Hosts, isUnknown) {
 		return domain.Errorf(domain.Invalid, "the report has a status or a host that this Hub does not know").Next("upgrade the Hub")
 	}
-	return cmp.Or(
+	return domain.FirstProblem(
 		domain.CheckText("machine", r.Machine, domain.MaxNameLength), domain.RequireText("root", r.Root, domain.MaxTitleLength),
 		domain.CheckText("version", r.Version, domain.MaxNameLength),
 	)

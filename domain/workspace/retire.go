@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/sinaris/sinaris/db/query"
@@ -97,10 +96,16 @@ func (s *Service) Delete(ctx context.Context, actor domain.Actor, request Delete
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) {
 		isArchived, err := tx.WorkspaceLockIsArchived(ctx, w.ID)
-		if err != nil || !isArchived {
-			return Result{}, cmp.Or[error](err, domain.Errorf(domain.InvalidTransition, "only an archived workspace can be deleted").Next("sinaris workspace archive"))
+		if err != nil {
+			return Result{}, err
+		}
+		if !isArchived {
+			return Result{}, domain.Errorf(domain.InvalidTransition, "only an archived workspace can be deleted").Next("sinaris workspace archive")
 		}
 		act := audit.Act{Action: "workspace.deleted", Subject: w.Name, Summary: "deleted the workspace"}
-		return Result{describe(w)}, cmp.Or(tx.WorkspaceDelete(ctx, w.ID), audit.Record(tx, act))
+		if err := tx.WorkspaceDelete(ctx, w.ID); err != nil {
+			return Result{}, err
+		}
+		return Result{describe(w)}, audit.Record(tx, act)
 	})
 }

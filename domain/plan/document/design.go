@@ -103,7 +103,7 @@ func (p *page) readTasks(chapters []chapter) (read []Task) {
 
 // taskHeadings returns the headings below a group that are tasks. A heading with tasks below it is a group too.
 func (p *page) taskHeadings(group *section) (headings []*section) {
-	for s := range everyOf(group.statements) {
+	for s := range allStatements(group.statements) {
 		p.checkNotBrokenHeading(s)
 		if label, _ := s.label(); label == criterionLabel && len(group.children) > 0 {
 			p.Add(p.at(s.first), "misplaced_task", "this criterion belongs to no task: its heading has tasks below it", taskFix+"; tasks do not nest")
@@ -128,7 +128,7 @@ func (s *section) looksLikeTask() bool {
 	if label, _ := s.heading.label(); key == "" || title == "" || label != noLabel {
 		return false
 	}
-	for statement := range everyOf(s.all()) {
+	for statement := range allStatements(s.all()) {
 		if label, _ := statement.label(); label == criterionLabel {
 			return true
 		}

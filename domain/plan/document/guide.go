@@ -73,7 +73,7 @@ const milestoneFix = "write it as `- key: title`, such as `- first-release: Coun
 
 // Check refuses a milestone that cannot be stored.
 func (m Milestone) Check() error {
-	return cmp.Or(
+	return domain.FirstProblem(
 		CheckKey("milestone", m.Key),
 		domain.RequireText("title", m.Title, domain.MaxTitleLength),
 		domain.CheckText("description", m.Description, domain.MaxTextLength),
@@ -90,7 +90,7 @@ type milestoneEntry struct {
 func (ch chapter) milestoneEntries() []milestoneEntry {
 	entries := ch.page.entriesIn(ch.section)
 	if statements := ch.all(); len(entries) == 0 && fillOf(statements) == filled {
-		for s := range everyOf(statements) {
+		for s := range allStatements(statements) {
 			if s.kind != aside && !isNone(s.text) {
 				ch.page.Add(ch.page.at(s.first), "missing_key", "this section has text, but lists no milestone", milestoneFix+`; or write "None."`)
 				break

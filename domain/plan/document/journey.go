@@ -84,7 +84,7 @@ func (p *page) isRequired() bool {
 
 // checkNoStrayCheck catches a check outside the checkpoints, which would never run.
 func (p *page) checkNoStrayCheck(rest []statement) {
-	for s := range everyOf(rest) {
+	for s := range allStatements(rest) {
 		if own, text := s.label(); own == checkLabel && strings.Contains(text, "`") {
 			p.Add(p.at(s.first), "misplaced_field", "this check is outside the section of checkpoints", "move it, and its checkpoint, under `## Checkpoints`")
 		}

@@ -37,8 +37,8 @@ func isShortTodo(firstWord, text string) bool {
 	return firstWord == "TODO" && len(strings.Fields(text)) <= 5
 }
 
-// holdsPlace is [isPlaceholder] for a line that may have a label, as in "Owner: TBD".
-func holdsPlace(line string) bool {
+// isPlaceholderLine is [isPlaceholder] for a line that may have a label, as in "Owner: TBD".
+func isPlaceholderLine(line string) bool {
 	_, value, _ := cutColon(plain(line, "`"))
 	return isPlaceholder(line) || (strings.ContainsFunc(value, isLetterOrDigit) && !strings.ContainsAny(value[:1], "<[{") && isPlaceholder(value))
 }
@@ -60,10 +60,10 @@ const (
 
 func fillOf(statements []statement) fill {
 	most := empty
-	for s := range everyOf(statements) {
+	for s := range allStatements(statements) {
 		switch {
 		case s.kind == aside, s.kind == subheading, strings.TrimSpace(s.text) == "":
-		case s.kind != code && holdsPlace(s.text):
+		case s.kind != code && isPlaceholderLine(s.text):
 			most = placeholder
 		default:
 			return filled

@@ -34,7 +34,7 @@ var (
 	checkpoints   = topic{"Checkpoints", "checkpoints checkpoint"}
 )
 
-func (t topic) goesBy(names []string) bool {
+func (t topic) hasName(names []string) bool {
 	for name := range strings.SplitSeq(t.names, " ") {
 		if slices.Contains(names, name) {
 			return true
@@ -47,7 +47,7 @@ func isSectionName(names []string) bool {
 	return slices.ContainsFunc([]topic{
 		goals, users, value, scope, decisions, openQuestions, milestones, finalSummary,
 		nonGoals, acceptance, scopeImpact, ownership, dataFlow, tradeOffs, testStrategy, tasks, checkpoints,
-	}, func(t topic) bool { return t.goesBy(names) })
+	}, func(t topic) bool { return t.hasName(names) })
 }
 
 var dashToColon = strings.NewReplacer(" - ", ":", "—", ":", "–", ":")
@@ -79,7 +79,7 @@ type chapter struct {
 func (c chapters) gather(p *page, parent *section, topics []topic) {
 	parent.children = slices.DeleteFunc(parent.children, func(s *section) bool {
 		names := s.names()
-		i := slices.IndexFunc(topics, func(t topic) bool { return t.goesBy(names) })
+		i := slices.IndexFunc(topics, func(t topic) bool { return t.hasName(names) })
 		isTitle := parent == p.root && s.level == 1 && len(s.statements) == 0 && slices.ContainsFunc(s.children, isTopic)
 		if i < 0 || isTitle {
 			c.gather(p, s, topics)

@@ -43,14 +43,14 @@ func (s statement) end() int {
 	return s.below[len(s.below)-1].end()
 }
 
-// everyOf yields statements and all that is nested in them.
-func everyOf(statements []statement) iter.Seq[statement] {
+// allStatements yields statements and all that is nested in them.
+func allStatements(statements []statement) iter.Seq[statement] {
 	return func(yield func(statement) bool) {
 		for _, s := range statements {
 			if !yield(s) {
 				return
 			}
-			for nested := range everyOf(s.below) {
+			for nested := range allStatements(s.below) {
 				if !yield(nested) {
 					return
 				}

@@ -121,13 +121,13 @@ func (r *taskReader) readField(label label, text string, s statement) {
 		case text == "" || label == dependsOnLabel || label == pathsLabel:
 			r.readField(label, nested.text, nested)
 		default:
-			r.elaborate(nested)
+			r.appendNested(nested)
 		}
 	}
 }
 
-// elaborate adds what is nested in a criterion to its text.
-func (r *taskReader) elaborate(s statement) {
+// appendNested adds what is nested in a criterion to its text.
+func (r *taskReader) appendNested(s statement) {
 	if count := len(r.task.Criteria); count > 0 {
 		last := &r.task.Criteria[count-1]
 		text := last.Text + "\n" + map[statementKind]string{item: "- " + s.text, prose: s.text, code: "```\n" + s.text + "```"}[s.kind]
@@ -141,7 +141,7 @@ func (r *taskReader) elaborate(s statement) {
 		if own, text := nested.label(); own != noLabel {
 			r.readField(own, text, nested)
 		} else {
-			r.elaborate(nested)
+			r.appendNested(nested)
 		}
 	}
 }

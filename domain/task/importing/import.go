@@ -1,7 +1,6 @@
 package importing
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
 	"slices"
@@ -55,7 +54,13 @@ func (s *Service) Import(ctx context.Context, actor domain.Actor, request Import
 		if request.DryRun {
 			return result, nil
 		}
-		if err := cmp.Or(plan.rename(ctx, tx, request.Format), plan.redate(ctx, tx, request.Format), plan.store(ctx, tx, request.Format, counts)); err != nil {
+		if err := plan.rename(ctx, tx, request.Format); err != nil {
+			return result, err
+		}
+		if err := plan.redate(ctx, tx, request.Format); err != nil {
+			return result, err
+		}
+		if err := plan.store(ctx, tx, request.Format, counts); err != nil {
 			return result, err
 		}
 		result.Notes, err = plan.transcribe(ctx, tx, request)

@@ -76,7 +76,7 @@ func (r Record) check() error {
 	if !slices.Contains([]task.Status{task.Open, task.Deferred, task.InProgress, task.InReview, task.Done, task.Failed, task.Cancelled}, r.Status) {
 		problems = append(problems, domain.Errorf(domain.Invalid, "a task cannot be imported as %q", r.Status))
 	}
-	if err := cmp.Or(problems...); err != nil {
+	if err := domain.FirstProblem(problems...); err != nil {
 		return domain.Errorf(domain.CodeOf(err), "%s: %s", cmp.Or(r.Place, r.ExternalID, "a record"), err).
 			Next("mend it and import again; nothing was stored")
 	}

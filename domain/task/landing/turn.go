@@ -1,7 +1,6 @@
 package landing
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -37,7 +36,10 @@ func (s *Service) TakeTurn(ctx context.Context, actor domain.Actor, reference st
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (task.Result, error) {
 		t, err := task.Find(ctx, tx, reference)
-		if err := cmp.Or(err, request.mayLand(ctx, tx, t.Summary)); err != nil {
+		if err != nil {
+			return task.Result{}, err
+		}
+		if err := request.mayLand(ctx, tx, t.Summary); err != nil {
 			return task.Result{}, err
 		}
 		holder, err := tx.LandingTake(ctx, query.LandingTakeParams{
@@ -93,7 +95,10 @@ func (s *Service) EndTurn(ctx context.Context, actor domain.Actor, reference str
 		if err := tx.LandingEnd(ctx, actor.Workspace.ID, request.Turn); err != nil || landed == nil {
 			return task.Result{Task: t}, err
 		}
-		if err := cmp.Or(domain.RequireText("branch", landed.Branch, domain.MaxTitleLength), proof.CheckCommit(landed.Commit)); err != nil {
+		if err := domain.RequireText("branch", landed.Branch, domain.MaxTitleLength); err != nil {
+			return task.Result{}, err
+		}
+		if err := proof.CheckCommit(landed.Commit); err != nil {
 			return task.Result{}, err
 		}
 		if err := task.Annotate(ctx, tx, t.Summary, task.Annotation{Landed: landed}); err != nil {

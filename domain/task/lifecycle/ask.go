@@ -1,7 +1,6 @@
 package lifecycle
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -47,7 +46,10 @@ func (s *Service) Ask(ctx context.Context, actor domain.Actor, reference string,
 
 // SendBack is [Service.Ask] for a gap in the plan. One in the design is also settled by that design's next revision.
 func (s *Service) SendBack(ctx context.Context, actor domain.Actor, reference string, request SendBackRequest) (DecisionResult, error) {
-	if err := cmp.Or(actor.Require(domain.Work), domain.RequireText("message", request.Message, domain.MaxTextLength)); err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return DecisionResult{}, err
+	}
+	if err := domain.RequireText("message", request.Message, domain.MaxTextLength); err != nil {
 		return DecisionResult{}, err
 	}
 	if !slices.Contains([]decision.Stage{decision.DesignStage, decision.ProposalStage, decision.GuideStage}, request.To) {
@@ -83,7 +85,10 @@ func (s *Service) wait(ctx context.Context, actor domain.Actor, reference string
 
 // Resume answers the decision that holds a task up.
 func (s *Service) Resume(ctx context.Context, actor domain.Actor, reference string, request AnswerRequest) (DecisionResult, error) {
-	if err := cmp.Or(actor.Require(domain.Work), domain.RequireText("answer", request.Answer, domain.MaxTextLength)); err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return DecisionResult{}, err
+	}
+	if err := domain.RequireText("answer", request.Answer, domain.MaxTextLength); err != nil {
 		return DecisionResult{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (DecisionResult, error) {

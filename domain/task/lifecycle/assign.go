@@ -31,11 +31,13 @@ type DispatchResult struct {
 
 // Assign gives a session a task that could be claimed: at once if the session is free, and otherwise for its next claim.
 func (s *Service) Assign(ctx context.Context, actor domain.Actor, reference string, request AssignRequest) (DispatchResult, error) {
-	err := cmp.Or(
-		actor.Require(domain.Work), domain.RequireText("session", request.To, domain.MaxNameLength),
-		domain.CheckText("message", request.Message, domain.MaxTextLength),
-	)
-	if err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return DispatchResult{}, err
+	}
+	if err := domain.RequireText("session", request.To, domain.MaxNameLength); err != nil {
+		return DispatchResult{}, err
+	}
+	if err := domain.CheckText("message", request.Message, domain.MaxTextLength); err != nil {
 		return DispatchResult{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (DispatchResult, error) {
@@ -52,8 +54,12 @@ func Give(ctx context.Context, tx *store.Tx, reference string, to dispatch.Targe
 	if _, err := tx.SessionLock(ctx, tx.Actor.Workspace.ID, to.ID); err != nil {
 		return result, err
 	}
-	if mayWork, err := tx.SessionMayWork(ctx, tx.Actor.Workspace.ID, to.ID); err != nil || !mayWork {
-		return result, cmp.Or[error](err, domain.Errorf(domain.InvalidTransition, "the user of %s may no longer work here", to.Alias).Next("sinaris agent list"))
+	mayWork, err := tx.SessionMayWork(ctx, tx.Actor.Workspace.ID, to.ID)
+	if err != nil {
+		return result, err
+	}
+	if !mayWork {
+		return result, domain.Errorf(domain.InvalidTransition, "the user of %s may no longer work here", to.Alias).Next("sinaris agent list")
 	}
 	t, err := task.Lock(ctx, tx, reference)
 	if err != nil {
@@ -87,8 +93,11 @@ func takeFromAnyOwner(ctx context.Context, tx *store.Tx, t task.Summary, to disp
 	outcome := task.Lapsed
 	if t.IsHeldAt(tx.Now) {
 		owner, err := tx.SessionGet(ctx, tx.Actor.Workspace.ID, *t.Owner)
-		if err != nil || !mayOverride || agent.StateOf(tx, owner) != agent.Offline {
-			return cmp.Or(err, alreadyClaimed(t, tx.Now))
+		if err != nil {
+			return err
+		}
+		if !mayOverride || agent.StateOf(tx, owner) != agent.Offline {
+			return alreadyClaimed(t, tx.Now)
 		}
 		outcome = task.Forced
 	}
@@ -97,7 +106,10 @@ func takeFromAnyOwner(ctx context.Context, tx *store.Tx, t task.Summary, to disp
 
 // Continue asks the session that has a task, or has it reserved, to carry on with it.
 func (s *Service) Continue(ctx context.Context, actor domain.Actor, reference string, request ContinueRequest) (DispatchResult, error) {
-	if err := cmp.Or(actor.Require(domain.Work), domain.CheckText("message", request.Message, domain.MaxTextLength)); err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return DispatchResult{}, err
+	}
+	if err := domain.CheckText("message", request.Message, domain.MaxTextLength); err != nil {
 		return DispatchResult{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (DispatchResult, error) {

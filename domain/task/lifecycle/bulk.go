@@ -1,7 +1,6 @@
 package lifecycle
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/sinaris/sinaris/domain"
@@ -20,7 +19,10 @@ type BulkRequest struct {
 
 // Bulk changes all of some tasks, under the rules for each, or none. It returns them as they then stand.
 func (s *Service) Bulk(ctx context.Context, actor domain.Actor, request BulkRequest) (domain.List[task.Summary], error) {
-	if err := cmp.Or(actor.Require(domain.Work), request.check()); err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return domain.List[task.Summary]{}, err
+	}
+	if err := request.check(); err != nil {
 		return domain.List[task.Summary]{}, err
 	}
 	result, err := store.Write(ctx, s.store, actor, func(tx *store.Tx) (domain.List[task.Summary], error) {

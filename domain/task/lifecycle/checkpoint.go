@@ -1,7 +1,6 @@
 package lifecycle
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/sinaris/sinaris/domain"
@@ -12,11 +11,14 @@ import (
 
 // Checkpoint saves where the actor's attempt stands, in place of its last checkpoint.
 func (s *Service) Checkpoint(ctx context.Context, actor domain.Actor, reference string, request task.CheckpointRequest) (task.Result, error) {
-	err := cmp.Or(
-		actor.Require(domain.Work), request.Check(),
-		domain.RequireText("message", request.Message, domain.MaxTextLength), domain.CheckText("next", request.Next, domain.MaxTextLength),
-	)
-	if err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return task.Result{}, err
+	}
+	if err := domain.FirstProblem(
+		request.Check(),
+		domain.RequireText("message", request.Message, domain.MaxTextLength),
+		domain.CheckText("next", request.Next, domain.MaxTextLength),
+	); err != nil {
 		return task.Result{}, err
 	}
 	request.Message, request.Next = domain.Prose(request.Message), domain.Prose(request.Next)

@@ -1,7 +1,6 @@
 package lifecycle
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -61,12 +60,13 @@ func (s *Service) Fail(ctx context.Context, actor domain.Actor, reference string
 func (s *Service) finish(ctx context.Context, actor domain.Actor, reference string, request FinishRequest, end task.Step,
 	conclude func(*store.Tx, task.Locked, task.Step) (FinishResult, error),
 ) (FinishResult, error) {
-	err := cmp.Or(
-		actor.Require(domain.Work),
-		domain.CheckText("message", request.Message, domain.MaxTextLength),
-		domain.CheckText("fingerprint", request.Fingerprint, domain.MaxLineLength),
-	)
-	if err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return FinishResult{}, err
+	}
+	if err := domain.CheckText("message", request.Message, domain.MaxTextLength); err != nil {
+		return FinishResult{}, err
+	}
+	if err := domain.CheckText("fingerprint", request.Fingerprint, domain.MaxLineLength); err != nil {
 		return FinishResult{}, err
 	}
 	end.Message, end.Fingerprint, end.Change = domain.Prose(request.Message), request.Fingerprint, request.Change
@@ -114,9 +114,12 @@ func repeatOf(ctx context.Context, tx *store.Tx, t task.Task, end task.Step) (re
 		return FinishResult{}, false, nil
 	}
 	own, err := task.OwnAttempt(ctx, tx, t.ID)
+	if err != nil {
+		return FinishResult{}, false, err
+	}
 	repeated = own.Number == t.Attempt && task.OutcomeOf(own) == end.Outcome && own.Message == end.Message
 	var change *task.Change
-	err = cmp.Or(err, task.Decode(own.Change, &change))
+	err = task.Decode(own.Change, &change)
 	return FinishResult{Task: t, Unblocked: domain.TaskIDs(own.Unblocked), Outside: domain.ValueOr(change, task.Change{}).Outside}, repeated, err
 }
 

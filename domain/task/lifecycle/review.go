@@ -1,7 +1,6 @@
 package lifecycle
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/sinaris/sinaris/db"
@@ -24,7 +23,10 @@ type ReviewRequest struct {
 
 // Approve makes a task in review done, if its checks still hold. Where a chain guards reviews, only the last approval that it needs does.
 func (s *Service) Approve(ctx context.Context, actor domain.Actor, reference string, request ReviewRequest) (FinishResult, error) {
-	if err := cmp.Or(actor.Require(domain.Work), domain.CheckText("message", request.Message, domain.MaxTextLength)); err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return FinishResult{}, err
+	}
+	if err := domain.CheckText("message", request.Message, domain.MaxTextLength); err != nil {
 		return FinishResult{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (FinishResult, error) {
@@ -40,7 +42,10 @@ func (s *Service) Approve(ctx context.Context, actor domain.Actor, reference str
 				Next("ask for changes, or leave it to a person; `sinaris task show %s` has the difference", t.ID)
 		}
 		checks, err := task.ChecksOf(ctx, tx, t.Task)
-		if err := cmp.Or(err, checks.Hold(t.ID)); err != nil {
+		if err != nil {
+			return FinishResult{}, err
+		}
+		if err := checks.Hold(t.ID); err != nil {
 			return FinishResult{}, err
 		}
 		chain, err := voteFor(ctx, tx, t.Summary, request.Message)
@@ -60,7 +65,10 @@ func (s *Service) Approve(ctx context.Context, actor domain.Actor, reference str
 
 // RequestChanges returns a task in review to the session that worked on it, with the reviewer's comments.
 func (s *Service) RequestChanges(ctx context.Context, actor domain.Actor, reference string, request ReviewRequest) (task.Result, error) {
-	if err := cmp.Or(actor.Require(domain.Work), domain.RequireText("message", request.Message, domain.MaxTextLength)); err != nil {
+	if err := actor.Require(domain.Work); err != nil {
+		return task.Result{}, err
+	}
+	if err := domain.RequireText("message", request.Message, domain.MaxTextLength); err != nil {
 		return task.Result{}, err
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (task.Result, error) {
@@ -85,7 +93,11 @@ func (s *Service) RequestChanges(ctx context.Context, actor domain.Actor, refere
 
 // check refuses a verdict that the actor may not give, or that is on something else than what is in review now.
 func (r ReviewRequest) check(ctx context.Context, tx *store.Tx, t task.Summary, verdict task.Action) error {
-	if err := cmp.Or(task.CheckTransition(t, verdict), task.CheckAttempt(t, r.Attempt), domain.CheckText("from", r.From, domain.MaxLineLength)); err != nil {
+	if err := domain.FirstProblem(
+		task.CheckTransition(t, verdict),
+		task.CheckAttempt(t, r.Attempt),
+		domain.CheckText("from", r.From, domain.MaxLineLength),
+	); err != nil {
 		return err
 	}
 	if domain.ValueOr(r.Revision, t.Revision) != t.Revision {

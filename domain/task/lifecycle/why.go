@@ -1,7 +1,6 @@
 package lifecycle
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -61,8 +60,10 @@ func reasonsToSkip(ctx context.Context, tx *store.Tx, t task.Task) ([]diagnosis.
 	if refusal, isRefusal := errors.AsType[*domain.Error](err); isRefusal {
 		return []diagnosis.Reason{{Code: "review_limit", Message: refusal.Message, Hint: refusal.Hint, Task: t.ID, Root: true}}, nil
 	}
-	overlaps, failure := overlapsOf(ctx, tx, t)
-	return overlaps, cmp.Or(err, failure)
+	if err != nil {
+		return nil, err
+	}
+	return overlapsOf(ctx, tx, t)
 }
 
 // ownReason says what keeps a task from being ready, other tasks aside.

@@ -1,7 +1,6 @@
 package listing
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -38,7 +37,7 @@ type match struct {
 }
 
 func (f Filter) resolve(ctx context.Context, tx *store.Tx) (match, error) {
-	err := cmp.Or(
+	err := domain.FirstProblem(
 		domain.CheckText("search", f.Search, domain.MaxLineLength),
 		domain.CheckText("label", f.Label, domain.MaxNameLength),
 	)

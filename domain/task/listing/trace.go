@@ -1,7 +1,6 @@
 package listing
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 
@@ -31,7 +30,13 @@ func Traces(ctx context.Context, tx *store.Tx, milestone *domain.MilestoneID, li
 	traces, commands := make([]Trace, len(rows)), map[domain.TaskID][]string{}
 	for i, row := range rows {
 		t := Trace{Summary: task.SummaryOf(tx, row.TaskSummary), Worker: row.Worker}
-		if err := cmp.Or(json.Unmarshal(row.Criteria, &t.Criteria), task.Decode(row.Change, &t.Change), task.Decode(row.Review, &t.Review)); err != nil {
+		if err := json.Unmarshal(row.Criteria, &t.Criteria); err != nil {
+			return nil, err
+		}
+		if err := task.Decode(row.Change, &t.Change); err != nil {
+			return nil, err
+		}
+		if err := task.Decode(row.Review, &t.Review); err != nil {
 			return nil, err
 		}
 		traces[i], commands[t.ID] = t, task.Commands(t.Criteria)

@@ -1,7 +1,6 @@
 package verification
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -64,7 +63,10 @@ func listChecked(ctx context.Context, tx *store.Tx, after int64, limit int32) ([
 	for i, row := range rows {
 		var criteria []task.Criterion
 		var change *task.Change
-		if err := cmp.Or(json.Unmarshal(row.Criteria, &criteria), task.Decode(row.Change, &change)); err != nil {
+		if err := json.Unmarshal(row.Criteria, &criteria); err != nil {
+			return nil, err
+		}
+		if err := task.Decode(row.Change, &change); err != nil {
 			return nil, err
 		}
 		tasks[i] = Checked{ID: domain.TaskID(row.ID), Title: row.Title, Paths: row.Paths}

@@ -1,7 +1,6 @@
 package verification
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -146,9 +145,13 @@ func (s *Service) withChecks(ctx context.Context, actor domain.Actor, reference 
 
 // Trust puts on record that a person lets their machine run some checks. The client keeps its own list of them.
 func (s *Service) Trust(ctx context.Context, actor domain.Actor, request TrustRequest) (TrustRequest, error) {
-	problems := domain.Map(request.Checks, func(command string) error { return domain.RequireText("check", command, domain.MaxLineLength) })
-	if err := cmp.Or(actor.Require(domain.TrustChecks), cmp.Or(problems...)); err != nil {
+	if err := actor.Require(domain.TrustChecks); err != nil {
 		return TrustRequest{}, err
+	}
+	for _, command := range request.Checks {
+		if err := domain.RequireText("check", command, domain.MaxLineLength); err != nil {
+			return TrustRequest{}, err
+		}
 	}
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (TrustRequest, error) {
 		summary := "trusted " + domain.Counted(len(request.Checks), "check") + " on their machine"
