@@ -17,9 +17,9 @@ import (
 
 const loopback = "127.0.0.0/8"
 
-func (r receiver) log(id string) []webhook.Delivery {
+func (r receiver) log() []webhook.Delivery {
 	r.t.Helper()
-	list, err := r.Webhooks.Deliveries(r.t.Context(), r.Person, id, domain.Page{})
+	list, err := r.Webhooks.Deliveries(r.t.Context(), r.Person, "W-1", domain.Page{})
 	require.NoError(r.t, err)
 	return list.Items
 }
@@ -28,10 +28,10 @@ func (r receiver) log(id string) []webhook.Delivery {
 func (r receiver) awaitTries(tries int32) webhook.Delivery {
 	r.t.Helper()
 	require.Eventually(r.t, func() bool {
-		log := r.log("W-1")
+		log := r.log()
 		return len(log) == 1 && log[0].Tries >= tries
 	}, patience, 20*time.Millisecond)
-	return r.log("W-1")[0]
+	return r.log()[0]
 }
 
 // addSilent adds a webhook whose server answers its first requests with 503, and no later one at all. The channel tells of each of those.
@@ -97,7 +97,7 @@ func TestATryThatIsNotRecordedIsMadeAgainWhenItsHoldEnds(t *testing.T) {
 
 	assert.Equal(t, webhook.Delivered, r.await(1)[0].Status)
 	stop()
-	assert.Equal(t, webhook.Delivered, r.log("W-1")[0].Status)
+	assert.Equal(t, webhook.Delivered, r.log()[0].Status)
 }
 
 func TestAHubThatStopsDuringATryLeavesItDueAndUncounted(t *testing.T) {
@@ -112,7 +112,7 @@ func TestAHubThatStopsDuringATryLeavesItDueAndUncounted(t *testing.T) {
 	var isDue bool
 	require.NoError(t, r.Pool.QueryRow(t.Context(), "select due_at <= now() from deliveries").Scan(&isDue))
 	assert.True(t, isDue)
-	assert.Zero(t, r.log("W-1")[0].Tries)
+	assert.Zero(t, r.log()[0].Tries)
 }
 
 func TestAFailingWebhookGetsOneTryAtATimeAndHoldsUpNoOther(t *testing.T) {

@@ -12,8 +12,6 @@ import (
 	"github.com/sinaris/sinaris/domain/channel"
 	"github.com/sinaris/sinaris/domain/inbox"
 	"github.com/sinaris/sinaris/domain/task"
-	"github.com/sinaris/sinaris/domain/task/lifecycle"
-	"github.com/sinaris/sinaris/domain/workspace"
 	"github.com/sinaris/sinaris/web/inboxpage"
 	"github.com/sinaris/sinaris/web/layout"
 )
@@ -54,8 +52,6 @@ func (p *Pages) settle(v *visit) error {
 	item, err := p.services.Inbox.Find(v.Context(), v.actor, v.pathID())
 	switch {
 	case err != nil:
-	case item.Trouble != nil && v.PostFormValue("about") != item.Trouble.Subject():
-		err = domain.Errorf(domain.RevisionConflict, "that has changed since you saw it").Next("look at it again")
 	case item.Kind == inbox.Decision:
 		_, err = p.services.Lifecycle.Answer(v.Context(), v.actor, item.ID, v.postedReply())
 	case item.Kind == inbox.Approval:
@@ -117,24 +113,14 @@ func (p *Pages) settleInChannel(v *visit, place inbox.Place) (err error) {
 }
 
 func (p *Pages) mend(v *visit, trouble activation.Trouble) (err error) {
-	ctx, session := v.Context(), trouble.Session.String()
-	switch act := v.PostFormValue("act"); {
-	case act == "resume":
-		_, err = p.services.Activation.Resume(ctx, v.actor, session, activation.ResumeRequest{})
-	case act == "stop":
-		_, err = p.services.Activation.Stop(ctx, v.actor, session)
-	case act == "drop" && trouble.Dispatch != nil:
-		_, err = p.services.Dispatches.Drop(ctx, v.actor, trouble.Dispatch.String())
-	case act == "release" && trouble.Task != nil:
-		_, err = p.services.Lifecycle.Release(ctx, v.actor, trouble.Task.String(), lifecycle.ReleaseRequest{Force: true})
-	case act == "raise" && trouble.Raise != nil:
-		limit, problem := strconv.ParseInt(v.PostFormValue("limit"), 10, 64)
-		if problem != nil {
+	request := activation.MendRequest{
+		Trouble: trouble.ID(), Session: trouble.Session, Subject: v.PostFormValue("about"), Remedy: activation.Remedy(v.PostFormValue("act")),
+	}
+	if request.Remedy == activation.RaiseBudget {
+		if request.Limit, err = strconv.ParseInt(v.PostFormValue("limit"), 10, 64); err != nil {
 			return domain.Errorf(domain.Invalid, "a limit is a whole number").Next("use 0 for no limit")
 		}
-		_, err = p.services.Workspaces.Set(ctx, v.actor, workspace.SetRequest{WakeSettings: workspace.WithLimit(trouble.Raise.Key, limit)})
-	default:
-		err = noChoice()
 	}
+	_, err = p.services.Activation.Mend(v.Context(), v.actor, request)
 	return err
 }
