@@ -21,6 +21,7 @@ import (
 	"github.com/sinaris/sinaris/handlers/api"
 	"github.com/sinaris/sinaris/handlers/gate"
 	"github.com/sinaris/sinaris/handlers/live"
+	"github.com/sinaris/sinaris/handlers/ops"
 	"github.com/sinaris/sinaris/handlers/pages"
 	"github.com/sinaris/sinaris/handlers/sso"
 	"github.com/sinaris/sinaris/handlers/telemetry"
@@ -76,9 +77,9 @@ func New(closing context.Context, config Config) (http.Handler, error) {
 	router.Use(findClient(config.TrustedProxies), observer.Observe, recoverPanics(config.Log), secureHeaders(config.URL))
 	router.Use(limitRate(config.RateLimit), refuseOldCLI(config.MinimumCLI), refuseCrossOrigin(), endWaits(closing))
 	router.With(monitorsOnly(gate, config.MetricsToken, config.Log)).Get("/metrics", observer.ServeMetrics)
-	router.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { writeOK(w) })
-	router.Get("/readyz", ready(config.Pool))
-	router.Method(http.MethodGet, api.WorkspacePath+"/ws", live.New(closing, config.Services.Feed, gate, config.Log))
+	router.Get(ops.Spec(ops.Health).Path(), func(w http.ResponseWriter, _ *http.Request) { writeOK(w) })
+	router.Get(ops.Spec(ops.Ready).Path(), ready(config.Pool))
+	router.Method(ops.Feed.Method(), ops.Feed.Path(), live.New(closing, config.Services.Feed, gate, config.Log))
 	api.Mount(router, api.Config{Services: config.Services, Gate: gate, URL: config.URL, Version: config.Version, Log: config.Log, Patience: patience})
 	pages.Mount(router)
 

@@ -1,5 +1,5 @@
-// Package api is the JSON API. Each route is one line that joins an operation to a service method,
-// and the OpenAPI document derives from the types that the method takes and returns.
+// Package api is the JSON API. It joins each operation of package ops to a service method,
+// and the OpenAPI document derives from their types.
 package api
 
 import (
@@ -17,13 +17,11 @@ import (
 
 	"github.com/sinaris/sinaris/domain/services"
 	"github.com/sinaris/sinaris/handlers/gate"
+	"github.com/sinaris/sinaris/handlers/wire"
 )
 
-// WorkspacePath is the root of every route that belongs to a workspace.
-const WorkspacePath = "/api/workspaces/{" + gate.WorkspaceParam + "}"
-
 const description = `Every answer is an envelope: {"ok": true, "data": …} or {"ok": false, "error": …}.
-GET ` + WorkspacePath + `/ws?after=SEQ is a websocket that sends one event a message, from that cursor.`
+GET ` + wire.WorkspacePath + `/ws?after=SEQ is a websocket that sends one event a message, from that cursor.`
 
 // Config is what the API needs.
 type Config struct {
@@ -60,24 +58,7 @@ func Mount(router chi.Router, config Config) {
 		DefaultFormat:                "application/json",
 		RejectUnknownQueryParameters: true,
 	})}
-	a.accessRoutes()
-	a.workspaceRoutes()
-	a.sessionRoutes()
-	a.taskRoutes()
-	a.applyRoutes()
-	a.planRoutes()
-	a.channelRoutes()
-	a.activationRoutes()
-	a.runnerRoutes()
-	a.teamRoutes()
-	a.approvalRoutes()
-	a.webhookRoutes()
-	a.billingRoutes()
-	a.journeyRoutes()
-	a.knowledgeRoutes()
-	a.pipelineRoutes()
-	a.transferRoutes()
-	a.evaluatorRoutes()
+	a.serveAll()
 	router.Get(EventSchemaPath, serveEventSchema)
 }
 

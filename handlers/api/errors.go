@@ -69,8 +69,8 @@ func NoRoute(w http.ResponseWriter, r *http.Request) {
 		if noun == "agents" {
 			rest = "sessions" + strings.TrimPrefix(rest, noun)
 		}
-		refusal = domain.Errorf(domain.Gone, "this route needs a workspace: use %s/%s", WorkspacePath, rest).
-			Next("GET /api/workspaces lists the ids for %s/%s", WorkspacePath, rest)
+		refusal = domain.Errorf(domain.Gone, "this route needs a workspace: use %s/%s", wire.WorkspacePath, rest).
+			Next("GET /api/workspaces lists the ids for %s/%s", wire.WorkspacePath, rest)
 	}
 	(&wire.Failure{Refusal: refusal}).Write(w)
 }

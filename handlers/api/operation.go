@@ -13,7 +13,7 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/store"
-	"github.com/sinaris/sinaris/handlers/gate"
+	"github.com/sinaris/sinaris/handlers/ops"
 	"github.com/sinaris/sinaris/handlers/wire"
 )
 
@@ -28,28 +28,29 @@ type call struct {
 	scope string
 	// readmit checks the caller's access anew.
 	readmit func() error
+	// param returns a parameter of the path.
+	param func(name string) string
 }
 
 type output[T any] struct {
 	Body wire.Success[T]
 }
 
-// operation describes a route, given as "METHOD /path". A path that does not start with /api is under a workspace.
-func operation(id, route, summary string) huma.Operation {
-	method, path, _ := strings.Cut(route, " ")
-	noun, _, _ := strings.Cut(id, ".")
+// describeOperation gives huma an operation, with the parameters that all of its kind have.
+func (a *api) describeOperation(spec ops.Spec) huma.Operation {
+	noun, _, _ := strings.Cut(spec.ID, ".")
 	op := huma.Operation{
-		OperationID: id, Method: method, Path: path, Summary: summary, Tags: []string{noun},
-		DefaultStatus: http.StatusOK, MaxBodyBytes: domain.MaxRequestBytes,
+		OperationID: spec.ID, Method: spec.Method(), Path: spec.Path(), Summary: spec.Summary, Tags: []string{noun}, DefaultStatus: http.StatusOK,
+		MaxBodyBytes: cmp.Or(spec.MaxBodyBytes, domain.MaxRequestBytes), BodyReadTimeout: cmp.Or(spec.BodyTimeout, a.Patience),
+		SkipValidateBody: spec.SkipsValidation, Middlewares: huma.Middlewares{a.admit},
 	}
-	if !strings.HasPrefix(path, "/api/") {
-		op.Path = WorkspacePath + path
+	if spec.IsInWorkspace() {
 		op.Parameters = []*huma.Param{
-			parameter("path", gate.WorkspaceParam, "The workspace's id."),
+			parameter("path", wire.WorkspaceParam, "The workspace's id."),
 			parameter("header", wire.SessionHeader, "The session to act as: its id, its alias, or HOST:ID for a host's conversation."),
 		}
 	}
-	if method != http.MethodGet {
+	if op.Method != http.MethodGet {
 		key := parameter("header", wire.IdempotencyHeader, "Repeating a request under its key, within a day, gives its first answer.")
 		op.Parameters = append(op.Parameters, key)
 	}
@@ -60,19 +61,28 @@ func parameter(in, name, description string) *huma.Param {
 	return &huma.Param{Name: name, In: in, Description: description, Required: in == "path", Schema: &huma.Schema{Type: huma.TypeString}}
 }
 
-// route serves an operation by a service method. The caller is admitted before the body is read.
-func route[In, Out any](a *api, op huma.Operation, method func(context.Context, domain.Actor, In) (Out, error)) {
-	op.Middlewares, op.BodyReadTimeout = huma.Middlewares{a.admit}, cmp.Or(op.BodyReadTimeout, a.Patience)
+// serve mounts an endpoint. The caller is admitted before the body is read.
+func serve[In, Out any](a *api, endpoint ops.Endpoint[In, Out]) {
+	op, subject := a.describeOperation(endpoint.Spec), ""
+	if endpoint.Subject != nil {
+		tag := endpoint.Subject.Field(0).Tag
+		subject = tag.Get("path")
+		param := parameter("path", subject, tag.Get("doc"))
+		param.Schema.Description = param.Description
+		op.Parameters = append(op.Parameters, param)
+	}
 	huma.Register(a.huma, op, func(ctx context.Context, in *In) (*output[Out], error) {
 		call, _ := ctx.Value(callKey{}).(call)
 		ctx, err := call.idempotent(ctx, in)
 		if err != nil {
 			return nil, wire.Fail(ctx, a.Log, err)
 		}
-		data, err := method(ctx, call.actor, *in)
+		data, err := endpoint.Handle(ctx, call.actor, call.param(subject), *in)
 		// Access may have ended while the call waited.
-		if strings.HasSuffix(op.OperationID, ".wait") {
-			err = cmp.Or(call.readmit(), err)
+		if endpoint.Waits {
+			if err := call.readmit(); err != nil {
+				return nil, wire.Fail(ctx, a.Log, err)
+			}
 		}
 		if err != nil {
 			return nil, wire.Fail(ctx, a.Log, err)
@@ -94,7 +104,7 @@ func (a *api) admit(ctx huma.Context, next func(huma.Context)) {
 		_, err := a.Gate.Watcher(r)
 		return err
 	}
-	next(huma.WithValue(ctx, callKey{}, call{actor: actor, key: r.Header.Get(wire.IdempotencyHeader), scope: scope, readmit: readmit}))
+	next(huma.WithValue(ctx, callKey{}, call{actor: actor, key: r.Header.Get(wire.IdempotencyHeader), scope: scope, readmit: readmit, param: ctx.Param}))
 }
 
 func (c call) idempotent(ctx context.Context, input any) (context.Context, error) {
@@ -112,16 +122,18 @@ func (c call) idempotent(ctx context.Context, input any) (context.Context, error
 	return store.WithRequest(ctx, store.Request{Key: c.key, Digest: digest.Sum(nil)}), nil
 }
 
-// openRoute serves an operation that is how a caller comes by a token, and so takes none.
-func openRoute[In, Out any](a *api, op huma.Operation, method func(context.Context, In) (Out, error)) {
-	op.Security, op.Parameters, op.BodyReadTimeout = []map[string][]string{{}}, nil, a.Patience
+// serveWithoutToken mounts an operation that is how a caller comes by a token.
+func serveWithoutToken[B, Out any](a *api, declared ops.Body[B, Out], method func(context.Context, B) (Out, error)) {
+	endpoint := declared.Bind(func(ctx context.Context, _ domain.Actor, body B) (Out, error) { return method(ctx, body) })
+	op := a.describeOperation(endpoint.Spec)
+	op.Security, op.Parameters = []map[string][]string{{}}, nil
 	op.Middlewares = huma.Middlewares{func(ctx huma.Context, next func(huma.Context)) {
 		r, _ := humachi.Unwrap(ctx)
 		takeAsJSON(r)
 		next(ctx)
 	}}
-	huma.Register(a.huma, op, func(ctx context.Context, in *bodyInput[In]) (*output[Out], error) {
-		data, err := method(ctx, orEmpty(in.Body))
+	huma.Register(a.huma, op, func(ctx context.Context, in *ops.BodyInput[B]) (*output[Out], error) {
+		data, err := endpoint.Handle(ctx, domain.Actor{}, "", *in)
 		if err != nil {
 			return nil, wire.Fail(ctx, a.Log, err)
 		}

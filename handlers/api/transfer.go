@@ -11,27 +11,29 @@ import (
 
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/transfer"
+	"github.com/sinaris/sinaris/handlers/ops"
 	"github.com/sinaris/sinaris/handlers/wire"
 )
 
-func (a *api) transferRoutes() {
-	transfers := a.Services.Transfers
-	a.download(operation("workspace.export", "GET /export", "Get the whole workspace, as JSON Lines"), "application/jsonl", transfers.Export)
-	a.download(operation("task.export", "GET /export/tasks.csv", "Get the tasks, as CSV"), "text/csv", transfers.ExportTasks)
+func (a *api) serveTransfers() {
+	a.serveDownload(ops.WorkspaceExport, a.Services.Transfers.Export)
+	a.serveDownload(ops.TaskExport, a.Services.Transfers.ExportTasks)
 
-	importing := operation("workspace.import", "POST /imports/sinaris", "Fill an empty workspace from an export")
-	route(a, importing, func(ctx context.Context, actor domain.Actor, in exportInput) (transfer.ImportResult, error) {
-		if in.size > domain.MaxExportBytes {
-			return transfer.ImportResult{}, transfer.TooLarge()
-		}
-		return transfers.Import(ctx, actor, transfer.ImportRequest{Lines: in.lines, DryRun: in.DryRun})
-	})
-	a.huma.OpenAPI().Paths[importing.Path].Post.RequestBody = &huma.RequestBody{Required: true, Content: fileOf("application/jsonl")}
+	upload := ops.WorkspaceImport
+	serve(a, ops.Endpoint[exportInput, transfer.ImportResult]{Spec: upload.Spec, Handle: a.importExport})
+	a.huma.OpenAPI().Paths[upload.Path()].Post.RequestBody = &huma.RequestBody{Required: true, Content: fileOf(upload.MediaType)}
+}
+
+func (a *api) importExport(ctx context.Context, actor domain.Actor, _ string, in exportInput) (transfer.ImportResult, error) {
+	if in.size > domain.MaxExportBytes {
+		return transfer.ImportResult{}, transfer.TooLarge()
+	}
+	return a.Services.Transfers.Import(ctx, actor, transfer.ImportRequest{Lines: in.lines, DryRun: in.DryRun})
 }
 
 // exportInput leaves its body unread, for the service to stream.
 type exportInput struct {
-	DryRun bool `query:"dry_run" doc:"Give the answer and store nothing."`
+	ops.ImportQuery
 
 	lines io.Reader
 	size  int64
@@ -48,10 +50,9 @@ func fileOf(mediaType string) map[string]*huma.MediaType {
 	return map[string]*huma.MediaType{mediaType: {Schema: &huma.Schema{Type: huma.TypeString}}}
 }
 
-// download serves an operation whose answer is a file, and only whose refusal is an envelope.
-func (a *api) download(op huma.Operation, mediaType string, method func(context.Context, domain.Actor) (transfer.File, error)) {
-	op.Middlewares = huma.Middlewares{a.admit}
-	op.Responses = map[string]*huma.Response{"200": {Description: http.StatusText(http.StatusOK), Content: fileOf(mediaType)}}
+func (a *api) serveDownload(download ops.Download, method func(context.Context, domain.Actor) (transfer.File, error)) {
+	op := a.describeOperation(download.Spec)
+	op.Responses = map[string]*huma.Response{"200": {Description: http.StatusText(http.StatusOK), Content: fileOf(download.MediaType)}}
 	huma.Register(a.huma, op, func(ctx context.Context, _ *struct{}) (*huma.StreamResponse, error) {
 		call, _ := ctx.Value(callKey{}).(call)
 		file, err := method(ctx, call.actor)

@@ -24,6 +24,13 @@ const (
 	IdempotencyHeader = "Idempotency-Key"
 )
 
+const (
+	// WorkspaceParam is the route parameter that names a workspace.
+	WorkspaceParam = "workspaceId"
+	// WorkspacePath is the root of every route of the API that belongs to a workspace.
+	WorkspacePath = "/api/workspaces/{" + WorkspaceParam + "}"
+)
+
 // Success is the envelope of an answer.
 type Success[T any] struct {
 	OK   bool `json:"ok"`
