@@ -6,8 +6,9 @@ import (
 	"os"
 
 	"github.com/sinaris/sinaris/cmd/internal/cli"
+	"github.com/sinaris/sinaris/cmd/internal/cli/app"
 )
 
 func main() {
-	os.Exit(cli.Run(context.Background(), os.Args[1:], cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}))
+	os.Exit(cli.Run(context.Background(), os.Args[1:], app.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}))
 }

@@ -14,6 +14,8 @@ type Checkout struct {
 	Root string
 	// ConfigFile is the file that names its workspace, or "" if there is none.
 	ConfigFile string
+	// Dir is the folder that it was found from, where the user stands.
+	Dir string
 }
 
 // Find returns the checkout that holds dir. Outside any, that is dir itself, with no file.
@@ -23,15 +25,32 @@ type Checkout struct {
 func Find(dir string) Checkout {
 	for folder := dir; ; folder = filepath.Dir(folder) {
 		if exists(configIn(folder)) {
-			return Checkout{Root: folder, ConfigFile: configIn(folder)}
+			return Checkout{Root: folder, ConfigFile: configIn(folder), Dir: dir}
 		}
 		if exists(filepath.Join(folder, ".git")) {
-			return Checkout{Root: folder, ConfigFile: configOfOtherWorktree(folder)}
+			return Checkout{Root: folder, ConfigFile: configOfOtherWorktree(folder), Dir: dir}
 		}
 		if folder == filepath.Dir(folder) {
-			return Checkout{Root: dir}
+			return Checkout{Root: dir, Dir: dir}
 		}
 	}
+}
+
+// Relative returns a path that the user typed as one from the root. It reads it as from where they stand;
+// or, if only then is there such a file, as from the root.
+func (c Checkout) Relative(typed string) string {
+	full := typed
+	if !filepath.IsAbs(typed) {
+		full = filepath.Join(c.Dir, typed)
+		_, notHere := os.Lstat(full)
+		if _, notAtRoot := os.Lstat(filepath.Join(c.Root, typed)); notHere != nil && notAtRoot == nil {
+			full = filepath.Join(c.Root, typed)
+		}
+	}
+	if relative, err := filepath.Rel(c.Root, full); err == nil {
+		return filepath.ToSlash(relative)
+	}
+	return typed
 }
 
 func configIn(root string) string {
@@ -66,7 +85,8 @@ func worktrees(root string) (roots []string) {
 	common := filepath.Join(root, ".git")
 	if own := pathIn(common, "gitdir:"); own != "" {
 		// A submodule has a .git file too, but no commondir: it is a repository of its own.
-		if common = pathIn(filepath.Join(own, "commondir"), ""); common == "" {
+		common = pathIn(filepath.Join(own, "commondir"), "")
+		if common == "" {
 			return nil
 		}
 	}

@@ -1,4 +1,4 @@
-// Package client calls a Hub's JSON API. Whatever goes wrong comes back as a coded error.
+// Package client carries the calls of package ops to a Hub. Whatever goes wrong comes back as a coded error.
 package client
 
 import (
@@ -10,14 +10,17 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"net/url"
 	"strings"
 	"syscall"
 	"time"
 	"unicode"
 
+	"github.com/cenkalti/backoff/v7"
+	"github.com/google/uuid"
+
 	"github.com/sinaris/sinaris/cmd/internal/version"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/handlers/ops"
 	"github.com/sinaris/sinaris/handlers/wire"
 )
 
@@ -27,47 +30,27 @@ const (
 	firstBackoff   = 100 * time.Millisecond
 )
 
-// Client is who calls, and where.
+// Client is who calls, and where. It is an [ops.Caller].
 type Client struct {
 	// Server is the Hub's address, with no path.
 	Server string
 	Token  string
 	// Session and Host are sent as their headers, if set.
 	Session, Host string
-	// Root is put before each request's path.
-	Root string
-}
-
-// Request is one call.
-type Request struct {
-	Method, Path string
-	// Query is a struct with query tags, and Body is sent as JSON. Either may be nil.
-	Query, Body any
-	// Timeout covers all tries. It is a minute by default.
-	Timeout time.Duration
-	// Watch, if set, wraps the body each time that it is sent.
+	// Workspace is needed by the operations that belong to one.
+	Workspace uuid.UUID
+	// Watch, if set, wraps a request's body each time that it is sent.
 	Watch func(body io.Reader, size int64) io.Reader
 }
 
-// Get returns a request that reads path.
-func Get(path string, query any) Request {
-	return Request{Method: http.MethodGet, Path: path, Query: query}
-}
-
-// Post returns a request that sends body to path.
-func Post(path string, body any) Request {
-	return Request{Method: http.MethodPost, Path: path, Body: body}
-}
-
-// Call makes a request and returns its data. If the answer is lost, it asks again under the same
-// idempotency key, so a write happens once.
-func Call[T any](ctx context.Context, c Client, request Request) (data T, err error) {
+// Do makes a request. If the answer is lost, it asks again under the same idempotency key, so a write happens once.
+func (c Client) Do(ctx context.Context, request ops.Request, data any) error {
 	var body bytes.Buffer
 	if request.Body != nil {
 		encoder := json.NewEncoder(&body)
 		encoder.SetEscapeHTML(false) // Six bytes for each < would take a document past the limit of a request.
 		if err := encoder.Encode(request.Body); err != nil {
-			return data, err
+			return err
 		}
 	}
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(request.Timeout, defaultTimeout))
@@ -75,67 +58,83 @@ func Call[T any](ctx context.Context, c Client, request Request) (data T, err er
 
 	response, err := c.exchange(ctx, request, body.Bytes())
 	if err != nil {
-		return data, err
+		return err
 	}
-	return open[T](c, response)
+	return c.decode(response, data)
 }
 
-// open returns what is in an envelope.
-func open[T any](c Client, response []byte) (T, error) {
+// decode reads the data of an envelope, or returns its refusal.
+func (c Client) decode(response []byte, data any) error {
 	var answer struct {
-		wire.Success[T]
+		wire.Success[any]
 		Error *domain.Error `json:"error"`
 	}
+	answer.Data = data
 	switch {
 	case json.Unmarshal(response, &answer) != nil, !answer.OK && answer.Error == nil:
-		return answer.Data, c.noHub()
+		return c.noHub()
 	case answer.Error != nil:
-		return answer.Data, answer.Error
+		return answer.Error
 	}
-	return answer.Data, nil
+	return nil
 }
 
 func (c Client) noHub() error {
 	return domain.Errorf(domain.HubUnreachable, "what answers at %s is not a Sinaris Hub", c.Server).Next("check the server's address")
 }
 
-func (c Client) exchange(ctx context.Context, request Request, body []byte) ([]byte, error) {
-	key := rand.Text()
-	for try := 0; ; try++ {
+// errTryLater stands for an answer whose status says that the Hub, or a proxy before it, is briefly out of order.
+var errTryLater = errors.New("it is not available")
+
+// exchange returns the body of the last answer, even one that says to try later.
+func (c Client) exchange(ctx context.Context, request ops.Request, body []byte) ([]byte, error) {
+	key, isFirstTry := rand.Text(), true
+	try := func() ([]byte, error) {
+		defer func() { isFirstTry = false }()
 		outgoing, err := c.prepare(ctx, request, body, key)
 		if err != nil {
-			return nil, err
+			return nil, backoff.Permanent(err)
 		}
 		response, status, err := send(outgoing)
-		isLast := try == tries-1
 		switch {
-		case err == nil && (isLast || !isPassing(status)):
-			return response, nil
 		// A refusal at the first try means that nothing is there. At a later one, the Hub may be restarting.
-		case err != nil && (isLast || ctx.Err() != nil || (try == 0 && errors.Is(err, syscall.ECONNREFUSED))):
-			return nil, c.unreachable(ctx, err)
+		case isFirstTry && errors.Is(err, syscall.ECONNREFUSED):
+			return nil, backoff.Permanent(c.unreachable(ctx, err))
+		case err == nil && isTemporary(status):
+			return response, errTryLater
 		}
-		time.Sleep(firstBackoff << (2 * try))
+		return response, err
+	}
+	schedule := &backoff.ExponentialBackOff{InitialInterval: firstBackoff, Multiplier: 4, MaxInterval: defaultTimeout}
+	response, err := backoff.Retry(ctx, try, backoff.WithBackOff(schedule), backoff.WithMaxTries(tries), backoff.WithMaxElapsedTime(0))
+
+	switch failure := backoff.AsRetryError(err); {
+	case err == nil, errors.Is(err, errTryLater) && ctx.Err() == nil:
+		return response, nil
+	case errors.Is(err, backoff.ErrPermanent):
+		return nil, failure.LastErr
+	default:
+		return nil, c.unreachable(ctx, failure.LastErr)
 	}
 }
 
-func (c Client) prepare(ctx context.Context, request Request, body []byte, key string) (*http.Request, error) {
-	address := c.Server + c.Root + request.Path
+func (c Client) prepare(ctx context.Context, request ops.Request, body []byte, key string) (*http.Request, error) {
+	address := c.Server + request.PathIn(c.Workspace.String())
 	if query := encodeQuery(request.Query); query != "" {
 		address += "?" + query
 	}
 	var content io.Reader = bytes.NewReader(body)
-	if request.Watch != nil {
-		content = request.Watch(content, int64(len(body)))
+	if c.Watch != nil {
+		content = c.Watch(content, int64(len(body)))
 	}
-	outgoing, err := http.NewRequestWithContext(ctx, request.Method, address, content)
+	outgoing, err := http.NewRequestWithContext(ctx, request.Method(), address, content)
 	if err != nil {
 		return nil, err
 	}
 	outgoing.ContentLength = int64(len(body))
 
 	headers := map[string]string{"Authorization": "Bearer " + c.Token, wire.SessionHeader: c.Session, wire.HostHeader: c.Host, wire.VersionHeader: version.Public}
-	if request.Method != http.MethodGet {
+	if request.Method() != http.MethodGet {
 		headers["Content-Type"], headers[wire.IdempotencyHeader] = "application/json", key
 	}
 	for name, value := range headers {
@@ -160,7 +159,7 @@ func send(request *http.Request) (body []byte, status int, err error) {
 	return body, response.StatusCode, err
 }
 
-func isPassing(status int) bool {
+func isTemporary(status int) bool {
 	return status == http.StatusBadGateway || status == http.StatusServiceUnavailable || status == http.StatusGatewayTimeout
 }
 
@@ -171,9 +170,4 @@ func (c Client) unreachable(ctx context.Context, cause error) error {
 	}
 	return domain.Errorf(domain.HubUnreachable, "the Hub at %s cannot be reached: %s", c.Server, cause).
 		Next("check the address, or start a local Hub with `sinaris hub --detach`")
-}
-
-// Segment makes text safe as one segment of a path.
-func Segment(text string) string {
-	return "/" + url.PathEscape(text)
 }

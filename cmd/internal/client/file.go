@@ -1,21 +1,21 @@
 package client
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
 	"io/fs"
 	"net/http"
 
+	"github.com/sinaris/sinaris/handlers/ops"
 	"github.com/sinaris/sinaris/handlers/wire"
 )
 
-// Download copies the answer to a GET that is a file. watch wraps it, given its size.
-func Download(ctx context.Context, c Client, path string, out io.Writer, watch func(io.Reader, int64) io.Reader) (size int64, err error) {
+// Download copies a file from the Hub. watch wraps it, given its size.
+func (c Client) Download(ctx context.Context, op ops.Download, out io.Writer, watch func(io.Reader, int64) io.Reader) (size int64, err error) {
 	ctx, cancel := context.WithTimeout(ctx, wire.TransferTime)
 	defer cancel()
-	request, err := c.prepare(ctx, Get(path, nil), nil, "")
+	request, err := c.prepare(ctx, ops.Request{Spec: op.Spec}, nil, "")
 	if err != nil {
 		return 0, err
 	}
@@ -26,8 +26,10 @@ func Download(ctx context.Context, c Client, path string, out io.Writer, watch f
 	defer response.Body.Close()
 	if response.Header.Get("Content-Disposition") == "" {
 		body, _ := io.ReadAll(response.Body) // What cannot be read is no envelope either.
-		_, err := open[struct{}](c, body)
-		return 0, cmp.Or(err, c.noHub())
+		if err := c.decode(body, nil); err != nil {
+			return 0, err
+		}
+		return 0, c.noHub()
 	}
 	size, err = io.Copy(out, watch(response.Body, response.ContentLength))
 	if _, isLocal := errors.AsType[*fs.PathError](err); err != nil && !isLocal {
@@ -37,10 +39,10 @@ func Download(ctx context.Context, c Client, path string, out io.Writer, watch f
 }
 
 // Upload posts a body that is too large to hold in memory, and so is sent only once. size is -1 if it is not known.
-func Upload[T any](ctx context.Context, c Client, request Request, body io.Reader, size int64) (data T, err error) {
+func Upload[Q, Out any](ctx context.Context, c Client, op ops.Upload[Q, Out], query Q, body io.Reader, size int64) (data Out, err error) {
 	ctx, cancel := context.WithTimeout(ctx, wire.TransferTime)
 	defer cancel()
-	outgoing, err := c.prepare(ctx, request, nil, "")
+	outgoing, err := c.prepare(ctx, ops.Request{Spec: op.Spec, Query: query}, nil, "")
 	if err != nil {
 		return data, err
 	}
@@ -51,5 +53,6 @@ func Upload[T any](ctx context.Context, c Client, request Request, body io.Reade
 	if err != nil {
 		return data, c.unreachable(ctx, err)
 	}
-	return open[T](c, response)
+	err = c.decode(response, &data)
+	return data, err
 }

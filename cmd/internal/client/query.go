@@ -14,7 +14,9 @@ func encodeQuery(request any) string {
 	}
 	values, fields := url.Values{}, reflect.ValueOf(request)
 	for _, field := range reflect.VisibleFields(fields.Type()) {
-		if name, value := field.Tag.Get("query"), fields.FieldByIndex(field.Index); name != "" && !value.IsZero() {
+		name, value := field.Tag.Get("query"), fields.FieldByIndex(field.Index)
+		_, hasDefault := field.Tag.Lookup("default") // Left out, its zero would be read as that default.
+		if name != "" && (hasDefault || !value.IsZero()) {
 			values.Set(name, queryText(value.Interface()))
 		}
 	}

@@ -3,21 +3,55 @@ package client
 import (
 	"context"
 	"io"
-	"strconv"
 	"strings"
 	"time"
 
+	"github.com/cenkalti/backoff/v7"
 	"github.com/gorilla/websocket"
 
+	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/feed"
+	"github.com/sinaris/sinaris/handlers/ops"
 )
 
 // silenceTimeout is several of the Hub's pings.
 const silenceTimeout = time.Minute
 
-// Follow hands each event after a seq to receive, until that fails, the connection is lost or ctx ends.
-func Follow(ctx context.Context, c Client, after int64, receive func(feed.Event) error) error {
-	request, err := c.prepare(ctx, Get("/ws?after="+strconv.FormatInt(after, 10), nil), nil, "")
+const reconnectPause = time.Second
+
+// Follow hands each event after a seq to receive, until that fails or ctx ends. While the Hub is unreachable it connects again,
+// and misses nothing. It calls onLost once for each such spell.
+func (c Connection) Follow(ctx context.Context, after int64, receive func(feed.Event) error, onLost func()) error {
+	isLost := false
+	connect := func() (struct{}, error) {
+		err := c.Use(ctx, func(client Client) error {
+			return client.follow(ctx, after, func(event feed.Event) error {
+				after, isLost = event.Seq, false
+				return receive(event)
+			})
+		})
+		if domain.CodeOf(err) != domain.HubUnreachable {
+			err = backoff.Permanent(err)
+		}
+		return struct{}{}, err
+	}
+	notify := func(error, time.Duration) {
+		if !isLost {
+			onLost()
+		}
+		isLost = true
+	}
+	pause := backoff.NewConstantBackOff(reconnectPause)
+	_, err := backoff.Retry(ctx, connect, backoff.WithBackOff(pause), backoff.WithNotify(notify), backoff.WithMaxElapsedTime(0))
+	if failure := backoff.AsRetryError(err); failure != nil {
+		return failure.LastErr
+	}
+	return err
+}
+
+// follow is [Connection.Follow] for one socket.
+func (c Client) follow(ctx context.Context, after int64, receive func(feed.Event) error) error {
+	request, err := c.prepare(ctx, ops.Request{Spec: ops.Feed, Query: ops.FeedQuery{After: after}}, nil, "")
 	if err != nil {
 		return err
 	}
@@ -27,8 +61,7 @@ func Follow(ctx context.Context, c Client, after int64, receive func(feed.Event)
 	}
 	if err != nil && response != nil {
 		refusal, _ := io.ReadAll(response.Body) // The dialer has it in memory.
-		_, err = open[struct{}](c, refusal)
-		return err
+		return c.decode(refusal, nil)
 	} else if err != nil {
 		return c.unreachable(ctx, err)
 	}

@@ -19,11 +19,11 @@ import (
 // Name is that of the demo's workspace.
 const Name = "Demo (scripted)"
 
-// Planner is the session that publishes the plan and walks the journey.
-const Planner = "planner"
+// planner is the session that publishes the plan and walks the journey.
+const planner = "planner"
 
-// Builders returns the sessions that do the tasks.
-func Builders() []string {
+// builders returns the sessions that do the tasks.
+func builders() []string {
 	return []string{"builder-1", "builder-2", "builder-3"}
 }
 
@@ -40,8 +40,8 @@ type Play struct {
 	written map[string]bool
 }
 
-// Unpack writes the project's plan into an empty folder, which it makes a git repository.
-func Unpack(ctx context.Context, root string) error {
+// unpack writes the project's plan into an empty folder, which it makes a git repository.
+func unpack(ctx context.Context, root string) error {
 	plan, err := fs.Sub(assets.Demo, "demo/plan")
 	if err != nil {
 		return err
@@ -83,19 +83,30 @@ func (p *Play) Plan(ctx context.Context) error {
 		{"saved a design with one task", []string{"phase", "save", in("phases/limit-length.md")}},
 		{"saved the journey that the gate depends on", []string{"evaluator", "journey", "save", in("journeys/publish-a-post.md")}},
 	} {
-		if err := p.act(ctx, Planner, step.move, step.args...); err != nil {
+		if err := p.act(ctx, planner, step.move, step.args...); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// Build has the sessions take turns until none has anything to do.
-func (p *Play) Build(ctx context.Context) error {
+// Deliver does all the work that can be done, opens the gate, and returns the question that waits for the viewer, or nil.
+func (p *Play) Deliver(ctx context.Context) (*decision.Decision, error) {
+	if err := p.build(ctx); err != nil {
+		return nil, err
+	}
+	if err := p.evaluate(ctx); err != nil {
+		return nil, err
+	}
+	return p.openQuestion(ctx)
+}
+
+// build has the sessions take turns until none has anything to do.
+func (p *Play) build(ctx context.Context) error {
 	p.written = map[string]bool{}
 	for isBusy := true; isBusy; {
 		isBusy = false
-		for _, session := range Builders() {
+		for _, session := range builders() {
 			switch err := p.turn(ctx, session); {
 			case err == nil:
 				isBusy = true
@@ -107,17 +118,16 @@ func (p *Play) Build(ctx context.Context) error {
 	return nil
 }
 
-// Evaluate walks the journey, and fails unless the first milestone's gate is then open.
-func (p *Play) Evaluate(ctx context.Context) error {
-	if err := p.act(ctx, Planner, "walked the journey, and it passed", "evaluator", "run", "--all"); err != nil {
+// evaluate walks the journey, and fails unless the first milestone's gate is then open.
+func (p *Play) evaluate(ctx context.Context) error {
+	if err := p.act(ctx, planner, "walked the journey, and it passed", "evaluator", "run", "--all"); err != nil {
 		return err
 	}
-	return p.act(ctx, Planner, "found the delivery gate open", "evaluator", "gate", "--milestone", "first-release")
+	return p.act(ctx, planner, "found the delivery gate open", "evaluator", "gate", "--milestone", "first-release")
 }
 
-// Question returns the decision that waits for the viewer, or nil.
-func (p *Play) Question(ctx context.Context) (*decision.Decision, error) {
-	open, err := command[domain.List[decision.Decision]](ctx, p, Planner, "decision", "list", "--status", string(decision.Open))
+func (p *Play) openQuestion(ctx context.Context) (*decision.Decision, error) {
+	open, err := command[domain.List[decision.Decision]](ctx, p, planner, "decision", "list", "--status", string(decision.Open))
 	if len(open.Items) == 0 {
 		return nil, err
 	}

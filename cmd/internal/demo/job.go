@@ -2,7 +2,6 @@ package demo
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"io/fs"
 	"os"
@@ -48,14 +47,22 @@ func (j job) advance(ctx context.Context) error {
 	case j.task.Status == task.InReview:
 		return j.do(ctx, "reviewed %s, and approved it", "approve", "-m", "The diff keeps to the task's paths, and its check has passed.")
 	case !j.has(work):
-		return cmp.Or(j.do(ctx, "has no script for %s", "release"), j.do(ctx, "put %s aside", "defer"))
+		return j.putAside(ctx)
 	case !isBegun:
 		return j.begin(ctx)
 	case !isFinal:
-		return j.stumble(ctx)
+		return j.failAndMend(ctx)
 	}
 	return j.do(ctx, "ran the check of %s, which passed, and completed it", "complete", "--verify",
 		"-m", "Criteria: "+j.task.Title+": the check passes.", "-m", "Risk: none known.")
+}
+
+// putAside is for a task that the viewer has added.
+func (j job) putAside(ctx context.Context) error {
+	if err := j.do(ctx, "has no script for %s", "release"); err != nil {
+		return err
+	}
+	return j.do(ctx, "put %s aside", "defer")
 }
 
 func (j job) begin(ctx context.Context) error {
@@ -72,28 +79,34 @@ func (j job) begin(ctx context.Context) error {
 	return j.Tell(ctx, j.session, "claimed "+j.task.ID.String()+": "+j.task.Title)
 }
 
-// stumble runs the check on a draft, asks the planner why it fails, and mends it.
-func (j job) stumble(ctx context.Context) error {
+// failAndMend runs the check on a draft, asks the planner why it fails, and mends it.
+func (j job) failAndMend(ctx context.Context) error {
 	id := j.task.ID.String()
-	if _, err := command[struct{}](ctx, j.Play, j.session, "task", "verify", id); domain.CodeOf(err) != domain.ProofRequired {
-		return cmp.Or(err, j.write(work, ""))
+	switch _, err := command[struct{}](ctx, j.Play, j.session, "task", "verify", id); {
+	case err == nil:
+		return j.write(work, "")
+	case domain.CodeOf(err) != domain.ProofRequired:
+		return err
 	}
 	if err := j.Tell(ctx, j.session, "ran the check of "+id+", which failed"); err != nil {
 		return err
 	}
 	for _, line := range []struct{ session, move, body string }{
 		{j.session, "asked the planner about " + id, "@planner the check fails: a comma and two spaces give three hyphens. Should a gap be one?"},
-		{Planner, "answered in the channel of " + id, "@" + j.session + " yes, one hyphen for each run. Stray spaces must not change an address."},
+		{planner, "answered in the channel of " + id, "@" + j.session + " yes, one hyphen for each run. Stray spaces must not change an address."},
 	} {
 		if err := j.act(ctx, line.session, line.move, "entry", "append", id, "--body", line.body); err != nil {
 			return err
 		}
 	}
-	if _, err := command[struct{}](ctx, j.Play, Planner, "agent", "events"); err != nil {
+	if _, err := command[struct{}](ctx, j.Play, planner, "agent", "events"); err != nil {
 		return err
 	}
 	lesson := "A run of anything but letters and digits becomes one hyphen, so stray spaces do not change an address."
-	return cmp.Or(j.write(work, ""), j.act(ctx, j.session, "mended "+id+", and left a memory of why", "memory", "add", lesson))
+	if err := j.write(work, ""); err != nil {
+		return err
+	}
+	return j.act(ctx, j.session, "mended "+id+", and left a memory of why", "memory", "add", lesson)
 }
 
 // askOrFollow asks the viewer for the limit, or writes the one in their answer.
@@ -113,7 +126,10 @@ func (j job) askOrFollow(ctx context.Context) error {
 	if limit == "" {
 		limit, move = recommendedLimit, "found no number from 30 to 200 in your answer, and so set the limit to "+recommendedLimit
 	}
-	return cmp.Or(j.write(work, limit), j.Tell(ctx, j.session, move))
+	if err := j.write(work, limit); err != nil {
+		return err
+	}
+	return j.Tell(ctx, j.session, move)
 }
 
 // write copies the task's files into the project.
@@ -122,8 +138,11 @@ func (j job) write(folder, limit string) error {
 	from := path.Join(folder, j.task.Key)
 	return fs.WalkDir(assets.Demo, from, func(name string, entry fs.DirEntry, err error) error {
 		target := filepath.Join(j.Root, strings.TrimPrefix(name, from))
-		if err != nil || entry.IsDir() {
-			return cmp.Or(err, os.MkdirAll(target, 0o700))
+		if err != nil {
+			return err
+		}
+		if entry.IsDir() {
+			return os.MkdirAll(target, 0o700)
 		}
 		content, err := assets.Demo.ReadFile(name)
 		if err != nil {

@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/access"
 	. "github.com/sinaris/sinaris/domain/domaintest"
@@ -90,7 +89,7 @@ func TestACheckThatIsOnlyOnTheHubRunsOnlyOnAPersonsWord(t *testing.T) {
 	p, agents := startGitProject(t, 1)
 	const command = "touch ran"
 	create := task.CreateRequest{Title: "t", Criteria: []task.Criterion{task.CriterionOf(command)}}
-	_, err := client.Call[struct{}](t.Context(), p.api(""), client.Post("/tasks", create))
+	_, err := callAPI[struct{}](t.Context(), p.api(""), postRequest("/tasks", create))
 	require.NoError(t, err)
 	agents[0].must("task", "claim")
 	robot := p.with("SINARIS_TOKEN=" + run[access.IssuedToken](p.shell, "token", "create", "--name", "ci", "--agent").Secret)
@@ -113,7 +112,7 @@ func TestACheckThatTheCheckoutsDesignHoldsRuns(t *testing.T) {
 	p, agents := startGitProject(t, 1)
 	p.must("milestone", "create", "--key", "m", "--title", "t")
 	design := Edited(Design("d", "milestone: m", "a"), "works.\n", "works.\n  - Check: `true`\n")
-	_, err := client.Call[struct{}](t.Context(), p.api(""), client.Post("/phases", design))
+	_, err := callAPI[struct{}](t.Context(), p.api(""), postRequest("/phases", design))
 	require.NoError(t, err)
 	agents[0].must("task", "claim")
 	_, err = try[struct{}](agents[0], "task", "verify")

@@ -20,6 +20,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/channel"
 	"github.com/sinaris/sinaris/domain/domaintest"
+	"github.com/sinaris/sinaris/handlers/ops"
 )
 
 const (
@@ -127,16 +128,16 @@ func BenchmarkReadAmongMany(b *testing.B) {
 	sizes := []int{1_000, 1_000_000}
 	hubs := []client.Client{withEntries(b, sizes[0]), withEntries(b, sizes[1])}
 	b.ReportMetric(0, "ns/op")
-	for name, request := range map[string]func(size int) client.Request{
-		"unread": func(int) client.Request { return client.Get("/unread", nil) },
-		"page": func(size int) client.Request {
-			return client.Get("/channels/bench:big/entries", channel.Filter{After: int64(size / 2)})
+	for name, request := range map[string]func(size int) ops.Request{
+		"unread": func(int) ops.Request { return getRequest("/unread", nil) },
+		"page": func(size int) ops.Request {
+			return getRequest("/channels/bench:big/entries", channel.Filter{After: int64(size / 2)})
 		},
 	} {
 		times := make([][]time.Duration, len(sizes))
 		for i := range rounds * len(sizes) {
 			which, start := i%len(sizes), time.Now()
-			_, err := client.Call[struct{}](b.Context(), hubs[which], request(sizes[which]))
+			_, err := callAPI[struct{}](b.Context(), hubs[which], request(sizes[which]))
 			times[which] = append(times[which], time.Since(start))
 			require.NoError(b, err)
 		}

@@ -28,9 +28,9 @@ import (
 func withHistory(b *testing.B, tasks int) project {
 	b.Helper()
 	p := newShell(b).startProject()
-	request := client.Post("/imports", importing.ImportRequest{Format: "generated", Records: domaintest.Backlog(tasks)})
+	request := postRequest("/imports", importing.ImportRequest{Format: "generated", Records: domaintest.Backlog(tasks)})
 	request.Timeout = time.Hour
-	_, err := client.Call[struct{}](b.Context(), p.api(""), request)
+	_, err := callAPI[struct{}](b.Context(), p.api(""), request)
 	require.NoError(b, err)
 	get(b, p.api(""), "/events?limit=1")
 	p.execute("postgres", fmt.Sprintf(`insert into events (workspace_id, seq, type, task_id, actor, summary, data, at)
@@ -71,7 +71,7 @@ func BenchmarkScale(b *testing.B) {
 		agent, visit := p.api("bench"), p.browser(b)
 		requests = append(requests, map[string]func(){
 			"claim": func() {
-				_, err := client.Call[struct{}](b.Context(), agent, client.Post("/tasks/claim", nil))
+				_, err := callAPI[struct{}](b.Context(), agent, postRequest("/tasks/claim", nil))
 				require.NoError(b, err)
 			},
 			"ready": func() { get(b, agent, "/tasks?ready=true") }, "why": func() { get(b, agent, "/why/"+domaintest.EndOfChain) },
@@ -87,7 +87,7 @@ func BenchmarkScale(b *testing.B) {
 				requests[i][name]()
 				samples[i][name] = append(samples[i][name], time.Since(start))
 			}
-			_, err := client.Call[struct{}](b.Context(), p.api("bench"), client.Post("/tasks/current/release", nil))
+			_, err := callAPI[struct{}](b.Context(), p.api("bench"), postRequest("/tasks/current/release", nil))
 			require.NoError(b, err)
 		}
 	}
@@ -131,7 +131,7 @@ func (p project) workRate(isKeyed bool) float64 {
 
 // postAs is leaner than the client, which would take the Hub's share of the machine.
 func postAs(ctx context.Context, transport *http.Transport, c client.Client, session, path string, body []byte, isKeyed bool) ([]byte, error) {
-	request, _ := http.NewRequestWithContext(ctx, http.MethodPost, c.Server+c.Root+path, bytes.NewReader(body))
+	request, _ := http.NewRequestWithContext(ctx, http.MethodPost, c.Server+rootOf(c)+path, bytes.NewReader(body))
 	request.Header = http.Header{"Authorization": {"Bearer " + c.Token}, wire.SessionHeader: {session}}
 	if isKeyed {
 		request.Header.Set(wire.IdempotencyHeader, domain.NewID().String())

@@ -33,7 +33,7 @@ func memoryMB(tb testing.TB, pid int, field string) float64 {
 }
 
 func dialFeed(c client.Client, after int64) (*websocket.Conn, error) {
-	address := fmt.Sprint("ws", strings.TrimPrefix(c.Server, "http"), c.Root, "/ws?after=", after)
+	address := fmt.Sprint("ws", strings.TrimPrefix(c.Server, "http"), rootOf(c), "/ws?after=", after)
 	socket, response, err := websocket.DefaultDialer.Dial(address, http.Header{"Authorization": {"Bearer " + c.Token}})
 	if response != nil {
 		_ = response.Body.Close()
@@ -75,7 +75,7 @@ func BenchmarkSockets(b *testing.B) {
 				<-ticker.C
 				sent[write].Store(int64(time.Since(begun)))
 				running.Go(func() {
-					_, err := client.Call[struct{}](b.Context(), c, client.Post("/tasks", task.CreateRequest{Title: fmt.Sprintf("write %04d", write)}))
+					_, err := callAPI[struct{}](b.Context(), c, postRequest("/tasks", task.CreateRequest{Title: fmt.Sprintf("write %04d", write)}))
 					assert.NoError(b, err)
 				})
 			}

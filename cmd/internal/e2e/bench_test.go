@@ -50,7 +50,7 @@ func BenchmarkCommands(b *testing.B) {
 	p := s.startProject()
 	p.must("import", "beads", writeBacklog(b, 10_000, false))
 	inHost := p.with("CLAUDE_CODE_SESSION_ID=bench")
-	complete := client.Post("/tasks/current/complete", lifecycle.FinishRequest{Message: domaintest.Report})
+	complete := postRequest("/tasks/current/complete", lifecycle.FinishRequest{Message: domaintest.Report})
 
 	samples := map[string][]time.Duration{}
 	sample := func(name string, cmd *exec.Cmd) {
@@ -69,7 +69,7 @@ func BenchmarkCommands(b *testing.B) {
 		hook := inHost.command(b.Context(), "hook", "claude", "tool")
 		hook.Stdin = strings.NewReader(`{"session_id":"bench","transcript_path":"t","tool_response":"` + strings.Repeat("output ", 500) + `"}`)
 		sample("hook", hook)
-		_, err := client.Call[struct{}](b.Context(), p.api("claude:bench"), complete)
+		_, err := callAPI[struct{}](b.Context(), p.api("claude:bench"), complete)
 		require.NoError(b, err)
 	}
 	require.NotEmpty(b, p.sessions()[0].Transcript, "no hook reached the Hub")
@@ -83,7 +83,7 @@ func BenchmarkCommands(b *testing.B) {
 
 func get(b *testing.B, c client.Client, path string) {
 	b.Helper()
-	_, err := client.Call[struct{}](b.Context(), c, client.Get(path, nil))
+	_, err := callAPI[struct{}](b.Context(), c, getRequest(path, nil))
 	require.NoError(b, err)
 }
 
@@ -120,7 +120,7 @@ func BenchmarkWideEpic(b *testing.B) {
 			}
 			records[len(records)-1].Status = task.Open
 			p := newShell(b).startProject()
-			_, err := client.Call[struct{}](b.Context(), p.api(""), client.Post("/imports", importing.ImportRequest{Format: "x", Records: append(records, epic)}))
+			_, err := callAPI[struct{}](b.Context(), p.api(""), postRequest("/imports", importing.ImportRequest{Format: "x", Records: append(records, epic)}))
 			require.NoError(b, err)
 			p.must("task", "claim")
 

@@ -15,7 +15,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/domain/activation"
 	"github.com/sinaris/sinaris/domain/task/lifecycle"
 )
@@ -42,13 +41,13 @@ func BenchmarkWake(b *testing.B) {
 
 	var wakes, direct []time.Duration
 	for range rounds {
-		asked, err := client.Call[lifecycle.DecisionResult](
-			b.Context(), s.api("claude"), client.Post("/tasks/current/decision-request", lifecycle.AskRequest{Question: "Which?"}),
+		asked, err := callAPI[lifecycle.DecisionResult](
+			b.Context(), s.api("claude"), postRequest("/tasks/current/decision-request", lifecycle.AskRequest{Question: "Which?"}),
 		)
 		require.NoError(b, err)
 		time.Sleep(200 * time.Millisecond) // No person answers sooner.
 		wakes = append(wakes, untilStarted(func() {
-			_, err := client.Call[struct{}](b.Context(), s.api(""), client.Post("/decisions/"+asked.Decision.ID.String()+"/answer", lifecycle.AnswerRequest{Answer: "This."}))
+			_, err := callAPI[struct{}](b.Context(), s.api(""), postRequest("/decisions/"+asked.Decision.ID.String()+"/answer", lifecycle.AnswerRequest{Answer: "This."}))
 			require.NoError(b, err)
 		}))
 		s.await("the wake's end", func() bool { return !s.agent("claude").Activation.Running })

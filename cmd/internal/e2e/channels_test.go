@@ -41,9 +41,9 @@ func losingReplies(t *testing.T, hub string) (address string, lost *atomic.Int64
 // writeEachTwice numbers its entries. Each call retries under its idempotency key, and the second repeats the first by the entry's id alone.
 func writeEachTwice(ctx context.Context, c client.Client, path string, entries int) (err error) {
 	for i := 0; i < entries && err == nil; i++ {
-		entry := client.Post(path, channel.AppendRequest{ID: domain.NewID().String(), Body: fmt.Sprint(c.Session, " ", i)})
+		entry := postRequest(path, channel.AppendRequest{ID: domain.NewID().String(), Body: fmt.Sprint(c.Session, " ", i)})
 		for done := 0; done < 2 && err == nil; done++ {
-			if _, err = client.Call[struct{}](ctx, c, entry); domain.CodeOf(err) == domain.HubUnreachable {
+			if _, err = callAPI[struct{}](ctx, c, entry); domain.CodeOf(err) == domain.HubUnreachable {
 				done, err = done-1, nil
 			}
 		}
@@ -62,12 +62,12 @@ func TestThirtyTwoWritersLeaveNoGapAndNoRepeatAndAFollowerSeesItAll(t *testing.T
 	follow := func() error {
 		for token, isLast := "", false; !isLast; {
 			isLast = writing.Load() == 0
-			changes, err := client.Call[channel.Changes](t.Context(), reader, client.Get("/changes", channel.ChangesRequest{Since: token}))
+			changes, err := callAPI[channel.Changes](t.Context(), reader, getRequest("/changes", channel.ChangesRequest{Since: token}))
 			if err != nil {
 				return err
 			}
 			for token = changes.Token; len(changes.Items) > 0 && int64(len(followed)) < changes.Items[0].LastSeq; {
-				page, err := client.Call[domain.List[channel.Entry]](t.Context(), reader, client.Get(path, channel.Filter{After: int64(len(followed))}))
+				page, err := callAPI[domain.List[channel.Entry]](t.Context(), reader, getRequest(path, channel.Filter{After: int64(len(followed))}))
 				if followed = append(followed, page.Items...); err != nil {
 					return err
 				}

@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/db/portable"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/memory"
@@ -57,8 +56,8 @@ func TestAWorkspaceMovesToAnotherHubWholeAndWorkGoesOnThere(t *testing.T) {
 	laptop, _ := startCastProject(t)
 	laptop.withSamplePlan()
 	require.NoError(t, laptop.sh(everyKindOfWork))
-	embedding := client.Request{Method: "PUT", Path: "/memories/MEM-1/embedding", Body: memory.Embedding{Model: "m", Vector: []float32{0.1, 2}}}
-	_, err := client.Call[struct{}](t.Context(), laptop.api(""), embedding)
+	embedding := apiRequest("PUT", "/memories/MEM-1/embedding", memory.Embedding{Model: "m", Vector: []float32{0.1, 2}})
+	_, err := callAPI[struct{}](t.Context(), laptop.api(""), embedding)
 	require.NoError(t, err)
 	file := filepath.Join(t.TempDir(), "laptop.jsonl")
 	laptop.must("export", "--output", file)

@@ -12,7 +12,6 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
 
-	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/task"
@@ -22,7 +21,7 @@ import (
 func (r *rig) check() []string {
 	for hub := range r.hubs {
 		r.await("a write through each Hub", func() bool {
-			_, err := client.Call[struct{}](r.t.Context(), r.through(hub), client.Post("/tasks", task.CreateRequest{Title: "recovered"}))
+			_, err := callAPI[struct{}](r.t.Context(), r.through(hub), postRequest("/tasks", task.CreateRequest{Title: "recovered"}))
 			return err == nil
 		})
 	}
@@ -133,7 +132,7 @@ func (r *rig) checkReadiness() {
 }
 
 func (r *rig) checkStore() {
-	_, err := client.Call[struct{}](r.t.Context(), r.api(""), client.Get("/events?limit=1", nil))
+	_, err := callAPI[struct{}](r.t.Context(), r.api(""), getRequest("/events?limit=1", nil))
 	require.NoError(r.t, err)
 	for promise, query := range map[string]string{
 		"the feed has no gap": `select max(seq) = count(*) from events`,

@@ -14,7 +14,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/db/dbtest"
 	"github.com/sinaris/sinaris/domain/dispatch"
 )
@@ -98,7 +97,7 @@ func (r *rig) fillPool() {
 	require.NoError(r.t, err)
 	var readers sync.WaitGroup
 	for range 2 * poolSize {
-		readers.Go(func() { _, _ = client.Call[struct{}](r.t.Context(), r.api(""), client.Get("/memories", nil)) })
+		readers.Go(func() { _, _ = callAPI[struct{}](r.t.Context(), r.api(""), getRequest("/memories", nil)) })
 	}
 	dbtest.AwaitLockWaiters(r.t, r.observer, poolSize)
 	r.pause(2 * time.Second)

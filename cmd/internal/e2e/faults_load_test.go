@@ -21,6 +21,7 @@ import (
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/task"
 	"github.com/sinaris/sinaris/domain/task/lifecycle"
+	"github.com/sinaris/sinaris/handlers/ops"
 	"github.com/sinaris/sinaris/handlers/wire"
 )
 
@@ -64,10 +65,10 @@ type answer struct {
 }
 
 // send gives false unless the Hub has said for certain what became of the request.
-func (s session) send(hub int, request client.Request, key string) (a answer, isCertain bool) {
+func (s session) send(hub int, request ops.Request, key string) (a answer, isCertain bool) {
 	c := s.hubs[hub]
 	body, _ := json.Marshal(request.Body) //nolint:errchkjson // They are our own requests.
-	outgoing, _ := http.NewRequestWithContext(s.t.Context(), request.Method, c.Server+c.Root+request.Path, bytes.NewReader(body))
+	outgoing, _ := http.NewRequestWithContext(s.t.Context(), request.Method(), c.Server+request.PathIn(c.Workspace.String()), bytes.NewReader(body))
 	outgoing.Header = http.Header{"Authorization": {"Bearer " + c.Token}, wire.SessionHeader: {s.alias}, wire.IdempotencyHeader: {key}}
 	response, err := s.transport.RoundTrip(outgoing)
 	if err != nil {
@@ -75,14 +76,14 @@ func (s session) send(hub int, request client.Request, key string) (a answer, is
 	}
 	defer response.Body.Close()
 	if response.StatusCode == http.StatusInternalServerError {
-		s.history.breach("%s %s was answered with a 500", request.Method, request.Path)
+		s.history.breach("%s was answered with a 500", request.Route)
 	}
 	err = json.NewDecoder(response.Body).Decode(&a)
 	return a, err == nil && response.StatusCode < http.StatusInternalServerError
 }
 
 // do tries until it has an answer. One in eight that succeed is sent again, and must get the same.
-func (s session) do(verb string, id domain.TaskID, request func(mark string) client.Request) act {
+func (s session) do(verb string, id domain.TaskID, request func(mark string) ops.Request) act {
 	a := act{verb: verb, session: s.alias, task: id, mark: fmt.Sprint("mark-", s.history.marks.Add(1)), start: time.Now()}
 	insist := func() answer {
 		for begun := time.Now(); time.Since(begun) < 2*time.Minute; time.Sleep(20 * time.Millisecond) {
@@ -117,19 +118,19 @@ func (s session) recentTask() domain.TaskID {
 
 func (s session) step() {
 	onTask := func(verb string, id domain.TaskID, body any) {
-		s.do(verb, id, func(string) client.Request { return client.Post("/tasks/"+id.String()+"/"+verb, body) })
+		s.do(verb, id, func(string) ops.Request { return postRequest("/tasks/"+id.String()+"/"+verb, body) })
 	}
 	switch roll, contest := s.random.IntN(100), domain.TaskID(1+s.random.IntN(contested)); {
 	case roll < 22:
 		s.create()
 	case roll < 28:
 		edit, id := task.UpdateRequest{Add: task.Items{DependsOn: []string{s.recentTask().String()}}}, s.recentTask()
-		s.do("link", id, func(string) client.Request {
-			return client.Request{Method: http.MethodPatch, Path: "/tasks/" + id.String(), Body: edit}
+		s.do("link", id, func(string) ops.Request {
+			return apiRequest(http.MethodPatch, "/tasks/"+id.String(), edit)
 		})
 	case roll < 40:
 		path := fmt.Sprint("/channels/fault:", s.random.IntN(3), "/entries")
-		s.do("append", 0, func(mark string) client.Request { return client.Post(path, channel.AppendRequest{Body: mark}) })
+		s.do("append", 0, func(mark string) ops.Request { return postRequest(path, channel.AppendRequest{Body: mark}) })
 	case roll < 46:
 		onTask("reopen", contest, nil)
 	case roll < 49:
@@ -149,9 +150,9 @@ func (s session) create() {
 	if s.random.IntN(4) == 0 {
 		request.Parent = s.recentTask().String()
 	}
-	created := s.do("create", 0, func(mark string) client.Request {
+	created := s.do("create", 0, func(mark string) ops.Request {
 		request.Title = mark
-		return client.Post("/tasks", request)
+		return postRequest("/tasks", request)
 	})
 	if int64(created.task) > s.history.lastTask.Load() {
 		s.history.lastTask.Store(int64(created.task))
@@ -160,7 +161,7 @@ func (s session) create() {
 
 // work now and then outstays its lease, and finishes as if it still had the task.
 func (s session) work(wanted string) {
-	claim := s.do("claim", 0, func(string) client.Request { return client.Post("/tasks/claim", lifecycle.ClaimRequest{Task: wanted}) })
+	claim := s.do("claim", 0, func(string) ops.Request { return postRequest("/tasks/claim", lifecycle.ClaimRequest{Task: wanted}) })
 	if claim.refusal != "" {
 		return
 	}
@@ -168,8 +169,8 @@ func (s session) work(wanted string) {
 		time.Sleep(faultLease + 200*time.Millisecond)
 	}
 	verb := []string{"complete", "complete", "complete", "complete", "release"}[s.random.IntN(5)]
-	s.do(verb, claim.task, func(mark string) client.Request {
-		return client.Post("/tasks/"+claim.task.String()+"/"+verb, lifecycle.FinishRequest{Message: mark + "\n" + domaintest.Report})
+	s.do(verb, claim.task, func(mark string) ops.Request {
+		return postRequest("/tasks/"+claim.task.String()+"/"+verb, lifecycle.FinishRequest{Message: mark + "\n" + domaintest.Report})
 	})
 }
 

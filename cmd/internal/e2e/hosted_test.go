@@ -19,7 +19,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/cmd/internal/hub"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/access"
@@ -41,7 +40,7 @@ func TestKillingOneOfTwoHubsLosesNoAcknowledgedWriteAndNoEvent(t *testing.T) {
 	p := newShell(t).withOutsideDatabase().startProject()
 	first, second := p.api(""), p.api("")
 	second.Server = p.secondHub().URL
-	address := "ws" + strings.TrimPrefix(second.Server, "http") + second.Root + "/ws?after=0"
+	address := "ws" + strings.TrimPrefix(second.Server, "http") + rootOf(second) + "/ws?after=0"
 	socket, response, err := websocket.DefaultDialer.Dial(address, http.Header{"Authorization": {"Bearer " + second.Token}})
 	require.NoError(t, err)
 	defer response.Body.Close()
@@ -52,7 +51,7 @@ func TestKillingOneOfTwoHubsLosesNoAcknowledgedWriteAndNoEvent(t *testing.T) {
 	errs := AtOnce(writers, func(writer int) error {
 		for i := 0; ; i++ {
 			title := fmt.Sprint(writer, "-", i)
-			created, err := client.Call[task.Result](t.Context(), first, client.Post("/tasks", task.CreateRequest{Title: title}))
+			created, err := callAPI[task.Result](t.Context(), first, postRequest("/tasks", task.CreateRequest{Title: title}))
 			if err != nil {
 				return err
 			}

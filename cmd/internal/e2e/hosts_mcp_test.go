@@ -20,7 +20,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/sinaris/sinaris/cmd/internal/mcp"
+	"github.com/sinaris/sinaris/cmd/internal/mcpclient"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/domaintest"
 )
@@ -63,8 +63,8 @@ func TestRealHostOfToolsServerEverythingAnswersOverStdioAndHTTP(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(p.home, "mcp.toml"), []byte(settings), 0o600))
 
 	tools := domain.Map(
-		run[domain.List[mcp.OutsideTool]](p.shell, "mcp", "tools").Items,
-		func(tool mcp.OutsideTool) string { return tool.Server + "." + tool.Name },
+		run[domain.List[mcpclient.Tool]](p.shell, "mcp", "tools").Items,
+		func(tool mcpclient.Tool) string { return tool.Server + "." + tool.Name },
 	)
 	for _, server := range []string{"local", "remote"} {
 		assert.Contains(t, tools, server+".echo")

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/sinaris/sinaris/cmd/internal/cli"
+	"github.com/sinaris/sinaris/cmd/internal/cli/schema"
 	"github.com/sinaris/sinaris/domain"
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/task"
@@ -123,7 +123,7 @@ func TestInitsThatRunAtOnceMakeOneWorkspace(t *testing.T) {
 }
 
 type commandTree struct {
-	cli.Entry
+	schema.Entry
 	Examples string
 	Commands []commandTree
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/google/uuid"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -134,7 +135,7 @@ func (p project) api(session string) client.Client {
 	p.tb.Helper()
 	tokens, err := config.Home{Data: p.home}.LocalTokens()
 	require.NoError(p.tb, err)
-	return client.Client{Server: p.hub.URL, Token: tokens.Personal, Session: session, Root: "/api/workspaces/" + p.workspace}
+	return client.Client{Server: p.hub.URL, Token: tokens.Personal, Session: session, Workspace: uuid.MustParse(p.workspace)}
 }
 
 func (s shell) allTasks(args ...string) (tasks []task.Summary) {

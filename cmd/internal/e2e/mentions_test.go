@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/sinaris/sinaris/cmd/internal/cli"
+	"github.com/sinaris/sinaris/cmd/internal/cli/schema"
 )
 
 var (
@@ -39,7 +39,7 @@ func commandLines(markdown string) (lines [][]string) {
 }
 
 // unknownIn returns the words of a line that the CLI lacks. The line may leave out "sinaris", or be no more than flags.
-func unknownIn(root cli.Schema, words []string) (unknown []string) {
+func unknownIn(root schema.Schema, words []string) (unknown []string) {
 	if len(words) > 0 && words[0] == "sinaris" {
 		words = words[1:]
 	} else if len(words) < 1 || (below(root, words[0]) == nil && !strings.HasPrefix(words[0], "--")) {
@@ -55,28 +55,28 @@ func unknownIn(root cli.Schema, words []string) (unknown []string) {
 		}
 	}
 	for _, match := range longFlag.FindAllStringSubmatch(strings.Join(words, " "), -1) {
-		if flag := match[1]; !takes(*command, flag) && !takes(cli.Schema{Options: root.Options}, flag) && flag != "--help" && flag != "--version" {
+		if flag := match[1]; !takes(*command, flag) && !takes(schema.Schema{Options: root.Options}, flag) && flag != "--help" && flag != "--version" {
 			unknown = append(unknown, flag)
 		}
 	}
 	return unknown
 }
 
-func below(parent cli.Schema, name string) *cli.Schema {
-	if i := slices.IndexFunc(parent.Commands, func(s cli.Schema) bool { return s.Name == name }); i >= 0 {
+func below(parent schema.Schema, name string) *schema.Schema {
+	if i := slices.IndexFunc(parent.Commands, func(s schema.Schema) bool { return s.Name == name }); i >= 0 {
 		return new(parent.Commands[i])
 	}
 	return nil
 }
 
-func takes(command cli.Schema, flag string) bool {
-	return slices.ContainsFunc(command.Options, func(o cli.Option) bool { return o.Name == flag }) ||
-		(!command.Executable && slices.ContainsFunc(command.Commands, func(s cli.Schema) bool { return takes(s, flag) }))
+func takes(command schema.Schema, flag string) bool {
+	return slices.ContainsFunc(command.Options, func(o schema.Option) bool { return o.Name == flag }) ||
+		(!command.Executable && slices.ContainsFunc(command.Commands, func(s schema.Schema) bool { return takes(s, flag) }))
 }
 
 func TestEveryCommandAndFlagThatASkillOrDocMentionsExists(t *testing.T) {
 	t.Parallel()
-	root := run[cli.Schema](newShell(t), "meta", "schema")
+	root := run[schema.Schema](newShell(t), "meta", "schema")
 	mistakes := map[string]string{"sinaris task steal": "steal", "task claim --title x": "--title", "--loud": "--loud", "hub stop --detach": "--detach"}
 	for line, want := range mistakes {
 		assert.Equal(t, []string{want}, unknownIn(root, commandLines("`" + line + "`")[0]))

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/sinaris/sinaris/cmd/internal/mcp"
+	"github.com/sinaris/sinaris/cmd/internal/mcpclient"
 	"github.com/sinaris/sinaris/cmd/internal/plugin"
 	"github.com/sinaris/sinaris/domain"
 	. "github.com/sinaris/sinaris/domain/domaintest"
@@ -34,7 +34,7 @@ func TestTheDockerPluginAddsASpecialistAPipelineAndToolsOnceItIsConsentedTo(t *t
 	assert.Empty(t, run[domain.List[plugin.Plugin]](p.shell, "plugin", "list").Items)
 	p.must(append(fromURL, "--yes")...)
 
-	assert.Len(t, run[domain.List[mcp.OutsideTool]](p.shell, "mcp", "tools").Items, 3)
+	assert.Len(t, run[domain.List[mcpclient.Tool]](p.shell, "mcp", "tools").Items, 3)
 	assert.Equal(t, "docker logs --tail 100 -- -f key=.\n", run[toolText](p.shell, "mcp", "call", "docker", "logs", `{"container": "-f"}`).Text)
 	model.say("containers", calling(use("docker.containers")))
 	model.say("security", calling(use("docker.containers")))

@@ -1,5 +1,4 @@
-// Package mcp speaks MCP both ways. It offers the command line as tools: a tool is a command, so it has the command's rules,
-// answers and errors. And it calls the tools of outside servers that the user has set up.
+// Package mcp serves tools to a host over MCP, and turns each call of one into a command line.
 package mcp
 
 import (
@@ -16,6 +15,8 @@ const instructions = "Each tool is a `sinaris` command, and answers with its JSO
 
 // Call is a command line that a tool stands for.
 type Call struct {
+	// Tool is the name of the one that was called.
+	Tool  string
 	Args  []string
 	Stdin []byte
 	// Conversation is Codex's id for the caller. Other hosts send none.
@@ -37,6 +38,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, tools []Tool, run R
 		}
 		server.AddTool(offered, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 			call := tool.call(request.Params.Arguments)
+			call.Tool = tool.Name
 			call.Conversation, _ = request.Params.Meta["sessionId"].(string)
 			output, isRefused := run(ctx, call)
 			return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: output}}, IsError: isRefused}, nil

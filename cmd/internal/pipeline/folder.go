@@ -73,9 +73,13 @@ func (f Folder) Lock() (unlock func() error, err error) {
 		return nil, err
 	}
 	lock := flock.New(f.path("lock"))
-	if isTaken, err := lock.TryLock(); !isTaken {
-		return nil, cmp.Or[error](err, domain.Errorf(domain.InvalidTransition, "%s is still running", filepath.Base(string(f))).
-			Next("wait for it, or run `sinaris pipeline cancel %s`", filepath.Base(string(f))))
+	isTaken, err := lock.TryLock()
+	if err != nil {
+		return nil, err
+	}
+	if !isTaken {
+		id := filepath.Base(string(f))
+		return nil, domain.Errorf(domain.InvalidTransition, "%s is still running", id).Next("wait for it, or run `sinaris pipeline cancel %s`", id)
 	}
 	return lock.Close, nil
 }

@@ -1,9 +1,6 @@
-// Package pipeline runs pipelines on the user's machine: it finds their definitions, schedules their steps, and keeps what
-// a run needs to be resumed. The Hub records a run, scores its patch and holds that for approval.
 package pipeline
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -98,8 +95,12 @@ func readEntry(folder fs.FS, file string) (string, error) {
 			return "", errors.New(part + " is a link")
 		}
 	}
-	if info, err := fs.Stat(folder, file); err != nil || !info.Mode().IsRegular() || info.Size() > mostFileBytes {
-		return "", cmp.Or(err, fmt.Errorf("it is no plain file of up to %d KiB", mostFileBytes>>10))
+	info, err := fs.Stat(folder, file)
+	if err != nil {
+		return "", err
+	}
+	if !info.Mode().IsRegular() || info.Size() > mostFileBytes {
+		return "", fmt.Errorf("it is no plain file of up to %d KiB", mostFileBytes>>10)
 	}
 	content, err := fs.ReadFile(folder, file)
 	if err == nil {
@@ -124,7 +125,8 @@ func find(entries map[string]Entry, noun, name string) (Entry, error) {
 func (e Entry) refuse(fault error) error {
 	refusal := domain.Errorf(domain.Invalid, "%s cannot be used: %s", e.Origin, fault).Next("mend it, or delete it")
 	if cause, isCoded := errors.AsType[*domain.Error](fault); isCoded {
-		if refusal.Hint = cause.Hint; cause.Code != domain.NotFound {
+		refusal.Hint = cause.Hint
+		if cause.Code != domain.NotFound {
 			refusal.Code = cause.Code
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/sinaris/sinaris/cmd/internal/mcp"
+	"github.com/sinaris/sinaris/cmd/internal/mcpclient"
 	"github.com/sinaris/sinaris/cmd/internal/specialist"
 	"github.com/sinaris/sinaris/domain"
 )
@@ -18,14 +18,14 @@ const mostUsageBytes = 2000
 
 // Outside lends specialists the tools of the MCP servers that name them. A server starts when a step first needs it.
 type Outside struct {
-	Servers  mcp.Servers
+	Servers  mcpclient.Servers
 	Checkout string
 	// OnFailure is told of a server that cannot be used. The run goes on without it.
 	OnFailure func(error)
 
 	mutex   sync.Mutex
 	tools   map[string][]specialist.Tool
-	clients []*mcp.Client
+	clients []*mcpclient.Client
 }
 
 // ToolsFor returns those that a specialist may call.
@@ -55,7 +55,7 @@ func (o *Outside) toolsOf(ctx context.Context, name string) []specialist.Tool {
 
 func (o *Outside) connect(ctx context.Context, name string) (tools []specialist.Tool, err error) {
 	server := o.Servers[name]
-	client, err := mcp.Connect(ctx, name, server, o.Checkout)
+	client, err := mcpclient.Connect(ctx, name, server, o.Checkout)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func (o *Outside) connect(ctx context.Context, name string) (tools []specialist.
 	return tools, err
 }
 
-func lend(client *mcp.Client, tool mcp.OutsideTool) specialist.Tool {
+func lend(client *mcpclient.Client, tool mcpclient.Tool) specialist.Tool {
 	schema, _ := json.Marshal(tool.InputSchema) //nolint:errchkjson // It came as JSON.
 	usage := domain.Head("with the schema "+string(schema)+": "+domain.OneLine(tool.Description), mostUsageBytes)
 	return specialist.Tool{Name: tool.Server + "." + tool.Name, Usage: usage, Call: func(ctx context.Context, input json.RawMessage) (string, error) {

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"reflect"
@@ -42,15 +41,23 @@ type ending struct {
 // Run goes on until nothing is left to do, and repeats no step that is done.
 func (s *Schedule) Run(ctx context.Context) (failure error) {
 	s.reopen()
+	// The first failure is the run's.
+	fail := func(err error) {
+		if failure == nil {
+			failure = err
+		}
+	}
 	endings, running := make(chan ending), 0
 	for {
 		var starting []record.Step
-		if failure = cmp.Or(failure, context.Cause(ctx)); failure == nil {
+		fail(context.Cause(ctx))
+		if failure == nil {
 			starting = s.start(running)
 		}
 		// What has ended is saved even when the run is being stopped.
 		if err := s.save(context.WithoutCancel(ctx)); err != nil {
-			failure, starting = cmp.Or(failure, err), nil
+			fail(err)
+			starting = nil
 		}
 		for _, step := range starting {
 			graph := slices.Clone(s.Steps)
@@ -59,10 +66,11 @@ func (s *Schedule) Run(ctx context.Context) (failure error) {
 				endings <- ending{step, err}
 			}()
 		}
-		if running += len(starting); running == 0 {
+		running += len(starting)
+		if running == 0 {
 			return failure
 		}
-		failure = cmp.Or(failure, s.end(ctx, <-endings))
+		fail(s.end(ctx, <-endings))
 		running--
 	}
 }

@@ -84,7 +84,8 @@ func (w Worker) consult(ctx context.Context, step *record.Step, graph []record.S
 		}
 	}
 	output, err := c.Run(ctx)
-	if step.ToolCalls += c.ToolCalls; err == nil && step.Edits {
+	step.ToolCalls += c.ToolCalls
+	if err == nil && step.Edits {
 		err = w.Folder.write(patchFile(*step), draft.Patch())
 	}
 	if err == nil {
@@ -126,7 +127,8 @@ func (w Worker) check(ctx context.Context, step *record.Step, p patch.Patch) err
 		if runs[i].Command, err = secrets.Redact(command, os.Environ()); err != nil {
 			return err
 		}
-		if runs[i].Output = domain.Tail(runs[i].Output, domain.MaxStepBytes/8/len(runs)); runs[i].HasPassed() {
+		runs[i].Output = domain.Tail(runs[i].Output, domain.MaxStepBytes/8/len(runs))
+		if runs[i].HasPassed() {
 			runs[i].Output = ""
 			passed++
 		}

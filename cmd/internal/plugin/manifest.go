@@ -12,20 +12,20 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/sinaris/sinaris/cmd/internal/mcp"
+	"github.com/sinaris/sinaris/cmd/internal/mcpclient"
 )
 
 const manifestName = "plugin.json"
 
 // Manifest is a plugin's plugin.json.
 type Manifest struct {
-	Schema      string      `json:"$schema,omitempty"`
-	Name        string      `json:"name"`
-	Version     string      `json:"version"`
-	Description string      `json:"description"`
-	Specialists []string    `json:"specialists,omitempty" jsonschema:"Markdown files of the plugin. Each is named as its file is."`
-	Pipelines   []string    `json:"pipelines,omitempty" jsonschema:"TOML files of the plugin. Each is named as its file is."`
-	Servers     mcp.Servers `json:"mcp_servers,omitempty" jsonschema:"By name. A command starts in the plugin's folder."`
+	Schema      string            `json:"$schema,omitempty"`
+	Name        string            `json:"name"`
+	Version     string            `json:"version"`
+	Description string            `json:"description"`
+	Specialists []string          `json:"specialists,omitempty" jsonschema:"Markdown files of the plugin. Each is named as its file is."`
+	Pipelines   []string          `json:"pipelines,omitempty" jsonschema:"TOML files of the plugin. Each is named as its file is."`
+	Servers     mcpclient.Servers `json:"mcp_servers,omitempty" jsonschema:"By name. A command starts in the plugin's folder."`
 }
 
 // Files returns those of its specialists and pipelines.

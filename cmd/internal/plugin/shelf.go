@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/sinaris/sinaris/cmd/internal/mcp"
+	"github.com/sinaris/sinaris/cmd/internal/mcpclient"
 	"github.com/sinaris/sinaris/cmd/internal/pipeline"
 	"github.com/sinaris/sinaris/domain"
 	record "github.com/sinaris/sinaris/domain/pipeline"
@@ -65,7 +65,7 @@ func Library(plugins []Plugin) pipeline.Library {
 }
 
 // AddServers adds those of some plugins to the user's own, which win.
-func AddServers(servers mcp.Servers, plugins []Plugin) {
+func AddServers(servers mcpclient.Servers, plugins []Plugin) {
 	for _, p := range plugins {
 		for name, server := range p.Servers {
 			if _, isOwn := servers[name]; !isOwn {

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/sinaris/sinaris/cmd/internal/cli"
+	"github.com/sinaris/sinaris/cmd/internal/cli/app"
+	"github.com/sinaris/sinaris/cmd/internal/cli/schema"
 	"github.com/sinaris/sinaris/cmd/internal/config"
 )
 
@@ -27,7 +29,7 @@ func pages() map[string]string {
 	return map[string]string{"commands.md": commandsPage(root), "settings.md": settingsPage(root)}
 }
 
-func commandsPage(root cli.Schema) string {
+func commandsPage(root schema.Schema) string {
 	var page strings.Builder
 	page.WriteString(generated + "# Commands\n\n")
 	fmt.Fprintf(&page, "Every command also takes %s. Its `--help` explains each flag, with examples.\n\n", flagsOf(root))
@@ -36,7 +38,7 @@ func commandsPage(root cli.Schema) string {
 	return page.String()
 }
 
-func writeCommands(page *strings.Builder, command cli.Schema) {
+func writeCommands(page *strings.Builder, command schema.Schema) {
 	if command.Executable {
 		words := []string{command.Path}
 		for _, argument := range command.Arguments {
@@ -49,7 +51,7 @@ func writeCommands(page *strings.Builder, command cli.Schema) {
 	}
 }
 
-func spelling(argument cli.Argument) string {
+func spelling(argument app.Argument) string {
 	name := argument.Name
 	if argument.Repeated {
 		name += "..."
@@ -60,7 +62,7 @@ func spelling(argument cli.Argument) string {
 	return name
 }
 
-func flagsOf(command cli.Schema) string {
+func flagsOf(command schema.Schema) string {
 	flags := make([]string, len(command.Options))
 	for i, option := range command.Options {
 		flags[i] = "`" + option.Name + "`"
@@ -68,7 +70,7 @@ func flagsOf(command cli.Schema) string {
 	return strings.Join(flags, ", ")
 }
 
-func settingsPage(root cli.Schema) string {
+func settingsPage(root schema.Schema) string {
 	var page strings.Builder
 	page.WriteString(generated + "# Settings\n\n" +
 		"The later wins: defaults, your `config.toml` ([where it is](hub.md#files)), the checkout's `.sinaris/config.toml`, the environment, flags.\n" +
@@ -80,7 +82,7 @@ func settingsPage(root cli.Schema) string {
 	return page.String()
 }
 
-func writeSettings(page *strings.Builder, title string, keys []config.Key, root cli.Schema) {
+func writeSettings(page *strings.Builder, title string, keys []config.Key, root schema.Schema) {
 	fmt.Fprintf(page, "\n## %s\n\n| Key | Variable | Flag | A checkout may set it | Meaning |\n|---|---|---|---|---|\n", title)
 	for _, key := range keys {
 		flag, shared := "`--"+strings.ReplaceAll(key.Name, "_", "-")+"`", "no"

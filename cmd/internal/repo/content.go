@@ -154,7 +154,7 @@ func (r Repo) withSubmodules(ctx context.Context, files []file, covers func(file
 		if f.mode != submoduleMode {
 			return false
 		}
-		submodule := Repo{top: filepath.Join(r.Root(), f.path)}
+		submodule := r.at(filepath.Join(r.Root(), f.path), "")
 		if _, err := os.Stat(filepath.Join(submodule.top, ".git")); err != nil {
 			return false
 		}

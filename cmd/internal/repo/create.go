@@ -1,8 +1,6 @@
 package repo
 
-import (
-	"context"
-)
+import "context"
 
 // Create makes a folder of our own a repository, with its files in a first commit. The user's identity, hooks and signing play no part.
 func Create(ctx context.Context, root string) error {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -38,7 +37,7 @@ type call struct {
 func (r Repo) command(c call) process.Command {
 	options := []string{"-C", r.top, "--no-optional-locks", "--literal-pathspecs", "-c", "core.quotePath=false"}
 	// A git hook that calls us has these set, for what may be another working tree.
-	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+	env := slices.DeleteFunc(r.environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
 	})

@@ -96,7 +96,7 @@ func (w Worktree) fastForwardTarget(ctx context.Context, landing Landing) error 
 		return err
 	}
 	if i := slices.IndexFunc(trees, func(tree checkedOut) bool { return tree.branch == w.Target }); i >= 0 {
-		_, err = Repo{top: trees[i].top}.git(ctx, "merge", "--quiet", "--ff-only", "--no-autostash", landing.After)
+		_, err = w.tree.at(trees[i].top, "").git(ctx, "merge", "--quiet", "--ff-only", "--no-autostash", landing.After)
 	} else {
 		// Unlike update-ref, this also refuses a branch that is being rebased.
 		_, err = w.tree.git(ctx, "fetch", "--quiet", "--no-write-fetch-head", "--no-recurse-submodules", ".", "HEAD:"+headsPrefix+w.Target)

@@ -8,6 +8,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/sinaris/sinaris/domain"
@@ -17,6 +18,8 @@ import (
 type Repo struct {
 	// top is the working tree's own root. prefix leads from there to the checkout, and is empty or ends in a slash.
 	top, prefix string
+	// env is the environment of git and its hooks, or nil for the process's own.
+	env []string
 }
 
 // Open returns the repository around a checkout's root. It runs no git.
@@ -30,6 +33,24 @@ func Open(root string) (Repo, error) {
 				Next("run `git init` there; nothing has to be committed")
 		}
 	}
+}
+
+// WithEnv returns the same repository, in which git and its hooks run with another environment. That holds for its worktrees too.
+func (r Repo) WithEnv(env []string) Repo {
+	r.env = env
+	return r
+}
+
+// at returns another working tree, in which git runs as it does here.
+func (r Repo) at(top, prefix string) Repo {
+	return Repo{top: top, prefix: prefix, env: r.env}
+}
+
+func (r Repo) environ() []string {
+	if r.env == nil {
+		return os.Environ()
+	}
+	return slices.Clone(r.env)
 }
 
 // Root returns the checkout's root.

@@ -14,7 +14,7 @@ import (
 // CopyTo makes a repository in a new folder, with this one's history and its files as they are now, less what git ignores.
 // The copy borrows objects and has no remote, so git commands in it change nothing here.
 func (r Repo) CopyTo(ctx context.Context, folder string) (Repo, error) {
-	clone := Repo{top: folder, prefix: r.prefix}
+	clone := r.at(folder, r.prefix)
 	if _, err := r.git(ctx, "clone", "--quiet", "--shared", "--no-checkout", "--origin=origin", "--template=", "--", r.top, folder); err != nil {
 		return clone, err
 	}

@@ -60,7 +60,7 @@ func targetKey(branch string) string {
 func (r Repo) worktreeOf(ctx context.Context, main checkedOut, task domain.TaskID) Worktree {
 	w := Worktree{Task: task, Branch: branchPrefix + task.String()}
 	w.home = checkout.LocalOf(filepath.Join(main.top, r.prefix))
-	w.tree = Repo{top: w.home.Path("worktrees/" + task.String()), prefix: r.prefix}
+	w.tree = r.at(w.home.Path("worktrees/"+task.String()), r.prefix)
 	w.Path = w.tree.Root()
 	w.Target, _ = r.git(ctx, "config", "--get", targetKey(w.Branch)) // It fails if there is none.
 	return w
@@ -166,7 +166,7 @@ func (w Worktree) Repo() Repo {
 
 // whole is the worktree with nothing left out, even if the checkout is one folder of it.
 func (w Worktree) whole() Repo {
-	return Repo{top: w.tree.top}
+	return w.tree.at(w.tree.top, "")
 }
 
 // HasUnlandedWork reports whether it has a change or a commit that its target lacks. In doubt, it has.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/sinaris/sinaris/cmd/internal/hosts"
 	"github.com/sinaris/sinaris/cmd/internal/process"
+	"github.com/sinaris/sinaris/cmd/internal/work"
 	"github.com/sinaris/sinaris/domain/activation"
 	"github.com/sinaris/sinaris/domain/dispatch"
 )
@@ -47,6 +48,8 @@ type hostRun struct {
 	checkouts []Checkout
 	entry     entry
 	env       []string
+	// work acts as the session, in no checkout yet.
+	work work.Env
 }
 
 // take runs the host, if all is as it should be, and says how that went.
@@ -79,7 +82,8 @@ func (h hostRun) take(ctx context.Context) activation.Report {
 // place returns the folder to run in and the root of its working tree, once it has seen that the conversation is there to resume.
 func (h hostRun) place(ctx context.Context) (root, folder string, err error) {
 	c := h.Conversation
-	if folder = c.Folder; folder == "" && h.Wake.Launch && len(h.checkouts) > 0 {
+	folder = c.Folder
+	if folder == "" && h.Wake.Launch && len(h.checkouts) > 0 {
 		folder = h.checkouts[0].Root
 	}
 	if !filepath.IsAbs(folder) {

@@ -2,13 +2,18 @@ package runner
 
 import (
 	"context"
-	"encoding/json"
+	"errors"
 	"slices"
 
-	"github.com/sinaris/sinaris/cmd/internal/process"
+	"github.com/google/uuid"
+
+	"github.com/sinaris/sinaris/cmd/internal/checkout"
+	"github.com/sinaris/sinaris/cmd/internal/client"
+	"github.com/sinaris/sinaris/cmd/internal/work"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/activation"
 	"github.com/sinaris/sinaris/domain/dispatch"
+	"github.com/sinaris/sinaris/domain/task/lifecycle"
 )
 
 // openWorktree has a new session claim its task with a worktree, exactly as it could itself, and returns where that is.
@@ -17,27 +22,25 @@ func (h hostRun) openWorktree(ctx context.Context, root string) (string, error) 
 	if i < 0 {
 		return "", endf(activation.Refused, "it was to be launched, and no task is named")
 	}
-	claim, err := process.Self("task", "claim", h.Events[i].Task.ID.String(), "--worktree", "--format", "json")
-	if err != nil {
-		return "", err
-	}
-	claim.Dir, claim.Env = root, slices.Concat(h.env, []string{"PWD=" + root})
-	printed, exit := process.Output(ctx, claim)
-	var answer struct {
-		Data  struct{ Worktree struct{ Path string } }
-		Error *domain.Error
-	}
-	switch err := json.Unmarshal(printed, &answer); {
-	case err != nil && exit != nil:
-		return "", exit
+	env := h.work
+	env.Checkout = checkout.Find(root)
+	claimed, err := work.ClaimWithWorktree(ctx, env, lifecycle.ClaimRequest{Task: h.Events[i].Task.ID.String()})
+	refusal, isRefusal := errors.AsType[*domain.Error](err)
+	switch {
+	case ctx.Err() != nil:
+		return "", ctx.Err()
+	case isRefusal && refusal.Code != domain.HubUnreachable:
+		return "", endf(activation.Refused, "%s; %s", refusal.Message, refusal.Hint)
 	case err != nil:
 		return "", err
-	case answer.Error != nil && answer.Error.Code == domain.HubUnreachable:
-		return "", answer.Error
-	case answer.Error != nil:
-		return "", endf(activation.Refused, "%s; %s", answer.Error.Message, answer.Error.Hint)
-	case answer.Data.Worktree.Path == "":
+	case claimed.Worktree == nil:
 		return "", endf(activation.Refused, "its task got no worktree")
 	}
-	return answer.Data.Worktree.Path, nil
+	return claimed.Worktree.Path, nil
+}
+
+// workEnv acts as a session that is being woken. Git's hooks get that session's variables, and none of the runner's or its Hub's.
+func (w *worker) workEnv(session uuid.UUID, variables []string) work.Env {
+	hub := client.Connection{Dial: w.Dial, Workspace: w.workspace.String()}
+	return work.Env{Hub: hub.As(session), Home: w.Home, GitEnv: variables, Frontend: work.Unattended{Log: w.Log}}
 }

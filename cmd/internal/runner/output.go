@@ -44,7 +44,8 @@ func (o *output) endLine() {
 	defer func() { o.line = o.line[:0] }()
 	switch {
 	case string(line) == "{", len(o.value) > 0 && len(o.value) < largestValue:
-		if o.value = append(o.value, line...); string(line) == "}" {
+		o.value = append(o.value, line...)
+		if string(line) == "}" {
 			o.read(o.value)
 			o.value = nil
 		}

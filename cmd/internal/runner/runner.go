@@ -16,6 +16,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/cmd/internal/config"
 	"github.com/sinaris/sinaris/cmd/internal/hosts"
+	"github.com/sinaris/sinaris/cmd/internal/work"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/activation"
 )
@@ -28,9 +29,22 @@ type Runner struct {
 	Home config.Home
 	// Server is the Hub's address as checkouts record it: empty for the home's own.
 	Server string
-	// Connect returns a client that acts as an agent with no session. It is called for each request, since a local Hub can move.
-	Connect func(context.Context) (client.Client, error)
-	Log     *slog.Logger
+	// Dial is as for a [client.Connection].
+	Dial func(ctx context.Context, isAgent bool) (client.Client, error)
+	Log  *slog.Logger
+}
+
+// ForLocalHub returns the runner that a home's own Hub runs beside itself, at an address.
+func ForLocalHub(home config.Home, address string, log *slog.Logger) *Runner {
+	return &Runner{Home: home, Log: log, Dial: func(context.Context, bool) (client.Client, error) {
+		tokens, err := home.LocalTokens()
+		return client.Client{Server: address, Token: tokens.Agent}, err
+	}}
+}
+
+// Hub returns the runner's connection, with no session. It names a host, so that it counts as an agent whatever its token.
+func (r *Runner) Hub() client.Connection {
+	return client.Connection{Dial: r.Dial, Host: "runner", IsAgent: true}
 }
 
 // Run serves until ctx ends, and then ends and reports what it is running.
@@ -38,7 +52,7 @@ func (r *Runner) Run(ctx context.Context) {
 	var serving sync.WaitGroup
 	defer serving.Wait()
 	served := map[uuid.UUID]context.CancelFunc{}
-	for err := error(nil); err == nil; err = pause(ctx, scanInterval) {
+	for err := error(nil); err == nil; err = work.Pause(ctx, scanInterval) {
 		workspaces := r.workspaces()
 		for _, id := range workspaces {
 			if served[id] == nil {
@@ -108,7 +122,7 @@ func (r *Runner) environment(ctx context.Context, workspace uuid.UUID) []string 
 	if os.Getenv("SINARIS_HOME") != "" {
 		env = append(env, "SINARIS_HOME="+r.Home.Data)
 	}
-	if c, err := r.Connect(ctx); err == nil && r.Server != "" {
+	if c, err := r.Hub().Open(ctx); err == nil && r.Server != "" {
 		env = append(env, "SINARIS_SERVER="+c.Server, "SINARIS_TOKEN="+c.Token)
 	}
 	if self, err := os.Executable(); err == nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/config"
 	"github.com/sinaris/sinaris/cmd/internal/hosts"
 	"github.com/sinaris/sinaris/cmd/internal/process"
+	"github.com/sinaris/sinaris/cmd/internal/work"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/agent"
 )
@@ -97,7 +98,7 @@ func untilSettingsChange(ctx context.Context, home config.Home) (context.Context
 	}
 	go func(before string) {
 		defer cancel()
-		for pause(ctx, scanInterval) == nil && read() == before {
+		for work.Pause(ctx, scanInterval) == nil && read() == before {
 			continue
 		}
 	}(read())

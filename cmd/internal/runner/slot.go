@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/sinaris/sinaris/cmd/internal/work"
 )
 
 const slotInterval = 50 * time.Millisecond
@@ -25,17 +27,8 @@ func (r *Runner) takeSlot(ctx context.Context, slots int) (release func(), err e
 				return func() { _ = slot.Close() }, err
 			}
 		}
-		if err := pause(ctx, slotInterval); err != nil {
+		if err := work.Pause(ctx, slotInterval); err != nil {
 			return nil, err
 		}
-	}
-}
-
-func pause(ctx context.Context, length time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(length):
-		return nil
 	}
 }

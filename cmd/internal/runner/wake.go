@@ -9,9 +9,11 @@ import (
 
 	"github.com/sinaris/sinaris/cmd/internal/hosts"
 	"github.com/sinaris/sinaris/cmd/internal/process"
+	"github.com/sinaris/sinaris/cmd/internal/work"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/activation"
 	"github.com/sinaris/sinaris/domain/agent"
+	"github.com/sinaris/sinaris/handlers/ops"
 )
 
 const (
@@ -44,12 +46,13 @@ func (w *worker) wake(ctx context.Context, c activation.Conversation) error {
 	}
 	ctx, forget := w.stoppable(ctx, request.ID)
 	defer forget()
-	if h.Begun, err = postToEnd[activation.Begun](ctx, w, "/runner/wakes", request); err != nil {
+	if h.Begun, err = ops.RunnerBegin.Call(ctx, unstoppable{w.hub()}, request); err != nil {
 		return giveUp(h.entry, err)
 	}
 
 	w.Log.InfoContext(ctx, "waking", "session", c.Alias, "host", c.Host, "events", len(h.Events))
 	h.env = append(w.environment(ctx, w.workspace), "SINARIS_SESSION="+c.Session.String(), markOf(request.ID))
+	h.work = w.workEnv(c.Session, h.env)
 	report := h.take(ctx)
 	report.Reason = reasonFrom(report.Reason)
 	return errors.Join(h.entry.keep(report), w.report(ctx, h.entry, report))
@@ -67,7 +70,7 @@ func giveUp(e entry, err error) error {
 func (w *worker) awaitClosing(ctx context.Context, c activation.Conversation) hosts.Sighting {
 	for {
 		seen := hosts.ConversationsIn(w.Home.Data).Look(c.Host, c.ID)
-		if !seen.IsClosing || pause(ctx, closingInterval) != nil {
+		if !seen.IsClosing || work.Pause(ctx, closingInterval) != nil {
 			return seen
 		}
 	}
@@ -87,18 +90,23 @@ func (w *worker) stoppable(ctx context.Context, id uuid.UUID) (_ context.Context
 	}
 }
 
-func postToEnd[T any](ctx context.Context, w *worker, path string, body any) (T, error) {
+// unstoppable is a caller whose calls run to their end even if the runner is stopping.
+type unstoppable struct {
+	hub ops.Caller
+}
+
+func (u unstoppable) Do(ctx context.Context, request ops.Request, data any) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), hubTimeout)
 	defer cancel()
-	return post[T](ctx, w, path, body)
+	return u.hub.Do(ctx, request, data)
 }
 
 // report gives the entry up either way: for good if the Hub has answered, and otherwise for a later try.
 func (w *worker) report(ctx context.Context, e entry, report activation.Report) error {
-	result, err := postToEnd[activation.WakeResult](ctx, w, "/runner/wakes/"+e.id.String(), report)
+	result, err := ops.RunnerFinish.Call(ctx, unstoppable{w.hub()}, e.id.String(), report)
 	if domain.CodeOf(err) == domain.Invalid {
 		// A host has printed something absurd. The wake must end all the same.
-		result, err = postToEnd[activation.WakeResult](ctx, w, "/runner/wakes/"+e.id.String(), activation.Report{Outcome: report.Outcome})
+		result, err = ops.RunnerFinish.Call(ctx, unstoppable{w.hub()}, e.id.String(), activation.Report{Outcome: report.Outcome})
 	}
 	switch {
 	case domain.CodeOf(err) == domain.NotFound:

@@ -13,9 +13,11 @@ import (
 
 	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/cmd/internal/hosts"
+	"github.com/sinaris/sinaris/cmd/internal/work"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/activation"
 	"github.com/sinaris/sinaris/domain/agent"
+	"github.com/sinaris/sinaris/handlers/ops"
 )
 
 // A Hub that is away is soon tried again. One that refuses is asked no more often than a heartbeat would.
@@ -51,13 +53,8 @@ func (r *Runner) newWorker(workspace uuid.UUID) *worker {
 	}
 }
 
-func post[T any](ctx context.Context, w *worker, path string, body any) (data T, err error) {
-	c, err := w.Connect(ctx)
-	if err != nil {
-		return data, err
-	}
-	c.Root = "/api/workspaces/" + w.workspace.String()
-	return client.Call[T](ctx, c, client.Post(path, body))
+func (w *worker) hub() client.Connection {
+	return w.Hub().In(w.workspace.String())
 }
 
 func (w *worker) checkouts() []Checkout {
@@ -69,8 +66,8 @@ func (w *worker) serve(ctx context.Context) {
 	w.listen(ctx, ctx, activation.OrdersRequest{})
 }
 
-// listen asks for orders until ctx ends, and carries them out under work.
-func (w *worker) listen(ctx, work context.Context, request activation.OrdersRequest) {
+// listen asks for orders until ctx ends, and carries them out under working.
+func (w *worker) listen(ctx, working context.Context, request activation.OrdersRequest) {
 	retry := backoff.ExponentialBackOff{InitialInterval: firstRetry, Multiplier: 2, MaxInterval: lastRetry}
 	complaint := ""
 	for ctx.Err() == nil {
@@ -78,12 +75,13 @@ func (w *worker) listen(ctx, work context.Context, request activation.OrdersRequ
 		orders, err := w.ask(asking, request)
 		isCutShort, isNew := asking.Err() != nil, orders.Digest != request.Seen
 		stop()
-		if request.Seen = orders.Digest; err == nil || isCutShort {
-			w.carryOut(work, orders)
+		request.Seen = orders.Digest
+		if err == nil || isCutShort {
+			w.carryOut(working, orders)
 			retry.Reset()
 			complaint = ""
 			if !isNew {
-				_ = pause(ctx, firstRetry) // A Hub that is stopping answers at once.
+				_ = work.Pause(ctx, firstRetry) // A Hub that is stopping answers at once.
 			}
 			continue
 		}
@@ -95,7 +93,7 @@ func (w *worker) listen(ctx, work context.Context, request activation.OrdersRequ
 		if code := domain.CodeOf(err); code == domain.Unauthenticated || code == domain.NotFound || code == domain.Forbidden {
 			wait = activation.LongestWait
 		}
-		_ = pause(ctx, wait) // The loop sees its end.
+		_ = work.Pause(ctx, wait) // The loop sees its end.
 	}
 }
 
@@ -138,7 +136,7 @@ func (w *worker) ask(ctx context.Context, request activation.OrdersRequest) (ord
 		w.fail(ctx, "", err)
 	}
 	request.Running = w.journal.ids()
-	return post[activation.Orders](ctx, w, "/runner/wait", request)
+	return ops.RunnerWait.Call(ctx, w.hub(), request)
 }
 
 func (w *worker) carryOut(ctx context.Context, orders activation.Orders) {
@@ -164,7 +162,8 @@ func (w *worker) wakeWhileDue(ctx context.Context, session uuid.UUID) {
 	for {
 		w.mutex.Lock()
 		c := w.next[session]
-		if w.next[session] = nil; c == nil {
+		w.next[session] = nil
+		if c == nil {
 			delete(w.next, session)
 			w.mutex.Unlock()
 			return
@@ -200,7 +199,7 @@ func (w *worker) reportEnded(ctx context.Context, open []activation.Conversation
 }
 
 func (w *worker) reportEvent(ctx context.Context, c activation.Conversation, event agent.Event) error {
-	_, err := post[agent.HookResult](ctx, w, "/hooks", agent.HookRequest{Host: c.Host, Conversation: c.ID, Session: c.Session.String(), Event: event})
+	_, err := ops.AgentHook.Call(ctx, w.hub(), agent.HookRequest{Host: c.Host, Conversation: c.ID, Session: c.Session.String(), Event: event})
 	return err
 }
 
@@ -224,7 +223,7 @@ func (w *worker) answerTranscript(ctx context.Context, order activation.Transcri
 	if err != nil {
 		answer = activation.TranscriptAnswer{Problem: reasonFrom(err.Error())}
 	}
-	if _, err := post[activation.Answered](ctx, w, "/runner/transcripts/"+order.ID.String(), answer); err != nil {
+	if _, err := ops.RunnerTranscript.Call(ctx, w.hub(), order.ID.String(), answer); err != nil {
 		w.fail(ctx, order.Conversation.Alias, err)
 	}
 }

@@ -84,7 +84,8 @@ type tally struct {
 
 func (t *tally) Write(read []byte) (int, error) {
 	_ = t.bar.Add(len(read))
-	if t.left -= int64(len(read)); t.left == 0 {
+	t.left -= int64(len(read))
+	if t.left == 0 {
 		t.then()
 	}
 	return len(read), nil

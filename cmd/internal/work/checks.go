@@ -1,0 +1,71 @@
+package work
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sinaris/sinaris/cmd/internal/checks"
+	"github.com/sinaris/sinaris/cmd/internal/repo"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/proof"
+	"github.com/sinaris/sinaris/domain/task/verification"
+)
+
+// CheckOptions say how checks are run.
+type CheckOptions struct {
+	// Limit is how long each may take. By default it is [checks.DefaultLimit].
+	Limit time.Duration
+	// Trust runs checks that are only on the Hub, now and later on this machine. The Hub allows only a person to.
+	Trust bool
+}
+
+// RunChecks runs commands in a folder, one after another, if all of them are trusted. retry is as for [RequireTrusted].
+// A check that fails is no error.
+func RunChecks(ctx context.Context, env Env, dir string, commands []string, options CheckOptions, retry string) ([]proof.Run, error) {
+	if err := RequireTrusted(ctx, env, commands, options, retry); err != nil {
+		return nil, err
+	}
+	runs := make([]proof.Run, len(commands))
+	for i, command := range commands {
+		env.ShowCheck(command)
+		run, err := checks.Run(ctx, dir, command, cmp.Or(options.Limit, checks.DefaultLimit))
+		if err != nil {
+			return nil, err
+		}
+		runs[i] = run
+	}
+	return runs, nil
+}
+
+// runTaskChecks runs the checks of a task that are not waived, and then fingerprints what they have left.
+func runTaskChecks(ctx context.Context, env Env, place repo.Repo, list verification.Checklist, options CheckOptions) (proof.Report, error) {
+	runs, err := RunChecks(ctx, env, place.Root(), list.Checks.Unwaived(), options, "task verify "+list.Task.ID.String())
+	if err != nil {
+		return proof.Report{}, err
+	}
+	globs := list.Task.Paths
+	covers := repo.Covering(globs)
+	content, err := place.Content(ctx, covers)
+	if err != nil {
+		return proof.Report{}, err
+	}
+	fingerprint, files := content.Fingerprint(covers)
+	if files == 0 && len(globs) > 0 {
+		env.Warn(fmt.Sprintf("no file matches %s, so no edit will void this proof", strings.Join(globs, ", ")))
+	}
+	return proof.Report{Runs: runs, Commit: content.Commit, Fingerprint: fingerprint}, nil
+}
+
+// failureOf returns the refusal for the runs that failed, or nil if none did.
+func failureOf(id domain.TaskID, runs []proof.Run) *domain.Error {
+	failed := slices.DeleteFunc(slices.Clone(runs), proof.Run.HasPassed)
+	if len(failed) == 0 {
+		return nil
+	}
+	commands := domain.Map(failed, func(run proof.Run) string { return run.Command })
+	return domain.Errorf(domain.ProofRequired, "%s of %s failed", domain.Counted(len(failed), "check"), id).With(domain.Details{Checks: commands})
+}
