@@ -213,7 +213,8 @@ func TestAnImportDoesNotGetATaskRoundItsReviewChain(t *testing.T) {
 	w := newWorld(t)
 	w.Guard(approval.Chain{Kind: approval.Review}, "admin:2")
 	imports := func(actor domain.Actor, status task.Status) task.Status {
-		_, err := w.Imports.Import(t.Context(), actor, importing.ImportRequest{Format: "beads", Records: []importing.Record{{ExternalID: "b-1", Title: "One", Status: status}}})
+		records := []importing.Record{{ExternalID: "b-1", Title: "One", Status: status}}
+		_, err := w.Imports.Import(t.Context(), actor, importing.ImportRequest{Format: "beads", Records: records})
 		require.NoError(t, err)
 		return w.Show("T-1").Task.Status
 	}

@@ -8,17 +8,20 @@ import (
 	"github.com/sinaris/sinaris/domain/store"
 )
 
-// Holding runs work in a transaction, and keeps that open until the returned function is called.
+// Holding runs work in a transaction, and keeps that open until the returned function is called, or the test ends.
 func (w *World) Holding(work func(*store.Tx) error) (commit func()) {
 	w.tb.Helper()
-	held, release, committed := make(chan error), make(chan struct{}), make(chan error)
+	held, release, committed := make(chan error), make(chan struct{}), make(chan error, 1)
 	go func() {
 		_, err := store.Write(w.tb.Context(), w.Store, w.Person, func(tx *store.Tx) (bool, error) {
 			workErr := work(tx)
 			// A statement without a result waits to be sent with the next one that has one.
 			_, sendErr := tx.OutboxLastID(w.tb.Context())
 			held <- errors.Join(workErr, sendErr)
-			<-release
+			select {
+			case <-release:
+			case <-w.tb.Context().Done():
+			}
 			return true, nil
 		})
 		committed <- err

@@ -216,7 +216,8 @@ func TestRequireDesignHoldsBackWorkThatHasNone(t *testing.T) {
 
 	_, err := w.Tasks.Create(t.Context(), w.Person, task.CreateRequest{Title: "another"})
 	Refused(t, domain.GateFailed, err)
-	_, err = w.Imports.Import(t.Context(), w.Person, importing.ImportRequest{Format: "beads", Records: []importing.Record{{ExternalID: "x", Title: "t", Status: task.Open}}})
+	records := []importing.Record{{ExternalID: "x", Title: "t", Status: task.Open}}
+	_, err = w.Imports.Import(t.Context(), w.Person, importing.ImportRequest{Format: "beads", Records: records})
 	Refused(t, domain.GateFailed, err)
 	_, err = w.Lifecycle.Claim(t.Context(), w.Agent("builder"), lifecycle.ClaimRequest{Task: quick})
 	Refused(t, domain.NotReady, err)

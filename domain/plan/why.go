@@ -93,7 +93,9 @@ func explainMilestone(ctx context.Context, tx *store.Tx, reference string) (diag
 	milestone := found.Milestone
 	reasons, err := reasonsOf(ctx, tx, milestone.Phases, task.Status.HoldsPhase)
 	if milestone.Status == MilestonePlanned {
-		reasons = append(reasons, diagnosis.Reason{Code: "no_design", Message: milestone.ID.String() + " has no phase yet", Hint: milestone.designCommand(), Root: true})
+		reasons = append(reasons, diagnosis.Reason{
+			Code: "no_design", Message: milestone.ID.String() + " has no phase yet", Hint: milestone.designCommand(), Root: true,
+		})
 	}
 	return explanation(milestone.ID, milestone.Status, milestone.Progress).Because(reasons), err
 }
@@ -125,7 +127,9 @@ func (p Proposal) reasons(progress Progress) []diagnosis.Reason {
 		message := strings.TrimSuffix(fmt.Sprintf("%s was rejected: %s", p.ID, domain.OneLine(p.Rejection)), ": ")
 		return append(reasons, diagnosis.Reason{Code: "rejected", Message: message, Hint: "sinaris proposal new", Root: true})
 	case p.Status == Drafted:
-		return append(reasons, diagnosis.Reason{Code: "no_design", Message: "no design for " + p.ID.String() + " has been saved", Hint: p.designCommand(), Root: true})
+		return append(reasons, diagnosis.Reason{
+			Code: "no_design", Message: "no design for " + p.ID.String() + " has been saved", Hint: p.designCommand(), Root: true,
+		})
 	case progress.Total == 0:
 		hint := fmt.Sprintf("save a design with other tasks, or run `sinaris proposal reject %s`", p.ID)
 		return append(reasons, diagnosis.Reason{Code: "all_cancelled", Message: "every task of " + p.ID.String() + " was cancelled", Hint: hint, Root: true})

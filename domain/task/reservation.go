@@ -10,7 +10,7 @@ import (
 	"github.com/sinaris/sinaris/domain/store"
 )
 
-// OpenFor makes a task that waits, is in review or could be claimed open, with no owner. Its readiness does not move.
+// OpenFor takes an unfinished task from its owner and makes it open, which moves the readiness of no other task.
 // With a session, the task is reserved for it for one lease.
 func OpenFor(ctx context.Context, tx *store.Tx, id domain.TaskID, session *uuid.UUID) error {
 	params := query.TaskSetStatusParams{WorkspaceID: tx.Actor.Workspace.ID, ID: int64(id), Status: string(Open), Now: tx.Now}

@@ -12,6 +12,22 @@ import (
 	"github.com/sinaris/sinaris/domain/store"
 )
 
+// Review is a reviewer's verdict on an attempt.
+type Review struct {
+	Approved  bool      `json:"approved"`
+	Reviewer  string    `json:"reviewer"`
+	Message   string    `json:"message" doc:"Markdown."`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+// Verb says what the reviewer did.
+func (r Review) Verb() string {
+	if r.Approved {
+		return "approved"
+	}
+	return "asked for changes"
+}
+
 // Revised names a task as it is now.
 type Revised struct {
 	ID       domain.TaskID
@@ -59,22 +75,6 @@ func MayBypassReview(ctx context.Context, tx *store.Tx, usual domain.Permission)
 		usual = domain.AdministerPolicy
 	}
 	return tx.Actor.Require(usual) == nil, err
-}
-
-// Review is a reviewer's verdict on an attempt.
-type Review struct {
-	Approved  bool      `json:"approved"`
-	Reviewer  string    `json:"reviewer"`
-	Message   string    `json:"message" doc:"Markdown."`
-	CreatedAt time.Time `json:"created_at"`
-}
-
-// Verb says what the reviewer did.
-func (r Review) Verb() string {
-	if r.Approved {
-		return "approved"
-	}
-	return "asked for changes"
 }
 
 // OffersReviews reports whether the actor's claims may give it other sessions' work to review.

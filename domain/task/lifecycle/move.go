@@ -138,7 +138,10 @@ func FreeClaims(ctx context.Context, tx *store.Tx, user uuid.UUID, token *uuid.U
 		if err != nil {
 			return err
 		}
-		release := task.Step{Action: task.Release, Event: feed.TaskReleased, Summary: "forced the release of", Outcome: task.Forced, Message: "Its session has lost its access."}
+		release := task.Step{
+			Action: task.Release, Event: feed.TaskReleased, Summary: "forced the release of",
+			Outcome: task.Forced, Message: "Its session has lost its access.",
+		}
 		if t.Dropped {
 			release.Action, release.Event = task.Cancel, feed.TaskCancelled
 		}

@@ -41,5 +41,6 @@ func (d designed) redesigned(previous, next designed) designed {
 }
 
 func (d designed) changedFrom(before designed) []string {
-	return append(d.Content.ChangedFrom(before.Content), task.Links{DependsOn: d.DependsOn}.ChangedFrom(task.Links{DependsOn: before.DependsOn})...)
+	links, linksBefore := task.Links{DependsOn: d.DependsOn}, task.Links{DependsOn: before.DependsOn}
+	return append(d.ChangedFrom(before.Content), links.ChangedFrom(linksBefore)...)
 }

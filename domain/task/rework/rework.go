@@ -137,7 +137,7 @@ func (s taskState) afterDesign(next *designed) taskState {
 }
 
 func (s taskState) text() string {
-	return s.Content.Text(s.status, s.design != nil)
+	return s.Text(s.status, s.design != nil)
 }
 
 // Obstacle is a wait that could never end.
