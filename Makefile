@@ -12,6 +12,9 @@ endif
 BIN := $(or $(shell go env GOBIN),$(firstword $(subst :, ,$(shell go env GOPATH)))/bin)
 CACHE := $(CURDIR)/.cache
 
+# As in a release. The linter, the tests and the binary that they run then share their compiled packages.
+export CGO_ENABLED := 0
+
 # Tools are pinned here and not in go.mod, so that users never download them.
 TEMPL := .cache/templ@v0.3.1118/templ
 SQLC := .cache/sqlc@v1.31.1/sqlc
@@ -23,17 +26,16 @@ $(SQLC): PACKAGE := github.com/sqlc-dev/sqlc/cmd/sqlc
 $(LINT): PACKAGE := github.com/golangci/golangci-lint/v2/cmd/golangci-lint
 $(AIR): PACKAGE := github.com/air-verse/air
 $(TEMPL) $(SQLC) $(LINT) $(AIR):
-	CGO_ENABLED=0 GOBIN="$(CURDIR)/$(@D)" go install $(PACKAGE)@$(lastword $(subst @, ,$(@D)))
+	GOBIN="$(CURDIR)/$(@D)" go install $(PACKAGE)@$(lastword $(subst @, ,$(@D)))
 
 .cache/goreleaser/bin/goreleaser:
 	@command -v micromamba >/dev/null || { echo "This needs goreleaser on the PATH, or micromamba to fetch it: see https://goreleaser.com/install" >&2; exit 1; }
 	micromamba create -q -y -p "$(CACHE)/goreleaser" -c conda-forge goreleaser=2.11.2
 
-# Test binaries get a temporary home and none of the caller's variables. They may build, but not download.
+# testrun is go test with one Postgres for all packages, and none of the caller's variables. The linter does the vetting.
 define go-test
-	@postgres=$$(go run ./db/dbtest/locate "$(CACHE)/postgres") && home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && \
-	go test -exec "env -i 'PATH=$$postgres:$$PATH' HOME=$$home GOPROXY=off GOFLAGS=-buildvcs=false \
-		'GOCACHE=$$(go env GOCACHE)' 'GOMODCACHE=$$(go env GOMODCACHE)'" $(TESTFLAGS) $(1)
+	@postgres=$$(go run ./db/dbtest/locate "$(CACHE)/postgres") && \
+	PATH="$$postgres:$$PATH" go run ./cmd/internal/testrun -vet=off $(TESTFLAGS) $(1)
 endef
 
 help: ## List these targets
@@ -43,7 +45,7 @@ run: install ## Install sinaris, start the Hub and print a sign-in link; ARGS=--
 	@"$(BIN)/sinaris" hub $(ARGS)
 
 install: ## Install sinaris into Go's bin folder
-	CGO_ENABLED=0 go install ./cmd/sinaris
+	go install ./cmd/sinaris
 	@case ":$$PATH:" in *":$(BIN):"*) ;; *) \
 		echo 'sinaris is in $(BIN), which is not on your PATH. Add it: export PATH="$(BIN):$$PATH"' ;; esac
 
@@ -105,9 +107,8 @@ check: lint lint-js check-generated ## Run what CI runs, apart from pgvector and
 	$(MAKE) test-browser test-hosts test-faults test-packages
 
 lint: $(LINT) ## Lint and vet the Go, tests included
-	go vet -tags browser,hosts,backlogs,pgvector,faults ./...
-	GOOS=darwin go vet ./cmd/sinaris ./db/postgres
 	$(LINT) run
+	GOOS=darwin go vet -trimpath ./cmd/sinaris ./cmd/internal/process ./db/postgres ./db/dbtest
 
 lint-js: node_modules ## Lint and type-check the JavaScript
 	npx eslint .

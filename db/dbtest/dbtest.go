@@ -1,15 +1,19 @@
-// Package dbtest gives each test a real database of its own, cloned from a migrated template.
+// Package dbtest gives each test a real database of its own, cloned from a migrated template and dropped when the test ends.
 // A package that uses it calls [Main] from its TestMain.
+//
+// Under make, all packages share one [Run], and so one Postgres and one template. Under a plain go test, each starts its own.
+// Databases are never reused: in memory a clone takes about 10 ms, and nothing of one test can reach the next.
 package dbtest
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
-	"path/filepath"
-	"sync/atomic"
+	"os/signal"
+	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
@@ -17,90 +21,58 @@ import (
 
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/postgres"
-	"github.com/sinaris/sinaris/migrations"
-)
-
-const template = "migrated"
-
-var (
-	cluster   *postgres.Cluster
-	databases atomic.Int64
 )
 
 // Main runs a package's tests beside a private Postgres, and returns their exit status.
 // Without a Postgres the tests fail; they never skip.
 func Main(m interface{ Run() int }) int {
-	dir, err := os.MkdirTemp("", "sinaris-dbtest-")
+	if os.Getenv(RunVariable) != "" {
+		return m.Run()
+	}
+	status, err := runAlone(m)
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "dbtest:", err)
-		return 1
-	}
-	defer os.RemoveAll(dir)
-
-	if err := start(context.Background(), dir); err != nil {
-		fmt.Fprintln(os.Stderr, "dbtest:", err)
-		return 1
-	}
-	status := m.Run()
-	if err := cluster.Stop(); err != nil {
 		fmt.Fprintln(os.Stderr, "dbtest:", err)
 		return 1
 	}
 	return status
 }
 
-// Programs finds the installed Postgres and keeps tests off the network: with none installed,
-// the download goes to an address that cannot be dialled, and fails.
-func Programs(dir string) postgres.Programs {
-	programs := postgres.UsualPrograms("")
-	programs.CacheDir = filepath.Join(dir, "cache")
-	programs.DownloadURL = "tests-download-nothing:"
-	return programs
-}
-
-func start(ctx context.Context, dir string) error {
-	var err error
-	cluster, err = postgres.Start(ctx, postgres.Options{
-		Dir:      filepath.Join(dir, "postgres"),
-		Programs: Programs(dir),
-		Settings: []string{"fsync=off", "max_connections=300"},
-		Log:      slog.New(slog.DiscardHandler),
-	})
+// runAlone gives the tests a run of their own, and removes it even if they are interrupted.
+func runAlone(m interface{ Run() int }) (status int, err error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	run, err := StartRun(ctx)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	if err := migrateTemplate(ctx); err != nil {
-		return errors.Join(err, cluster.Stop())
+	defer func() { err = errors.Join(err, run.Close()) }()
+	for _, variable := range run.Variables() {
+		name, value, _ := strings.Cut(variable, "=")
+		if err := os.Setenv(name, value); err != nil {
+			return 0, err
+		}
 	}
-	return nil
-}
 
-func migrateTemplate(ctx context.Context) error {
-	if err := administer(ctx, "create database "+template); err != nil {
-		return err
+	ended := make(chan int, 1)
+	go func() { ended <- m.Run() }()
+	select {
+	case status := <-ended:
+		return status, nil
+	case <-ctx.Done():
+		return 0, context.Cause(ctx)
 	}
-	pool, err := db.Open(ctx, cluster.URL(template))
-	if err != nil {
-		return err
-	}
-	defer pool.Close()
-	return db.Migrate(ctx, pool, migrations.Files)
-}
-
-func administer(ctx context.Context, statement string) error {
-	conn, err := pgx.Connect(ctx, cluster.URL("postgres"))
-	if err != nil {
-		return err
-	}
-	defer conn.Close(ctx)
-	_, err = conn.Exec(ctx, statement)
-	return err
 }
 
 // New returns a pool on a fresh, migrated database.
 func New(tb testing.TB) *pgxpool.Pool {
 	tb.Helper()
-	return Open(tb, clone(tb, template))
+	return Open(tb, MigratedURL(tb))
+}
+
+// MigratedURL returns the address of a fresh, migrated database.
+func MigratedURL(tb testing.TB) string {
+	tb.Helper()
+	return clone(tb, template)
 }
 
 // EmptyURL returns the address of a fresh database with no schema.
@@ -122,12 +94,38 @@ func Open(tb testing.TB, url string) *pgxpool.Pool {
 
 func clone(tb testing.TB, from string) string {
 	tb.Helper()
-	if cluster == nil {
+	folder := os.Getenv(RunVariable)
+	if folder == "" {
 		tb.Fatal("dbtest: call dbtest.Main from TestMain")
 	}
-	name := fmt.Sprintf("test_%d", databases.Add(1))
-	if err := administer(tb.Context(), "create database "+name+" template "+from); err != nil {
+	name := "test_" + strings.ToLower(rand.Text())
+	// Copying the files costs a third of what copying through the write-ahead log does.
+	if err := administer(tb.Context(), folder, "create database "+name+" template "+from+" strategy file_copy"); err != nil {
 		tb.Fatal(err)
 	}
-	return cluster.URL(name)
+	tb.Cleanup(func() {
+		if err := administer(context.Background(), folder, "drop database "+name+" with (force)"); err != nil {
+			tb.Error(err)
+		}
+	})
+	url, err := postgres.RunningURL(clusterIn(folder), name)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return url
+}
+
+// administer runs a statement on the Postgres of the run in folder, outside every test's database.
+func administer(ctx context.Context, folder, statement string) error {
+	url, err := postgres.RunningURL(clusterIn(folder), "postgres")
+	if err != nil {
+		return err
+	}
+	conn, err := pgx.Connect(ctx, url)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	_, err = conn.Exec(ctx, statement)
+	return err
 }

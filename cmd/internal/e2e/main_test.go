@@ -17,6 +17,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/client"
 	"github.com/sinaris/sinaris/cmd/internal/config"
 	"github.com/sinaris/sinaris/cmd/internal/hub"
+	"github.com/sinaris/sinaris/cmd/internal/process"
 	"github.com/sinaris/sinaris/db/dbtest"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/domaintest"
@@ -24,26 +25,40 @@ import (
 	"github.com/sinaris/sinaris/domain/workspace"
 )
 
-// bin holds sinaris, built as make run builds it.
+// bin holds sinaris, built as a release is: with no cgo and no debugging data.
 var bin string
 
 func TestMain(m *testing.M) {
-	os.Exit(func() int {
-		var err error
-		if bin, err = os.MkdirTemp("", "sinaris-e2e-"); err == nil {
-			defer os.RemoveAll(bin)
-			err = build("../../sinaris")
-		}
-		if err != nil {
-			fmt.Fprintln(os.Stderr, err)
-			return 1
-		}
-		return dbtest.Main(m)
-	}())
+	isAlone := os.Getenv(dbtest.RunVariable) == ""
+	status := dbtest.Main(withBinary{m})
+	if isAlone {
+		process.KillMarked(runMark()) // Under make, testrun does this.
+	}
+	os.Exit(status)
+}
+
+// runMark is the variable by which the Hubs that an interrupted run has left are found.
+func runMark() string {
+	return dbtest.RunVariable + "=" + os.Getenv(dbtest.RunVariable)
+}
+
+// withBinary builds sinaris before it runs the tests.
+type withBinary struct{ tests *testing.M }
+
+func (w withBinary) Run() int {
+	var err error
+	if bin, err = os.MkdirTemp("", "bin-"); err == nil {
+		err = build("../../sinaris")
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		return 1
+	}
+	return w.tests.Run()
 }
 
 func build(path string) error {
-	cmd := exec.CommandContext(context.Background(), "go", "build", "-o", bin+"/", path)
+	cmd := exec.CommandContext(context.Background(), "go", "build", "-ldflags=-s -w", "-o", bin+"/", path)
 	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 	return cmd.Run()
 }
@@ -63,15 +78,21 @@ func newShell(tb testing.TB) shell {
 	tb.Helper()
 	s := shell{tb: tb, home: tb.TempDir(), dir: filepath.Join(tb.TempDir(), "project")}
 	s.env = []string{"PATH=" + bin + ":" + os.Getenv("PATH"), "HOME=" + s.home, "SINARIS_HOME=" + s.home, "SINARIS_LISTEN=127.0.0.1:0"}
-	s.env = append(s.env, onlyProvider)
+	s.env = append(s.env, onlyProvider, runMark(), "TMPDIR="+os.TempDir())
 	require.NoError(tb, os.Mkdir(s.dir, 0o755))
-	tb.Cleanup(func() { assert.NoError(tb, s.command(context.Background(), "hub", "stop").Run()) })
+	tb.Cleanup(s.stopHub)
 	return s
 }
 
-// withOutsideDatabase spares a test the second that a private cluster takes to create.
+func (s shell) stopHub() {
+	assert.NoError(s.tb, s.command(context.Background(), "hub", "stop").Run())
+}
+
+// withOutsideDatabase spares a test the second that a private cluster takes to create and migrate.
 func (s shell) withOutsideDatabase() shell {
-	return s.with("SINARIS_DATABASE_URL=" + dbtest.EmptyURL(s.tb))
+	url := dbtest.MigratedURL(s.tb)
+	s.tb.Cleanup(s.stopHub) // This way it stops before its database is dropped.
+	return s.with("SINARIS_DATABASE_URL=" + url)
 }
 
 func (s shell) with(variables ...string) shell {

@@ -27,8 +27,8 @@ func TestTranscripts(t *testing.T) {
 			env.Setenv("HOME", home)
 			env.Setenv("SINARIS_HOME", home)
 			env.Setenv("SINARIS_LISTEN", "127.0.0.1:0")
-			env.Vars = append(env.Vars, onlyProvider)
-			env.Setenv("SINARIS_DATABASE_URL", dbtest.EmptyURL(t))
+			env.Vars = append(env.Vars, onlyProvider, runMark())
+			env.Setenv("SINARIS_DATABASE_URL", dbtest.MigratedURL(t))
 			stop := exec.CommandContext(t.Context(), filepath.Join(bin, "sinaris"), "hub", "stop")
 			stop.Env, stop.Dir = []string{"SINARIS_HOME=" + home}, env.WorkDir
 			env.Defer(func() {
