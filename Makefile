@@ -97,7 +97,7 @@ fuzz: ## Fuzz each of our parsers of imports, for FUZZTIME (20s)
 fuzz: FUZZ = -run '^$$' -fuzztime $(or $(FUZZTIME),20s) -fuzzminimizetime 1s -fuzz
 
 bench: ## Run the benchmarks, each beside its baseline
-	$(call go-test,-run '^$$' -bench . -benchtime 1x -timeout 30m -p 1 ./cmd/internal/e2e ./cmd/internal/repo ./domain/plan/document ./web)
+	$(call go-test,-run '^$$' -bench . -benchtime 1x -timeout 30m -p 1 ./cmd/internal/e2e ./cmd/internal/repo ./domain/plan/document ./web/ui)
 
 bench-retrieval: ## Score search beside plain BM25 on the history of the git repositories in REPOSITORIES
 	$(call go-test,-run '^$$' -bench Retrieval -benchtime 1x -timeout 2h ./cmd/internal/index -args -repositories "$(abspath $(or $(REPOSITORIES),.))")

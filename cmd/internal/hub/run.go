@@ -88,8 +88,7 @@ func Run(ctx context.Context, options Options) (err error) {
 }
 
 func serve(ctx context.Context, options Options, operation operation, listener net.Listener, public *url.URL, pool *pgxpool.Pool) error {
-	store := store.New(pool, time.Now)
-	services := services.New(store, options.Log)
+	services := services.New(store.New(pool, time.Now), options.Log)
 	owner, err := provisionOwner(ctx, services.Access, options.Home)
 	if err == nil && operation.IsHosted {
 		err = inviteFirstAdmin(ctx, services.Access, owner, public, options.Log)
@@ -118,9 +117,9 @@ func serve(ctx context.Context, options Options, operation operation, listener n
 	running.Go(func() { failed <- server.Serve(listener) })
 	webhooks := webhook.Options{Hub: public, Allowed: operation.webhookAllow, Log: options.Log}
 	running.Go(func() { failed <- services.Webhooks.Run(background, domain.Hub(), webhooks) })
-	running.Go(func() { repeat(background, pruneInterval, store.Prune, "could not prune expired rows", options.Log) })
+	running.Go(func() { repeat(background, pruneInterval, services.Prune, "could not prune expired rows", options.Log) })
 	running.Go(func() {
-		repeat(background, foldInterval, store.FoldTallies, "could not fold the tallies of tasks", options.Log)
+		repeat(background, foldInterval, services.FoldTallies, "could not fold the tallies of tasks", options.Log)
 	})
 
 	presence := Presence{URL: localURL(listener), PID: os.Getpid(), Version: version.Public}
