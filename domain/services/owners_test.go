@@ -1,8 +1,13 @@
 package services_test
 
 import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -56,6 +61,22 @@ func TestEveryTableHasOneOwner(t *testing.T) {
 	t.Parallel()
 	tables, _ := schemaOf(t)
 	assert.ElementsMatch(t, tables, slices.Concat(slices.Collect(maps.Values(owners))...))
+}
+
+func TestAPackageWritesOnlyItsOwnTables(t *testing.T) {
+	t.Parallel()
+	_, functions := schemaOf(t)
+	callers := selectorsByPackage(t)
+	writes := 0
+	for name, statement := range queries(t) {
+		for target, owner := range ownersOfWrites(statement, functions) {
+			for _, caller := range callers[name] {
+				assert.Equal(t, owner, caller, "package %s calls %s, which writes %s; call a function of package %s", caller, name, target, owner)
+				writes++
+			}
+		}
+	}
+	assert.Greater(t, writes, 150, "the test no longer finds the writes")
 }
 
 func TestWritesAreFoundInCommonTableExpressionsAndFunctions(t *testing.T) {
@@ -125,4 +146,27 @@ func queries(t *testing.T) map[string]string {
 		}
 	}
 	return byName
+}
+
+// selectorsByPackage returns, for each name that follows a dot, the packages below domain whose code has it so.
+func selectorsByPackage(t *testing.T) map[string][]string {
+	t.Helper()
+	packages := map[string][]string{}
+	err := fs.WalkDir(os.DirFS(".."), ".", func(file string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, "_test.go") {
+			return err
+		}
+		syntax, err := parser.ParseFile(token.NewFileSet(), filepath.Join("..", file), nil, parser.SkipObjectResolution)
+		if err != nil {
+			return err
+		}
+		for node := range ast.Preorder(syntax) {
+			if selector, isSelector := node.(*ast.SelectorExpr); isSelector {
+				packages[selector.Sel.Name] = append(packages[selector.Sel.Name], path.Dir(file))
+			}
+		}
+		return nil
+	})
+	require.NoError(t, err)
+	return packages
 }

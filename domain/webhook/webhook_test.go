@@ -187,5 +187,5 @@ func TestSlackGetsTextAsTextAndWhatFailedCanBeSentAgain(t *testing.T) {
 	assert.Contains(t, message.Text, "|project>: owner created T-1 &lt;!channel&gt; &amp; co")
 	_, err = r.Webhooks.Test(t.Context(), r.Person, "W-1")
 	require.NoError(t, err)
-	assert.Equal(t, feed.WebhookTested, r.await(2)[0].Type)
+	assert.Equal(t, "webhook.tested", r.await(2)[0].Type)
 }
