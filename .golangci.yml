@@ -13,6 +13,7 @@ linters:
     - errchkjson
     - errorlint
     - exhaustive
+    - forbidigo
     - gocognit
     - gocritic
     - gochecknoinits
@@ -70,6 +71,32 @@ linters:
           files: ["${base-path}/cmd/**", "${base-path}/handlers/**", "${base-path}/web/**"]
           deny:
             - { pkg: github.com/sinaris/sinaris/db/query, desc: "only services run queries" }
+        # Under cmd/internal: the ways in, then the workflows, then what touches the machine and the Hub.
+        workflows:
+          files:
+            - "${base-path}/cmd/internal/**"
+            - "!${base-path}/cmd/internal/cli/**"
+            - "!${base-path}/cmd/internal/reference/**"
+            - "!$test"
+          deny:
+            - { pkg: github.com/spf13, desc: "only cli has flags" }
+            - { pkg: github.com/sinaris/sinaris/cmd/internal/cli/, desc: "cli is above the workflows" }
+            - { pkg: github.com/sinaris/sinaris/cmd/internal/terminal, desc: "only cli prints; use a work.Frontend" }
+        commands:
+          files: ["${base-path}/cmd/internal/cli/**"]
+          deny:
+            - { pkg: github.com/sinaris/sinaris/cmd/internal/repo, desc: "git belongs in a workflow" }
+            - { pkg: github.com/sinaris/sinaris/cmd/internal/checks, desc: "checks belong in a workflow" }
+        processes:
+          files: ["${base-path}/**", "!${base-path}/cmd/internal/process/**", "!${base-path}/db/**", "!${base-path}/docs/**", "!$test"]
+          deny:
+            - { pkg: os/exec, desc: "cmd/internal/process starts every child" }
+            - { pkg: os/signal, desc: "use process.Interruptible" }
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: '^(syscall|unix)\.(Kill|SysProcAttr|ForkExec|Exec)$|^os\.(StartProcess|FindProcess)$'
+          msg: cmd/internal/process starts and ends every child
     exhaustive:
       default-signifies-exhaustive: true
     gocognit:
@@ -94,6 +121,7 @@ linters:
     generated: lax
     presets: [std-error-handling]
     rules:
+      - { path: '_test\.go|^cmd/internal/process/|^db/(postgres|dbtest)/', linters: [forbidigo] }
       - { path: _test\.go, linters: [revive], text: dot-imports }
       - { path: _test\.go, linters: [gosec], text: "G(115|301|306|404|602|702|703)" } # Fixtures, and seeded randomness.
 

@@ -201,9 +201,14 @@ func (d *driver) stopShort(ctx context.Context, failure error) error {
 	} else {
 		_, _ = ops.PipelineFinish.Call(ctx, d.hub(), id, record.FinishRequest{Turn: d.run.Turn, Failure: domain.Head(failure.Error(), domain.MaxLineLength)})
 	}
-	refusal := domain.Errorf(code, "%s stopped: %s", id, failure).Next("`sinaris pipeline resume %s` carries on, and repeats no step that is done", id)
-	if code == domain.BudgetExhausted {
+	refusal := domain.Errorf(code, "%s stopped: %s", id, failure)
+	switch _, noSetup := d.worker.Folder.Setup(d.run); {
+	case noSetup != nil:
+		refusal = refusal.Next("mend what the message names, and start another run")
+	case code == domain.BudgetExhausted:
 		refusal = refusal.Next("give a higher one to `sinaris pipeline resume %s`, which repeats no step that is done", id)
+	default:
+		refusal = refusal.Next("`sinaris pipeline resume %s` carries on, and repeats no step that is done", id)
 	}
 	giveBack(ctx, d.hub(), taskOf(d.run), refusal.Message)
 

@@ -47,7 +47,7 @@ func Packet(ctx context.Context, env work.Env, taskRef string, budget int) (Pack
 // filesFor gives up on a first index that takes long. The next command carries on with it.
 func filesFor(ctx context.Context, env work.Env, p packet.Packet) ([]packet.File, error) {
 	if _, err := env.Repo(); err != nil {
-		return nil, nil //nolint:nilerr // Outside git there is no index, which is no news.
+		return nil, nil // Outside git there is no index, which is no news.
 	}
 	ctx, cancel := context.WithTimeout(ctx, packetTimeout)
 	defer cancel()

@@ -27,13 +27,12 @@ type Claimed struct {
 // Claim takes a task to work on in this checkout, and notes the content that its change will be measured from.
 // A task that has a worktree already goes on there.
 func Claim(ctx context.Context, env Env, request lifecycle.ClaimRequest) (Claimed, error) {
-	here, noBase := env.Repo()
-	var base repo.State
 	// Git and the Hub take about as long as each other. With no base, a change is measured from the last commit before the claim.
+	var here repo.Repo
+	var base repo.State
+	var hasBase bool
 	var reading sync.WaitGroup
-	if noBase == nil {
-		reading.Go(func() { base, _, noBase = here.State(ctx, repo.Covering(nil)) })
-	}
+	reading.Go(func() { here, base, hasBase = presentState(ctx, env) })
 	result, err := ops.TaskClaim.Call(ctx, env.Hub, request)
 	reading.Wait()
 	claimed := Claimed{ClaimResult: result}
@@ -43,7 +42,7 @@ func Claim(ctx context.Context, env Env, request lifecycle.ClaimRequest) (Claime
 
 	// An earlier attempt's note stays: its work, committed or not, is part of the task's change.
 	switch note := readClaim(env.Checkout.Root, claimed.Task); {
-	case claimed.Review || noBase != nil:
+	case claimed.Review || !hasBase:
 	case note.hasWorktree():
 		return enterWorktree(ctx, env, claimed, here, note.Target)
 	case !note.exists():
@@ -51,6 +50,16 @@ func Claim(ctx context.Context, env Env, request lifecycle.ClaimRequest) (Claime
 	}
 	claimed.addPacket(ctx, env, env.Checkout.Root)
 	return claimed, nil
+}
+
+// presentState gives false outside git, and if git fails.
+func presentState(ctx context.Context, env Env) (here repo.Repo, state repo.State, isKnown bool) {
+	here, err := env.Repo()
+	if err != nil {
+		return here, state, false
+	}
+	state, _, err = here.State(ctx, repo.Covering(nil))
+	return here, state, err == nil
 }
 
 // ClaimWithWorktree takes a task, and gives it a worktree and a branch of its own. A review needs none.

@@ -78,7 +78,9 @@ func showSession(p *terminal.Printer, result agent.Result) {
 
 func showSessionWith(p *terminal.Printer, s agent.Session, more []terminal.Row) {
 	p.Line("%s  %s", p.In(terminal.Strong, s.Alias), sessionState(p, s))
-	rows := []terminal.Row{render.Field(p, "id", s.ID), render.Field(p, "task", render.OrDash(s.Task)), render.Field(p, "lease ends", render.Time(s.LeaseExpiresAt))}
+	rows := []terminal.Row{
+		render.Field(p, "id", s.ID), render.Field(p, "task", render.OrDash(s.Task)), render.Field(p, "lease ends", render.Time(s.LeaseExpiresAt)),
+	}
 	if s.Host != nil {
 		rows = append(rows, render.Field(p, "host", *s.Host), render.Field(p, "host session", render.OrDash(s.HostSessionID)))
 	}

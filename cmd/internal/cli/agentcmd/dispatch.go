@@ -62,7 +62,8 @@ func gistOf(d dispatch.Dispatch) string {
 // Recovery returns `sinaris recovery`.
 func Recovery(a *app.App) *cobra.Command {
 	var page domain.Page
-	list := app.Command("list", "List lapsed claims, dead sessions, stuck dispatches and spent budgets, each with the command that mends it", "sinaris recovery list")
+	list := app.Command("list", "List lapsed claims, dead sessions, stuck dispatches and spent budgets, each with the command that mends it",
+		"sinaris recovery list")
 	app.PageFlags(list, &page)
 	app.Runs(a, list, func(ctx context.Context, _ []string) (domain.List[activation.Trouble], error) {
 		return ops.RecoveryList.Call(ctx, a.Hub, page)

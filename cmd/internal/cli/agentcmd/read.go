@@ -36,7 +36,8 @@ func showAgent(p *terminal.Printer, detail activation.Detail) {
 	}
 	showSessionWith(p, detail.Session, more)
 	showObstacles(p, "What keeps it from being woken", outlook.Obstacles)
-	render.Section(p, "Latest events", detail.Dispatches[:min(len(detail.Dispatches), shownOfSession)], func(p *terminal.Printer, d dispatch.Dispatch) terminal.Row {
+	latest := detail.Dispatches[:min(len(detail.Dispatches), shownOfSession)]
+	render.Section(p, "Latest events", latest, func(p *terminal.Printer, d dispatch.Dispatch) terminal.Row {
 		return terminal.Row{p.In(terminal.Faint, render.Time(d.Event.CreatedAt)), stateOf(p, d), gistOf(d)}
 	})
 	render.Section(p, "Latest wakes", detail.Wakes[:min(len(detail.Wakes), shownOfSession)], func(p *terminal.Printer, wake activation.Wake) terminal.Row {

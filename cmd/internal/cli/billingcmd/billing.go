@@ -142,7 +142,8 @@ func billingEnable(a *app.App) *cobra.Command {
 }
 
 func billingDisable(a *app.App) *cobra.Command {
-	cmd := app.Command("disable", "Turn billing off, which lifts every limit\n\nThe terms and the payments are kept. Only a Hub admin may.", "sinaris billing disable")
+	cmd := app.Command("disable", "Turn billing off, which lifts every limit\n\nThe terms and the payments are kept. Only a Hub admin may.",
+		"sinaris billing disable")
 	return app.Runs(a, cmd, func(ctx context.Context, _ []string) (billing.TermsResult, error) {
 		return ops.BillingDisable.Call(ctx, a.Hub)
 	}, func(p *terminal.Printer, _ billing.TermsResult) { p.Line("Billing is off.") })

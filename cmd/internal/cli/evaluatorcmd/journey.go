@@ -22,7 +22,8 @@ func journeyCommand(a *app.App) *cobra.Command {
 		`sinaris evaluator journey new "Count a file"
 sinaris evaluator journey save .sinaris/journeys/count-a-file.md`,
 		journeyNew(a), journeyCheck(a), journeySave(a), journeyList(a), journeyShow(a),
-		journeySwitch(a, ops.JourneyDisable, "disable", "Take a journey out of the gate and of runs\n\nFor a required one, an agent needs a person's consent.", "Disabled"),
+		journeySwitch(a, ops.JourneyDisable, "disable",
+			"Take a journey out of the gate and of runs\n\nFor a required one, an agent needs a person's consent.", "Disabled"),
 		journeySwitch(a, ops.JourneyEnable, "enable", "Put a disabled journey back", "Enabled"))
 }
 
@@ -71,7 +72,8 @@ func journeyList(a *app.App) *cobra.Command {
 }
 
 func journeyShow(a *app.App) *cobra.Command {
-	cmd := app.Command("show JOURNEY", "Show a journey, its recent runs and its text", "sinaris evaluator journey show J-1\nsinaris evaluator journey show J-1 --diff")
+	cmd := app.Command("show JOURNEY", "Show a journey, its recent runs and its text",
+		"sinaris evaluator journey show J-1\nsinaris evaluator journey show J-1 --diff")
 	return doccmd.Shows(a, cmd, ops.JourneyShow, func(p *terminal.Printer, detail evaluator.JourneyDetail) {
 		j := detail.Journey
 		p.Line("%s  %s", p.In(terminal.Strong, j.ID), p.In(terminal.Strong, j.Title))

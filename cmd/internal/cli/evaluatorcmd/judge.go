@@ -54,7 +54,9 @@ func checkpointFlag(cmd *cobra.Command, target *int) {
 
 func evaluatorAttach(a *app.App) *cobra.Command {
 	var checkpoint int
-	cmd := app.Command("attach RUN FILE...", "Add evidence to a checkpoint, such as a screenshot for the person who will judge it\n\nSecrets are taken out of text.",
+	cmd := app.Command("attach RUN FILE...", `Add evidence to a checkpoint, such as a screenshot for the person who will judge it
+
+Secrets are taken out of text.`,
 		"sinaris evaluator attach R-3 .sinaris/local/phone.png --checkpoint 3")
 	cmd.ValidArgsFunction = nil
 	checkpointFlag(cmd, &checkpoint)

@@ -41,7 +41,9 @@ func answering(a *app.App, allow *bool, cmd *cobra.Command) *cobra.Command {
 
 func decisionRecord(a *app.App) *cobra.Command {
 	var request plan.DecisionRequest
-	cmd := app.Command("record", "Record a decision for the whole project\n\nFrom an agent it counts as its user's answer, and the record says that it was relayed.",
+	cmd := app.Command("record", `Record a decision for the whole project
+
+From an agent it counts as its user's answer, and the record says that it was relayed.`,
 		`sinaris decision record --question "Which shell?" --answer "POSIX sh" --proposal P-2`)
 	cmd.Flags().StringVar(&request.Question, "question", "", "what had to be decided")
 	cmd.Flags().StringVar(&request.Answer, "answer", "", "what was decided and why, as Markdown")

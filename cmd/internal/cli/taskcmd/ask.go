@@ -66,7 +66,8 @@ func taskSendBack(a *app.App) *cobra.Command {
 
 The task comes back with an answer, as for a decision. A gap in the design is also settled by saving a new revision.`,
 		`sinaris task send-back --to design -m "The design does not say where the count is cached"`)
-	app.ChoiceFlag(cmd, cmd.Flags(), &input.To, "to", "", "the stage that has the gap (required)", decision.DesignStage, decision.ProposalStage, decision.GuideStage)
+	app.ChoiceFlag(cmd, cmd.Flags(), &input.To, "to", "", "the stage that has the gap (required)",
+		decision.DesignStage, decision.ProposalStage, decision.GuideStage)
 	app.MessageFlag(cmd, &input.Message, "the gap")
 	app.Requires(cmd, "message")
 	a.TakesStdin(cmd, &input)

@@ -42,7 +42,9 @@ func userCreate(a *app.App) *cobra.Command {
 }
 
 func userInvite(a *app.App) *cobra.Command {
-	cmd := app.Command("invite USER", "Print a link at which a user sets, or resets, their password\n\nIt works once, within a week, and voids their earlier ones.",
+	cmd := app.Command("invite USER", `Print a link at which a user sets, or resets, their password
+
+It works once, within a week, and voids their earlier ones.`,
 		"sinaris user invite ada@example.com")
 	return app.Runs(a, cmd, func(ctx context.Context, args []string) (wire.Invitation, error) {
 		return ops.UserInvite.Call(ctx, a.Hub, args[0])

@@ -54,7 +54,9 @@ Importing again creates nothing twice, and never changes a task that has been wo
 	})
 }
 
-func importBacklog(ctx context.Context, a *app.App, format importer.Format, path string, dryRun bool, progress *terminal.Progress) (importing.ImportResult, error) {
+func importBacklog(
+	ctx context.Context, a *app.App, format importer.Format, path string, dryRun bool, progress *terminal.Progress,
+) (importing.ImportResult, error) {
 	backlog, err := format.Read(path, progress.Counting("Reading"))
 	if err != nil {
 		return importing.ImportResult{}, err
