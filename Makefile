@@ -20,6 +20,7 @@ TEMPL := .cache/templ@v0.3.1118/templ
 SQLC := .cache/sqlc@v1.31.1/sqlc
 LINT := .cache/golangci-lint@v2.15.0/golangci-lint
 AIR := .cache/air@v1.67.4/air
+GITLEAKS := github.com/zricethezav/gitleaks/v8@v8.30.1
 GORELEASER := $(or $(shell command -v goreleaser),.cache/goreleaser/bin/goreleaser)
 $(TEMPL): PACKAGE := github.com/a-h/templ/cmd/templ
 $(SQLC): PACKAGE := github.com/sqlc-dev/sqlc/cmd/sqlc
@@ -27,6 +28,11 @@ $(LINT): PACKAGE := github.com/golangci/golangci-lint/v2/cmd/golangci-lint
 $(AIR): PACKAGE := github.com/air-verse/air
 $(TEMPL) $(SQLC) $(LINT) $(AIR):
 	GOBIN="$(CURDIR)/$(@D)" go install $(PACKAGE)@$(lastword $(subst @, ,$(@D)))
+
+# The rules that find secrets are extracted from the gitleaks module, which is downloaded and never built.
+SECRET_RULES := cmd/internal/secrets/gitleaks
+GITLEAKS_FOLDER = $(shell go env GOMODCACHE)/$(GITLEAKS)
+EXTRACT_RULES = go mod download $(GITLEAKS) && go run ./$(SECRET_RULES)/extract "$(GITLEAKS_FOLDER)"
 
 .cache/goreleaser/bin/goreleaser:
 	@command -v micromamba >/dev/null || { echo "This needs goreleaser on the PATH, or micromamba to fetch it: see https://goreleaser.com/install" >&2; exit 1; }
@@ -52,10 +58,12 @@ install: ## Install sinaris into Go's bin folder
 dev: $(AIR) $(TEMPL) $(SQLC) ## Run a Hub with data of its own in .cache/dev, rebuilt on every save
 	SINARIS_HOME="$(CACHE)/dev" $(AIR) -c .air.toml
 
-generate: $(TEMPL) $(SQLC) ## Regenerate the Go that comes from .sql and .templ files, and the pages of commands and settings
+generate: $(TEMPL) $(SQLC) ## Regenerate the Go that comes from .sql and .templ files, the pages of commands and settings, and the rules that find secrets
 	$(SQLC) generate --file db/sqlc.yaml
 	$(TEMPL) generate -path web -log-level warn
 	go run ./cmd/internal/reference docs
+	$(EXTRACT_RULES) >"$(CACHE)/rules.toml" && mv "$(CACHE)/rules.toml" $(SECRET_RULES)
+	cat "$(GITLEAKS_FOLDER)/LICENSE" >$(SECRET_RULES)/LICENSE
 
 test: ## Run the Go tests, on a private Postgres; TESTFLAGS=-race adds the race detector
 	$(call go-test,-timeout 30m ./...)
@@ -123,4 +131,5 @@ check-generated: $(TEMPL) $(SQLC) ## Fail if generated code or go.mod is out of 
 	$(SQLC) diff --file db/sqlc.yaml
 	$(TEMPL) generate -path web -log-level warn -check
 	$(TEMPL) fmt -fail -log-level warn web
+	$(EXTRACT_RULES) | diff $(SECRET_RULES)/rules.toml -
 	go mod tidy -diff

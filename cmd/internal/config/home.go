@@ -25,11 +25,17 @@ func FindHome() (Home, error) {
 		dir, err := filepath.Abs(chosen)
 		return Home{Config: dir, Data: dir, Cache: filepath.Join(dir, "cache")}, err
 	}
-	user, userErr := os.UserHomeDir()
-	config, configErr := os.UserConfigDir()
-	cache, cacheErr := os.UserCacheDir()
-	if err := cmp.Or(userErr, configErr, cacheErr); err != nil {
-		return Home{}, domain.Errorf(domain.Invalid, "there is no folder for your files: %s", err).Next("set SINARIS_HOME")
+	user, err := os.UserHomeDir()
+	if err != nil {
+		return Home{}, noHome(err)
+	}
+	config, err := os.UserConfigDir()
+	if err != nil {
+		return Home{}, noHome(err)
+	}
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return Home{}, noHome(err)
 	}
 	data := cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(user, ".local", "share"))
 	if runtime.GOOS == "darwin" {
@@ -42,4 +48,8 @@ func FindHome() (Home, error) {
 // MakeData creates the data folder, closed to other users.
 func (h Home) MakeData() error {
 	return os.MkdirAll(h.Data, 0o700)
+}
+
+func noHome(cause error) error {
+	return domain.Errorf(domain.Invalid, "there is no folder for your files: %s", cause).Next("set SINARIS_HOME")
 }

@@ -3,21 +3,12 @@ package config
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"net/netip"
 	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/knadh/koanf/parsers/toml/v2"
-	"github.com/knadh/koanf/providers/rawbytes"
-	"github.com/knadh/koanf/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/sinaris/sinaris/domain"
 )
@@ -53,24 +44,21 @@ type Operator struct {
 // Load layers the user's file, the checkout's file, the environment and the flags; the later wins.
 // checkoutFile may be empty, and flag returns "" for a flag that was not given.
 func Load(home Home, checkoutFile string, flag func(name string) string) (Settings, error) {
-	user, err := readFile(filepath.Join(home.Config, "config.toml"))
+	user, err := readSettingsFile(filepath.Join(home.Config, "config.toml"))
 	if err != nil {
 		return Settings{}, err
 	}
-	checkout, err := readFile(checkoutFile)
+	checkout, err := readSettingsFile(checkoutFile)
 	if err != nil {
 		return Settings{}, err
 	}
 
-	settings := Settings{CheckoutsWorkspace: checkout.String("workspace"), Unknown: user.Keys()}
+	settings := Settings{CheckoutsWorkspace: checkout.text("workspace"), Unknown: user.keys()}
 	for _, s := range append(settings.ofCommands(), settings.ofHub()...) {
 		settings.Unknown = slices.DeleteFunc(settings.Unknown, func(key string) bool { return key == s.Name })
-		own, shared := user.String(s.Name), ""
-		if _, isList := user.Get(s.Name).([]any); isList {
-			own = strings.Join(user.Strings(s.Name), ",")
-		}
+		own, shared := user.textOrList(s.Name), ""
 		if s.IsShared {
-			shared = checkout.String(s.Name)
+			shared = checkout.text(s.Name)
 		}
 		given := cmp.Or(flag(strings.ReplaceAll(s.Name, "_", "-")), os.Getenv("SINARIS_"+strings.ToUpper(s.Name)))
 		*s.value = cmp.Or(given, shared, own)
@@ -83,34 +71,6 @@ func Load(home Home, checkoutFile string, flag func(name string) string) (Settin
 			Next("remove its server line: the local Hub is found without one")
 	}
 	return settings, nil
-}
-
-// syntaxError is how the TOML parser says where it stopped.
-type syntaxError interface {
-	error
-	Position() (line, column int)
-}
-
-func readFile(path string) (*koanf.Koanf, error) {
-	values := koanf.New(".")
-	content, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return values, nil
-	}
-	if err == nil {
-		content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	}
-	if err == nil {
-		err = values.Load(rawbytes.Provider(content), toml.Parser())
-	}
-	if syntax, ok := errors.AsType[syntaxError](err); ok {
-		line, _ := syntax.Position()
-		path += ":" + strconv.Itoa(line)
-	}
-	if err != nil {
-		return nil, domain.Errorf(domain.Invalid, "%s cannot be read: %s", path, err).Next(`mend it: each line is key = "value"`)
-	}
-	return values, nil
 }
 
 // IsLoopback reports whether a URL points at this machine.

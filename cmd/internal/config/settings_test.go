@@ -46,3 +46,15 @@ func TestAFileThatDoesNotParseIsNamed(t *testing.T) {
 	_, err := load(t, "", "workspace = unquoted", nil)
 	assert.ErrorContains(t, err, "config.toml:1 cannot be read")
 }
+
+func TestNumbersAndListsBecomeTextAndUnknownKeysAreListed(t *testing.T) {
+	t.Setenv("SINARIS_RATE_LIMIT", "")
+	t.Setenv("SINARIS_TRUSTED_PROXIES", "")
+	const file = "rate_limit = 60\ntrusted_proxies = ['10.0.0.0/8', '::1']\nsever = 'x'\n[empty]\n[hub.log]\nlevel = 'debug'\n"
+
+	settings, err := load(t, file, "", nil)
+
+	require.NoError(t, err)
+	assert.Equal(t, config.Operator{RateLimit: "60", TrustedProxies: "10.0.0.0/8,::1"}, settings.Operator)
+	assert.Equal(t, []string{"empty", "hub.log.level", "sever"}, settings.Unknown)
+}

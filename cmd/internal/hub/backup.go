@@ -1,7 +1,6 @@
 package hub
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -41,14 +40,10 @@ func BackUp(ctx context.Context, options Options, path string, steps Steps) (_ B
 	}
 	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithStaticPermissions(0o600))
 	if err != nil {
-		return Backup{}, domain.Errorf(
-			domain.Invalid,
-			"%s cannot be written: %s",
-			path,
-			cmp.Or(errors.Unwrap(err), err),
-		).Next(
-			"name a file in a folder that you can write to",
-		)
+		if cause := errors.Unwrap(err); cause != nil {
+			err = cause // The error itself names the temporary file.
+		}
+		return Backup{}, domain.Errorf(domain.Invalid, "%s cannot be written: %s", path, err).Next("name a file in a folder that you can write to")
 	}
 	defer file.Cleanup() //nolint:errcheck // It does nothing once the file is in place.
 	pool, release, err := openToRead(ctx, options)

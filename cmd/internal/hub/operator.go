@@ -45,8 +45,10 @@ func readOperation(s config.Operator, isHosted bool) (o operation, err error) {
 	if o.webhookAllow, err = readNetworks("webhook_allow", s.WebhookAllow); err != nil {
 		return o, err
 	}
-	o.OIDC, err = readOIDC(s)
-	return o, cmp.Or(err, checkAddress("otlp_url", s.OTLPURL))
+	if o.OIDC, err = readOIDC(s); err != nil {
+		return o, err
+	}
+	return o, checkAddress("otlp_url", s.OTLPURL)
 }
 
 func readOIDC(s config.Operator) (sso.Config, error) {

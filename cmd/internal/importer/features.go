@@ -147,7 +147,13 @@ func (f featureFormat) addFeature(t *tree, folder string) (err error) {
 		list.unticked = task.Cancelled
 	}
 	text, err := t.read(list.file)
-	if err := cmp.Or(err, t.add(record), list.read(text)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := t.add(record); err != nil {
+		return err
+	}
+	if err := list.read(text); err != nil {
 		return err
 	}
 	boxes := t.Records[at+1:]

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"crypto/rand"
 	"os"
 	"path/filepath"
@@ -58,9 +57,12 @@ func (x *Index) Consent(consent Consent) error {
 		_, err := tx.CreateBucket(vectorsBucket)
 		return err
 	})
+	if err != nil {
+		return err
+	}
 	folder, signed := filepath.Dir(x.db.Path()), signedConsent{consent, rand.Text()}
-	text, encodingErr := toml.Marshal(signed)
-	if err := cmp.Or(err, encodingErr); err != nil {
+	text, err := toml.Marshal(signed)
+	if err != nil {
 		return err
 	}
 	if err := renameio.WriteFile(filepath.Join(folder, consentName), text, 0o600); err != nil || consent == (Consent{}) {

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"context"
 	"io/fs"
 	"os"
@@ -64,7 +63,10 @@ func (x *Index) refreshFiles(ctx context.Context, progress Progress) (Changes, e
 	err := x.view(func(tx *bbolt.Tx) error {
 		return eachRecord(tx, func(path string, r record) { stamps[path] = r.Stamp })
 	})
-	if err = cmp.Or(listing.Wait(), err); err != nil {
+	if err := listing.Wait(); err != nil {
+		return Changes{}, err
+	}
+	if err != nil {
 		return Changes{}, err
 	}
 	if len(paths) > MaxFiles {
@@ -137,8 +139,11 @@ func (x *Index) save(ctx context.Context, batch []listed, advance func(int)) err
 			return err
 		})
 	}
-	if err := all.Wait(); err != nil || ctx.Err() != nil {
-		return cmp.Or(err, ctx.Err())
+	if err := all.Wait(); err != nil {
+		return err
+	}
+	if err := ctx.Err(); err != nil {
+		return err
 	}
 	return x.update(func(tx *bbolt.Tx) error {
 		for i, file := range batch {

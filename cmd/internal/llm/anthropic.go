@@ -52,9 +52,9 @@ func (anthropicMessages) complete(ctx context.Context, p Provider, request Reque
 		}
 		switch reply.add(event.Delta.Text); {
 		case event.Type == "error":
-			return passing("%s", event.Error.Message)
+			return temporary("%s", event.Error.Message)
 		case event.Delta.StopReason == "refusal":
-			return lasting("the model declined to answer")
+			return permanent("the model declined to answer")
 		case event.Delta.StopReason != "":
 			reply.finish(event.Delta.StopReason == "max_tokens")
 		}

@@ -46,11 +46,11 @@ func (cohereChat) complete(ctx context.Context, p Provider, request Request, rep
 			return nil
 		}
 		if err := json.Unmarshal(event.Delta, &delta); err != nil {
-			return passing("its answer cannot be read: %s", err)
+			return temporary("its answer cannot be read: %s", err)
 		}
 		switch reply.add(delta.Message.Content.Text); {
 		case delta.Error != "" || delta.FinishReason == "ERROR" || delta.FinishReason == "TIMEOUT":
-			return passing("%s", cmp.Or(delta.Error, "it failed in the middle of its answer"))
+			return temporary("%s", cmp.Or(delta.Error, "it failed in the middle of its answer"))
 		case event.Type == "message-end":
 			tokens := cmp.Or(delta.Usage.Tokens, delta.Usage.Billed)
 			reply.usage = Usage{int(tokens.Input), int(tokens.Output)}

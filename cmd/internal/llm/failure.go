@@ -16,18 +16,18 @@ const maxRefusalBytes = 64 << 10
 // failure is a try that gave no reply.
 type failure struct {
 	reason string
-	// isPassing says that another try may do better, and after is when the provider wants that.
-	isPassing bool
-	after     time.Duration
+	// isTemporary says that another try may do better, and after is when the provider wants that.
+	isTemporary bool
+	after       time.Duration
 }
 
 func (f *failure) Error() string { return f.reason }
 
-func passing(format string, values ...any) error {
-	return &failure{reason: fmt.Sprintf(format, values...), isPassing: true}
+func temporary(format string, values ...any) error {
+	return &failure{reason: fmt.Sprintf(format, values...), isTemporary: true}
 }
 
-func lasting(format string, values ...any) error {
+func permanent(format string, values ...any) error {
 	return &failure{reason: fmt.Sprintf(format, values...)}
 }
 
@@ -41,7 +41,7 @@ type complaint struct {
 func (c complaint) failure() error {
 	status, _ := strconv.Atoi(string(c.Code)) // Any other code says nothing.
 	isRefusal := status >= http.StatusBadRequest && status < http.StatusInternalServerError
-	return &failure{reason: c.Message, isPassing: !isRefusal || status == http.StatusRequestTimeout || status == http.StatusTooManyRequests}
+	return &failure{reason: c.Message, isTemporary: !isRefusal || status == http.StatusRequestTimeout || status == http.StatusTooManyRequests}
 }
 
 func (c *complaint) UnmarshalJSON(data []byte) error {
@@ -70,12 +70,12 @@ func refusalOf(response *http.Response) error {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		refusal.reason = "it refused the key, with " + refusal.reason
 	case says != "":
-		refusal.isPassing = says == "true"
+		refusal.isTemporary = says == "true"
 	case status == http.StatusPaymentRequired:
-		refusal.isPassing = refusal.after > 0
+		refusal.isTemporary = refusal.after > 0
 	default:
 		busy := []int{http.StatusRequestTimeout, http.StatusConflict, http.StatusTooManyRequests, groqAtCapacity}
-		refusal.isPassing = status >= http.StatusInternalServerError || slices.Contains(busy, status)
+		refusal.isTemporary = status >= http.StatusInternalServerError || slices.Contains(busy, status)
 	}
 	return refusal
 }

@@ -67,9 +67,9 @@ func (generateContent) complete(ctx context.Context, p Provider, request Request
 func (c geminiChunk) addTo(reply *draft) error {
 	switch usage := c.UsageMetadata; {
 	case c.Error != nil:
-		return passing("%s", c.Error.Message)
+		return temporary("%s", c.Error.Message)
 	case c.PromptFeedback.BlockReason != "":
-		return lasting("it blocked the prompt: %s", c.PromptFeedback.BlockReason)
+		return permanent("it blocked the prompt: %s", c.PromptFeedback.BlockReason)
 	case usage != nil:
 		reply.usage = Usage{usage.PromptTokenCount, usage.CandidatesTokenCount + usage.ThoughtsTokenCount}
 	}
@@ -84,7 +84,7 @@ func (c geminiChunk) addTo(reply *draft) error {
 		case "STOP", "MAX_TOKENS":
 			reply.finish(reason == "MAX_TOKENS")
 		default:
-			return lasting("it stopped the answer: %s", reason)
+			return permanent("it stopped the answer: %s", reason)
 		}
 	}
 	return nil

@@ -62,7 +62,7 @@ func post[T any](ctx context.Context, p Provider, c call, take func(T) error) er
 			err = json.Unmarshal(data, &value)
 		}
 		if err != nil {
-			return passing("its answer cannot be read: %s", err)
+			return temporary("its answer cannot be read: %s", err)
 		}
 		if err := take(value); err != nil {
 			return err
@@ -90,7 +90,7 @@ func send(ctx context.Context, p Provider, c call) (*http.Response, error) {
 	if failed, isFailed := errors.AsType[*url.Error](err); isFailed {
 		// What cannot be dialled at all will not be there in a second.
 		dial, isOfNetwork := errors.AsType[*net.OpError](err)
-		return nil, &failure{reason: "it cannot be reached: " + failed.Err.Error(), isPassing: ctx.Err() == nil && (!isOfNetwork || dial.Op != "dial")}
+		return nil, &failure{reason: "it cannot be reached: " + failed.Err.Error(), isTemporary: ctx.Err() == nil && (!isOfNetwork || dial.Op != "dial")}
 	}
 	return response, err
 }

@@ -104,7 +104,7 @@ func (ollamaChat) complete(ctx context.Context, p Provider, request Request, rep
 	body.Options.MaxTokens, body.Options.Context = request.MaxTokens, (tokens/contextStep+1)*contextStep
 	return post(ctx, p, call{"/api/chat", bearer(p), body}, func(line ollamaLine) error {
 		if line.Error != "" {
-			return passing("%s", line.Error)
+			return temporary("%s", line.Error)
 		}
 		if reply.add(line.Message.Content); line.Done {
 			reply.usage = Usage{line.Input, line.Output}

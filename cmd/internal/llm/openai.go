@@ -118,9 +118,9 @@ func (w chatCompletions) complete(ctx context.Context, p Provider, request Reque
 		for _, choice := range chunk.Choices {
 			switch reply.add(string(choice.Delta.Content + choice.Message.Content)); choice.FinishReason {
 			case "error":
-				return passing("it failed in the middle of its answer")
+				return temporary("it failed in the middle of its answer")
 			case "content_filter":
-				return lasting("its filter stopped the answer")
+				return permanent("its filter stopped the answer")
 			default:
 				if choice.FinishReason != "" || choice.Message.Content != "" {
 					reply.finish(strings.HasSuffix(choice.FinishReason, "length"))

@@ -57,9 +57,9 @@ func (p Provider) Complete(ctx context.Context, request Request, onText func(str
 	case err != nil:
 		return Reply{}, err
 	case !reply.isFinished:
-		return Reply{}, passing("its answer broke off")
+		return Reply{}, temporary("its answer broke off")
 	case strings.TrimSpace(reply.text.String()) == "":
-		return Reply{}, lasting("its answer has no text")
+		return Reply{}, permanent("its answer has no text")
 	}
 	return Reply{Text: reply.text.String(), Provider: p.Name, Model: p.Model, Usage: reply.usage, Truncated: reply.isTruncated}, nil
 }
@@ -76,13 +76,9 @@ func (p Provider) Embed(ctx context.Context, texts []string, purpose Purpose) (v
 		return nil, fmt.Errorf("%s has no model for embeddings", p.Name)
 	}
 	for batch := range slices.Chunk(texts, embeddingBatch) {
-		var some [][]float32
-		err := Router{}.persist(ctx, func() (err error) {
-			some, err = p.wire.(embeddingWire).embed(ctx, p, batch, purpose)
-			return err
-		})
+		some, err := retry(ctx, nil, func() ([][]float32, error) { return p.wire.(embeddingWire).embed(ctx, p, batch, purpose) })
 		if err == nil && (len(some) != len(batch) || slices.ContainsFunc(some, func(vector []float32) bool { return len(vector) == 0 })) {
-			err = lasting("it did not give a vector for each text")
+			err = permanent("it did not give a vector for each text")
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %s", p.Name, p.explain(err))

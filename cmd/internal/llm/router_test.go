@@ -1,7 +1,6 @@
 package llm_test
 
 import (
-	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -18,7 +17,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 )
 
-func noWait(context.Context, time.Duration) {}
+func noWait(time.Duration) time.Duration { return 0 }
 
 func refuses(status int, body string, header ...string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
@@ -42,7 +41,11 @@ func TestTheRouterWaitsAsItIsAskedAndThenFallsToTheNext(t *testing.T) {
 	t.Parallel()
 	all := formats()
 	var waits []time.Duration
-	router := llm.Router{Wait: func(_ context.Context, wait time.Duration) { waits = append(waits, wait) }, Route: []llm.Provider{
+	record := func(wait time.Duration) time.Duration {
+		waits = append(waits, wait)
+		return 0
+	}
+	router := llm.Router{AdjustWait: record, Route: []llm.Provider{
 		all["groq"].serve(t, "groq", inTurn(refuses(429, "", "Retry-After", "7"), refuses(429, "", "Retry-After-Ms", "2500"), refuses(500, ""))),
 		all["gemini"].serve(t, "gemini", refuses(429, "", "Retry-After", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat))),
 		all["openai"].serve(t, "openai", refuses(500, "", "X-Should-Retry", "false")),

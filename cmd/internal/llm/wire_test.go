@@ -207,7 +207,7 @@ func TestEachProvidersFailuresAreNamedAndOnlyThePassingOnesRetried(t *testing.T)
 			"it refused the key, with 401 Unauthorized: no such key": {refuses(http.StatusUnauthorized, f.refusal), 1},
 		} {
 			tries := 0
-			router := llm.Router{Route: []llm.Provider{f.serve(t, name, fault.answer)}, Wait: noWait, OnFailure: func(_, _ string) { tries++ }}
+			router := llm.Router{Route: []llm.Provider{f.serve(t, name, fault.answer)}, AdjustWait: noWait, OnFailure: func(_, _ string) { tries++ }}
 
 			_, err := router.Complete(t.Context(), greeting())
 

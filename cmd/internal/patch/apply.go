@@ -2,7 +2,6 @@ package patch
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -76,7 +75,7 @@ func Lock(place repo.Repo) (c Checkout, err error) {
 
 // Close lets others patch it.
 func (c Checkout) Close() error {
-	return cmp.Or(c.root.Close(), c.lock.Close())
+	return errors.Join(c.root.Close(), c.lock.Close())
 }
 
 // Recover ends a swap that was cut off. isRecorded asks the Hub. It returns the act that it has undone, or the zero value.
@@ -164,7 +163,10 @@ func (c Checkout) swap(ctx context.Context, j journal, record func() error) erro
 		return domain.Errorf(code, "the files are written, but the Hub may not have heard of it: %s", err).
 			Next("run this again once the Hub answers, which settles it either way")
 	}
-	return cmp.Or(c.undo(context.WithoutCancel(ctx), j.Changes), err)
+	if err := c.undo(context.WithoutCancel(ctx), j.Changes); err != nil {
+		return err
+	}
+	return err
 }
 
 func (c Checkout) undo(ctx context.Context, changes Patch) error {

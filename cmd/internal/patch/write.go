@@ -1,7 +1,6 @@
 package patch
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -56,8 +55,17 @@ func (c Change) put(root *os.Root) error {
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(c.After.Content)
-	if err := cmp.Or(err, file.Chmod(c.After.Mode), file.Sync(), file.Close()); err != nil {
+	defer file.Close()
+	if _, err := file.Write(c.After.Content); err != nil {
+		return err
+	}
+	if err := file.Chmod(c.After.Mode); err != nil {
+		return err
+	}
+	if err := file.Sync(); err != nil {
+		return err
+	}
+	if err := file.Close(); err != nil {
 		return err
 	}
 	if err := root.Rename(c.pending(), c.Path); err != nil {
@@ -90,5 +98,6 @@ func syncFolder(root *os.Root, name string) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(folder.Sync(), folder.Close())
+	defer folder.Close()
+	return folder.Sync()
 }

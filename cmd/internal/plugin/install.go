@@ -1,7 +1,6 @@
 package plugin
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -96,7 +95,10 @@ func (s Shelf) stage(from, path, folder string) (p Plugin, err error) {
 		return p, fmt.Errorf("%s: %w", manifestName, err)
 	}
 	others := slices.DeleteFunc(s.List(), func(other Plugin) bool { return other.Name == p.Name })
-	return p, cmp.Or(checkNames(p, others), checkFiles(p, others))
+	if err := checkNames(p, others); err != nil {
+		return p, err
+	}
+	return p, checkFiles(p, others)
 }
 
 // copyFolder leaves git's own files out, and refuses links.

@@ -91,9 +91,12 @@ func (r Repo) ChangeSince(ctx context.Context, base State, wanted func(file stri
 		return change, err
 	}
 	change.Branch = head.Branch
-	from, fromErr := r.treeOf(ctx, base)
-	to, toErr := r.treeOf(ctx, now)
-	if err := cmp.Or(fromErr, toErr); err != nil {
+	from, err := r.treeOf(ctx, base)
+	if err != nil {
+		return change, err
+	}
+	to, err := r.treeOf(ctx, now)
+	if err != nil {
 		return change, err
 	}
 	compare := []string{"diff-tree", "-r", "--no-renames", "--relative=" + r.prefix, from, to}

@@ -102,8 +102,10 @@ func (r Repo) Commit(ctx context.Context, paths []string, message string) (id st
 		_, err = r.run(ctx, call{args: append([]string{"commit", "--quiet", "--only", "--message", message}, listed...), input: paths})
 	}
 	if err != nil {
-		_, stillStaged := r.run(ctx, call{args: append([]string{"reset", "--quiet"}, listed...), input: paths})
-		return "", cmp.Or(stillStaged, err)
+		if _, resetErr := r.run(ctx, call{args: append([]string{"reset", "--quiet"}, listed...), input: paths}); resetErr != nil {
+			return "", resetErr
+		}
+		return "", err
 	}
 	return r.Tip(ctx), nil
 }

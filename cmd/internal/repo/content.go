@@ -91,8 +91,12 @@ func (r Repo) readContent(ctx context.Context, covers func(file string) bool) (C
 			return f.isStaged || f.mode == deletedMode || !covers(strings.TrimPrefix(f.path, r.prefix))
 		}))
 	}
-	if failure := reading.Wait(); err != nil || failure != nil {
-		return Content{}, cmp.Or(err, failure)
+	listingErr := reading.Wait()
+	if err != nil {
+		return Content{}, err
+	}
+	if listingErr != nil {
+		return Content{}, listingErr
 	}
 
 	isOutdated := map[string]bool{}
@@ -148,22 +152,24 @@ func (r Repo) updateIndex(ctx context.Context, index string, dirty []dirtyFile, 
 
 // withSubmodules puts the files of each submodule that is checked out in place of its commit.
 func (r Repo) withSubmodules(ctx context.Context, files []file, covers func(file string) bool) ([]file, error) {
-	var inner []file
-	var failure error
-	files = slices.DeleteFunc(files, func(f file) bool {
+	all := make([]file, 0, len(files))
+	for _, f := range files {
 		if f.mode != submoduleMode {
-			return false
+			all = append(all, f)
+			continue
 		}
 		submodule := r.at(filepath.Join(r.Root(), f.path), "")
 		if _, err := os.Stat(filepath.Join(submodule.top, ".git")); err != nil {
-			return false
+			all = append(all, f)
+			continue
 		}
 		content, err := submodule.Content(ctx, func(file string) bool { return covers(f.path + "/" + file) })
-		for _, own := range content.files {
-			inner = append(inner, file{path: f.path + "/" + own.path, mode: own.mode, object: own.object})
+		if err != nil {
+			return nil, err
 		}
-		failure = cmp.Or(failure, err)
-		return true
-	})
-	return append(files, inner...), failure
+		for _, own := range content.files {
+			all = append(all, file{path: f.path + "/" + own.path, mode: own.mode, object: own.object})
+		}
+	}
+	return all, nil
 }

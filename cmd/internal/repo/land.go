@@ -1,7 +1,6 @@
 package repo
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -30,8 +29,9 @@ func (w Worktree) Land(ctx context.Context, message string, accept func() error)
 	}
 	defer func() {
 		// It was clean at the start, so the force discards only what the checks changed.
-		_, back := w.tree.git(context.WithoutCancel(ctx), "checkout", "--quiet", "--force", w.Branch, "--")
-		err = cmp.Or(back, err)
+		if _, checkoutErr := w.tree.git(context.WithoutCancel(ctx), "checkout", "--quiet", "--force", w.Branch, "--"); checkoutErr != nil {
+			err = checkoutErr
+		}
 	}()
 
 	tip, err := w.tree.git(ctx, "rev-parse", "--verify", headsPrefix+w.Branch)
@@ -44,9 +44,13 @@ func (w Worktree) Land(ctx context.Context, message string, accept func() error)
 	if err := accept(); err != nil {
 		return landing, err
 	}
-	if edited, err := w.whole().git(ctx, "diff", "--name-only", landing.After, "--"); err != nil || edited != "" {
-		return landing, cmp.Or[error](err, domain.Errorf(domain.ProofRequired, "the checks edited %.500s, so they did not pass on what would land", edited).
-			Next("run `sinaris task verify %s`, commit what it changes, and land again", w.Task))
+	edited, err := w.whole().git(ctx, "diff", "--name-only", landing.After, "--")
+	if err != nil {
+		return landing, err
+	}
+	if edited != "" {
+		return landing, domain.Errorf(domain.ProofRequired, "the checks edited %.500s, so they did not pass on what would land", edited).
+			Next("run `sinaris task verify %s`, commit what it changes, and land again", w.Task)
 	}
 	if err := w.fastForwardTarget(ctx, landing); err != nil {
 		return landing, err

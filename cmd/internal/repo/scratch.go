@@ -1,7 +1,6 @@
 package repo
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -25,7 +24,10 @@ func (r Repo) CopyTo(ctx context.Context, folder string) (Repo, error) {
 	if err != nil {
 		return clone, err
 	}
-	return clone, cmp.Or(copier{from: r.top, to: folder}.copyFiles(ctx, "."), os.MkdirAll(clone.Root(), 0o700))
+	if err := (copier{from: r.top, to: folder}).copyFiles(ctx, "."); err != nil {
+		return clone, err
+	}
+	return clone, os.MkdirAll(clone.Root(), 0o700)
 }
 
 // copier copies files from the top of one repository to that of another.
@@ -66,7 +68,13 @@ func (c copier) copyEntry(ctx context.Context, name string) error {
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil // It is tracked, and deleted.
 	}
-	if err := cmp.Or(err, ctx.Err(), os.MkdirAll(filepath.Dir(to), 0o700)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
 		return err
 	}
 	_, noRepository := os.Stat(filepath.Join(from, ".git"))
@@ -74,7 +82,10 @@ func (c copier) copyEntry(ctx context.Context, name string) error {
 	case isAbsent == nil: // A folder has become a link, through which a tracked file is still seen.
 	case info.Mode()&fs.ModeSymlink != 0:
 		target, err := os.Readlink(from)
-		return cmp.Or(err, os.Symlink(c.retarget(target), to))
+		if err != nil {
+			return err
+		}
+		return os.Symlink(c.retarget(target), to)
 	case info.IsDir() && noRepository == nil:
 		return c.copyFiles(ctx, name)
 	case info.Mode().IsRegular():
@@ -93,6 +104,9 @@ func copyFile(from, to string, mode fs.FileMode) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(target, source)
-	return cmp.Or(err, target.Close())
+	defer target.Close()
+	if _, err := io.Copy(target, source); err != nil {
+		return err
+	}
+	return target.Close()
 }

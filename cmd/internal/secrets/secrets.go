@@ -11,8 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/pelletier/go-toml/v2"
-	gitleaks "github.com/zricethezav/gitleaks/v8/config"
+	"github.com/sinaris/sinaris/cmd/internal/secrets/gitleaks"
 )
 
 const (
@@ -22,18 +21,8 @@ const (
 	shortestValue = 8
 )
 
-// rule finds one kind of secret: its first group that matches, or else all that it matches.
-type rule struct {
-	ID       string
-	Regex    string
-	Keywords []string
-	// Entropy is the least, in bits a character, that tells a secret from a word.
-	Entropy     float64
-	SecretGroup int
-}
-
 // ownRules are for our tokens, and for what output shows and source files seldom do.
-var ownRules = []rule{
+var ownRules = []gitleaks.Rule{
 	{Keywords: []string{"private key"}, Regex: `(?s)-----BEGIN[ A-Z0-9]*PRIVATE KEY[ A-Z]*-----.{64,}?-----END[ A-Z0-9]*PRIVATE KEY[ A-Z]*-----`},
 	{Keywords: []string{"sxp_", "sxa_"}, Regex: `sx[pa]_[A-Z2-7]{26}`},
 	{Keywords: []string{"://"}, Regex: `://[^\s/:@]*:(\d*[^\s\d/]\S*|\d+)@`},
@@ -46,10 +35,9 @@ var ownRules = []rule{
 	{Keywords: []string{"private key"}, Regex: `-----BEGIN[ A-Z0-9]*PRIVATE KEY-----[\s+/=\w-]*`},
 }
 
-var rules = sync.OnceValues(func() ([]rule, error) {
-	var config struct{ Rules []rule }
-	err := toml.Unmarshal([]byte(gitleaks.DefaultConfig), &config)
-	return slices.Concat(ownRules, slices.DeleteFunc(config.Rules, func(r rule) bool { return r.Regex == "" })), err
+var rules = sync.OnceValues(func() ([]gitleaks.Rule, error) {
+	known, err := gitleaks.Rules()
+	return slices.Concat(ownRules, known), err
 })
 
 // Redact returns text with each secret replaced by a mark. environment is as [os.Environ] gives it.
@@ -77,7 +65,7 @@ func Split(text string, environment []string) (redacted string, hidden []string,
 		if !slices.ContainsFunc(r.Keywords, func(keyword string) bool { return strings.Contains(lower, keyword) }) {
 			continue
 		}
-		if text, err = r.redact(text, func(secret string) { hidden = append(hidden, secret) }); err != nil {
+		if text, err = redactBy(r, text, func(secret string) { hidden = append(hidden, secret) }); err != nil {
 			return "", nil, err
 		}
 	}
@@ -124,7 +112,7 @@ func secretValues(environment []string) (values []string) {
 	return values
 }
 
-func (r rule) redact(text string, found func(secret string)) (string, error) {
+func redactBy(r gitleaks.Rule, text string, found func(secret string)) (string, error) {
 	pattern, err := regexp.Compile(r.Regex)
 	if err != nil {
 		return "", err
@@ -132,7 +120,7 @@ func (r rule) redact(text string, found func(secret string)) (string, error) {
 	var kept strings.Builder
 	done := 0
 	for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
-		start, end := r.secretIn(match)
+		start, end := secretIn(r, match)
 		// Only the rule for keys of no known make can mistake a name in code for one.
 		isName := r.ID == "generic-api-key" && !strings.ContainsAny(text[start:end], "0123456789")
 		if entropy(text[start:end]) >= r.Entropy && !isName {
@@ -144,7 +132,8 @@ func (r rule) redact(text string, found func(secret string)) (string, error) {
 	return kept.String() + text[done:], nil
 }
 
-func (r rule) secretIn(match []int) (start, end int) {
+// secretIn returns the bounds of a match's first group that can be a secret, or else of the whole match.
+func secretIn(r gitleaks.Rule, match []int) (start, end int) {
 	for group := max(r.SecretGroup, 1); 2*group < len(match); group++ {
 		if start, end := match[2*group], match[2*group+1]; end-start >= shortestValue || (r.ID == "" && end > start) {
 			return start, end

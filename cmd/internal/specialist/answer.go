@@ -1,7 +1,6 @@
 package specialist
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -105,7 +104,13 @@ func (c *Consultation) check(o pipeline.Output) error {
 			return errors.New(`each finding needs a "message", and a "severity" of "blocker", "warning" or "note"`)
 		}
 	}
-	return cmp.Or(c.checkSteps(o.Steps), c.checkTeam(o.Team), c.checkDesign(o.Design))
+	if err := c.checkSteps(o.Steps); err != nil {
+		return err
+	}
+	if err := c.checkTeam(o.Team); err != nil {
+		return err
+	}
+	return c.checkDesign(o.Design)
 }
 
 func (c *Consultation) checkSteps(steps []pipeline.PlanStep) error {
