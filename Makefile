@@ -12,6 +12,9 @@ endif
 BIN := $(or $(shell go env GOBIN),$(firstword $(subst :, ,$(shell go env GOPATH)))/bin)
 CACHE := $(CURDIR)/.cache
 
+# Tests spend much of their time waiting for Postgres and for other processes, so more run at once than there are processors.
+WORKERS = $(shell echo $$(($$(getconf _NPROCESSORS_ONLN) + 2)))
+
 # As in a release. The linter, the tests and the binary that they run then share their compiled packages.
 export CGO_ENABLED := 0
 
@@ -66,7 +69,7 @@ generate: $(TEMPL) $(SQLC) ## Regenerate the Go that comes from .sql and .templ 
 	cat "$(GITLEAKS_FOLDER)/LICENSE" >$(SECRET_RULES)/LICENSE
 
 test: ## Run the Go tests, on a private Postgres; TESTFLAGS=-race adds the race detector
-	$(call go-test,-timeout 30m ./...)
+	$(call go-test,-p $(WORKERS) -parallel $(WORKERS) -timeout 30m ./...)
 
 test-browser: node_modules ## Run the tests that drive Chromium or Chrome
 	$(call go-test,-tags browser -run Browser -timeout 20m ./cmd/internal/e2e)
@@ -116,7 +119,8 @@ check: lint lint-js check-generated ## Run what CI runs, apart from pgvector and
 
 lint: $(LINT) ## Lint and vet the Go, tests included
 	$(LINT) run
-	GOOS=darwin go vet -trimpath ./cmd/sinaris ./cmd/internal/process ./db/postgres ./db/dbtest
+	GOOS=darwin go build -trimpath -o /dev/null ./cmd/sinaris
+	GOOS=darwin go vet -trimpath ./cmd/internal/process ./db/postgres ./db/dbtest
 
 lint-js: node_modules ## Lint and type-check the JavaScript
 	npx eslint .

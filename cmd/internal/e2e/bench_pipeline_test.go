@@ -11,7 +11,7 @@ import (
 // Its seven steps have a critical path of three. The baseline is the same with one step at a time.
 func BenchmarkFullReview(b *testing.B) {
 	const rounds, criticalPath, call = 5, 3, time.Second
-	s, model := newShell(b).withCast()
+	s, model := newShell(b).withScriptedModel()
 	model.delay = call
 	require.NoError(b, s.sh(newRepository+"\n"+smallRepository))
 	p := s.startProject()

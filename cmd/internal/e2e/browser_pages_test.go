@@ -124,7 +124,7 @@ func TestBrowserPagesWhenEmpty(t *testing.T) {
 }
 
 func TestBrowserPagesOfTheDemo(t *testing.T) {
-	p, model := startCastProject(t)
+	p, model := startScriptedProject(t)
 	demo := run[struct {
 		Workspace struct{ ID string }
 		Root      string

@@ -12,7 +12,7 @@ import (
 )
 
 func TestBrowserFollowsARunCancelsItAndDecidesOnItsPatch(t *testing.T) {
-	p, model := startCastProject(t)
+	p, model := startScriptedProject(t)
 	model.say("engineer", hang, calling(use("write", "path", "page.html", "content", "<script>alert(1)</script>\n")))
 	b := p.openTab(t)
 	b.click("#nav-pipelines")

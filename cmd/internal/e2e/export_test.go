@@ -53,7 +53,7 @@ sinaris plan "Count lines"
 `
 
 func TestAWorkspaceMovesToAnotherHubWholeAndWorkGoesOnThere(t *testing.T) {
-	laptop, _ := startCastProject(t)
+	laptop, _ := startScriptedProject(t)
 	laptop.withSamplePlan()
 	require.NoError(t, laptop.sh(everyKindOfWork))
 	embedding := apiRequest("PUT", "/memories/MEM-1/embedding", memory.Embedding{Model: "m", Vector: []float32{0.1, 2}})

@@ -55,7 +55,7 @@ func (r *rig) checkWrites() {
 			want = 1
 		}
 		if stored[a.mark] != want {
-			r.history.breach("%s of %s, %s, was answered %q and is stored %d times", a.verb, a.task, a.mark, a.refusal, stored[a.mark])
+			r.history.violation("%s of %s, %s, was answered %q and is stored %d times", a.verb, a.task, a.mark, a.refusal, stored[a.mark])
 		}
 	}
 }
@@ -100,7 +100,7 @@ func (r *rig) checkClaims() {
 	}
 	for _, id := range slices.Sorted(maps.Keys(byTask)) {
 		if verdict := porcupine.CheckOperationsTimeout(model, byTask[id], time.Minute); verdict != porcupine.Ok {
-			r.history.breach("the claims of %s have no order in which it has one owner (%s)", id, verdict)
+			r.history.violation("the claims of %s have no order in which it has one owner (%s)", id, verdict)
 		}
 	}
 }
@@ -126,7 +126,7 @@ func (r *rig) checkReadiness() {
 			isBlocked = isBlocked || slices.ContainsFunc(member.DependsOn, func(id int64) bool { return byID[id].Status != task.Done })
 		}
 		if t.Blocked != isBlocked {
-			r.history.breach("the stored readiness of T-%d is wrong: blocked is %t", t.ID, t.Blocked)
+			r.history.violation("the stored readiness of T-%d is wrong: blocked is %t", t.ID, t.Blocked)
 		}
 	}
 }
@@ -148,7 +148,7 @@ func (r *rig) checkStore() {
 			select lane, tasks from task_tallies union all select task_lane(queued, status), -1 from tasks) both_ways group by lane having sum(tasks) <> 0)`,
 	} {
 		if !rowsOf(r, pgx.RowTo[bool], query)[0] {
-			r.history.breach("it is not so that %s", promise)
+			r.history.violation("it is not so that %s", promise)
 		}
 	}
 }
@@ -158,7 +158,7 @@ func (r *rig) checkSockets() {
 	for i, w := range r.watchers {
 		r.await(fmt.Sprint("socket ", i, " to catch up"), func() bool { return len(w.seen()) >= len(logged) })
 		if !slices.Equal(w.seen()[:len(logged)], logged) {
-			r.history.breach("socket %d got other events than the log has", i)
+			r.history.violation("socket %d got other events than the log has", i)
 		}
 	}
 }

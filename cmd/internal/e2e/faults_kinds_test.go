@@ -29,9 +29,9 @@ func faults() []fault {
 		{"a Hub is killed", (*rig).killHub},
 		{"Postgres is killed", (*rig).killPostgres},
 		{"the runner is killed", (*rig).killRunner},
-		{"replies are dropped", func(r *rig) { r.poison(`"type": "limit_data", "attributes": {"bytes": 0}`) }},
-		{"replies are cut short", func(r *rig) { r.poison(`"type": "limit_data", "attributes": {"bytes": 700}`) }},
-		{"replies are late", func(r *rig) { r.poison(`"type": "latency", "attributes": {"latency": 700, "jitter": 600}`) }},
+		{"replies are dropped", func(r *rig) { r.addToxic(`"type": "limit_data", "attributes": {"bytes": 0}`) }},
+		{"replies are cut short", func(r *rig) { r.addToxic(`"type": "limit_data", "attributes": {"bytes": 700}`) }},
+		{"replies are late", func(r *rig) { r.addToxic(`"type": "latency", "attributes": {"latency": 700, "jitter": 600}`) }},
 		{"the listeners are cut", func(r *rig) { dbtest.CutListeners(r.t, r.observer) }},
 		{"a pool is full", (*rig).fillPool},
 		{"a socket stalls", (*rig).stallSocket},
@@ -77,7 +77,7 @@ func (r *rig) killRunner() {
 	require.Len(r.t, r.runs(), before+2)
 }
 
-func (r *rig) poison(toxic string) {
+func (r *rig) addToxic(toxic string) {
 	for _, h := range r.hubs {
 		_, err := h.proxy.Toxics.AddToxicJson(strings.NewReader(`{"stream": "downstream", "toxicity": 0.6, ` + toxic + `}`))
 		require.NoError(r.t, err)

@@ -45,7 +45,7 @@ type history struct {
 	marks, retries, lastTask atomic.Int64
 }
 
-func (h *history) breach(format string, values ...any) {
+func (h *history) violation(format string, values ...any) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	h.breaches = append(h.breaches, fmt.Sprintf(format, values...))
@@ -76,7 +76,7 @@ func (s session) send(hub int, request ops.Request, key string) (a answer, isCer
 	}
 	defer response.Body.Close()
 	if response.StatusCode == http.StatusInternalServerError {
-		s.history.breach("%s was answered with a 500", request.Route)
+		s.history.violation("%s was answered with a 500", request.Route)
 	}
 	err = json.NewDecoder(response.Body).Decode(&a)
 	return a, err == nil && response.StatusCode < http.StatusInternalServerError
@@ -92,14 +92,14 @@ func (s session) do(verb string, id domain.TaskID, request func(mark string) ops
 			}
 			s.history.retries.Add(1)
 		}
-		s.history.breach("%s got no answer in two minutes", verb)
+		s.history.violation("%s got no answer in two minutes", verb)
 		return answer{Error: &domain.Error{Code: domain.Timeout}}
 	}
 	got := insist()
 	if a.end = time.Now(); got.Error != nil {
 		a.refusal = got.Error.Code
 	} else if s.random.IntN(8) == 0 && !bytes.Equal(insist().Data, got.Data) {
-		s.history.breach("a repeat of %s, %s, got another answer", verb, a.mark)
+		s.history.violation("a repeat of %s, %s, got another answer", verb, a.mark)
 	}
 	var result task.Result
 	if json.Unmarshal(got.Data, &result) == nil && result.Task.ID != 0 {
@@ -218,7 +218,7 @@ func (r *rig) watch(c client.Client) *watcher {
 			w.stall.Lock()
 			w.mutex.Lock()
 			if w.types = append(w.types, event.Type); event.Seq != int64(len(w.types)) {
-				r.history.breach("a socket got the event %d in place %d", event.Seq, len(w.types))
+				r.history.violation("a socket got the event %d in place %d", event.Seq, len(w.types))
 			}
 			w.mutex.Unlock()
 			w.stall.Unlock()

@@ -59,7 +59,7 @@ func buildWithout(t *testing.T, file, safeguard, instead string) string {
 }
 
 func TestTheHarnessCatchesAHubThatLacksASafeguard(t *testing.T) {
-	for name, c := range map[string]struct{ file, safeguard, instead, breach string }{
+	for name, c := range map[string]struct{ file, safeguard, instead, violation string }{
 		"the fence of an owner": {"domain/task/attempt.go", "case task.IsHeldBy(tx.Actor),", "case task.Status == InProgress,", "one owner"},
 		"the graph's lock":      {"db/query/lock.sql.go", "pg_advisory_xact_lock(3, hashtext($1::uuid::text))", "$1::uuid", "stored readiness"},
 		"receipts":              {"domain/store/receipt.go", `request.Key != ""`, "false", "stored 2 times"},
@@ -70,7 +70,7 @@ func TestTheHarnessCatchesAHubThatLacksASafeguard(t *testing.T) {
 			for range mostRounds {
 				r.under(func() {})
 				breaches := r.check()
-				if i := slices.IndexFunc(breaches, func(breach string) bool { return strings.Contains(breach, c.breach) }); i >= 0 {
+				if i := slices.IndexFunc(breaches, func(violation string) bool { return strings.Contains(violation, c.violation) }); i >= 0 {
 					t.Logf("after %d writes: %s", len(r.history.acts), breaches[i])
 					return
 				}

@@ -50,7 +50,7 @@ func serveEverything(t *testing.T, s shell, program string) string {
 }
 
 func TestRealHostOfToolsServerEverythingAnswersOverStdioAndHTTP(t *testing.T) {
-	p, model := startCastProject(t)
+	p, model := startScriptedProject(t)
 	p.shell = p.with("WORD=open-sesame")
 	program := filepath.Join(*hostPrograms, "mcp-server-everything")
 	settings := fmt.Sprintf(`[servers.local]
@@ -77,5 +77,5 @@ func TestRealHostOfToolsServerEverythingAnswersOverStdioAndHTTP(t *testing.T) {
 
 	model.say("architect", calling(`{"tool": "local.get-sum", "input": {"a": 19, "b": 23}}`, use("local.echo", "message", "x")))
 	p.runs("plan", "add up")
-	assert.Regexp(t, `(?s)is 42.*you have no tool "local.echo"`, model.told("architect")[1])
+	assert.Regexp(t, `(?s)is 42.*you have no tool "local.echo"`, model.promptsOf("architect")[1])
 }

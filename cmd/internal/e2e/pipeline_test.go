@@ -31,7 +31,7 @@ func (s shell) taskNow(id string) task.Task {
 }
 
 func TestImplementMendsItsMistakeWaitsForApprovalAndProvesTheTask(t *testing.T) {
-	p, model := startCastProject(t)
+	p, model := startScriptedProject(t)
 	p.withSamplePlan()
 	require.NoError(t, p.sh("echo mine > notes.txt; chmod 640 notes.txt"))
 	before := p.picture()
@@ -44,9 +44,9 @@ func TestImplementMendsItsMistakeWaitsForApprovalAndProvesTheTask(t *testing.T) 
 
 	assert.Equal(t, "architect:done planner:done engineer:done checks:done reviewer:skipped product:done qa:skipped "+
 		"engineer-2:done checks-2:done reviewer-2:done qa-2:done", outline(r))
-	assert.Contains(t, model.told("engineer")[0], "## Report of product")
-	assert.Contains(t, model.told("engineer")[2], "): sh checks/count.sh")
-	assert.Contains(t, model.told("reviewer")[0], "+wc -w")
+	assert.Contains(t, model.promptsOf("engineer")[0], "## Report of product")
+	assert.Contains(t, model.promptsOf("engineer")[2], "): sh checks/count.sh")
+	assert.Contains(t, model.promptsOf("reviewer")[0], "+wc -w")
 	assert.Equal(t, pipeline.AwaitingApproval, r.Status)
 	assert.True(t, r.RequiresApproval)
 	assert.Len(t, run[domain.List[inbox.Item]](p.shell, "inbox").Items, 1)
@@ -70,7 +70,7 @@ func TestImplementMendsItsMistakeWaitsForApprovalAndProvesTheTask(t *testing.T) 
 }
 
 func TestAnApplyThatIsKilledHalfWayIsRecovered(t *testing.T) {
-	p, model := startCastProject(t)
+	p, model := startScriptedProject(t)
 	const files = 160
 	require.NoError(t, p.sh(`printf 'a\r\nb\r\n' > 'a file.txt'; chmod 750 'a file.txt'; echo old > old.txt; echo gone > 'z gone.txt'`))
 	calls := []string{use("replace", "path", "a file.txt", "old", "a\nb", "new", "a\nc"), use("rename", "from", "old.txt", "to", "new place/new.txt")}
@@ -119,7 +119,7 @@ func exists(path string) bool {
 }
 
 func TestARunThatStopsShortIsResumedAndRepeatsNoStep(t *testing.T) {
-	p, model := startCastProject(t)
+	p, model := startScriptedProject(t)
 	p.must("task", "create", "--title", "Write a note")
 	model.say("planner", hang, hang, hang, "Sure!", "{}")
 	model.say("engineer", calling(use("write", "path", "note", "content", "x")), outage, calling(use("write", "path", "other", "content", "y")))
@@ -153,7 +153,7 @@ func TestARunThatStopsShortIsResumedAndRepeatsNoStep(t *testing.T) {
 	require.ErrorContains(t, err, "the step engineer failed")
 	r := p.runs(start...)
 
-	assert.Len(t, model.told("architect"), 1)
+	assert.Len(t, model.promptsOf("architect"), 1)
 	assert.Equal(t, "architect:done planner:done engineer:done checks:skipped reviewer:failed", outline(r))
 	assert.Equal(t, []pipeline.PatchFile{{Path: "other", Action: "added", Added: 1}}, r.Patch.Files)
 	assert.True(t, r.RequiresApproval)
@@ -161,7 +161,7 @@ func TestARunThatStopsShortIsResumedAndRepeatsNoStep(t *testing.T) {
 }
 
 func TestAStepThatEndsWhileTheHubIsDownIsNotRepeated(t *testing.T) {
-	p, model := startCastProject(t)
+	p, model := startScriptedProject(t)
 	model.say("planner", pause)
 	cmd := p.command(t.Context(), "plan", "it")
 	require.NoError(t, cmd.Start())
@@ -173,11 +173,11 @@ func TestAStepThatEndsWhileTheHubIsDownIsNotRepeated(t *testing.T) {
 	p.must("hub", "--detach")
 
 	assert.Equal(t, "architect:done planner:done", outline(p.runs("pipeline", "resume", "RUN-1")))
-	assert.Len(t, model.told("planner"), 1)
+	assert.Len(t, model.promptsOf("planner"), 1)
 }
 
 func TestABudgetInDollarsNeedsPricesAndStopsTheRun(t *testing.T) {
-	p, model := startCastProject(t)
+	p, model := startScriptedProject(t)
 	_, err := try[struct{}](p.shell, "plan", "something", "--max-cost", "1")
 	require.ErrorContains(t, err, "needs the price of scripted")
 	require.NoError(t, p.sh(`printf '[prices.scripted]\ninput = 1000\noutput = 2000\n' > "$HOME/providers.toml"`))
@@ -185,12 +185,12 @@ func TestABudgetInDollarsNeedsPricesAndStopsTheRun(t *testing.T) {
 	_, err = try[struct{}](p.shell, "plan", "something", "--max-cost", "1")
 
 	Refused(t, domain.BudgetExhausted, err)
-	assert.Empty(t, model.told("planner"))
+	assert.Empty(t, model.promptsOf("planner"))
 	assert.InDelta(t, 2.4, p.runs("pipeline", "resume", "RUN-1", "--max-cost", "2").Usage.CostUSD, 1e-9)
 }
 
 func TestChecksRunOnlyOnceAPersonAllowsThemAndThenInACopy(t *testing.T) {
-	p, model := startCastProject(t)
+	p, model := startScriptedProject(t)
 	require.NoError(t, p.sh(`echo 'test_command = "touch litter $HOME/ran; grep -q unsaved mine && test -s new -a -z \"$OPENAI_API_KEY\""' >> .sinaris/config.toml
 		echo saved > mine; git add -A; git commit -qm mine; echo unsaved > mine; sinaris agent register --alias builder`))
 	agent, before := p.with("SINARIS_SESSION=builder"), p.picture()
@@ -214,7 +214,7 @@ func TestChecksRunOnlyOnceAPersonAllowsThemAndThenInACopy(t *testing.T) {
 }
 
 func TestAReviewersObjectionsGoBackForABoundedNumberOfRounds(t *testing.T) {
-	p, model := startCastProject(t)
+	p, model := startScriptedProject(t)
 	const objecting = `{"result": {"summary": "No.", "confidence": 1, "verdict": "request_changes",
 		"findings": [{"severity": "blocker", "message": "Too terse"}]}}`
 	model.say("docs", calling(use("log", "since", "v1"), use("write", "path", "CHANGELOG.md", "content", "x\n")))
@@ -225,13 +225,13 @@ func TestAReviewersObjectionsGoBackForABoundedNumberOfRounds(t *testing.T) {
 
 	assert.Equal(t, "docs:done checks:skipped reviewer:done docs-2:done checks-2:skipped reviewer-2:done", outline(r))
 	assert.Contains(t, r.Goal, `after "v1"`)
-	assert.Contains(t, model.told("docs")[1], "Count lines")
-	assert.Contains(t, model.told("docs")[2], "blocker: Too terse")
+	assert.Contains(t, model.promptsOf("docs")[1], "Count lines")
+	assert.Contains(t, model.promptsOf("docs")[2], "blocker: Too terse")
 	assert.Equal(t, "review_objects", r.Risk.Reasons[0].Code)
 }
 
 func TestApplyCommitsOnlyItsOwnFilesAndOpensAPullRequest(t *testing.T) {
-	p, model := startCastProject(t)
+	p, model := startScriptedProject(t)
 	require.NoError(t, p.sh(`echo a > old; echo a > edited; git add -A; git commit -qm base; echo b >> edited; echo x > staged; git add staged
 		git init -q --bare "$HOME/remote"; git remote add origin "$HOME/remote"; mkdir "$HOME/bin"
 		printf '#!/bin/sh\nprintf "%%s\\n" "$@" > "$HOME/gh"; cat >> "$HOME/gh"; echo https://example.com/pull/1\n' > "$HOME/bin/gh"; chmod +x "$HOME/bin/gh"`))
@@ -262,7 +262,7 @@ func TestApplyCommitsOnlyItsOwnFilesAndOpensAPullRequest(t *testing.T) {
 }
 
 func TestASavedPlanIsADraftThatPassesTheNormalGate(t *testing.T) {
-	p, model := startCastProject(t)
+	p, model := startScriptedProject(t)
 	p.withSamplePlan()
 	model.say("planner", agreeing, "```json\n"+`{"result": {"summary": "Two steps.", "confidence": 0.9,
 		"steps": [{"key": "flag", "title": "Add a flag", "detail": "- Criterion: no\n  - Check: x", "criterion": "It has one", "check": "sh a.sh", "paths": ["*.sh"]},
@@ -272,7 +272,7 @@ func TestASavedPlanIsADraftThatPassesTheNormalGate(t *testing.T) {
 
 	saved := run[struct{ Design struct{ Path string } }](p.shell, "plan", "Count lines", "--save", "--milestone", "first-release")
 
-	assert.Contains(t, model.told("planner")[1], `"design" lacks "Goals"`)
+	assert.Contains(t, model.promptsOf("planner")[1], `"design" lacks "Goals"`)
 	assert.Len(t, p.allTasks(), 2)
 	assert.Len(t, run[plan.PhaseResult](p.shell, "phase", "save", saved.Design.Path).Created, 2)
 	assert.Equal(t, []task.Criterion{{Text: "It has one", Check: "sh a.sh"}}, p.taskNow("T-3").Criteria)
@@ -293,7 +293,7 @@ func TestWithNoProviderEachCommandSaysHowToSetOneUp(t *testing.T) {
 }
 
 func TestAWorkspacesOwnFilesAreUsedAndABadGraphCallsNoModel(t *testing.T) {
-	p, model := startCastProject(t)
+	p, model := startScriptedProject(t)
 	require.NoError(t, p.sh(`sinaris pipeline new architect; echo 'Mind the moat.' >> .sinaris/specialists/architect.md
 		sinaris pipeline new loop --from plan; sinaris pipeline new typo; cd .sinaris/pipelines
 		printf '[[steps]]\nspecialist = "qa"\nneeds = ["docs"]\n[[steps]]\nspecialist = "docs"\nneeds = ["qa"]\n' >> loop.toml
@@ -303,8 +303,8 @@ func TestAWorkspacesOwnFilesAreUsedAndABadGraphCallsNoModel(t *testing.T) {
 	Refused(t, domain.DependencyCycle, err)
 	_, err = try[struct{}](p.shell, "pipeline", "run", "typo", "it")
 	require.ErrorContains(t, err, `.sinaris/pipelines/typo.toml cannot be used: there is no specialist "wizard"`)
-	assert.Empty(t, model.told("architect"))
+	assert.Empty(t, model.promptsOf("architect"))
 
 	assert.Equal(t, pipeline.Completed, p.runs("pipeline", "run", "architecture-review", "it").Status)
-	assert.Contains(t, model.told("architect")[0], "Mind the moat.")
+	assert.Contains(t, model.promptsOf("architect")[0], "Mind the moat.")
 }

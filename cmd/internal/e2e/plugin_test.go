@@ -18,7 +18,7 @@ type toolText struct{ Text string }
 
 // The docker that it finds is a stand-in, which repeats its arguments and the provider's key.
 func TestTheDockerPluginAddsASpecialistAPipelineAndToolsOnceItIsConsentedTo(t *testing.T) {
-	p, model := startCastProject(t)
+	p, model := startScriptedProject(t)
 	require.NoError(t, os.CopyFS(filepath.Join(p.home, "source", "docker"), os.DirFS("../../../docs/plugins/docker")))
 	require.NoError(t, p.sh(`mkdir "$HOME/bin"; printf '#!/bin/sh\necho "docker $* key=$OPENAI_API_KEY."\n' > "$HOME/bin/docker"; chmod +x "$HOME/bin/docker"
 		sinaris agent register --alias builder; cd "$HOME/source"; `+newRepository+`; git add -A; git commit -qm plugin`))
@@ -39,8 +39,8 @@ func TestTheDockerPluginAddsASpecialistAPipelineAndToolsOnceItIsConsentedTo(t *t
 	model.say("containers", calling(use("docker.containers")))
 	model.say("security", calling(use("docker.containers")))
 	p.runs("pipeline", "run", "container-review", "our images")
-	assert.Contains(t, model.told("containers")[1], "docker ps --all")
-	assert.Contains(t, model.told("security")[1], `you have no tool "docker.containers"`)
+	assert.Contains(t, model.promptsOf("containers")[1], "docker ps --all")
+	assert.Contains(t, model.promptsOf("security")[1], `you have no tool "docker.containers"`)
 
 	p.must("plugin", "remove", "docker")
 	_, err = try[struct{}](p.shell, "pipeline", "run", "container-review", "our images")

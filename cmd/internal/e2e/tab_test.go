@@ -17,7 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-const patience = 30 * time.Second
+const pageTimeout = 30 * time.Second
 
 // tab is a signed-in page in a browser of its own. A script error, or anything that the content security
 // policy had to stop, fails the test.
@@ -68,7 +68,7 @@ func (p project) open(t *testing.T, listen func(*testing.T, any)) tab {
 	opened := tab{t: t}
 	opened.run = func(steps ...chromedp.Action[chromedp.Void]) {
 		t.Helper()
-		ctx, cancel := context.WithTimeout(browser, patience)
+		ctx, cancel := context.WithTimeout(browser, pageTimeout)
 		defer cancel()
 		require.NoError(t, chromedp.Do(ctx, steps...))
 	}
@@ -98,7 +98,7 @@ func (b tab) await(expression, want string) {
 	b.t.Helper()
 	var got string
 	var err error
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(pageTimeout); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		if got, err = b.evaluate(expression); got == want {
 			mark, err := b.evaluate("window.neverReloaded")
 			require.NoError(b.t, err)

@@ -15,7 +15,7 @@ const (
 	idleWatch = 10 * time.Minute
 	// longestSilence ends a turn that a user has interrupted, for which most hosts send no stop.
 	longestSilence = 4 * time.Hour
-	reportPatience = 5 * time.Second
+	reportTimeout  = 5 * time.Second
 	// renewalsPerLease lets a few renewals fail in a row.
 	renewalsPerLease = 4
 )
@@ -72,7 +72,7 @@ func (c Conversation) needsKeeper() bool {
 }
 
 func (c Conversation) report(ctx context.Context, report Reporter, event agent.Event) (agent.HookResult, error) {
-	ctx, cancel := context.WithTimeout(ctx, reportPatience)
+	ctx, cancel := context.WithTimeout(ctx, reportTimeout)
 	defer cancel()
 	return report(ctx, agent.HookRequest{Host: c.Host, Conversation: c.ID, Event: event})
 }

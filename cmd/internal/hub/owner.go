@@ -25,10 +25,10 @@ func provisionOwner(ctx context.Context, service *access.Service, home config.Ho
 
 	stored, _ := home.LocalTokens() // A file that cannot be read is replaced, like a missing one.
 	var tokens config.Tokens
-	if tokens.Personal, err = working(ctx, service, owner, stored.Personal, access.TokenRequest{Name: "CLI"}); err != nil {
+	if tokens.Personal, err = validToken(ctx, service, owner, stored.Personal, access.TokenRequest{Name: "CLI"}); err != nil {
 		return domain.Actor{}, err
 	}
-	if tokens.Agent, err = working(ctx, service, owner, stored.Agent, access.TokenRequest{Name: "CLI for agents", Agent: true}); err != nil {
+	if tokens.Agent, err = validToken(ctx, service, owner, stored.Agent, access.TokenRequest{Name: "CLI for agents", Agent: true}); err != nil {
 		return domain.Actor{}, err
 	}
 	if tokens == stored {
@@ -37,8 +37,8 @@ func provisionOwner(ctx context.Context, service *access.Service, home config.Ho
 	return owner, home.SaveLocalTokens(tokens)
 }
 
-// working returns secret if the Hub still accepts it, and otherwise that of a new token.
-func working(ctx context.Context, service *access.Service, owner domain.Actor, secret string, request access.TokenRequest) (string, error) {
+// validToken returns secret if the Hub still accepts it, and otherwise that of a new token.
+func validToken(ctx context.Context, service *access.Service, owner domain.Actor, secret string, request access.TokenRequest) (string, error) {
 	if _, err := service.Authenticate(ctx, secret); domain.CodeOf(err) != domain.Unauthenticated {
 		return secret, err
 	}

@@ -63,8 +63,8 @@ func claimHome(home config.Home) (*os.File, error) {
 	return file, nil
 }
 
-// holder asks the kernel who holds the home's lock, without taking it. The pid is 0 for a process in another namespace.
-func holder(home config.Home) (pid int, held bool, err error) {
+// lockHolder asks the kernel who holds the home's lock, without taking it. The pid is 0 for a process in another namespace.
+func lockHolder(home config.Home) (pid int, held bool, err error) {
 	file, err := os.Open(lockPath(home))
 	if errors.Is(err, fs.ErrNotExist) {
 		return 0, false, nil
@@ -80,7 +80,7 @@ func holder(home config.Home) (pid int, held bool, err error) {
 	return int(lock.Pid), lock.Type != syscall.F_UNLCK, nil
 }
 
-func announce(home config.Home, presence Presence) error {
+func writePresence(home config.Home, presence Presence) error {
 	content, err := json.Marshal(presence)
 	if err != nil {
 		return err
@@ -88,7 +88,7 @@ func announce(home config.Home, presence Presence) error {
 	return renameio.WriteFile(presencePath(home), content, 0o600)
 }
 
-func withdraw(home config.Home) error {
+func removePresence(home config.Home) error {
 	if err := os.Remove(presencePath(home)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -98,7 +98,7 @@ func withdraw(home config.Home) error {
 // Find returns the home's running Hub. If one is starting or stopping, it waits to see how that ends.
 func Find(ctx context.Context, home config.Home) (Presence, error) {
 	for {
-		pid, held, err := holder(home)
+		pid, held, err := lockHolder(home)
 		if err != nil {
 			return Presence{}, err
 		}
@@ -142,7 +142,7 @@ func Stop(ctx context.Context, home config.Home) (wasRunning bool, err error) {
 
 // stop returns [ErrRunning] if a Hub starts meanwhile.
 func stop(ctx context.Context, home config.Home) (wasRunning bool, err error) {
-	pid, wasRunning, err := holder(home)
+	pid, wasRunning, err := lockHolder(home)
 	switch {
 	case err != nil:
 		return false, err
@@ -164,7 +164,7 @@ func terminate(ctx context.Context, home config.Home, pid int) error {
 		return fmt.Errorf("signal the Hub: %w", err)
 	}
 	for {
-		present, held, err := holder(home)
+		present, held, err := lockHolder(home)
 		if err != nil || !held || present != pid {
 			return err
 		}

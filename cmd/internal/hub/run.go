@@ -52,7 +52,7 @@ func Run(ctx context.Context, options Options) (err error) {
 		return err
 	}
 	defer lock.Close()
-	if err := withdraw(options.Home); err != nil {
+	if err := removePresence(options.Home); err != nil {
 		return err
 	}
 
@@ -123,7 +123,7 @@ func serve(ctx context.Context, options Options, operation operation, listener n
 	})
 
 	presence := Presence{URL: localURL(listener), PID: os.Getpid(), Version: version.Public}
-	if err = announce(options.Home, presence); err == nil {
+	if err = writePresence(options.Home, presence); err == nil {
 		err = options.Ready(presence, func() (string, error) {
 			path, err := services.Access.CreateLoginLink(ctx, owner)
 			return public.JoinPath(path).String(), err
@@ -137,7 +137,7 @@ func serve(ctx context.Context, options Options, operation operation, listener n
 		}
 		stopBeside()
 	}
-	return errors.Join(err, withdraw(options.Home), shutDown(background, server, options.Log))
+	return errors.Join(err, removePresence(options.Home), shutDown(background, server, options.Log))
 }
 
 func (o Options) isLocal(listener net.Listener) bool {

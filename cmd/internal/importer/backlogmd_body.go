@@ -29,7 +29,7 @@ func (b *Backlog) readBacklogBody(record *importing.Record, text string) []fact 
 	// wrapped is the lines of the last criterion, while more may follow.
 	var wrapped *strings.Builder
 	for l := range linesOf(b.takeComments(record, text)) {
-		if wrapped != nil && l.goesOn() {
+		if wrapped != nil && l.continuesItem() {
 			wrapped.WriteString(" " + strings.TrimSpace(l.text))
 			record.Criteria[len(record.Criteria)-1].Text = wrapped.String()
 			continue

@@ -55,8 +55,8 @@ func (f files) read(t *testing.T, format string, paths ...string) importer.Backl
 	return backlog
 }
 
-// sketch gives each record as its id, status, ^parent and dependencies.
-func sketch(b importer.Backlog) []string {
+// summarise gives each record as its id, status, ^parent and dependencies.
+func summarise(b importer.Backlog) []string {
 	return domain.Map(b.Records, func(r importing.Record) string {
 		return domain.OneLine(fmt.Sprint(r.ExternalID, " ", r.Status, " ", strings.TrimSuffix("^"+r.Parent, "^"), " ", strings.Join(r.DependsOn, " ")))
 	})
@@ -79,7 +79,7 @@ func TestTaskMasterKeepsTagsApartAndReadsIDsAsText(t *testing.T) {
 	assert.Equal(t, []string{
 		"z:1 in_progress", "z:1.1 in_review ^z:1", "z:1.1.deep open ^z:1.1 z:1 z:2", "z:1.10 deferred ^z:1 z:1.1 z:1.10 z:setup", "z:1.10#2 open ^z:1",
 		"z:setup done", "master:1 cancelled master:2",
-	}, sketch(b))
+	}, summarise(b))
 	assert.Equal(t, []task.Criterion{{Text: "x"}, {Text: "y"}}, b.Records[0].Criteria)
 	assert.Contains(t, b.Records[0].Body, "## Details\n\nHow")
 	assert.Equal(t, []string{
@@ -94,12 +94,12 @@ func TestTaskMasterKeepsTagsApartAndReadsIDsAsText(t *testing.T) {
 		"taskmaster",
 		"tasks",
 	)
-	assert.Equal(t, []string{"master:1 open"}, sketch(legacy))
+	assert.Equal(t, []string{"master:1 open"}, summarise(legacy))
 
 	twins, err := importer.ParseTaskMaster(strings.NewReader(
 		`{"tasks": [{"id": 3, "subtasks": [{"id": 1}]}, {"id": 3, "subtasks": [{"id": 1}, {"id": 2, "dependencies": [1]}]}]}`))
 	require.NoError(t, err)
-	assert.Equal(t, "master:3.2 open ^master:3#2 master:3.1#2", sketch(twins)[4])
+	assert.Equal(t, "master:3.2 open ^master:3#2 master:3.1#2", summarise(twins)[4])
 }
 
 const untidyTask = `---
@@ -150,7 +150,7 @@ func TestBacklogMDGoesByFrontMatterEvenIfThatIsNoYAML(t *testing.T) {
 
 	assert.Equal(t, []string{
 		"4.10 in_review ^BACK-7 BACK-4.1 draft-1 task-1", "BACK-4.1 cancelled", "BACK-7 done", "draft-1 deferred", "BACK-7#2 done", "draft-2 cancelled",
-	}, sketch(b))
+	}, summarise(b))
 	first := b.Records[0]
 	assert.Equal(t, []string{"[Bug] It: breaks #12", "Folded title", "a", "b"}, append([]string{first.Title, b.Records[1].Title}, first.Labels...))
 	assert.Equal(t, []task.Criterion{{Text: "First"}, {Text: "Second"}}, first.Criteria)
@@ -161,10 +161,10 @@ func TestBacklogMDGoesByFrontMatterEvenIfThatIsNoYAML(t *testing.T) {
 		first.Body,
 	)
 
-	for part, want := range map[string][]string{"archive/tasks/e.md": sketch(b)[4:5], "archive": sketch(b)[4:], "drafts": sketch(b)[3:4]} {
+	for part, want := range map[string][]string{"archive/tasks/e.md": summarise(b)[4:5], "archive": summarise(b)[4:], "drafts": summarise(b)[3:4]} {
 		some, err := readAt("backlog", filepath.Join(sample.write(t, asTyped), "backlog", part))
 		require.NoError(t, err)
-		assert.Equal(t, want, sketch(some))
+		assert.Equal(t, want, summarise(some))
 	}
 }
 
@@ -182,12 +182,12 @@ func TestOpenSpecNestsBoxesAndCancelsWhatAnArchiveLeftUnticked(t *testing.T) {
 	assert.Equal(t, []string{
 		"idea done", "idea/1 cancelled ^idea", "idea#2 deferred", "login open", "login/1.1 done ^login", "login/1.1.1 open ^login/1.1",
 		"login/item-3 done ^login/1.1.1", "login/1.1.2a open ^login/1.1 login/1.1.1", "login/1.1#2 open ^login login/1.1",
-	}, sketch(b))
+	}, summarise(b))
 	assert.Equal(t, []string{"Why.", "More on it.\n\nListed under: 1", "Next"}, []string{b.Records[2].Body, b.Records[4].Body, b.Records[7].Title})
 
 	one, err := readAt("openspec", filepath.Join(sample.write(t, asTyped), "openspec/changes/idea/proposal.md"))
 	require.NoError(t, err)
-	assert.Equal(t, []string{"idea#2 deferred"}, sketch(one))
+	assert.Equal(t, []string{"idea#2 deferred"}, summarise(one))
 }
 
 const parallelBoxes = "# A\n- [x] T001 Set up\n- [ ] T002 [P] [US1] Left\n- [ ] Reviewed?\n- [ ] **T003** [P] Right\n" +
@@ -201,7 +201,7 @@ func TestSpecKitRunsParallelBoxesAsOneStep(t *testing.T) {
 	assert.Equal(t, []string{
 		"1-a open", "1-a/T001 done ^1-a", "1-a/T002 open ^1-a 1-a/T001", "1-a/T003 open ^1-a 1-a/T001", "1-a/T004 open ^1-a 1-a/T002 1-a/T003",
 		"1-a/T005-T006 open ^1-a 1-a/T004", "1-b deferred",
-	}, sketch(b))
+	}, summarise(b))
 	assert.Equal(t, []string{"Left", "US1"}, append([]string{b.Records[2].Title}, b.Records[2].Labels...))
 	assert.Equal(t, []string{"1-b/Tasks.md has no checkbox that is a task; only its folder is imported"}, b.Warnings)
 }
@@ -211,7 +211,7 @@ func TestWhatLooksLikeATaskAndIsNoneIsWarnedOfAndKept(t *testing.T) {
 	const boxes = "- [x] T1 a\n- ```\n  - [ ] T9 code\n  ```\n- [ ] T2 b\n- [~] T3 c\n1. [ ] T4 d\n- [P] T8 legend\n```\n- [ ] T5 e\n"
 	b := files{"specs/a/tasks.md": boxes}.read(t, "speckit")
 
-	assert.Equal(t, []string{"a open", "a/T1 done ^a", "a/T2 open ^a a/T1"}, sketch(b))
+	assert.Equal(t, []string{"a open", "a/T1 done ^a", "a/T2 open ^a a/T1"}, summarise(b))
 	assert.Contains(t, b.Records[0].Body, "- [~] T3 c\n1. [ ] T4 d\n- [ ] T5 e")
 	require.Len(t, b.Warnings, 3)
 	assert.Contains(t, b.Warnings[0], "tasks.md:6 is no task")
@@ -219,7 +219,7 @@ func TestWhatLooksLikeATaskAndIsNoneIsWarnedOfAndKept(t *testing.T) {
 
 	tags, err := importer.ParseTaskMaster(strings.NewReader(`{"meta": {"tasks": [{"id": 1}]}, "odd": {"tasks": {"id": 1}}}`))
 	require.NoError(t, err)
-	assert.Equal(t, []string{"meta:1 open"}, sketch(tags))
+	assert.Equal(t, []string{"meta:1 open"}, summarise(tags))
 	assert.Contains(t, tags.Warnings, "line 1: the tasks of the tag odd are no list; left out")
 }
 
@@ -278,7 +278,7 @@ func FuzzTaskMaster(f *testing.F) {
 	f.Add(taggedTasks)
 	f.Fuzz(func(t *testing.T, text string) {
 		b, err := importer.ParseTaskMaster(strings.NewReader(text))
-		checkSound(t, b, err)
+		checkValid(t, b, err)
 	})
 }
 
@@ -290,13 +290,13 @@ func FuzzMarkdownBacklogs(f *testing.F) {
 		root := files{"tasks/tasks.md": text}.write(t, asTyped)
 		for _, format := range []string{"backlog", "openspec", "speckit"} {
 			b, err := readAt(format, root)
-			checkSound(t, b, err)
+			checkValid(t, b, err)
 		}
 	})
 }
 
-// checkSound wants a refusal with a code, or records that a Hub would take.
-func checkSound(t *testing.T, b importer.Backlog, err error) {
+// checkValid wants a refusal with a code, or records that a Hub would take.
+func checkValid(t *testing.T, b importer.Backlog, err error) {
 	t.Helper()
 	require.NotEqual(t, domain.Internal, domain.CodeOf(err))
 	if err == nil {

@@ -105,8 +105,8 @@ func (l line) nearBox() string {
 	return strings.TrimSpace(rest)
 }
 
-// goesOn reports whether the line carries on the list item above it: it is indented, and is no item itself.
-func (l line) goesOn() bool {
+// continuesItem reports whether the line carries on the list item above it: it is indented, and is no item itself.
+func (l line) continuesItem() bool {
 	first, _, _ := strings.Cut(strings.TrimSpace(l.text), " ")
 	return !l.isHidden && l.indent() > 0 && strings.Trim(first, listMarks) != ""
 }

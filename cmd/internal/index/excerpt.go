@@ -96,7 +96,7 @@ func window(scores []float64, best, size int) (start, end int) {
 
 // scoreLines counts a line that defines a symbol twice, and one that imports not at all. If no line matches, the first symbol wins.
 func (f Found) scoreLines(path, text string, lines []string) []float64 {
-	scores, words := make([]float64, len(lines)), lexicon{}
+	scores, words := make([]float64, len(lines)), termCache{}
 	weigh := func(line int, text string) {
 		var counted []term
 		for t := range words.terms(text) {

@@ -56,7 +56,7 @@ func (x *Index) commitsTo(ctx context.Context, tip string, old []commit) ([]comm
 	if err != nil {
 		return nil, err
 	}
-	known, words := map[string]commit{}, lexicon{}
+	known, words := map[string]commit{}, termCache{}
 	for _, c := range old {
 		known[c.ID] = c
 	}
@@ -98,9 +98,9 @@ func (c commit) cover(r *ranking) float64 {
 	return min(1, 2*present/float64(len(r.query)+1))
 }
 
-// likeness returns, for each commit, how like the query its message is: 1 for the most like.
+// similarity returns, for each commit, how like the query its message is: 1 for the most like.
 // It also discounts each term by how many messages have it, since a word such as "fix" says nothing of where.
-func (h history) likeness(r *ranking) []float64 {
+func (h history) similarity(r *ranking) []float64 {
 	const trustedCommits = 50
 	scores, present := make([]float64, len(h.Commits)), make([]float64, len(h.Commits))
 	for j, t := range r.query {
@@ -128,18 +128,18 @@ type fileType struct {
 // weigh gives files the signals that come from commits. It returns how far to trust those, from 0 to 1:
 // the commit that is most like a query may still have few of its words.
 func (h history) weigh(r *ranking) (trust float64) {
-	for age, likeness := range h.likeness(r) {
-		if likeness == 1 {
+	for age, similarity := range h.similarity(r) {
+		if similarity == 1 {
 			trust = max(trust, h.Commits[age].cover(r))
 		}
 		c := h.Commits[age]
 		share := 1 / math.Sqrt(float64(len(c.Files)))
-		alike := likeness * likeness * likeness * share * (0.3 + decay(age, lastingLife))
+		alike := similarity * similarity * similarity * share * (0.3 + decay(age, lastingLife))
 		latest, recent := decay(age, latestLife)*share, decay(age, recentLife)*share
 		for _, path := range c.Files {
 			if f := r.byPath[path]; f != nil {
 				f.signals[byCommits] += alike
-				f.signals[byClosestCommit] = max(f.signals[byClosestCommit], likeness*likeness*share)
+				f.signals[byClosestCommit] = max(f.signals[byClosestCommit], similarity*similarity*share)
 				f.signals[byLatestWork] += latest
 				f.signals[byRecentWork] += recent
 			}

@@ -28,8 +28,8 @@ const (
 	fileName = "1.db"
 	// rootName is the file that says whose index a folder holds.
 	rootName = "checkout"
-	// lockPatience is how long to wait for another command that has the index open.
-	lockPatience = 2 * time.Minute
+	// lockTimeout is how long to wait for another command that has the index open.
+	lockTimeout = 2 * time.Minute
 )
 
 var (
@@ -88,7 +88,7 @@ func openStore(ctx context.Context, folder, root string) (*bbolt.DB, error) {
 			return nil, err
 		}
 	}
-	patience := lockPatience
+	patience := lockTimeout
 	if deadline, isSet := ctx.Deadline(); isSet {
 		patience = max(time.Until(deadline), time.Millisecond)
 	}

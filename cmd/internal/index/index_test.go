@@ -16,17 +16,17 @@ import (
 	"github.com/sinaris/sinaris/domain"
 )
 
-// scene is a repository and its index.
-type scene struct {
+// fixture is a repository and its index.
+type fixture struct {
 	*Index
 	t          *testing.T
 	dir, cache string
 }
 
-func newScene(t *testing.T, pathsAndTexts ...string) scene {
+func newScene(t *testing.T, pathsAndTexts ...string) fixture {
 	t.Helper()
 	t.Parallel()
-	s := scene{t: t, dir: t.TempDir(), cache: t.TempDir()}
+	s := fixture{t: t, dir: t.TempDir(), cache: t.TempDir()}
 	git(t, s.dir, "init", "--quiet")
 	s.write(pathsAndTexts...)
 	var err error
@@ -37,7 +37,7 @@ func newScene(t *testing.T, pathsAndTexts ...string) scene {
 }
 
 // write dates files in the past, where their stamps are trusted.
-func (s scene) write(pathsAndTexts ...string) {
+func (s fixture) write(pathsAndTexts ...string) {
 	s.t.Helper()
 	for i := 0; i < len(pathsAndTexts); i += 2 {
 		path, past := filepath.Join(s.dir, pathsAndTexts[i]), time.Now().Add(-time.Hour)
@@ -47,21 +47,21 @@ func (s scene) write(pathsAndTexts ...string) {
 	}
 }
 
-func (s scene) commit(message string, pathsAndTexts ...string) {
+func (s fixture) commit(message string, pathsAndTexts ...string) {
 	s.t.Helper()
 	s.write(pathsAndTexts...)
 	git(s.t, s.dir, "add", "--all")
 	git(s.t, s.dir, "commit", "--quiet", "--allow-empty", "--allow-empty-message", "--message", message)
 }
 
-func (s scene) refresh() Changes {
+func (s fixture) refresh() Changes {
 	s.t.Helper()
-	changes, err := s.Refresh(s.t.Context(), quietly)
+	changes, err := s.Refresh(s.t.Context(), noProgress)
 	require.NoError(s.t, err)
 	return changes
 }
 
-func (s scene) search(query string) []string {
+func (s fixture) search(query string) []string {
 	s.t.Helper()
 	s.refresh()
 	return pathsFor(s.t, s.Index, query)
@@ -262,7 +262,7 @@ func TestVectorsFindWhatWordsMissAndOnlyAChangedOutlineIsSentAgain(t *testing.T)
 		require.NoError(t, s.Embed(t.Context(), paths, func(_ context.Context, texts []string) ([][]float32, error) {
 			sent = append(sent, texts...)
 			return domain.Map(texts, func(text string) []float32 { return []float32{float32(strings.Count(text, "feline")) - 0.1, 0.01} }), nil
-		}, quietly))
+		}, noProgress))
 	}
 	embed()
 	s.write("a.go", "func feline() { other() }", "b.go", "func lupine() {}")

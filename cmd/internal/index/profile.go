@@ -58,7 +58,7 @@ func (x *Index) Profile() (Profile, error) {
 		return Profile{}, err
 	}
 	p := Profile{Commits: len(past.Commits), Skipped: map[string]int{}}
-	languages, layout, tools := shares{}, shares{}, toolbox{read: x.text, present: map[string]bool{}}
+	languages, layout, tools := shares{}, shares{}, toolDetector{read: x.text, present: map[string]bool{}}
 	err := x.view(func(tx *bbolt.Tx) error {
 		return eachRecord(tx, func(file string, r record) {
 			if strings.Count(file, "/") <= deepestManifest && !r.IsTest {

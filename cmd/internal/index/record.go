@@ -106,7 +106,7 @@ type usage struct {
 }
 
 // recordOf takes a file's text apart.
-func (l lexicon) recordOf(file, text string) (r record) {
+func (l termCache) recordOf(file, text string) (r record) {
 	usages := map[term]usage{}
 	add := func(t term, more usage) {
 		so := usages[t]

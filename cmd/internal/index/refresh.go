@@ -131,7 +131,7 @@ func (x *Index) save(ctx context.Context, batch []listed, advance func(int)) err
 	var all errgroup.Group
 	for first := range workers {
 		all.Go(func() (err error) {
-			known := lexicon{}
+			known := termCache{}
 			for i := first; i < len(batch) && err == nil && ctx.Err() == nil; i += workers {
 				records[i], err = x.read(batch[i], known).encode()
 				advance(1)
@@ -155,7 +155,7 @@ func (x *Index) save(ctx context.Context, batch []listed, advance func(int)) err
 	})
 }
 
-func (x *Index) read(file listed, known lexicon) (r record) {
+func (x *Index) read(file listed, known termCache) (r record) {
 	isRacy := time.Since(file.info.ModTime()).Abs() < racyAge
 	text, skipped := x.text(file.path)
 	if skipped == 0 {

@@ -31,7 +31,7 @@ func git(tb testing.TB, dir string, args ...string) string {
 	return string(output)
 }
 
-func quietly(int64) func(int) { return func(int) {} }
+func noProgress(int64) func(int) { return func(int) {} }
 
 // trialsOf returns the latest commits that changed or deleted one to five files, oldest first.
 func trialsOf(tb testing.TB, dir string, count int) (trials []trial) {
@@ -60,7 +60,7 @@ func replay(tb testing.TB, repository string, count int, try func(*Index, trial)
 	require.NotEmpty(tb, trials, "it has no commit that changed one to five files")
 	for _, t := range trials {
 		git(tb, dir, "checkout", "--quiet", "--force", "--detach", t.id+"^")
-		_, err := x.Refresh(tb.Context(), quietly)
+		_, err := x.Refresh(tb.Context(), noProgress)
 		require.NoError(tb, err)
 		try(x, t)
 	}

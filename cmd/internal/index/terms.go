@@ -54,11 +54,11 @@ func isUnspaced(r rune) bool {
 	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }
 
-// lexicon remembers the terms of identifiers, since code repeats them and stemming is slow.
-type lexicon map[string][]term
+// termCache remembers the terms of identifiers, since code repeats them and stemming is slow.
+type termCache map[string][]term
 
 // terms yields those of each word of a text, and of each whole identifier that has several words.
-func (l lexicon) terms(text string) iter.Seq[term] {
+func (l termCache) terms(text string) iter.Seq[term] {
 	return func(yield func(term) bool) {
 		for identifier := range identifiers(text) {
 			for _, t := range l.of(identifier) {
@@ -70,7 +70,7 @@ func (l lexicon) terms(text string) iter.Seq[term] {
 	}
 }
 
-func (l lexicon) of(identifier string) []term {
+func (l termCache) of(identifier string) []term {
 	terms, isKnown := l[identifier]
 	if isKnown {
 		return terms
@@ -90,7 +90,7 @@ func (l lexicon) of(identifier string) []term {
 	return terms
 }
 
-func (l lexicon) distinct(text string) []term {
+func (l termCache) distinct(text string) []term {
 	return slices.Compact(slices.Sorted(l.terms(text)))
 }
 
@@ -109,7 +109,7 @@ func queryTerms(query string) []term {
 		kept = all
 	}
 	kept = kept[:min(len(kept), mostQueryWords)]
-	terms := slices.Collect(lexicon{}.terms(strings.Join(kept, " ")))
+	terms := slices.Collect(termCache{}.terms(strings.Join(kept, " ")))
 	for i := 1; i < len(kept); i++ {
 		terms = append(terms, termOf(strings.Join(wordsOf(kept[i-1]+"_"+kept[i]), "")))
 	}

@@ -72,17 +72,17 @@ func Prepare(request Request) (*Plan, error) {
 	pieces := p.tree.piecesFor(p.Hosts)
 	for _, old := range p.was.Pieces {
 		if old.Digest != "" && old.mayBeOurs() && !slices.ContainsFunc(pieces, func(wanted piece) bool { return wanted.Place == old.Place }) {
-			p.settle(piece{Place: old.Place, wereEmpty: p.was.Empty})
+			p.reconcile(piece{Place: old.Place, wereEmpty: p.was.Empty})
 		}
 	}
 	for _, wanted := range pieces {
-		p.settle(wanted)
+		p.reconcile(wanted)
 	}
 	return p, p.finish()
 }
 
-// settle brings one piece to what is wanted of it. If that is nothing, it removes it.
-func (p *Plan) settle(wanted piece) {
+// reconcile brings one piece to what is wanted of it. If that is nothing, it removes it.
+func (p *Plan) reconcile(wanted piece) {
 	known := p.was.digestAt(wanted.Place)
 	f, err := p.tree.read(wanted.Path)
 	var present string

@@ -48,8 +48,8 @@ func (s step) child() child {
 	return childrenOf(s.parent)[s.index]
 }
 
-// trail is the way from a document's root towards a piece, as far as that exists.
-type trail struct {
+// partialPath is the way from a document's root towards a piece, as far as that exists.
+type partialPath struct {
 	steps []step
 	// end is the value that the last step leads to, and missing the names that it lacks.
 	end     *hujson.Value
@@ -57,14 +57,14 @@ type trail struct {
 	isFound bool
 }
 
-func (t *trail) enter(index int) {
+func (t *partialPath) enter(index int) {
 	t.steps = append(t.steps, step{t.end, index})
 	t.end = childrenOf(t.end)[index].value
 }
 
-func (e jsonEditor) follow(text string) (trail, error) {
+func (e jsonEditor) follow(text string) (partialPath, error) {
 	root, err := hujson.Parse([]byte(text))
-	t := trail{end: &root, missing: strings.Split(e.At, "/")}
+	t := partialPath{end: &root, missing: strings.Split(e.At, "/")}
 	for ; err == nil && len(t.missing) > 0; t.missing = t.missing[1:] {
 		if t.end.Value.Kind() != '{' {
 			return t, fmt.Errorf("what should hold %q is not an object", t.missing[0])
@@ -89,7 +89,7 @@ func (e jsonEditor) follow(text string) (trail, error) {
 }
 
 // findHook goes on to the innermost object that has our command, so that the user's hooks in the same group stay theirs.
-func (t *trail) findHook() {
+func (t *partialPath) findHook() {
 	for {
 		index := slices.IndexFunc(childrenOf(t.end), func(c child) bool {
 			return len(childrenOf(c.value)) > 0 && strings.Contains(compact(*c.value), hookMark)
@@ -205,10 +205,10 @@ func (e jsonEditor) emptyContainer(text string) (at string, isEmpty bool) {
 	if err != nil || len(t.steps) == 0 || len(childrenOf(t.end)) > 0 {
 		return "", strings.TrimSpace(text) == ""
 	}
-	return e.wayTo(len(t.steps)), true
+	return e.pathTo(len(t.steps)), true
 }
 
-func (e jsonEditor) wayTo(depth int) string {
+func (e jsonEditor) pathTo(depth int) string {
 	names := strings.Split(e.At, "/")
 	return strings.Join(names[:min(depth, len(names))], "/")
 }
@@ -224,7 +224,7 @@ func (e jsonEditor) remove(text string) (string, error) {
 		s := t.steps[last]
 		// A group with a matcher and no hooks would not be valid.
 		isGroupsList := last > 1 && s.child().name == "hooks"
-		isUsers := last <= strings.Count(e.At, "/")+1 && slices.Contains(e.wereEmpty, e.Path+"#"+e.wayTo(last))
+		isUsers := last <= strings.Count(e.At, "/")+1 && slices.Contains(e.wereEmpty, e.Path+"#"+e.pathTo(last))
 		if isUsers || (!isGroupsList && (len(childrenOf(s.parent)) > 1 || hasComments(text, s))) {
 			break
 		}

@@ -25,7 +25,7 @@ type anthropicRequest struct {
 
 type anthropicEvent struct {
 	Type    string
-	Error   complaint
+	Error   providerError
 	Message struct{ Usage anthropicUsage }
 	Usage   anthropicUsage
 	Delta   struct {

@@ -31,20 +31,20 @@ func permanent(format string, values ...any) error {
 	return &failure{reason: fmt.Sprintf(format, values...)}
 }
 
-// complaint is an error as providers write one: a text, or an object with a message.
-type complaint struct {
+// providerError is an error as providers write one: a text, or an object with a message.
+type providerError struct {
 	Message string
 	// Code is a status where the answer's own was a success.
 	Code json.RawMessage
 }
 
-func (c complaint) failure() error {
+func (c providerError) failure() error {
 	status, _ := strconv.Atoi(string(c.Code)) // Any other code says nothing.
 	isRefusal := status >= http.StatusBadRequest && status < http.StatusInternalServerError
 	return &failure{reason: c.Message, isTemporary: !isRefusal || status == http.StatusRequestTimeout || status == http.StatusTooManyRequests}
 }
 
-func (c *complaint) UnmarshalJSON(data []byte) error {
+func (c *providerError) UnmarshalJSON(data []byte) error {
 	var object struct {
 		Message string
 		Code    json.RawMessage
@@ -58,7 +58,7 @@ func (c *complaint) UnmarshalJSON(data []byte) error {
 
 // refusalOf reads an answer whose status is no success.
 func refusalOf(response *http.Response) error {
-	var body struct{ Error, Message, Detail complaint }
+	var body struct{ Error, Message, Detail providerError }
 	_ = json.NewDecoder(io.LimitReader(response.Body, maxRefusalBytes)).Decode(&body) // The status says enough.
 	status := response.StatusCode
 	refusal := &failure{reason: fmt.Sprint(status, " ", http.StatusText(status)), after: waitOf(response.Header)}

@@ -39,7 +39,7 @@ type geminiRequest struct {
 }
 
 type geminiChunk struct {
-	Error          *complaint
+	Error          *providerError
 	PromptFeedback struct{ BlockReason string }
 	Candidates     []struct {
 		Content      geminiContent

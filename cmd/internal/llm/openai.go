@@ -72,7 +72,7 @@ type chatRequest struct {
 
 // chatChunk is also the shape of a whole answer, from a server that does not stream.
 type chatChunk struct {
-	Error   *complaint
+	Error   *providerError
 	Choices []struct {
 		Delta, Message struct{ Content chatContent }
 		FinishReason   string `json:"finish_reason"`
@@ -144,7 +144,7 @@ func (w chatCompletions) embed(ctx context.Context, p Provider, texts []string, 
 	}
 	type embeddings struct {
 		Data  []item
-		Error *complaint
+		Error *providerError
 	}
 	err = post(ctx, p, call{"/embeddings", w.header(p), embeddingRequest{p.EmbeddingModel, texts}}, func(answer embeddings) error {
 		if answer.Error != nil {

@@ -90,7 +90,7 @@ func (c Checkout) Recover(ctx context.Context, isRecorded func(Act) (bool, error
 	case err != nil:
 		return undone, err
 	case isDone:
-		return undone, c.settle(j.Changes)
+		return undone, c.finish(j.Changes)
 	}
 	return j.Act, c.undo(ctx, j.Changes)
 }
@@ -158,7 +158,7 @@ func (c Checkout) swap(ctx context.Context, j journal, record func() error) erro
 	}
 	switch code := domain.CodeOf(err); {
 	case err == nil:
-		return c.settle(j.Changes)
+		return c.finish(j.Changes)
 	case code == domain.HubUnreachable, code == domain.Timeout, code == domain.Internal:
 		return domain.Errorf(code, "the files are written, but the Hub may not have heard of it: %s", err).
 			Next("run this again once the Hub answers, which settles it either way")
@@ -177,12 +177,12 @@ func (c Checkout) undo(ctx context.Context, changes Patch) error {
 	if err != nil {
 		return err
 	}
-	return c.settle(changes)
+	return c.finish(changes)
 }
 
-func (c Checkout) settle(changes Patch) error {
+func (c Checkout) finish(changes Patch) error {
 	for _, change := range changes {
-		change.tidy(c.root)
+		change.cleanUp(c.root)
 	}
 	return os.Remove(journalOf(c.place))
 }

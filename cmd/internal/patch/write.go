@@ -83,8 +83,8 @@ func (c Change) remove(root *os.Root) error {
 	return syncFolder(root, path.Dir(c.Path))
 }
 
-// tidy removes what a change that has been taken out may have left: a file half written, and folders that were made for it.
-func (c Change) tidy(root *os.Root) {
+// cleanUp removes what a change that has been taken out may have left: a file half written, and folders that were made for it.
+func (c Change) cleanUp(root *os.Root) {
 	_ = root.Remove(c.pending()) // There is seldom one.
 	for folder := path.Dir(c.Path); c.NewFolder != "" && strings.HasPrefix(folder+"/", c.NewFolder+"/"); folder = path.Dir(folder) {
 		if info, err := root.Lstat(folder); err == nil && info.IsDir() {

@@ -17,7 +17,7 @@ import (
 	"github.com/sinaris/sinaris/domain/pipeline"
 )
 
-const sound = `{"result": {"summary": "s", "confidence": 1, "verdict": "approve",
+const validAnswer = `{"result": {"summary": "s", "confidence": 1, "verdict": "approve",
 	"findings": [{"severity": "note", "message": "m", "line": "3-5"}], "checks": [{"command": "true"}]}}`
 
 // consult returns all that the model was told after its assignment.
@@ -39,7 +39,7 @@ func TestAMalformedAnswerGetsOneRepair(t *testing.T) {
 		`{"result": {"summary": "s", "confidence": 90}}`: "from 0 to 1", `{"result": {"summary": "s", "confidence": 1, "verdict": "ok"}}`: "verdict",
 		`{"result": {"summary": "\u0000", "confidence": 1}}`: "NUL",
 	} {
-		output, told, err := consult(t, nil, answer, "<think>{hm}</think>As `if x { y }` is fine:\n```json\n"+sound+"\n```")
+		output, told, err := consult(t, nil, answer, "<think>{hm}</think>As `if x { y }` is fine:\n```json\n"+validAnswer+"\n```")
 		require.NoError(t, err)
 		assert.Contains(t, told, fault)
 		assert.Empty(t, output.Checks)
@@ -69,7 +69,7 @@ func TestToolsShowNoSecretAndCannotGoOnForEver(t *testing.T) {
 		`"grep", "input": {"pattern": "^f", "path": "src/"}`: "src/a.go:1: first", `"list"`: "long\nsrc/\n", `"list", "input": {"path": "src"}`: "\na.go\n",
 		`"changes", "input": {"path": "src"}`: "+first", `"changes"`: "ask for each", `"write", "input": {"path": "a", "content": ""}`: "no tool",
 	} {
-		_, told, err := consult(t, tools, `{"calls": [{"tool": `+call+`}]}`, sound)
+		_, told, err := consult(t, tools, `{"calls": [{"tool": `+call+`}]}`, validAnswer)
 		require.NoError(t, err)
 		assert.Contains(t, told, want, call)
 		assert.NotContains(t, told, "hidden", call)

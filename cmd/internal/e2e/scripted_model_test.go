@@ -26,8 +26,8 @@ const (
 		"steps": [{"key": "work", "title": "Do the work", "criterion": "It is done"}]}}`
 )
 
-// cast is a model in OpenAI's format. Each specialist says its lines in turn, and after those agrees with everything.
-type cast struct {
+// scriptedModel is a model in OpenAI's format. Each specialist says its lines in turn, and after those agrees with everything.
+type scriptedModel struct {
 	delay time.Duration
 	hung  chan string
 	goOn  chan struct{}
@@ -37,8 +37,8 @@ type cast struct {
 	heard map[string][]string
 }
 
-func (s shell) withCast() (shell, *cast) {
-	c := &cast{hung: make(chan string, 16), goOn: make(chan struct{}), lines: map[string][]string{}, heard: map[string][]string{}}
+func (s shell) withScriptedModel() (shell, *scriptedModel) {
+	c := &scriptedModel{hung: make(chan string, 16), goOn: make(chan struct{}), lines: map[string][]string{}, heard: map[string][]string{}}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var request struct{ Messages []llm.Message }
 		assert.NoError(s.tb, json.NewDecoder(r.Body).Decode(&request))
@@ -67,7 +67,7 @@ func (s shell) withCast() (shell, *cast) {
 
 const providerKey = "the-key-of-the-provider"
 
-func (c *cast) next(name string, messages []llm.Message) string {
+func (c *scriptedModel) next(name string, messages []llm.Message) string {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.heard[name] = append(c.heard[name], messages[0].Content+"\n"+messages[len(messages)-1].Content)
@@ -78,14 +78,14 @@ func (c *cast) next(name string, messages []llm.Message) string {
 	return line
 }
 
-func (c *cast) say(name string, lines ...string) {
+func (c *scriptedModel) say(name string, lines ...string) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.lines[name] = append(c.lines[name], lines...)
 }
 
-// told returns the system's text and the last message of each request of a specialist.
-func (c *cast) told(name string) []string {
+// promptsOf returns the system's text and the last message of each request of a specialist.
+func (c *scriptedModel) promptsOf(name string) []string {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	return c.heard[name]
@@ -109,11 +109,11 @@ func use(tool string, input ...string) string {
 	return fmt.Sprintf(`{"tool": %q, "input": {%s}}`, tool, strings.Join(fields, ","))
 }
 
-func startCastProject(t *testing.T) (project, *cast) {
+func startScriptedProject(t *testing.T) (project, *scriptedModel) {
 	t.Helper()
 	p, _ := startGitProject(t, 0)
-	var c *cast
-	p.shell, c = p.withCast()
+	var c *scriptedModel
+	p.shell, c = p.withScriptedModel()
 	return p, c
 }
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// toolbox tells a checkout's frameworks and test commands from its manifests. It runs none of them.
-type toolbox struct {
+// toolDetector tells a checkout's frameworks and test commands from its manifests. It runs none of them.
+type toolDetector struct {
 	read    func(file string) (string, Skip)
 	present map[string]bool
 }
@@ -30,7 +30,7 @@ func frameworkTable() map[string]string {
 	}
 }
 
-func (t toolbox) frameworks() []string {
+func (t toolDetector) frameworks() []string {
 	found, table := []string{}, frameworkTable()
 	for file := range t.present {
 		known := strings.Fields(table[path.Base(file)])
@@ -53,14 +53,14 @@ type nodeManifest struct {
 }
 
 // node returns what it can of a manifest that is not valid.
-func (t toolbox) node(file string) (manifest nodeManifest) {
+func (t toolDetector) node(file string) (manifest nodeManifest) {
 	text, _ := t.read(file)
 	_ = json.Unmarshal([]byte(text), &manifest)
 	return manifest
 }
 
 // dependencies returns the words of a manifest among which those are.
-func (t toolbox) dependencies(file string) (names []string) {
+func (t toolDetector) dependencies(file string) (names []string) {
 	text, _ := t.read(file)
 	if path.Base(file) == "package.json" {
 		manifest := t.node(file)
@@ -75,7 +75,7 @@ func (t toolbox) dependencies(file string) (names []string) {
 }
 
 // testCommands are those that the root's manifests imply, the project's own first.
-func (t toolbox) testCommands() []string {
+func (t toolDetector) testCommands() []string {
 	commands := []string{}
 	for _, sign := range []struct{ file, holding, command string }{
 		{"Makefile", "\ntest:", "make test"}, {"justfile", "\ntest:", "just test"}, {"go.mod", "", "go test ./..."}, {"Cargo.toml", "", "cargo test"},
@@ -95,7 +95,7 @@ func (t toolbox) testCommands() []string {
 	return commands
 }
 
-func (t toolbox) ifPresent(file, then string) string {
+func (t toolDetector) ifPresent(file, then string) string {
 	if t.present[file] {
 		return then
 	}
