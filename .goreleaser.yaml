@@ -21,6 +21,7 @@ archives:
     files:
       - LICENSE
       - README.md
+      - CHANGELOG.md
       - docs
       - src: .cache/THIRD_PARTY_LICENSES
         strip_parent: true
