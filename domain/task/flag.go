@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
@@ -91,7 +89,7 @@ func DesignChangeOf(ctx context.Context, tx *store.Tx, task Task) (string, error
 }
 
 func designDiff(known, present string) string {
-	return udiff.Unified("as claimed", "as designed now", known, present)
+	return domain.UnifiedDiff("as claimed", "as designed now", known, present)
 }
 
 // Text writes out the part of a task that its owner works from. A change to it raises a flag.

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rogpeppe/go-internal/diff"
-
 	"github.com/sinaris/sinaris/cmd/internal/secrets"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/pipeline"
@@ -81,9 +79,7 @@ func (e entry) hunks() string {
 	if before != after && strings.ContainsRune(before+after, 0) {
 		return "Binary files differ\n"
 	}
-	labelled := diff.Diff(label("a/"+e.from, e.before), []byte(before), label("b/"+e.to, e.after), []byte(after))
-	_, hunks, _ := strings.Cut(string(labelled), "\n") // Its first line is a header of its own.
-	return hunks
+	return domain.UnifiedDiff(label("a/"+e.from, e.before), label("b/"+e.to, e.after), before, after)
 }
 
 // Report returns what a Hub or a model is told of a patch. environment is as [os.Environ] gives it.

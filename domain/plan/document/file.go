@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/sinaris/sinaris/domain"
 )
 
@@ -154,11 +152,11 @@ func (f Files) content(path string) string {
 func (f Files) Diff(other Files, label, otherLabel string) string {
 	header := func(path, label string) string { return path + " (" + label + ")" }
 	if len(f) == 1 && len(other) == 1 {
-		return udiff.Unified(header(f[0].Path, label), header(other[0].Path, otherLabel), f[0].Content, other[0].Content)
+		return domain.UnifiedDiff(header(f[0].Path, label), header(other[0].Path, otherLabel), f[0].Content, other[0].Content)
 	}
 	var diff strings.Builder
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(append(f.Paths(), other.Paths()...)))) {
-		diff.WriteString(udiff.Unified(header(path, label), header(path, otherLabel), f.content(path), other.content(path)))
+		diff.WriteString(domain.UnifiedDiff(header(path, label), header(path, otherLabel), f.content(path), other.content(path)))
 	}
 	return diff.String()
 }
