@@ -31,8 +31,10 @@ var bin string
 func TestMain(m *testing.M) {
 	isAlone := os.Getenv(dbtest.RunVariable) == ""
 	status := dbtest.Main(withBinary{m})
-	if isAlone {
-		process.KillMarked(runMark()) // Under make, testrun does this.
+	// Under make, testrun does this. After Ctrl-C, detached Hubs would live on, and write to the run's folder again.
+	if folder := os.Getenv(dbtest.RunVariable); isAlone && folder != "" {
+		process.KillMarked(runMark())
+		_ = os.RemoveAll(folder) // A later run removes what this cannot.
 	}
 	os.Exit(status)
 }
