@@ -47,7 +47,8 @@ func BenchmarkWake(b *testing.B) {
 		require.NoError(b, err)
 		time.Sleep(200 * time.Millisecond) // No person answers sooner.
 		wakes = append(wakes, untilStarted(func() {
-			_, err := callAPI[struct{}](b.Context(), s.api(""), postRequest("/decisions/"+asked.Decision.ID.String()+"/answer", lifecycle.AnswerRequest{Answer: "This."}))
+			answer := postRequest("/decisions/"+asked.Decision.ID.String()+"/answer", lifecycle.AnswerRequest{Answer: "This."})
+			_, err := callAPI[struct{}](b.Context(), s.api(""), answer)
 			require.NoError(b, err)
 		}))
 		s.await("the wake's end", func() bool { return !s.agent("claude").Activation.Running })
