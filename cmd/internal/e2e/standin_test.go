@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cenkalti/backoff/v7"
 	"github.com/stretchr/testify/require"
 
 	"github.com/sinaris/sinaris/cmd/internal/hub"
@@ -121,9 +122,13 @@ func (s shell) awaitEnded(pids ...string) {
 	}
 }
 
+// await asks less and less often, since most conditions start a process.
 func (s shell) await(what string, holds func() bool) {
 	s.tb.Helper()
-	require.Eventually(s.tb, holds, 2*time.Minute, 50*time.Millisecond, "waiting for %s", what)
+	pauses := backoff.ExponentialBackOff{InitialInterval: 25 * time.Millisecond, Multiplier: 1.5, MaxInterval: 400 * time.Millisecond}
+	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(pauses.NextBackOff()) {
+		require.True(s.tb, time.Now().Before(deadline), "waiting for %s", what)
+	}
 }
 
 func (s shell) runOnce() []activation.Wake {
