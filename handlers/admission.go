@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"cmp"
 	"crypto/subtle"
 	"log/slog"
 	"net/http"
@@ -82,7 +81,10 @@ func monitorsOnly(gate *gate.Gate, token string, log *slog.Logger) func(http.Han
 			return nil
 		}
 		actor, err := gate.ByToken(r)
-		return cmp.Or(err, actor.Require(domain.Monitor))
+		if err != nil {
+			return err
+		}
+		return actor.Require(domain.Monitor)
 	}
 	return func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -114,7 +114,8 @@ func (s *Service) Verify(ctx context.Context, actor domain.Actor, request Verify
 			for i := 0; i < len(rows) && err == nil; i++ {
 				last, err = last.follow(entryOf(rows[i]), kept)
 			}
-			if isFull = len(rows) == verifiedAtOnce; err != nil {
+			isFull = len(rows) == verifiedAtOnce
+			if err != nil {
 				return Verified{}, err
 			}
 		}

@@ -94,7 +94,8 @@ func storedTerms(ctx context.Context, tx *store.Tx) (result TermsResult, err err
 	if db.IsMissing(err) {
 		return result, nil
 	}
-	if result.Enabled = row.IsEnabled; err == nil {
+	result.Enabled = row.IsEnabled
+	if err == nil {
 		err = json.Unmarshal(row.Terms, &result.Terms)
 	}
 	return result, err

@@ -137,7 +137,8 @@ func (s *Service) Erase(ctx context.Context, actor domain.Actor, name string, se
 		if err == nil && !row.IsMessage && row.Parent != nil {
 			row, err = entryAt(ctx, w.tx, w.channel, *row.Parent)
 		}
-		if seq = row.Seq; err != nil || row.Erased {
+		seq = row.Seq
+		if err != nil || row.Erased {
 			return EntryResult{entryOf(row)}, err
 		}
 		err = w.tx.EntryErase(ctx, query.EntryEraseParams{

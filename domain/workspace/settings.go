@@ -133,7 +133,8 @@ func (r SetRequest) check() (params query.WorkspaceUpdateParams, changes []strin
 	changes = slices.Concat(changes, assigned("context_snapshots", r.ContextSnapshots), assigned("require_design", r.RequireDesign),
 		assigned("review", r.Review), assigned("review_limit", r.ReviewLimit), assigned("attempt_limit", r.AttemptLimit))
 	wakeChanges, err := r.apply(&params)
-	if changes = append(changes, wakeChanges...); err != nil {
+	changes = append(changes, wakeChanges...)
+	if err != nil {
 		return params, nil, err
 	}
 	if len(changes) == 0 {

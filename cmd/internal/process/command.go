@@ -50,6 +50,7 @@ func IsInstalled(program string) bool {
 func (c Command) prepare(ctx context.Context) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, c.Program, c.Args...)
 	cmd.Dir, cmd.Env = c.Dir, c.Env
+	cmd.WaitDelay = outputDelay
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Stdin, c.Stdout, c.Stderr
 	return cmd
 }
@@ -66,6 +67,9 @@ func (e *ExitError) Error() string { return e.text }
 
 // exitError turns the failure of a program that ran into an [ExitError], and returns any other error as it is.
 func exitError(err error) error {
+	if errors.Is(err, exec.ErrWaitDelay) {
+		return nil // It ended well, and left a child that holds its output open.
+	}
 	exit, hasRun := errors.AsType[*exec.ExitError](err)
 	if !hasRun {
 		return err

@@ -2,7 +2,6 @@ package process
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os/exec"
 	"syscall"
@@ -25,24 +24,25 @@ func RunInGroup(ctx context.Context, c Command, grace time.Duration) error {
 	return g.wait()
 }
 
-// group is a running command and the watchdog that leads its process group.
+// group is a running command, which leads its process group, and the watchdog that ends that group if this process cannot.
 type group struct {
 	cmd, watchdog *exec.Cmd
 	grace         time.Duration
 }
 
-// watchdogScript ends its own process group once its input closes, which happens however this process dies.
+// watchdogScript reads a group's id, and ends that group once its input closes, which happens however this process dies.
 func watchdogScript(grace time.Duration) string {
+	const await = `trap '' TERM HUP INT; read -r group || exit; read -r _; `
 	if grace == NoGrace {
-		return `trap '' TERM; read -r _; kill -KILL 0`
+		return await + `kill -KILL -"$group"`
 	}
-	return fmt.Sprintf(`trap '' TERM; read -r _; kill -TERM 0; sleep %g; kill -KILL 0`, grace.Seconds())
+	return await + fmt.Sprintf(`kill -TERM -"$group"; sleep %g; kill -KILL -"$group"`, grace.Seconds())
 }
 
-// startGroup starts the watchdog first, so that there is no moment at which cmd runs unwatched.
+// startGroup has cmd lead its group, as a shell would. So one that makes itself a leader, as `timeout` does, stays in it.
 func startGroup(ctx context.Context, cmd *exec.Cmd, grace time.Duration) (*group, error) {
 	watchdog := exec.CommandContext(context.WithoutCancel(ctx), "/bin/sh", "-c", watchdogScript(grace))
-	watchdog.Dir, watchdog.Env = "/", cmd.Env
+	watchdog.Dir, watchdog.Env = "/", []string{"PATH=/usr/bin:/bin"}
 	watchdog.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	watchdogInput, err := watchdog.StdinPipe()
 	if err != nil {
@@ -51,32 +51,36 @@ func startGroup(ctx context.Context, cmd *exec.Cmd, grace time.Duration) (*group
 	if err := watchdog.Start(); err != nil {
 		return nil, err
 	}
-
 	g := &group{cmd: cmd, watchdog: watchdog, grace: grace}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: watchdog.Process.Pid}
-	cmd.Cancel = watchdogInput.Close
+	told := make(chan struct{})
+	defer close(told)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.Cancel = func() error {
+		<-told
+		return watchdogInput.Close()
+	}
 	cmd.WaitDelay = grace + outputDelay
 	if err := cmd.Start(); err != nil {
 		g.kill()
 		return nil, err
 	}
+	_, _ = fmt.Fprintln(watchdogInput, cmd.Process.Pid) // If someone has killed the watchdog, the group is still ended from here.
 	return g, nil
 }
 
 func (g *group) wait() error {
 	defer g.kill()
 	err := g.cmd.Wait()
-	switch {
-	case errors.Is(err, exec.ErrWaitDelay):
-		return nil // It ended well, and left a child that holds its output open.
-	case g.grace == NoGrace && g.cmd.ProcessState != nil && g.cmd.ProcessState.Success():
+	if g.grace == NoGrace && g.cmd.ProcessState != nil && g.cmd.ProcessState.Success() {
 		return nil // Nothing asked it to stop early, so it has finished, even if its time ran out meanwhile.
 	}
 	return exitError(err)
 }
 
 func (g *group) kill() {
-	// The watchdog has not been waited for, so the group's id cannot be another's yet.
+	if g.cmd.Process != nil {
+		_ = syscall.Kill(-g.cmd.Process.Pid, syscall.SIGKILL) // It may be empty by now.
+	}
 	_ = syscall.Kill(-g.watchdog.Process.Pid, syscall.SIGKILL)
 	_ = g.watchdog.Wait() // It was killed.
 }

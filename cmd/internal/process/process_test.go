@@ -18,9 +18,12 @@ import (
 // TestMain lets a test run this binary as a parent that it can kill.
 func TestMain(m *testing.M) {
 	if script := os.Getenv("RUN_IN_GROUP"); script != "" {
-		c := sh(script)
-		c.Stdout = os.Stdout
-		_ = process.RunInGroup(context.Background(), c, process.NoGrace) // The script kills this process.
+		c := sh("read -r _; exec >&2; " + script)
+		c.Stderr = os.Stdout
+		if server, err := process.StartServer(context.Background(), c, process.NoGrace); err == nil {
+			_, _ = io.WriteString(server, "\n") // The script then kills this process.
+			time.Sleep(time.Minute)
+		}
 		return
 	}
 	os.Exit(m.Run())
@@ -91,6 +94,26 @@ func TestAGroupEndsWithItsCommand(t *testing.T) {
 
 	require.NoError(t, held.Close())
 	assert.Equal(t, "begun\n", readAll(t, output))
+}
+
+func TestACommandLeadsItsGroup(t *testing.T) {
+	t.Parallel()
+	require.EqualError(t, process.RunInGroup(t.Context(), sh("kill -TERM -$$; exit 0"), process.NoGrace), "signal: terminated")
+}
+
+func TestAToolThatIsStoppedIsNotWaitedForThroughItsChildren(t *testing.T) {
+	t.Parallel()
+	input, held := pipe(t)
+	ctx, stop := context.WithCancel(t.Context())
+	// The child holds the tool's output, and ends only once the test has stopped listening to it.
+	c := sh("(while echo waiting >&2; do sleep 0.1; done) & wait")
+	c.Stderr = held
+	go func() {
+		_, _ = input.ReadString('\n')
+		stop()
+	}()
+	_, err := process.Output(ctx, c)
+	require.EqualError(t, err, "signal: killed")
 }
 
 func TestAGroupThatIsStoppedGetsItsGrace(t *testing.T) {
