@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -63,7 +64,7 @@ func Mount(router chi.Router, config Config) {
 }
 
 // qualifiedName finds each package path and name in a type's full name, those of its type arguments too.
-const qualifiedName = `([\w./-]+)\.(\w+)(?:[\[\],]|$)`
+var qualifiedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\w./-]+)\.(\w+)(?:[\[\],]|$)`) })
 
 // SchemaName names a type's schema by its package too, since several packages have a Result.
 // The packages below task all count as task, so that a type can move among them and keep its public name.
@@ -75,7 +76,7 @@ func SchemaName(t reflect.Type, hint string) string {
 		return huma.DefaultSchemaNamer(t, hint)
 	}
 	var name strings.Builder
-	for _, match := range regexp.MustCompile(qualifiedName).FindAllStringSubmatch(t.PkgPath()+"."+t.Name(), -1) {
+	for _, match := range qualifiedName().FindAllStringSubmatch(t.PkgPath()+"."+t.Name(), -1) {
 		folder, own := path.Base(match[1]), match[2]
 		if strings.Contains(match[1], "/domain/task/") {
 			folder = "task"
