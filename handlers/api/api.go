@@ -64,7 +64,9 @@ func Mount(router chi.Router, config Config) {
 }
 
 // qualifiedName finds each package path and name in a type's full name, those of its type arguments too.
-var qualifiedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\w./-]+)\.(\w+)(?:[\[\],]|$)`) })
+var qualifiedName = sync.OnceValue(func() *regexp.Regexp { //nolint:gochecknoglobals // It never changes.
+	return regexp.MustCompile(`([\w./-]+)\.(\w+)(?:[\[\],]|$)`)
+})
 
 // SchemaName names a type's schema by its package too, since several packages have a Result.
 // The packages below task all count as task, so that a type can move among them and keep its public name.

@@ -23,7 +23,7 @@ func checkProviders(ctx context.Context, env work.Env) Check {
 		check.Status = Warning
 		return check
 	}
-	route, err := llm.RouteFor(ctx, env.Home, llm.Wish{})
+	route, err := llm.RouteFor(ctx, env.Home, llm.Preference{})
 	if domain.CodeOf(err) == domain.NotReady {
 		return passed(name, "none is set up, which only the commands that call a model need")
 	}
@@ -39,7 +39,7 @@ func checkPipelines(env work.Env) Check {
 	library := plugin.LibraryFor(env.Home, env.Checkout.Root)
 	definitions := library.Pipelines()
 	problems := slices.Concat(
-		domain.Map(plugin.ShelfIn(env.Home.Data).List(), func(p plugin.Plugin) string { return p.Problem }),
+		domain.Map(plugin.FolderIn(env.Home.Data).List(), func(p plugin.Plugin) string { return p.Problem }),
 		domain.Map(library.Specialists(), func(s pipeline.SpecialistItem) string { return s.Problem }),
 		domain.Map(definitions, func(d pipeline.Definition) string { return d.Problem }),
 		serverProblems(env.Home, library))

@@ -13,8 +13,8 @@ import (
 // closingTime is how long a host may take to exit after the hook that ends its conversation.
 const closingTime = 3 * time.Second
 
-// Sighting is what this machine knows of whether a conversation is open.
-type Sighting struct {
+// Presence is what this machine knows of whether a conversation is open.
+type Presence struct {
 	// State is busy or idle if a live process has it open, offline if it was last in one that has let it go, and otherwise empty.
 	State agent.State
 	// IsClosing says that it has ended in a process that may be about to exit, and still be writing it.
@@ -22,17 +22,17 @@ type Sighting struct {
 }
 
 // IsOpen reports whether resuming the conversation would fork it.
-func (s Sighting) IsOpen() bool {
+func (s Presence) IsOpen() bool {
 	return s.State == agent.Busy || s.State == agent.Idle
 }
 
 // Look finds out whether any process has a conversation open.
-func (all Conversations) Look(host agent.Host, id string) (seen Sighting) {
+func (all Conversations) Look(host agent.Host, id string) (seen Presence) {
 	for hostProcess := range all.processes() {
 		switch c := ReadConversation(all.File(Conversation{Process: hostProcess, Host: host, ID: id})); {
 		case c.ID == "":
 		case c.State != agent.Offline && hostProcess.IsAlive():
-			return Sighting{State: c.State}
+			return Presence{State: c.State}
 		default:
 			seen.State, seen.IsClosing = agent.Offline, seen.IsClosing || (time.Since(c.HeardAt) < closingTime && hostProcess.IsAlive())
 		}

@@ -54,8 +54,8 @@ func (s Settings) Table() ([]Profile, error) {
 	return s.Profiles, err
 }
 
-// Wish narrows a route. Its zero value is every usable provider, in order.
-type Wish struct {
+// Preference narrows a route. Its zero value is every usable provider, in order.
+type Preference struct {
 	Goal Goal
 	// Provider, if set, is the only one, and Model is for that one.
 	Provider, Model string
@@ -63,23 +63,23 @@ type Wish struct {
 
 // Route returns the providers to try, in turn. For a goal, each has its best model, and the best of those goes first.
 // For privacy there are only local ones.
-func (s Settings) Route(ctx context.Context, wish Wish) ([]Provider, error) {
-	if wish.Provider != "" {
-		s.Order = []string{wish.Provider}
+func (s Settings) Route(ctx context.Context, preference Preference) ([]Provider, error) {
+	if preference.Provider != "" {
+		s.Order = []string{preference.Provider}
 	}
 	all := s.All(ctx)
 	route := slices.DeleteFunc(slices.Clone(all), func(p Provider) bool { return p.Lack != "" })
-	if len(route) == 0 && wish.Provider != "" {
-		return nil, domain.Errorf(domain.NotReady, "%s cannot be used", wish.Provider).Next("%s", all[0].Lack)
+	if len(route) == 0 && preference.Provider != "" {
+		return nil, domain.Errorf(domain.NotReady, "%s cannot be used", preference.Provider).Next("%s", all[0].Lack)
 	}
 	if len(route) == 0 {
 		return nil, domain.Errorf(domain.NotReady, "no model provider is set up").Next("start Ollama, or set a key; `sinaris provider list` names the variables")
 	}
-	if err := s.sortFor(wish.Goal, route); err != nil {
+	if err := s.sortFor(preference.Goal, route); err != nil {
 		return nil, err
 	}
-	route[0] = s.withModel(route[0], cmp.Or(wish.Model, route[0].Model))
-	if route = slices.DeleteFunc(route, func(p Provider) bool { return wish.Goal == Privacy && !p.IsLocal }); len(route) == 0 {
+	route[0] = s.withModel(route[0], cmp.Or(preference.Model, route[0].Model))
+	if route = slices.DeleteFunc(route, func(p Provider) bool { return preference.Goal == Privacy && !p.IsLocal }); len(route) == 0 {
 		return nil, domain.Errorf(domain.NotReady, "for privacy only a model on this machine is used, and none is among those chosen").
 			Next("start Ollama; or mark your own server with local = true in providers.toml")
 	}

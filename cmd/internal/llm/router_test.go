@@ -75,30 +75,30 @@ func TestARouteGoesByWhatIsSetUpAndByTheGoal(t *testing.T) {
 
 	for _, c := range []struct {
 		ollama, file string
-		wish         llm.Wish
+		preference   llm.Preference
 		want         string
 	}{
-		{stopped.URL, "", llm.Wish{}, "groq openai anthropic"},
-		{stopped.URL, "[providers.ollama]", llm.Wish{}, "ollama groq openai anthropic"},
-		{running.URL, "", llm.Wish{}, "ollama/small:3b groq openai anthropic"},
-		{running.URL, `order = ["Anthropic", "cohere", "groq"]`, llm.Wish{}, "anthropic groq"},
-		{running.URL, "", llm.Wish{Goal: llm.Quality}, "anthropic/opus openai groq ollama"},
-		{running.URL, "", llm.Wish{Goal: llm.Cost}, "ollama groq openai anthropic/haiku"},
-		{running.URL, ownTable, llm.Wish{Goal: llm.Speed}, "openai/x groq ollama anthropic"},
-		{running.URL, "", llm.Wish{Provider: "openai", Model: "y"}, "openai/y"},
-		{running.URL, "", llm.Wish{Goal: llm.Privacy}, "ollama"},
-		{running.URL, "", llm.Wish{Goal: llm.Privacy, Provider: "openai"}, ""},
-		{running.URL, "providers.ollama.model = 'big:cloud'", llm.Wish{Goal: llm.Privacy}, ""},
-		{stopped.URL, "", llm.Wish{Goal: llm.Privacy}, ""},
-		{stopped.URL, "providers.openai.local = true", llm.Wish{Goal: llm.Privacy}, ""},
-		{stopped.URL, "[providers.openai]\nlocal = true\nbase_url = '" + stopped.URL + "'", llm.Wish{Goal: llm.Privacy}, "openai"},
+		{stopped.URL, "", llm.Preference{}, "groq openai anthropic"},
+		{stopped.URL, "[providers.ollama]", llm.Preference{}, "ollama groq openai anthropic"},
+		{running.URL, "", llm.Preference{}, "ollama/small:3b groq openai anthropic"},
+		{running.URL, `order = ["Anthropic", "cohere", "groq"]`, llm.Preference{}, "anthropic groq"},
+		{running.URL, "", llm.Preference{Goal: llm.Quality}, "anthropic/opus openai groq ollama"},
+		{running.URL, "", llm.Preference{Goal: llm.Cost}, "ollama groq openai anthropic/haiku"},
+		{running.URL, ownTable, llm.Preference{Goal: llm.Speed}, "openai/x groq ollama anthropic"},
+		{running.URL, "", llm.Preference{Provider: "openai", Model: "y"}, "openai/y"},
+		{running.URL, "", llm.Preference{Goal: llm.Privacy}, "ollama"},
+		{running.URL, "", llm.Preference{Goal: llm.Privacy, Provider: "openai"}, ""},
+		{running.URL, "providers.ollama.model = 'big:cloud'", llm.Preference{Goal: llm.Privacy}, ""},
+		{stopped.URL, "", llm.Preference{Goal: llm.Privacy}, ""},
+		{stopped.URL, "providers.openai.local = true", llm.Preference{Goal: llm.Privacy}, ""},
+		{stopped.URL, "[providers.openai]\nlocal = true\nbase_url = '" + stopped.URL + "'", llm.Preference{Goal: llm.Privacy}, "openai"},
 	} {
 		variables := map[string]string{
 			"OLLAMA_HOST": strings.TrimPrefix(c.ollama, "http://"), "GROQ_API_KEY": key, "ANTHROPIC_API_KEY": key,
 			"OPENAI_BASE_URL": stopped.URL, "AZURE_OPENAI_API_KEY": key, "MISTRAL_BASE_URL": stopped.URL,
 		}
 
-		route, err := settings(t, c.file, variables).Route(t.Context(), c.wish)
+		route, err := settings(t, c.file, variables).Route(t.Context(), c.preference)
 
 		require.Len(t, route, len(strings.Fields(c.want)), "%+v", c)
 		assert.Equal(t, c.want == "", domain.CodeOf(err) == domain.NotReady)

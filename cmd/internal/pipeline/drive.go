@@ -57,7 +57,7 @@ func newDriver(ctx context.Context, env Env, setup Setup) (*driver, error) {
 	if err != nil {
 		return nil, err
 	}
-	route, err := settings.Route(ctx, setup.Wish)
+	route, err := settings.Route(ctx, setup.Preference)
 	if err != nil {
 		return nil, err
 	}

@@ -27,8 +27,8 @@ type Env struct {
 
 // Options are what a user chooses for one start or resumption. What they leave out stays as the run had it.
 type Options struct {
-	Wish   llm.Wish
-	Limits Limits
+	Preference llm.Preference
+	Limits     Limits
 	// AllowChecks runs the tests and checks on what a model writes, now and later. Only a person may.
 	AllowChecks bool
 	// TestCommand replaces that of the settings. Only a person may give one.
@@ -44,9 +44,9 @@ func defaultLimits() Limits {
 func (o Options) over(setup Setup) Setup {
 	o.Limits.CheckTime = o.Checks.Limit
 	setup.Limits = o.Limits.Or(setup.Limits).Or(defaultLimits())
-	if o.Wish.Provider != "" || o.Wish.Model != "" {
-		setup.Wish.Provider, setup.Wish.Model = cmp.Or(o.Wish.Provider, setup.Wish.Provider), o.Wish.Model
+	if o.Preference.Provider != "" || o.Preference.Model != "" {
+		setup.Preference.Provider, setup.Preference.Model = cmp.Or(o.Preference.Provider, setup.Preference.Provider), o.Preference.Model
 	}
-	setup.Wish.Goal = cmp.Or(o.Wish.Goal, setup.Wish.Goal)
+	setup.Preference.Goal = cmp.Or(o.Preference.Goal, setup.Preference.Goal)
 	return setup
 }

@@ -42,11 +42,11 @@ func (l Limits) Or(other Limits) Limits {
 // Setup is how a run was started, which a resumption keeps to.
 type Setup struct {
 	// Session tells it from a run with the same id on a Hub that has since been restored.
-	Session     uuid.UUID `json:"session"`
-	Root        string    `json:"root"`
-	Wish        llm.Wish  `json:"wish"`
-	Limits      Limits    `json:"limits"`
-	TestCommand string    `json:"test_command,omitempty"`
+	Session     uuid.UUID      `json:"session"`
+	Root        string         `json:"root"`
+	Preference  llm.Preference `json:"wish"`
+	Limits      Limits         `json:"limits"`
+	TestCommand string         `json:"test_command,omitempty"`
 	// Background is Markdown that every step is given: a task's packet, or what a search for the goal found.
 	Background string `json:"background"`
 	// Uncommitted are the files of its patch that had other work in them when it was applied.

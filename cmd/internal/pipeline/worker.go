@@ -68,9 +68,9 @@ func (w Worker) consult(ctx context.Context, step *record.Step, graph []record.S
 		return err
 	}
 	defer draft.Close()
-	desk := specialist.Desk{Place: w.Place, Draft: draft, Search: w.Search}
+	view := specialist.View{Place: w.Place, Draft: draft, Search: w.Search}
 	c := specialist.Consultation{
-		Specialist: s, Assignment: w.assignment(*step, graph, p), Tools: append(desk.ToolsOf(s, step.Edits), w.OutsideTools(ctx, s.Name)...),
+		Specialist: s, Assignment: w.assignment(*step, graph, p), Tools: append(view.ToolsOf(s, step.Edits), w.OutsideTools(ctx, s.Name)...),
 		Ask: func(ctx context.Context, request llm.Request) (llm.Reply, error) {
 			return w.Meter.ask(ctx, step, request)
 		},

@@ -42,7 +42,7 @@ func (s Source) IsFromRepository() bool {
 }
 
 // Install copies a plugin, checks the copy and asks consent for it. Only then does it take its place, or that of an earlier version.
-func (s Shelf) Install(ctx context.Context, source Source, consent func(Manifest) error) (Plugin, error) {
+func (s Folder) Install(ctx context.Context, source Source, consent func(Manifest) error) (Plugin, error) {
 	if err := os.MkdirAll(string(s), 0o700); err != nil {
 		return Plugin{}, err
 	}
@@ -74,7 +74,7 @@ func (s Shelf) Install(ctx context.Context, source Source, consent func(Manifest
 	return p, os.Rename(staged, p.Folder)
 }
 
-func (s Shelf) stage(from, path, folder string) (p Plugin, err error) {
+func (s Folder) stage(from, path, folder string) (p Plugin, err error) {
 	p.Folder = folder
 	root, err := os.OpenRoot(from)
 	if err != nil {

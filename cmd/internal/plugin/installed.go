@@ -8,7 +8,7 @@ import (
 
 // LibraryFor returns the pipelines and specialists that a checkout can use: the built-in ones, those of the user's plugins, and its own.
 func LibraryFor(home config.Home, checkoutRoot string) pipeline.Library {
-	library := Library(ShelfIn(home.Data).List())
+	library := Library(FolderIn(home.Data).List())
 	library.AddCheckout(checkoutRoot)
 	return library
 }
@@ -19,6 +19,6 @@ func ServersFor(home config.Home) (mcpclient.Servers, error) {
 	if err != nil {
 		return nil, err
 	}
-	AddServers(servers, ShelfIn(home.Data).List())
+	AddServers(servers, FolderIn(home.Data).List())
 	return servers, nil
 }

@@ -67,7 +67,7 @@ func giveUp(e entry, err error) error {
 	return err
 }
 
-func (w *worker) awaitClosing(ctx context.Context, c activation.Conversation) hosts.Sighting {
+func (w *worker) awaitClosing(ctx context.Context, c activation.Conversation) hosts.Presence {
 	for {
 		seen := hosts.ConversationsIn(w.Home.Data).Look(c.Host, c.ID)
 		if !seen.IsClosing || work.Pause(ctx, closingInterval) != nil {

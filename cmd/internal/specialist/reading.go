@@ -34,7 +34,7 @@ type grepInput struct{ Pattern, Path string }
 
 type historyInput struct{ Since, Path string }
 
-func (d Desk) readingTools() []Tool {
+func (d View) readingTools() []Tool {
 	return []Tool{
 		tool("search", `{"query"}: the files, decisions and memories that best match some words, before any patch`,
 			func(ctx context.Context, in struct{ Query string }) (string, error) { return d.Search(ctx, in.Query) }),
@@ -56,7 +56,7 @@ func linesOf(text string) []string {
 	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 }
 
-func (d Desk) read(_ context.Context, in readInput) (string, error) {
+func (d View) read(_ context.Context, in readInput) (string, error) {
 	text, err := d.Draft.Read(in.Path)
 	if err != nil || text == "" {
 		return "", err
@@ -73,7 +73,7 @@ func (d Desk) read(_ context.Context, in readInput) (string, error) {
 	return shown.String(), err
 }
 
-func (d Desk) grep(ctx context.Context, in grepInput) (string, error) {
+func (d View) grep(ctx context.Context, in grepInput) (string, error) {
 	pattern, err := regexp.Compile(in.Pattern)
 	if err != nil {
 		return "", err
@@ -101,7 +101,7 @@ func (d Desk) grep(ctx context.Context, in grepInput) (string, error) {
 	return bounded(matches, mostMatches), ctx.Err()
 }
 
-func (d Desk) list(_ context.Context, in struct{ Path string }) (string, error) {
+func (d View) list(_ context.Context, in struct{ Path string }) (string, error) {
 	folder := strings.TrimPrefix(path.Clean("/"+in.Path)+"/", "/")
 	var entries []string
 	for _, file := range d.Draft.Paths() {
@@ -119,7 +119,7 @@ func bounded(lines []string, most int) string {
 	return strings.Join(lines, "\n")
 }
 
-func (d Desk) log(ctx context.Context, in historyInput) (_ string, err error) {
+func (d View) log(ctx context.Context, in historyInput) (_ string, err error) {
 	if in.Since != "" {
 		if in.Since, err = d.Place.Resolve(ctx, in.Since); err != nil {
 			return "", err
@@ -128,7 +128,7 @@ func (d Desk) log(ctx context.Context, in historyInput) (_ string, err error) {
 	return d.Place.Log(ctx, in.Since, path.Clean("/" + in.Path)[1:], mostCommits)
 }
 
-func (d Desk) changes(ctx context.Context, in historyInput) (_ string, err error) {
+func (d View) changes(ctx context.Context, in historyInput) (_ string, err error) {
 	if p := d.Draft.Patch(); len(p) > 0 && in.Since == "" {
 		p = slices.DeleteFunc(p, func(c patch.Change) bool { return !within(in.Path)(c.Path) })
 		return p.Diff(), nil

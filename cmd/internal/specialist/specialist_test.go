@@ -61,7 +61,7 @@ func TestToolsShowNoSecretAndCannotGoOnForEver(t *testing.T) {
 	draft, err := patch.NewDraft(t.Context(), place, nil)
 	require.NoError(t, err)
 	defer draft.Close()
-	tools := specialist.Desk{Place: place, Draft: draft}.ToolsOf(specialist.Specialist{Tools: []string{"read", "grep", "list", "changes", "edit"}}, false)
+	tools := specialist.View{Place: place, Draft: draft}.ToolsOf(specialist.Specialist{Tools: []string{"read", "grep", "list", "changes", "edit"}}, false)
 
 	for call, want := range map[string]string{
 		`"read", "input": {"path": "./src/a.go", "line": 2}`: "2\tpassword = \"[redacted]\"", `"read", "input": {"path": ".env"}`: "secret",

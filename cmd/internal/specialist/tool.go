@@ -33,8 +33,8 @@ func tool[Input any](name, usage string, do func(context.Context, Input) (string
 	}}
 }
 
-// Desk is the checkout as one step sees it.
-type Desk struct {
+// View is the checkout as one step sees it.
+type View struct {
 	Place repo.Repo
 	Draft *patch.Draft
 	// Search returns the files and notes that bear on some words, as text.
@@ -42,7 +42,7 @@ type Desk struct {
 }
 
 // ToolsOf returns those that a specialist's file names.
-func (d Desk) ToolsOf(s Specialist, edits bool) []Tool {
+func (d View) ToolsOf(s Specialist, edits bool) []Tool {
 	tools := slices.DeleteFunc(d.readingTools(), func(t Tool) bool { return !slices.Contains(s.Tools, t.Name) })
 	if edits {
 		return append(tools, d.editingTools()...)
@@ -61,7 +61,7 @@ type replaceInput struct {
 	New       *string
 }
 
-func (d Desk) editingTools() []Tool {
+func (d View) editingTools() []Tool {
 	const done = "done"
 	return []Tool{
 		tool("write", `{"path", "content", "executable"?: true}: make a file, or replace all its text`, func(ctx context.Context, in writeInput) (string, error) {

@@ -15,7 +15,7 @@ import (
 // runFlags adds the flags of every command that starts or resumes a run.
 func runFlags(cmd *cobra.Command) *pipeline.Options {
 	options := new(pipeline.Options)
-	providercmd.RouteFlags(cmd, &options.Wish)
+	providercmd.RouteFlags(cmd, &options.Preference)
 	countFlag(cmd, &options.Limits.Concurrency, "concurrency", 16, "the most steps at once (default 4)")
 	countFlag(cmd, &options.Limits.Tokens, "max-tokens", 1_000_000_000, "stop before the run has used more tokens (default 2000000)")
 	cmd.Flags().Var(&app.Flag{Kind: "float", Parse: func(text string) error {

@@ -39,7 +39,7 @@ Its servers run as you. One from a repository, cloned or not, needs your consent
 			return pluginResult{}, domain.Errorf(domain.Forbidden, "only a person may install a plugin").Next("ask your user to run this in their own terminal")
 		}
 		source := plugin.Source{Address: args[0], Path: *path}
-		installed, err := plugin.ShelfIn(a.Home.Data).Install(ctx, source, func(m plugin.Manifest) error {
+		installed, err := plugin.FolderIn(a.Home.Data).Install(ctx, source, func(m plugin.Manifest) error {
 			if *consents || !source.IsFromRepository() || a.Confirm("Install "+m.Name+"? Its servers run as you, with no sandbox.", additionsOf(m)...) {
 				return nil
 			}
@@ -66,7 +66,7 @@ func additionsOf(m plugin.Manifest) []string {
 func pluginList(a *app.App) *cobra.Command {
 	cmd := app.Command("list", "List the plugins that are installed", "sinaris plugin list")
 	return app.Runs(a, cmd, func(context.Context, []string) (domain.List[plugin.Plugin], error) {
-		return domain.List[plugin.Plugin]{Items: plugin.ShelfIn(a.Home.Data).List()}, nil
+		return domain.List[plugin.Plugin]{Items: plugin.FolderIn(a.Home.Data).List()}, nil
 	}, render.List("There are none. Add one with `sinaris plugin install SOURCE`.", []string{"PLUGIN", "VERSION", "WHAT FOR"},
 		func(p *terminal.Printer, each plugin.Plugin) terminal.Row {
 			return terminal.Row{p.In(terminal.Strong, each.Name), each.Version, orProblem(p, each.Description, each.Problem)}
@@ -76,7 +76,7 @@ func pluginList(a *app.App) *cobra.Command {
 func pluginRemove(a *app.App) *cobra.Command {
 	cmd := app.Command("remove NAME", "Remove a plugin. What it was copied from stays", "sinaris plugin remove docker")
 	return app.Runs(a, cmd, func(_ context.Context, args []string) (pluginResult, error) {
-		removed, err := plugin.ShelfIn(a.Home.Data).Remove(args[0])
+		removed, err := plugin.FolderIn(a.Home.Data).Remove(args[0])
 		return pluginResult{removed}, err
 	}, func(p *terminal.Printer, result pluginResult) {
 		p.Line("Removed %s", p.In(terminal.Strong, result.Plugin.Name))

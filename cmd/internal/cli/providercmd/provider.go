@@ -73,8 +73,8 @@ func providerProfiles(a *app.App) *cobra.Command {
 }
 
 // RouteFlags lets a command that calls a model choose which.
-func RouteFlags(cmd *cobra.Command, wish *llm.Wish) {
-	app.ChoiceFlag(cmd, cmd.Flags(), &wish.Goal, "optimize", "", "pick the model that is estimated to be best for", llm.Goals()...)
-	app.ChoiceFlag(cmd, cmd.Flags(), &wish.Provider, "provider", "", "use only this provider", llm.Names()...)
-	cmd.Flags().StringVar(&wish.Model, "model", "", "the `NAME` of the first provider's model")
+func RouteFlags(cmd *cobra.Command, preference *llm.Preference) {
+	app.ChoiceFlag(cmd, cmd.Flags(), &preference.Goal, "optimize", "", "pick the model that is estimated to be best for", llm.Goals()...)
+	app.ChoiceFlag(cmd, cmd.Flags(), &preference.Provider, "provider", "", "use only this provider", llm.Names()...)
+	cmd.Flags().StringVar(&preference.Model, "model", "", "the `NAME` of the first provider's model")
 }

@@ -43,19 +43,19 @@ type explanation struct {
 
 // Explain returns `sinaris explain`.
 func Explain(a *app.App) *cobra.Command {
-	var wish llm.Wish
+	var preference llm.Preference
 	cmd := app.Command("explain WHAT...", `Have a model answer a question about this checkout, citing files and lines
 
 It is sent the best parts of the files, decisions and memories that a search finds, with secrets taken out, and nothing else.`,
 		"sinaris explain how a lapsed claim is freed\nsinaris explain src/parse.go --optimize privacy\nsinaris explain sign-in --dry-run")
-	providercmd.RouteFlags(cmd, &wish)
+	providercmd.RouteFlags(cmd, &preference)
 	budget := cmd.Flags().Int("budget", defaultPromptBytes, "the most `BYTES` to send, from 2000 to 200000")
 	dryRun := cmd.Flags().Bool("dry-run", false, "print exactly what would be sent, and send nothing")
 	return a.RunsAndAnswers(cmd, func(ctx context.Context, args []string) error {
 		if *budget < leastPromptBytes || *budget > mostPromptBytes {
 			return app.Usage(cmd, "the budget must be from %d to %d bytes", leastPromptBytes, mostPromptBytes)
 		}
-		route, err := llm.RouteFor(ctx, a.Home, wish)
+		route, err := llm.RouteFor(ctx, a.Home, preference)
 		if err != nil && !*dryRun {
 			return err
 		}

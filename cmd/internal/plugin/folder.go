@@ -18,16 +18,16 @@ type Plugin struct {
 	Problem string `json:"problem,omitempty"`
 }
 
-// Shelf is the folder of a user's plugins.
-type Shelf string
+// Folder is the folder of a user's plugins.
+type Folder string
 
-// ShelfIn returns that in a user's data folder.
-func ShelfIn(data string) Shelf {
-	return Shelf(filepath.Join(data, "plugins"))
+// FolderIn returns that in a user's data folder.
+func FolderIn(data string) Folder {
+	return Folder(filepath.Join(data, "plugins"))
 }
 
 // List returns them by name.
-func (s Shelf) List() []Plugin {
+func (s Folder) List() []Plugin {
 	plugins := []Plugin{}
 	entries, _ := os.ReadDir(string(s)) // There is none before the first is installed.
 	for _, entry := range entries {
@@ -46,7 +46,7 @@ func (s Shelf) List() []Plugin {
 }
 
 // Remove deletes a plugin's copy.
-func (s Shelf) Remove(name string) (Plugin, error) {
+func (s Folder) Remove(name string) (Plugin, error) {
 	for _, p := range s.List() {
 		if strings.EqualFold(p.Name, name) {
 			return p, os.RemoveAll(p.Folder)
