@@ -1,8 +1,7 @@
-// Package dbtest gives each test a real database of its own, cloned from a migrated template and dropped when the test ends.
+// Package dbtest gives each test a real database of its own, cloned from a migrated template, or emptied after an earlier test.
 // A package that uses it calls [Main] from its TestMain.
 //
 // Under make, all packages share one [Run], and so one Postgres and one template. Under a plain go test, each starts its own.
-// Databases are never reused: in memory a clone takes about 10 ms, and nothing of one test can reach the next.
 package dbtest
 
 import (
@@ -27,10 +26,19 @@ import (
 // Without a Postgres the tests fail; they never skip.
 func Main(m interface{ Run() int }) int {
 	if os.Getenv(RunVariable) != "" {
-		return m.Run()
+		return runTests(m)
 	}
 	status, err := runAlone(m)
 	if err != nil {
+		fmt.Fprintln(os.Stderr, "dbtest:", err)
+		return 1
+	}
+	return status
+}
+
+func runTests(m interface{ Run() int }) int {
+	status := m.Run()
+	if err := dropSpares(os.Getenv(RunVariable)); err != nil {
 		fmt.Fprintln(os.Stderr, "dbtest:", err)
 		return 1
 	}
@@ -54,7 +62,7 @@ func runAlone(m interface{ Run() int }) (status int, err error) {
 	}
 
 	ended := make(chan int, 1)
-	go func() { ended <- m.Run() }()
+	go func() { ended <- runTests(m) }()
 	select {
 	case status := <-ended:
 		return status, nil
@@ -94,25 +102,39 @@ func Open(tb testing.TB, url string) *pgxpool.Pool {
 
 func clone(tb testing.TB, from string) string {
 	tb.Helper()
+	folder := runFolderOf(tb)
+	name, url, err := createDatabase(tb.Context(), folder, from)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	tb.Cleanup(func() {
+		if err := dropDatabase(context.Background(), folder, name); err != nil {
+			tb.Error(err)
+		}
+	})
+	return url
+}
+
+func runFolderOf(tb testing.TB) string {
+	tb.Helper()
 	folder := os.Getenv(RunVariable)
 	if folder == "" {
 		tb.Fatal("dbtest: call dbtest.Main from TestMain")
 	}
-	name := "test_" + strings.ToLower(rand.Text())
-	// Copying the files costs a third of what copying through the write-ahead log does.
-	if err := administer(tb.Context(), folder, "create database "+name+" template "+from+" strategy file_copy"); err != nil {
-		tb.Fatal(err)
+	return folder
+}
+
+func createDatabase(ctx context.Context, folder, from string) (name, url string, err error) {
+	name = "test_" + strings.ToLower(rand.Text())
+	if err := administer(ctx, folder, "create database "+name+" template "+from+" strategy file_copy"); err != nil {
+		return "", "", err
 	}
-	tb.Cleanup(func() {
-		if err := administer(context.Background(), folder, "drop database "+name+" with (force)"); err != nil {
-			tb.Error(err)
-		}
-	})
-	url, err := postgres.RunningURL(clusterIn(folder), name)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return url
+	url, err = postgres.RunningURL(clusterIn(folder), name)
+	return name, url, err
+}
+
+func dropDatabase(ctx context.Context, folder, name string) error {
+	return administer(ctx, folder, "drop database "+name+" with (force)")
 }
 
 // administer runs a statement on the Postgres of the run in folder, outside every test's database.

@@ -40,6 +40,8 @@ func StartRun(ctx context.Context) (*Run, error) {
 		Programs: Programs(folder.path),
 		Settings: []string{
 			"fsync=off", "full_page_writes=off", "wal_level=minimal", "max_wal_senders=0", "max_wal_size=256MB",
+			// Each of the thousands of connections would load these itself.
+			"shared_preload_libraries=plpgsql,dict_snowball",
 			fmt.Sprint("max_connections=", min(connectionsPerPackage*runtime.NumCPU(), mostConnections)),
 		},
 		Log: slog.New(slog.DiscardHandler),

@@ -44,7 +44,7 @@ type World struct {
 // New returns a world whose clock runs at the real pace, plus what [World.Advance] adds.
 func New(tb testing.TB) *World {
 	tb.Helper()
-	w := &World{tb: tb, Pool: dbtest.New(tb), offset: new(atomic.Int64)}
+	w := &World{tb: tb, Pool: dbtest.Borrow(tb), offset: new(atomic.Int64)}
 	w.Store = store.New(w.Pool, func() time.Time { return time.Now().Add(time.Duration(w.offset.Load())) })
 	w.Set = services.New(w.Store, slog.New(slog.DiscardHandler))
 	var err error

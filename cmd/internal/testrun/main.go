@@ -43,13 +43,21 @@ func test(args []string) (err error) {
 	if slices.Contains(args, "-race") {
 		environment = append(environment, "CGO_ENABLED=1") // The race detector needs it.
 	}
-	return process.Run(ctx, process.Command{
-		Program: "go",
-		Args:    slices.Concat([]string{"test", "-exec", "env -i '" + strings.Join(variables, "' '") + "'"}, args),
-		Env:     environment,
-		Stdout:  os.Stdout,
-		Stderr:  os.Stderr,
-	})
+	calls, err := callsFor(ctx, args)
+	if err != nil {
+		return err
+	}
+	var failures []error
+	for _, call := range calls {
+		failures = append(failures, process.Run(ctx, process.Command{
+			Program: "go",
+			Args:    slices.Concat([]string{"test", "-exec", "env -i '" + strings.Join(variables, "' '") + "'"}, call),
+			Env:     environment,
+			Stdout:  os.Stdout,
+			Stderr:  os.Stderr,
+		}))
+	}
+	return errors.Join(failures...)
 }
 
 // testVariables returns the whole environment of a test binary.
@@ -58,7 +66,7 @@ func testVariables(ctx context.Context, run *dbtest.Run) ([]string, error) {
 	if err := os.Mkdir(home, 0o700); err != nil {
 		return nil, err
 	}
-	variables := append(run.Variables(), "HOME="+home, "PATH="+os.Getenv("PATH"), "GOPROXY=off", "GOFLAGS=-buildvcs=false")
+	variables := append(run.Variables(), "HOME="+home, "PATH="+os.Getenv("PATH"), "GOPROXY=off", "GOFLAGS=-buildvcs=false", "GOGC=400")
 	for _, name := range []string{"GOCACHE", "GOMODCACHE"} {
 		value, err := process.Output(ctx, process.Command{Program: "go", Args: []string{"env", name}, Stderr: os.Stderr})
 		if err != nil {
