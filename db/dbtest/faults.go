@@ -37,6 +37,10 @@ func AddEvents(tb testing.TB, pool *pgxpool.Pool, workspace uuid.UUID, n int) {
 		insert into outbox (workspace_id, type, actor, summary, data, at)
 		select $1, 'test.filled', '{"kind": "person", "name": "filler"}', 'filled the feed', '{}', now()
 		from generate_series(1, $2)`, workspace, n)
+	if err == nil {
+		// Autovacuum would do this within a minute. Until then, plans that were made for an empty table would read all of it.
+		_, err = pool.Exec(tb.Context(), "analyze outbox")
+	}
 	if err != nil {
 		tb.Fatal(err)
 	}
