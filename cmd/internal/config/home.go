@@ -17,13 +17,15 @@ type Home struct {
 	Data string
 	// Cache holds what can be fetched again.
 	Cache string
+	// Worktrees holds a folder for each repository whose tasks have worktrees.
+	Worktrees string
 }
 
 // FindHome returns SINARIS_HOME if it is set, and otherwise the system's usual folders.
 func FindHome() (Home, error) {
 	if chosen := os.Getenv("SINARIS_HOME"); chosen != "" {
 		dir, err := filepath.Abs(chosen)
-		return Home{Config: dir, Data: dir, Cache: filepath.Join(dir, "cache")}, err
+		return Home{Config: dir, Data: dir, Cache: filepath.Join(dir, "cache"), Worktrees: filepath.Join(dir, "worktrees")}, err
 	}
 	user, err := os.UserHomeDir()
 	if err != nil {
@@ -38,11 +40,13 @@ func FindHome() (Home, error) {
 		return Home{}, noHome(err)
 	}
 	data := cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(user, ".local", "share"))
+	const name = "sinaris"
+	// On macOS they stay out of "Application Support", since many builds fail in a path with a space.
+	worktrees := filepath.Join(data, name, "worktrees")
 	if runtime.GOOS == "darwin" {
 		data = config
 	}
-	const name = "sinaris"
-	return Home{Config: filepath.Join(config, name), Data: filepath.Join(data, name), Cache: filepath.Join(cache, name)}, nil
+	return Home{Config: filepath.Join(config, name), Data: filepath.Join(data, name), Cache: filepath.Join(cache, name), Worktrees: worktrees}, nil
 }
 
 // MakeData creates the data folder, closed to other users.

@@ -79,6 +79,28 @@ func (r Repo) GitFolder() string {
 	return dir
 }
 
+// CommonFolder returns where git keeps what all working trees of the repository share, with links resolved.
+func (r Repo) CommonFolder() string {
+	dir := r.GitFolder()
+	if pointer, err := os.ReadFile(filepath.Join(dir, "commondir")); err == nil {
+		if common := strings.TrimSpace(string(pointer)); filepath.IsAbs(common) {
+			dir = common
+		} else {
+			dir = filepath.Join(dir, common)
+		}
+	}
+	return Resolved(dir)
+}
+
+// Resolved returns a path with no links in it. Of one that does not exist, it resolves the part that does.
+func Resolved(path string) string {
+	resolved, err := filepath.EvalSymlinks(path)
+	if parent := filepath.Dir(path); err != nil && parent != path {
+		return filepath.Join(Resolved(parent), filepath.Base(path))
+	}
+	return resolved
+}
+
 func (r Repo) indexFile() string {
 	return filepath.Join(r.GitFolder(), "index")
 }

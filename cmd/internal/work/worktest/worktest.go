@@ -4,6 +4,7 @@ package worktest
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -49,7 +50,7 @@ func New(tb testing.TB) *Project {
 		Hub:           client.Connection{Dial: dial, Workspace: hub.WorkspaceID},
 		Checkout:      checkout.Find(root),
 		IsOwnCheckout: true,
-		Home:          config.Home{Config: home, Data: home, Cache: home},
+		Home:          config.Home{Config: home, Data: home, Cache: home, Worktrees: filepath.Join(home, "worktrees")},
 		Frontend:      p.frontend,
 	}
 	p.Sh(root, "git init -q -b main; git config user.name a; git config user.email a@example.com; git add -A; git commit -qm first")
