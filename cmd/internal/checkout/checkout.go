@@ -4,7 +4,9 @@
 package checkout
 
 import (
+	"cmp"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 )
@@ -53,8 +55,36 @@ func (c Checkout) Relative(typed string) string {
 	return typed
 }
 
+// Glob returns a glob that the user typed as one from the root. As git does, it reads it from where they stand, unless it starts with ":/".
+// One that spells out the way from the root to there is taken as from the root, unless there is such a folder below too.
+func (c Checkout) Glob(typed string) string {
+	if fromRoot, isFromRoot := strings.CutPrefix(typed, ":/"); isFromRoot {
+		return cmp.Or(fromRoot, ".")
+	}
+	if inside, isInside := strings.CutPrefix(typed, c.Root+"/"); isInside {
+		return inside
+	}
+	way, err := filepath.Rel(c.Root, c.Dir)
+	isSpelledOut := strings.HasPrefix(path.Clean(typed)+"/", way+"/") && !exists(filepath.Join(c.Dir, way))
+	if err != nil || way == "." || strings.TrimSpace(typed) == "" || filepath.IsAbs(typed) || isSpelledOut {
+		return typed
+	}
+	if strings.ContainsAny(typed, "*?{") {
+		// The folder's own name is no part of the pattern, though it may look like one, as app/[id] does.
+		way = strings.NewReplacer("[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`, "*", `\*`, "?", `\?`).Replace(way)
+	}
+	joined := path.Join(way, strings.TrimSpace(typed))
+	if strings.HasSuffix(typed, "/") {
+		return joined + "/"
+	}
+	return joined
+}
+
+// ConfigName is the path of a checkout's file from its root.
+const ConfigName = ".sinaris/config.toml"
+
 func configIn(root string) string {
-	return filepath.Join(root, ".sinaris", "config.toml")
+	return filepath.Join(root, ConfigName)
 }
 
 func configOfOtherWorktree(root string) string {

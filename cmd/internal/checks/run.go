@@ -24,24 +24,40 @@ const (
 	keptBytes = 4 * domain.MaxOutputBytes
 )
 
+// Place is where a check runs.
+type Place interface {
+	Root() string
+	// Environ returns a new list of all its variables.
+	Environ() []string
+}
+
+// Folder is a [Place] with this process's own variables.
+type Folder string
+
+// Root returns the folder.
+func (f Folder) Root() string { return string(f) }
+
+// Environ returns this process's variables.
+func (Folder) Environ() []string { return os.Environ() }
+
 // Run runs a command with sh, and ends all that it started when it ends or reaches the limit.
 // It fails only if the command could not be run at all, or ctx ended first.
-func Run(ctx context.Context, dir, command string, limit time.Duration) (proof.Run, error) {
-	return run(ctx, dir, command, limit, func(variable string) bool { return strings.HasPrefix(variable, "SINARIS_TOKEN=") })
+func Run(ctx context.Context, place Place, command string, limit time.Duration) (proof.Run, error) {
+	return run(ctx, place, command, limit, func(variable string) bool { return strings.HasPrefix(variable, "SINARIS_TOKEN=") })
 }
 
 // RunUnapproved is [Run] for code that no person has read, which gets no variable that is named as a secret is.
-func RunUnapproved(ctx context.Context, dir, command string, limit time.Duration) (proof.Run, error) {
-	return run(ctx, dir, command, limit, func(variable string) bool { return secrets.IsVariable(variable) || strings.HasPrefix(variable, "GIT_") })
+func RunUnapproved(ctx context.Context, place Place, command string, limit time.Duration) (proof.Run, error) {
+	return run(ctx, place, command, limit, func(variable string) bool { return secrets.IsVariable(variable) || strings.HasPrefix(variable, "GIT_") })
 }
 
-func run(ctx context.Context, dir, command string, limit time.Duration, isWithheld func(variable string) bool) (proof.Run, error) {
+func run(ctx context.Context, place Place, command string, limit time.Duration, isWithheld func(variable string) bool) (proof.Run, error) {
 	limited, stop := context.WithTimeout(ctx, limit)
 	defer stop()
 	var output tail
 	check := process.Command{
-		Program: "sh", Args: []string{"-c", command}, Dir: dir,
-		Env:    slices.DeleteFunc(append(os.Environ(), "PWD="+dir), isWithheld),
+		Program: "sh", Args: []string{"-c", command}, Dir: place.Root(),
+		Env:    slices.DeleteFunc(append(place.Environ(), "PWD="+place.Root()), isWithheld),
 		Stdout: &output, Stderr: &output,
 	}
 

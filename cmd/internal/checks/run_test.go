@@ -28,7 +28,7 @@ func TestACheckEndsWithAllItsChildren(t *testing.T) {
 			read <- string(content)
 		}()
 
-		run, err := checks.Run(t.Context(), dir, "exec 3>held; echo alive >&3; echo begun; (sleep 600 &) ; "+ending, 3*time.Second)
+		run, err := checks.Run(t.Context(), checks.Folder(dir), "exec 3>held; echo alive >&3; echo begun; (sleep 600 &) ; "+ending, 3*time.Second)
 
 		require.NoError(t, err)
 		assert.Equal(t, []any{timesOut, !timesOut, "begun\n"}, []any{run.TimedOut, run.HasPassed(), run.Output})
@@ -40,7 +40,7 @@ func TestTheTailOfAnyOutputCanBeStored(t *testing.T) {
 	t.Parallel()
 	const command = `yes 'a line' | head -c 3000000; printf 'nul\0bad\377\033[31mred\033[0m sxp_%s\n' ABCDEFGHIJKLMNOPQRSTUVWXYZ >&2; exit 3`
 
-	run, err := checks.Run(t.Context(), t.TempDir(), command, time.Minute)
+	run, err := checks.Run(t.Context(), checks.Folder(t.TempDir()), command, time.Minute)
 
 	require.NoError(t, err)
 	assert.EqualValues(t, 3, run.ExitStatus)

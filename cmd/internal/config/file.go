@@ -21,14 +21,15 @@ type settingsFile map[string]any
 
 // readSettingsFile takes a missing file for an empty one.
 func readSettingsFile(path string) (settingsFile, error) {
-	var file settingsFile
 	content, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return file, nil
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, domain.Errorf(domain.Invalid, "%s cannot be read: %s", path, err).Next("mend that")
 	}
-	if err == nil {
-		content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	}
+	return parseSettings(path, content)
+}
+
+func parseSettings(path string, content []byte) (file settingsFile, err error) {
+	content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	if err == nil {
 		err = toml.Unmarshal(content, &file)
 	}

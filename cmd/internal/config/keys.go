@@ -23,7 +23,7 @@ func (s *Settings) ofCommands() []Key {
 		{"workspace", "an id or a name; by default the checkout's", true, &s.Workspace},
 		{"session", "an agent session's id or alias; by default from the host's variables", false, &s.Session},
 		{"format", "`text` or `json`", true, &s.Format},
-		{"test_command", "what [tests a pipeline's patch](pipelines.md#checks-and-rounds)", true, &s.TestCommand},
+		{TestKey, "what [tests a pipeline's patch](pipelines.md#checks-and-rounds)", true, &s.TestCommand},
 	}
 }
 

@@ -23,7 +23,8 @@ type Settings struct {
 	DatabaseURL string
 	Listen      string
 	PublicURL   string
-	TestCommand string
+	// TestCommand is only what a flag or a variable gives, since a checkout's is read from a task's target. UsersTestCommand comes last.
+	TestCommand, UsersTestCommand string
 	Operator
 
 	// Unknown are the keys of the user's file that are no setting.
@@ -62,8 +63,11 @@ func Load(home Home, checkoutFile string, flag func(name string) string) (Settin
 		}
 		given := cmp.Or(flag(strings.ReplaceAll(s.Name, "_", "-")), os.Getenv("SINARIS_"+strings.ToUpper(s.Name)))
 		*s.value = cmp.Or(given, shared, own)
-		if s.value == &settings.Server {
+		switch s.value {
+		case &settings.Server:
 			settings.ServerIsCheckouts = given == "" && shared != "" && shared != own
+		case &settings.TestCommand:
+			settings.TestCommand, settings.UsersTestCommand = given, own
 		}
 	}
 	if settings.ServerIsCheckouts && IsLoopback(settings.Server) {

@@ -36,6 +36,11 @@ func startGitProject(t *testing.T, sessions int) (project, []shell) {
 	return p, agents
 }
 
+// enterWorktree returns a command that goes to a task's worktree, if it has one.
+func enterWorktree(id string) string {
+	return `cd "$(git config branch.sinaris/` + id + `.sinarisTree || pwd)"`
+}
+
 func (s shell) sh(script string) error {
 	cmd := exec.CommandContext(s.tb.Context(), "sh", "-ec", script)
 	cmd.Dir, cmd.Env = s.dir, s.env
@@ -70,8 +75,8 @@ func TestLandingsTakeTurnsAndEachIsCheckedOnTheOneBefore(t *testing.T) {
 		p.must("task", "create", "--title", "t", "--check", fmt.Sprintf("mkdir %[1]s && sleep 0.2 && rmdir %[1]s", alone))
 	}
 	require.NoError(t, errors.Join(AtOnce(len(agents), func(i int) error {
-		return agents[i].sh(fmt.Sprintf(`sinaris task claim T-%d --worktree; cd .sinaris/local/worktrees/T-%[1]d
-			touch file%[1]d; git add -A; git commit -qm work`, i+1))
+		return agents[i].sh(fmt.Sprintf(`sinaris task claim T-%d --worktree; %s
+			touch file%[1]d; git add -A; git commit -qm work`, i+1, enterWorktree(fmt.Sprint("T-", i+1))))
 	})...))
 
 	errs := AtOnce(len(agents), func(i int) error { return agents[i].sh("sinaris task land") })
@@ -178,7 +183,7 @@ func TestTheReviewerSeesEveryAttemptsWorkAndOnlyThatLands(t *testing.T) {
 	p.must("workspace", "set", "review=person")
 	for _, claim := range []string{"claim", "claim --worktree"} {
 		id := run[task.Result](p.shell, "task", "create", "--title", "t").Task.ID.String()
-		enter := "cd .sinaris/local/worktrees/" + id + " 2>/dev/null || true; "
+		enter := enterWorktree(id) + "; "
 		require.NoError(t, agents[0].sh("sinaris task "+claim+"; "+enter+"touch first-"+id+"; git add first*; git commit -qm one; sinaris task release"))
 
 		require.NoError(t, agents[1].sh("sinaris task claim; "+enter+"touch second-"+id))
@@ -188,7 +193,7 @@ func TestTheReviewerSeesEveryAttemptsWorkAndOnlyThatLands(t *testing.T) {
 		p.must("task", "approve", id)
 	}
 
-	const worktree = "cd .sinaris/local/worktrees/T-2; "
+	worktree := enterWorktree("T-2") + "; "
 	require.NoError(t, p.sh(worktree+"touch unseen; git add -A; git commit -qm two"))
 	_, err := try[struct{}](agents[1], "task", "land", "T-2")
 	Refused(t, domain.ApprovalRequired, err)

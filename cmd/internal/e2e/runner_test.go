@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/sinaris/sinaris/cmd/internal/work"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/activation"
 	"github.com/sinaris/sinaris/domain/agent"
@@ -175,7 +176,7 @@ func TestALostConversationStartsNoHostAndALaunchTakesOverInAWorktree(t *testing.
 
 	started := s.runs()[0]
 	assert.NotContains(t, started.read("arguments"), "--resume")
-	assert.Equal(t, filepath.Join(s.dir, ".sinaris/local/worktrees/T-1"), started.read("folder"))
+	assert.Equal(t, run[domain.List[work.Worktree]](s.shell, "worktree", "list").Items[0].Path, started.read("folder"))
 	assert.Contains(t, started.read("packet"), "Twice")
 	assert.FileExists(t, filepath.Join(s.dir, "count"))
 	assert.Len(t, s.sessions(), 2)

@@ -76,6 +76,6 @@ func (x *Index) Profile() (Profile, error) {
 			layout.add(top+"/", r.Stamp.Size)
 		})
 	})
-	p.Languages, p.Layout, p.Frameworks, p.TestCommands = languages.largest(), layout.largest(), tools.frameworks(), tools.testCommands()
+	p.Languages, p.Layout, p.Frameworks, p.TestCommands = languages.largest(), layout.largest(), tools.frameworks(), tools.files().TestCommands()
 	return p, err
 }

@@ -1,12 +1,12 @@
 package index
 
 import (
-	"cmp"
-	"encoding/json"
 	"maps"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/sinaris/sinaris/cmd/internal/toolchain"
 )
 
 // toolDetector tells a checkout's frameworks and test commands from its manifests. It runs none of them.
@@ -47,23 +47,11 @@ func (t toolDetector) frameworks() []string {
 	return slices.Compact(found)
 }
 
-// nodeManifest is a package.json.
-type nodeManifest struct {
-	Scripts, Dependencies, DevDependencies map[string]string
-}
-
-// node returns what it can of a manifest that is not valid.
-func (t toolDetector) node(file string) (manifest nodeManifest) {
-	text, _ := t.read(file)
-	_ = json.Unmarshal([]byte(text), &manifest)
-	return manifest
-}
-
 // dependencies returns the words of a manifest among which those are.
 func (t toolDetector) dependencies(file string) (names []string) {
 	text, _ := t.read(file)
 	if path.Base(file) == "package.json" {
-		manifest := t.node(file)
+		manifest := t.files().Node(file)
 		text = strings.Join(slices.AppendSeq(slices.Collect(maps.Keys(manifest.Dependencies)), maps.Keys(manifest.DevDependencies)), "\n")
 	}
 	for line := range strings.Lines(strings.ToLower(strings.ReplaceAll(text, "spring-boot-", "spring-boot "))) {
@@ -74,30 +62,10 @@ func (t toolDetector) dependencies(file string) (names []string) {
 	return names
 }
 
-// testCommands are those that the root's manifests imply, the project's own first.
-func (t toolDetector) testCommands() []string {
-	commands := []string{}
-	for _, sign := range []struct{ file, holding, command string }{
-		{"Makefile", "\ntest:", "make test"}, {"justfile", "\ntest:", "just test"}, {"go.mod", "", "go test ./..."}, {"Cargo.toml", "", "cargo test"},
-		{"pyproject.toml", "pytest", "pytest"}, {"requirements.txt", "pytest", "pytest"}, {"pytest.ini", "", "pytest"}, {"conftest.py", "", "pytest"},
-		{"tox.ini", "", "tox"}, {"manage.py", "django", "python manage.py test"}, {"pom.xml", "", "mvn test"}, {"gradlew", "", "./gradlew test"},
-		{"Gemfile", "rspec", "bundle exec rspec"}, {"Rakefile", "test", "bundle exec rake test"}, {"composer.json", "phpunit", "vendor/bin/phpunit"},
-		{"mix.exs", "", "mix test"}, {"Package.swift", "", "swift test"}, {"pubspec.yaml", "", "dart test"}, {"CMakeLists.txt", "enable_testing", "ctest"},
-	} {
-		if text, _ := t.read(sign.file); t.present[sign.file] && strings.Contains("\n"+text, sign.holding) && !slices.Contains(commands, sign.command) {
-			commands = append(commands, sign.command)
-		}
+// files are those that the index has near the root. One that it has skipped is there, and has no text.
+func (t toolDetector) files() toolchain.Files {
+	return func(file string) (string, bool) {
+		text, _ := t.read(file)
+		return text, t.present[file]
 	}
-	if script := t.node("package.json").Scripts["test"]; t.present["package.json"] && script != "" && !strings.Contains(script, "no test specified") {
-		manager := cmp.Or(t.ifPresent("pnpm-lock.yaml", "pnpm"), t.ifPresent("yarn.lock", "yarn"), t.ifPresent("bun.lock", "bun run"), "npm")
-		commands = append(commands, manager+" test")
-	}
-	return commands
-}
-
-func (t toolDetector) ifPresent(file, then string) string {
-	if t.present[file] {
-		return then
-	}
-	return ""
 }

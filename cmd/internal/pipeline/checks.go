@@ -29,12 +29,19 @@ func (d *driver) chooseChecks(ctx context.Context, taskID string, options Option
 		}
 		taskChecks = list.Checks.Unwaived()
 	}
+	project, err := work.ProjectCommands(ctx, d.env.Env)
+	if err != nil {
+		return err
+	}
 	setup, commands := &d.worker.Setup, slices.Clone(taskChecks)
-	setup.TestCommand = cmp.Or(options.TestCommand, d.env.TestCommand, setup.TestCommand)
+	setup.TestCommand = cmp.Or(options.TestCommand, d.env.TestCommand, project.Test, d.env.UsersTestCommand, setup.TestCommand)
 	if setup.TestCommand != "" && !slices.Contains(commands, setup.TestCommand) {
 		commands = append(commands, setup.TestCommand)
 	}
 
+	if len(commands) > 0 && project.Setup != "" && !slices.Contains(commands, project.Setup) {
+		commands = slices.Insert(commands, 0, project.Setup) // The copy that they run in lacks what git ignores.
+	}
 	isAllowed, err := d.mayRunUnapproved(ctx, commands, taskChecks, options)
 	switch {
 	case err != nil:

@@ -16,8 +16,8 @@ type Env struct {
 	Library Library
 	// LoadServers returns the MCP servers whose tools a specialist may be granted.
 	LoadServers func() (mcpclient.Servers, error)
-	// TestCommand is what the settings say tests the project.
-	TestCommand string
+	// TestCommand replaces the project's test command, and UsersTestCommand is for a project that has none.
+	TestCommand, UsersTestCommand string
 	// Conversation is that of the host which the run is started from, if any.
 	Conversation string
 	// OnStart and OnSteps tell how the run goes: that it has begun, and which steps have changed.

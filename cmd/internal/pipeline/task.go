@@ -5,6 +5,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/sinaris/sinaris/cmd/internal/repo"
 	"github.com/sinaris/sinaris/cmd/internal/work"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/approval"
@@ -32,10 +33,10 @@ func claimFor(ctx context.Context, env work.Env, session uuid.UUID, id string) e
 	if domain.CodeOf(err) == domain.AlreadyClaimed && giveBack(ctx, env.Hub, id, "Handed to a pipeline.") {
 		claimed, err = work.Claim(ctx, asRun, request)
 	}
-	switch isHeld := claimed.Task.ID != 0; {
-	case err != nil && isHeld:
+	switch {
+	case err != nil && claimed.AlreadyHeld:
 		giveBack(ctx, asRun.Hub, id, "A pipeline could not open its worktree.")
-	case claimed.Worktree != nil && claimed.Worktree.Path != env.Checkout.Root:
+	case err == nil && claimed.Worktree != nil && claimed.Worktree.Path != repo.Resolved(env.Checkout.Root):
 		giveBack(ctx, asRun.Hub, id, "A pipeline was started outside its worktree.")
 		return domain.Errorf(domain.InvalidTransition, "%s is being worked on in %s", id, claimed.Worktree.Path).Next("run this there")
 	}

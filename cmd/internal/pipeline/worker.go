@@ -121,7 +121,7 @@ func (w Worker) check(ctx context.Context, step *record.Step, p patch.Patch) err
 	}
 	runs, passed := make([]proof.Run, len(w.Checks)), 0
 	for i, command := range w.Checks {
-		if runs[i], err = checks.RunUnapproved(ctx, root, command, w.Setup.Limits.CheckTime); err != nil {
+		if runs[i], err = checks.RunUnapproved(ctx, checks.Folder(root), command, w.Setup.Limits.CheckTime); err != nil {
 			return err
 		}
 		if runs[i].Command, err = secrets.Redact(command, os.Environ()); err != nil {

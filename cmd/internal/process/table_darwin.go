@@ -1,7 +1,9 @@
 package process
 
 import (
+	"context"
 	"os"
+	"strconv"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -44,4 +46,17 @@ func allProcessIDs() (pids []int) {
 		pids = append(pids, int(all[i].Proc.P_pid))
 	}
 	return pids
+}
+
+// WorkingIn returns a process whose working folder is in a folder, of those that may be looked at. The folder's path has no links in it.
+func WorkingIn(ctx context.Context, folder string) (pid int, isFound bool) {
+	listed, _ := Output(ctx, Command{Program: "/usr/sbin/lsof", Args: []string{"-w", "-d", "cwd", "-F", "pn"}}) // It fails if it may not see them all.
+	for line := range strings.SplitSeq(string(listed), "\n") {
+		if number, isProcess := strings.CutPrefix(line, "p"); isProcess {
+			pid, _ = strconv.Atoi(number)
+		} else if strings.HasPrefix(line+"/", "n"+folder+"/") {
+			return pid, true
+		}
+	}
+	return 0, false
 }

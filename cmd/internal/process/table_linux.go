@@ -2,6 +2,7 @@ package process
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"strconv"
@@ -51,4 +52,14 @@ func allProcessIDs() (pids []int) {
 		}
 	}
 	return pids
+}
+
+// WorkingIn returns a process whose working folder is in a folder, of those that may be looked at. The folder's path has no links in it.
+func WorkingIn(_ context.Context, folder string) (pid int, isFound bool) {
+	for _, pid := range allProcessIDs() {
+		if dir, err := os.Readlink(fmt.Sprintf("/proc/%d/cwd", pid)); err == nil && strings.HasPrefix(dir+"/", folder+"/") {
+			return pid, true
+		}
+	}
+	return 0, false
 }

@@ -59,14 +59,14 @@ func (r Repo) State(ctx context.Context, wanted func(file string) bool) (State, 
 		if err := r.updateIndex(ctx, index, dirty[:min(len(dirty), mostNotedFiles)]); err != nil {
 			return "", err
 		}
-		return r.run(ctx, call{args: []string{"write-tree"}, index: index})
+		return r.Run(ctx, Call{Args: []string{"write-tree"}, index: index})
 	})
 	return state, s.Head, err
 }
 
 // StateAt returns the last commit that was made before a moment.
 func (r Repo) StateAt(ctx context.Context, moment time.Time) (State, error) {
-	commit, err := r.git(ctx, "rev-list", "-1", "--ignore-missing", "--before=@"+strconv.FormatInt(moment.Unix(), 10), "HEAD")
+	commit, err := r.Git(ctx, "rev-list", "-1", "--ignore-missing", "--before=@"+strconv.FormatInt(moment.Unix(), 10), "HEAD")
 	return State{Commit: commit}, err
 }
 
@@ -76,11 +76,11 @@ func (r Repo) treeOf(ctx context.Context, state State) (string, error) {
 		if name == "" {
 			continue
 		}
-		if tree, err := r.git(ctx, "rev-parse", "--verify", "--end-of-options", name+"^{tree}"); err == nil {
+		if tree, err := r.Git(ctx, "rev-parse", "--verify", "--end-of-options", name+"^{tree}"); err == nil {
 			return tree, nil
 		}
 	}
-	return r.git(ctx, "mktree") // With no input, the empty one.
+	return r.Git(ctx, "mktree") // With no input, the empty one.
 }
 
 // ChangeSince returns how the files that wanted selects differ from an earlier state, committed or not.
@@ -100,9 +100,9 @@ func (r Repo) ChangeSince(ctx context.Context, base State, wanted func(file stri
 		return change, err
 	}
 	compare := []string{"diff-tree", "-r", "--no-renames", "--relative=" + r.prefix, from, to}
-	names, err := r.git(ctx, append(slices.Clip(compare), "--name-only", "-z")...)
+	names, err := r.Git(ctx, append(slices.Clip(compare), "--name-only", "-z")...)
 	large := slices.DeleteFunc(slices.Sorted(maps.Keys(now.Large)), func(file string) bool { return now.Large[file] == base.Large[file] || !wanted(file) })
-	files := slices.DeleteFunc(slices.Concat(records(names), large), func(file string) bool { return !wanted(file) })
+	files := slices.DeleteFunc(slices.Concat(Records(names), large), func(file string) bool { return !wanted(file) })
 	if err != nil || len(files) == 0 {
 		return change, err
 	}
@@ -112,7 +112,7 @@ func (r Repo) ChangeSince(ctx context.Context, base State, wanted func(file stri
 	pathspec := append([]string{"--"}, domain.Map(listed, func(file string) string { return r.prefix + file })...)
 	if head.Commit != "" {
 		since := []string{"rev-list", "-1", "--ignore-missing", head.Commit, "--not", cmp.Or(base.Commit, strings.Repeat("0", len(head.Commit)))}
-		if change.Commit, err = r.git(ctx, append(since, pathspec...)...); err != nil {
+		if change.Commit, err = r.Git(ctx, append(since, pathspec...)...); err != nil {
 			return change, err
 		}
 	}

@@ -27,9 +27,9 @@ func (r Repo) Checkpoint(ctx context.Context, ref string, paths []string) error 
 	if state.Commit != "" {
 		args = append(args, "-p", state.Commit)
 	}
-	commit, err := r.run(ctx, call{args: args, options: []string{"-c", "user.name=Sinaris", "-c", "user.email=sinaris@localhost"}})
+	commit, err := r.Run(ctx, Call{Args: args, Options: []string{"-c", "user.name=Sinaris", "-c", "user.email=sinaris@localhost"}})
 	if err == nil {
-		_, err = r.git(ctx, "update-ref", ref, commit)
+		_, err = r.Git(ctx, "update-ref", ref, commit)
 	}
 	return err
 }
@@ -48,7 +48,7 @@ func (r Repo) Merge(ctx context.Context, ours, base, theirs []byte) (merged []by
 			return nil, false, err
 		}
 	}
-	merged, err = process.Output(ctx, r.command(call{args: args}))
+	merged, err = process.Output(ctx, r.command(Call{Args: args}))
 	if _, hasRefused := errors.AsType[*process.ExitError](err); hasRefused {
 		return nil, false, ctx.Err()
 	}
@@ -57,7 +57,13 @@ func (r Repo) Merge(ctx context.Context, ours, base, theirs []byte) (merged []by
 
 // Ignores reports whether git would leave a new file at this path out.
 func (r Repo) Ignores(ctx context.Context, path string) bool {
-	_, err := r.run(ctx, call{args: []string{"check-ignore", "--quiet", "--no-index", "./" + r.prefix + path}, options: []string{"--no-literal-pathspecs"}})
+	_, err := r.Run(ctx, Call{Args: []string{"check-ignore", "--quiet", "--no-index", "./" + r.prefix + path}, Options: []string{"--no-literal-pathspecs"}})
+	return err == nil
+}
+
+// LeavesOut reports whether git ignores a file, and does not track it all the same.
+func (r Repo) LeavesOut(ctx context.Context, path string) bool {
+	_, err := r.Run(ctx, Call{Args: []string{"check-ignore", "--quiet", "./" + r.prefix + path}, Options: []string{"--no-literal-pathspecs"}})
 	return err == nil
 }
 
@@ -70,19 +76,19 @@ func (r Repo) Uncommitted(ctx context.Context, paths []string) ([]string, error)
 
 // MayCommit refuses a user whom git has no name for.
 func (r Repo) MayCommit(ctx context.Context) error {
-	_, err := r.git(ctx, "var", "GIT_COMMITTER_IDENT")
+	_, err := r.Git(ctx, "var", "GIT_COMMITTER_IDENT")
 	return err
 }
 
 // IsOn reports whether a branch is the one checked out.
 func (r Repo) IsOn(ctx context.Context, branch string) bool {
-	current, _ := r.git(ctx, "symbolic-ref", "--quiet", "HEAD") // It fails on no branch.
-	return current == headsPrefix+branch
+	current, _ := r.Git(ctx, "symbolic-ref", "--quiet", "HEAD") // It fails on no branch.
+	return current == HeadsPrefix+branch
 }
 
 // MayBranch refuses a name that is taken, or is none for a branch.
 func (r Repo) MayBranch(ctx context.Context, branch string) error {
-	if _, err := r.git(ctx, "check-ref-format", headsPrefix+branch); err != nil || strings.HasPrefix(branch, "-") || r.hasBranch(ctx, branch) {
+	if _, err := r.Git(ctx, "check-ref-format", HeadsPrefix+branch); err != nil || strings.HasPrefix(branch, "-") || r.HasBranch(ctx, branch) {
 		return domain.Errorf(domain.Invalid, "%q cannot be a new branch: there is one already, or git allows no such name", branch).Next("give another with --branch")
 	}
 	return nil
@@ -90,19 +96,19 @@ func (r Repo) MayBranch(ctx context.Context, branch string) error {
 
 // Branch starts a branch where the checkout is, and switches to it.
 func (r Repo) Branch(ctx context.Context, branch string) error {
-	_, err := r.git(ctx, "switch", "--quiet", "--create", branch)
+	_, err := r.Git(ctx, "switch", "--quiet", "--create", branch)
 	return err
 }
 
 // Commit commits some files as they are now, and leaves whatever else is staged. If it fails, they are left unstaged.
 func (r Repo) Commit(ctx context.Context, paths []string, message string) (id string, err error) {
 	listed := []string{"--pathspec-from-file=-", "--pathspec-file-nul"}
-	paths = domain.Map(paths, func(path string) string { return r.prefix + path })
-	if _, err = r.run(ctx, call{args: append([]string{"add", "--all"}, listed...), input: paths}); err == nil {
-		_, err = r.run(ctx, call{args: append([]string{"commit", "--quiet", "--only", "--message", message}, listed...), input: paths})
+	paths = domain.Map(paths, func(path string) string { return Literal(r.prefix + path) })
+	if _, err = r.Run(ctx, Call{Args: append([]string{"add", "--all", "--sparse"}, listed...), Input: paths}); err == nil {
+		_, err = r.Run(ctx, Call{Args: append([]string{"commit", "--quiet", "--only", "--message", message}, listed...), Input: paths})
 	}
 	if err != nil {
-		if _, resetErr := r.run(ctx, call{args: append([]string{"reset", "--quiet"}, listed...), input: paths}); resetErr != nil {
+		if _, resetErr := r.Run(ctx, Call{Args: append([]string{"reset", "--quiet"}, listed...), Input: paths}); resetErr != nil {
 			return "", resetErr
 		}
 		return "", err
@@ -112,14 +118,14 @@ func (r Repo) Commit(ctx context.Context, paths []string, message string) (id st
 
 // PushRemote returns the remote that a new branch goes to.
 func (r Repo) PushRemote(ctx context.Context) (string, error) {
-	chosen, _ := r.git(ctx, "config", "remote.pushDefault") // Few people set one.
+	chosen, _ := r.Git(ctx, "config", "remote.pushDefault") // Few people set one.
 	remote := cmp.Or(chosen, "origin")
-	_, err := r.git(ctx, "remote", "get-url", "--", remote)
+	_, err := r.Git(ctx, "remote", "get-url", "--", remote)
 	return remote, err
 }
 
 // Push sends a branch to a remote, and has it follow that.
 func (r Repo) Push(ctx context.Context, remote, branch string) error {
-	_, err := r.git(ctx, "push", "--quiet", "--set-upstream", "--", remote, branch)
+	_, err := r.Git(ctx, "push", "--quiet", "--set-upstream", "--", remote, branch)
 	return err
 }

@@ -40,28 +40,50 @@ func Covering(globs []string) func(file string) bool {
 	return func(file string) bool { return paths.Cover(globs, file) }
 }
 
-// Fingerprint returns a digest of the files that covers selects, and how many they are.
-func (c Content) Fingerprint(covers func(file string) bool) (fingerprint string, files int) {
+// Matches reports whether a task's globs stand for any file.
+func (c Content) Matches(globs []string) bool {
+	covers := Covering(globs)
+	return slices.ContainsFunc(c.files, func(f file) bool { return covers(f.path) })
+}
+
+// Fingerprint returns a digest of the files that a task's globs stand for.
+// Globs that match no file, as after a typing error, stand for every file, since no edit would void a proof otherwise.
+func (c Content) Fingerprint(globs []string) string {
+	if !c.Matches(globs) {
+		globs = nil
+	}
+	return c.Digest(Covering(globs))
+}
+
+// Digest returns a digest of the files that covers selects.
+func (c Content) Digest(covers func(file string) bool) string {
 	digest := sha256.New()
 	buffered := bufio.NewWriter(digest)
 	for _, f := range c.files {
 		if covers(f.path) {
 			_, _ = buffered.WriteString(f.mode + f.object + f.path + "\x00") // A hash takes every write.
-			files++
 		}
 	}
 	_ = buffered.Flush()
-	return hex.EncodeToString(digest.Sum(nil)), files
+	return hex.EncodeToString(digest.Sum(nil))
 }
 
 // Fingerprint returns the present fingerprint of what a task's globs stand for.
 func (r Repo) Fingerprint(ctx context.Context, globs []string) (string, error) {
-	content, err := r.Content(ctx, Covering(globs))
+	content, err := r.ContentFor(ctx, globs)
 	if err != nil {
 		return "", err
 	}
-	fingerprint, _ := content.Fingerprint(Covering(globs))
-	return fingerprint, nil
+	return content.Fingerprint(globs), nil
+}
+
+// ContentFor reads as much as the fingerprint of a task's globs needs.
+func (r Repo) ContentFor(ctx context.Context, globs []string) (Content, error) {
+	content, err := r.Content(ctx, Covering(globs))
+	if err != nil || len(globs) == 0 || content.Matches(globs) {
+		return content, err
+	}
+	return r.Content(ctx, Covering(nil))
 }
 
 // Content reads the files that covers selects, of those that git does not ignore. Only changed ones are opened.
@@ -110,7 +132,7 @@ func (r Repo) readContent(ctx context.Context, covers func(file string) bool) (C
 }
 
 func (r Repo) listIndex(ctx context.Context, index string) ([]file, error) {
-	output, err := r.run(ctx, call{args: []string{"ls-files", "--stage", "-z", "--", r.scope()}, index: index})
+	output, err := r.Run(ctx, Call{Args: []string{"ls-files", "--stage", "-z", "--", r.scope()}, index: index})
 	var files []file
 	for record := range strings.SplitSeq(output, "\x00") {
 		if entry, path, isEntry := strings.Cut(record, "\t"); isEntry {
@@ -132,6 +154,18 @@ func (r Repo) hash(ctx context.Context, dirty []dirtyFile) ([]file, error) {
 		modes[strings.TrimPrefix(f.path, r.prefix)] = f.mode
 	}
 	return withIndex(func(index string) ([]file, error) {
+		// Git leaves a file's line ends alone if the index has it with CRLF, so it must see the entries that it would on adding.
+		entries := make([]string, 0, len(dirty))
+		for _, f := range dirty {
+			if f.indexed != "" {
+				entries = append(entries, f.indexed+"\t"+f.path)
+			}
+		}
+		if len(entries) > 0 {
+			if _, err := r.Run(ctx, Call{Args: []string{"update-index", "-z", "--index-info"}, index: index, Input: entries}); err != nil {
+				return nil, err
+			}
+		}
 		if err := r.updateIndex(ctx, index, dirty, "--info-only"); err != nil {
 			return nil, err
 		}
@@ -146,7 +180,7 @@ func (r Repo) hash(ctx context.Context, dirty []dirtyFile) ([]file, error) {
 
 func (r Repo) updateIndex(ctx context.Context, index string, dirty []dirtyFile, options ...string) error {
 	args := slices.Concat([]string{"update-index", "--add", "--remove", "--replace"}, options, []string{"-z", "--stdin"})
-	_, err := r.run(ctx, call{args: args, index: index, input: domain.Map(dirty, func(f dirtyFile) string { return f.path })})
+	_, err := r.Run(ctx, Call{Args: args, index: index, Input: domain.Map(dirty, func(f dirtyFile) string { return f.path })})
 	return err
 }
 
@@ -158,7 +192,7 @@ func (r Repo) withSubmodules(ctx context.Context, files []file, covers func(file
 			all = append(all, f)
 			continue
 		}
-		submodule := r.at(filepath.Join(r.Root(), f.path), "")
+		submodule := r.At(filepath.Join(r.Root(), f.path), "")
 		if _, err := os.Stat(filepath.Join(submodule.top, ".git")); err != nil {
 			all = append(all, f)
 			continue

@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/sinaris/sinaris/cmd/internal/process"
 	"github.com/sinaris/sinaris/domain"
@@ -20,40 +21,50 @@ func IsGitInstalled() bool {
 
 // IsRepository reports whether a folder is in a repository that git can open.
 func IsRepository(ctx context.Context, folder string) bool {
-	_, err := Repo{top: folder}.git(ctx, "rev-parse", "--git-dir")
+	_, err := Repo{top: folder}.Git(ctx, "rev-parse", "--git-dir")
 	return err == nil
 }
 
-// call is one run of git.
-type call struct {
-	// options are git's own, which go before args.
-	args, options []string
+// Call is one run of git.
+type Call struct {
+	// Options are git's own, which go before Args.
+	Args, Options []string
 	// index, if set, stands in for the user's.
 	index string
-	// input is sent with a NUL after each item.
-	input []string
+	// Input is sent with a NUL after each item.
+	Input []string
 }
 
-func (r Repo) command(c call) process.Command {
-	options := []string{"-C", r.top, "--no-optional-locks", "--literal-pathspecs", "-c", "core.quotePath=false"}
-	// A git hook that calls us has these set, for what may be another working tree.
-	env := slices.DeleteFunc(r.environ(), func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
-	})
+// runsHooks reports whether a command of git may run the user's hooks, which inherit git's own options.
+// Such a command reads its paths as patterns, so it is given them through [Literal].
+func runsHooks(verb string) bool {
+	return slices.Contains([]string{"add", "branch", "checkout", "commit", "fetch", "lfs", "merge", "push", "reset", "switch", "update-ref", "worktree"}, verb)
+}
+
+// Literal returns the pattern that matches one path, whatever is in its name.
+func Literal(path string) string {
+	return ":(literal)" + path
+}
+
+func (r Repo) command(c Call) process.Command {
+	options := []string{"-C", r.top}
+	if !runsHooks(c.Args[0]) {
+		options = append(options, "--no-optional-locks", "--literal-pathspecs", "-c", "core.quotePath=false")
+	}
+	env := r.Environ()
 	if c.index != "" {
 		options = append(options, "-c", "core.splitIndex=false")
 		env = append(env, "GIT_INDEX_FILE="+c.index)
 	}
-	command := process.Command{Program: "git", Args: slices.Concat(options, c.options, c.args), Env: env}
-	if len(c.input) > 0 {
-		command.Stdin = strings.NewReader(strings.Join(c.input, "\x00") + "\x00")
+	command := process.Command{Program: "git", Args: slices.Concat(options, c.Options, c.Args), Env: env}
+	if len(c.Input) > 0 {
+		command.Stdin = strings.NewReader(strings.Join(c.Input, "\x00") + "\x00")
 	}
 	return command
 }
 
-// run returns what git printed, less its last line end.
-func (r Repo) run(ctx context.Context, c call) (string, error) {
+// Run returns what git printed, less its last line end.
+func (r Repo) Run(ctx context.Context, c Call) (string, error) {
 	var stderr bytes.Buffer
 	command := r.command(c)
 	command.Stderr = &stderr
@@ -63,19 +74,38 @@ func (r Repo) run(ctx context.Context, c call) (string, error) {
 		return "", domain.Errorf(domain.Invalid, "this needs git, and there is none on the PATH").Next("install git")
 	case err != nil:
 		cause := cmp.Or(strings.TrimSpace(stderr.String()), strings.TrimSpace(string(output)), err.Error())
-		return "", domain.Errorf(domain.Invalid, "git %s failed: %.2000s", c.args[0], cause).Next("mend what git names, and try again")
+		if strings.Contains(cause, "No space left") || isDiskFull(r.top) {
+			return "", DiskFull(r.top, "git "+c.Args[0]+" failed: "+cause)
+		}
+		return "", domain.Errorf(domain.Invalid, "git %s failed: %.2000s", c.Args[0], cause).Next("mend what git names, and try again")
 	}
 	return strings.TrimSuffix(string(output), "\n"), nil
 }
 
-func (r Repo) git(ctx context.Context, args ...string) (string, error) {
-	return r.run(ctx, call{args: args})
+// isDiskFull names a cause that git keeps to itself: it says only that it is "unable to write".
+func isDiskFull(folder string) bool {
+	const spareBlocks = 64
+	var disk syscall.Statfs_t
+	if syscall.Statfs(folder, &disk) != nil {
+		return false
+	}
+	return (disk.Blocks > 0 && disk.Bavail < spareBlocks) || (disk.Files > 0 && disk.Ffree == 0)
+}
+
+// DiskFull is the refusal for a write that found no room in a folder.
+func DiskFull(folder, failure string) error {
+	return domain.Errorf(domain.Invalid, "the disk is full: there is no space left in %s, so %.2000s", folder, failure).Next("make room, and try again")
+}
+
+// Git is [Repo.Run] with arguments alone.
+func (r Repo) Git(ctx context.Context, args ...string) (string, error) {
+	return r.Run(ctx, Call{Args: args})
 }
 
 // firstBytes runs git until it has printed limit bytes.
 func (r Repo) firstBytes(ctx context.Context, limit int64, args []string) (string, error) {
 	var first strings.Builder
-	err := process.Stream(ctx, r.command(call{args: args}), func(output io.Reader) error {
+	err := process.Stream(ctx, r.command(Call{Args: args}), func(output io.Reader) error {
 		_, err := io.Copy(&first, io.LimitReader(output, limit))
 		return err
 	})

@@ -18,7 +18,7 @@ func (r Repo) CommitsChanging(ctx context.Context, paths []string, limit int) ([
 	for _, path := range paths {
 		args = append(args, r.prefix+path)
 	}
-	commits, err := r.git(ctx, args...)
+	commits, err := r.Git(ctx, args...)
 	return strings.Fields(commits), err
 }
 
@@ -31,7 +31,7 @@ func (r Repo) ReadVersions(ctx context.Context, commits, paths []string, visit f
 			fmt.Fprintf(&wanted, "%s:./%s\n", commit, r.prefix+path)
 		}
 	}
-	command := r.command(call{args: []string{"cat-file", "--batch=%(objectsize)"}})
+	command := r.command(Call{Args: []string{"cat-file", "--batch=%(objectsize)"}})
 	command.Stdin = strings.NewReader(wanted.String())
 	return process.Stream(ctx, command, func(output io.Reader) error {
 		objects := bufio.NewReader(output)

@@ -17,11 +17,11 @@ func (r Repo) Files(ctx context.Context) ([]string, error) {
 	var listed, ignored string
 	var both errgroup.Group
 	both.Go(func() (err error) {
-		listed, err = r.git(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", r.scope())
+		listed, err = r.Git(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", r.scope())
 		return err
 	})
 	both.Go(func() (err error) {
-		ignored, err = r.git(ctx, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard", "--", r.scope())
+		ignored, err = r.Git(ctx, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard", "--", r.scope())
 		return err
 	})
 	if err := both.Wait(); err != nil {
@@ -35,7 +35,7 @@ func (r Repo) Files(ctx context.Context) ([]string, error) {
 }
 
 func (r Repo) sortedPaths(output string) []string {
-	paths := records(output)
+	paths := Records(output)
 	for i, path := range paths {
 		paths[i] = strings.TrimPrefix(path, r.prefix)
 	}
@@ -51,13 +51,13 @@ type Commit struct {
 
 // Tip returns the id of the commit that is checked out, or "" if there is none yet.
 func (r Repo) Tip(ctx context.Context) string {
-	id, _ := r.git(ctx, "rev-parse", "--quiet", "--verify", "HEAD^{commit}")
+	id, _ := r.Git(ctx, "rev-parse", "--quiet", "--verify", "HEAD^{commit}")
 	return id
 }
 
 // Ancestry returns the ids of the latest commits that lead to one, newest first and without merges.
 func (r Repo) Ancestry(ctx context.Context, tip string, most int) ([]string, error) {
-	ids, err := r.git(ctx, "rev-list", "--no-merges", "--max-count="+strconv.Itoa(most), tip, "--")
+	ids, err := r.Git(ctx, "rev-list", "--no-merges", "--max-count="+strconv.Itoa(most), tip, "--")
 	return strings.Fields(ids), err
 }
 
@@ -67,7 +67,7 @@ func (r Repo) Commits(ctx context.Context, ids []string) (commits []Commit, err 
 	const format = "--format=%x00%H %s%n%b"
 	for batch := range slices.Chunk(ids, 1000) {
 		options := []string{"log", "--no-walk", "--no-show-signature", "--no-renames", "--name-only", "-z", "--relative=" + r.prefix, format}
-		log, err := r.git(ctx, slices.Concat(options, batch, []string{"--"})...)
+		log, err := r.Git(ctx, slices.Concat(options, batch, []string{"--"})...)
 		if err != nil {
 			return nil, err
 		}
@@ -76,7 +76,7 @@ func (r Repo) Commits(ctx context.Context, ids []string) (commits []Commit, err 
 			message, files, _ := strings.Cut(entry, "\x00")
 			commit.ID, message, _ = strings.Cut(message, " ")
 			commit.Subject, commit.Body, _ = strings.Cut(message, "\n")
-			commit.Files = records(strings.TrimPrefix(files, "\n"))
+			commit.Files = Records(strings.TrimPrefix(files, "\n"))
 			commits = append(commits, commit)
 		}
 	}
@@ -85,7 +85,7 @@ func (r Repo) Commits(ctx context.Context, ids []string) (commits []Commit, err 
 
 // Resolve returns the id of the commit that a branch, tag or other revision names.
 func (r Repo) Resolve(ctx context.Context, revision string) (string, error) {
-	id, err := r.git(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
+	id, err := r.Git(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
 	if err != nil {
 		return "", domain.Errorf(domain.NotFound, "git knows no commit %.100q", revision).Next("name a tag, a branch or a commit")
 	}
@@ -94,7 +94,7 @@ func (r Repo) Resolve(ctx context.Context, revision string) (string, error) {
 
 // LastTag returns the nearest tag that leads to what is checked out, or "".
 func (r Repo) LastTag(ctx context.Context) string {
-	tag, _ := r.git(ctx, "describe", "--tags", "--abbrev=0")
+	tag, _ := r.Git(ctx, "describe", "--tags", "--abbrev=0")
 	return tag
 }
 
@@ -104,11 +104,11 @@ func (r Repo) Log(ctx context.Context, since, path string, most int) (string, er
 	if since != "" {
 		args = append(args, "^"+since)
 	}
-	return r.git(ctx, append(args, "--", cmp.Or(r.prefix+path, "."))...)
+	return r.Git(ctx, append(args, "--", cmp.Or(r.prefix+path, "."))...)
 }
 
 // Fetch clones the latest commit of a repository into a new folder.
 func Fetch(ctx context.Context, address, folder string) error {
-	_, err := Repo{top: "."}.git(ctx, "clone", "--quiet", "--depth=1", "--template=", "--", address, folder)
+	_, err := Repo{top: "."}.Git(ctx, "clone", "--quiet", "--depth=1", "--template=", "--", address, folder)
 	return err
 }

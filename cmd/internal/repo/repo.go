@@ -1,11 +1,10 @@
-// Package repo asks the git program about a checkout: its content, what has changed, and its worktrees.
+// Package repo asks the git program about a checkout: its content, what has changed, and its history.
 //
 // Reading never writes to the user's index or stash. Work that needs an index gets a temporary one.
 package repo
 
 import (
 	"cmp"
-	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -41,16 +40,27 @@ func (r Repo) WithEnv(env []string) Repo {
 	return r
 }
 
-// at returns another working tree, in which git runs as it does here.
-func (r Repo) at(top, prefix string) Repo {
+// At returns another working tree, in which git runs as it does here.
+func (r Repo) At(top, prefix string) Repo {
 	return Repo{top: top, prefix: prefix, env: r.env}
 }
 
-func (r Repo) environ() []string {
+// Environ returns the environment for git, and for whatever else runs in this working tree.
+func (r Repo) Environ() []string {
+	env := slices.Clone(r.env)
 	if r.env == nil {
-		return os.Environ()
+		env = os.Environ()
 	}
-	return slices.Clone(r.env)
+	// A git hook that calls us has these set, for what may be another working tree.
+	return slices.DeleteFunc(env, func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
+	})
+}
+
+// Top returns the working tree's own root.
+func (r Repo) Top() string {
+	return r.top
 }
 
 // Root returns the checkout's root.
@@ -115,11 +125,7 @@ func withIndex[T any](work func(index string) (T, error)) (result T, err error) 
 	return work(filepath.Join(dir, "index"))
 }
 
-func (r Repo) isAncestor(ctx context.Context, commit, of string) bool {
-	_, err := r.git(ctx, "merge-base", "--is-ancestor", "--end-of-options", commit, of)
-	return err == nil
-}
-
-func records(output string) []string {
+// Records splits what git prints under -z.
+func Records(output string) []string {
 	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 })
 }

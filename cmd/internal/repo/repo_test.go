@@ -161,32 +161,54 @@ func TestAChangeBeforeTheFirstCommitIsEveryFile(t *testing.T) {
 	assert.Equal(t, []string{"a"}, change.Files)
 }
 
-func TestALandingMovesNoBranchThatIsBeingRebasedAndLandsOnlyWhatWasChecked(t *testing.T) {
+func TestAFileCommittedWithCRLFHasOneFingerprintBeforeAndAfterACommit(t *testing.T) {
+	t.Parallel()
+	for _, setting := range []string{"git config core.autocrlf input", "git config core.autocrlf true", "echo '* text=auto' > .git/info/attributes"} {
+		f := newFolder(t)
+		f.sh(`printf 'a\r\n' > dos; git add dos; git commit -qm dos; mkdir -p .git/info; ` + setting + `; printf 'a\r\nb\r\n' > dos; printf 'c\r\n' > new`)
+		before, err := f.open().Fingerprint(t.Context(), nil)
+		require.NoError(t, err)
+		f.sh("git add -A; git commit -qm more")
+		after, err := f.open().Fingerprint(t.Context(), nil)
+		require.NoError(t, err)
+		assert.Equal(t, before, after, setting)
+	}
+}
+
+func TestGlobsThatMatchNothingStandForEveryFile(t *testing.T) {
 	t.Parallel()
 	f := newFolder(t)
-	worktree, err := f.open().OpenWorktree(t.Context(), 1, "main")
+	before, err := f.open().Fingerprint(t.Context(), []string{"misspelt"})
 	require.NoError(t, err)
-	own := folder{t, worktree.Path}
-	own.sh("echo x >src/a.go; git commit -qam work")
-	land := func(check string) error {
-		_, err := worktree.Land(t.Context(), "Land", func() error {
-			own.sh(check)
-			return nil
-		})
-		return err
-	}
-	f.sh("echo y >docs/b.md; git commit -qam other")
-	before := f.sh("git show-ref")
+	f.sh("echo edited > src/a.go")
+	after, err := f.open().Fingerprint(t.Context(), []string{"misspelt"})
+	require.NoError(t, err)
+	assert.NotEqual(t, before, after)
+}
 
-	require.ErrorContains(t, land("echo formatted >src/a.go"), "the checks edited src/a.go")
-	f.sh("git rebase -q --exec false HEAD~1 || true")
-	require.Error(t, land("true"))
-	f.sh("git rebase --abort")
-	assert.Equal(t, before, f.sh("git show-ref"))
+func TestHooksRunForOurCommitAsTheyDoByHand(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	f.sh(`mkdir -p .git/hooks; cat > .git/hooks/pre-commit <<'END'
+#!/bin/sh
+git diff --cached --name-only -- '*.go' > .git/seen
+env | grep -E '^GIT_(LITERAL_PATHSPECS|OPTIONAL_LOCKS|CONFIG_PARAMETERS)=' >> .git/seen
+exit 0
+END
+chmod +x .git/hooks/pre-commit; echo x > src/a.go; echo x > 'src/*.md'; echo x > src/other.md`)
+	_, err := f.open().Commit(t.Context(), []string{"src/a.go", "src/*.md"}, "work")
+	require.NoError(t, err)
+	assert.Equal(t, "src/a.go", f.sh("cat .git/seen"))
+	assert.Equal(t, "?? src/other.md", f.sh("git status --short"), "a path is still no pattern")
+}
 
-	f.sh("git checkout -q -b elsewhere")
-	require.NoError(t, land("true"))
-	assert.Equal(t, "x\ny", f.sh("git show main:src/a.go main:docs/b.md"))
+func TestANewFileOutsideASparseConeIsCommitted(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	f.sh("git sparse-checkout set src; mkdir -p far; echo x > far/new")
+	_, err := f.open().Commit(t.Context(), []string{"far/new"}, "work")
+	require.NoError(t, err)
+	assert.Equal(t, "far/new", f.sh("git show --name-only --format="))
 }
 
 // BenchmarkFingerprint takes that of 20,000 files, of which ten are changed and ten new, in turn with `git status`.

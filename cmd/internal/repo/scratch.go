@@ -13,13 +13,13 @@ import (
 // CopyTo makes a repository in a new folder, with this one's history and its files as they are now, less what git ignores.
 // The copy borrows objects and has no remote, so git commands in it change nothing here.
 func (r Repo) CopyTo(ctx context.Context, folder string) (Repo, error) {
-	clone := r.at(folder, r.prefix)
-	if _, err := r.git(ctx, "clone", "--quiet", "--shared", "--no-checkout", "--origin=origin", "--template=", "--", r.top, folder); err != nil {
+	clone := r.At(folder, r.prefix)
+	if _, err := r.Git(ctx, "clone", "--quiet", "--shared", "--no-checkout", "--origin=origin", "--template=", "--", r.top, folder); err != nil {
 		return clone, err
 	}
-	_, err := clone.git(ctx, "remote", "remove", "origin")
+	_, err := clone.Git(ctx, "remote", "remove", "origin")
 	if err == nil && clone.Tip(ctx) != "" {
-		_, err = clone.git(ctx, "read-tree", "HEAD")
+		_, err = clone.Git(ctx, "read-tree", "HEAD")
 	}
 	if err != nil {
 		return clone, err
@@ -30,6 +30,16 @@ func (r Repo) CopyTo(ctx context.Context, folder string) (Repo, error) {
 	return clone, os.MkdirAll(clone.Root(), 0o700)
 }
 
+// CopyFiles copies some files of this working tree to the same places in another. What is there already stays.
+func (r Repo) CopyFiles(ctx context.Context, top string, names []string) error {
+	for _, name := range names {
+		if err := (copier{from: r.top, to: top}).copyEntry(ctx, name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // copier copies files from the top of one repository to that of another.
 type copier struct {
 	from, to string
@@ -37,7 +47,7 @@ type copier struct {
 
 // copyFiles copies those of the repository that is in a folder: the top itself, or a submodule.
 func (c copier) copyFiles(ctx context.Context, folder string) error {
-	listed, err := Repo{top: filepath.Join(c.from, folder)}.git(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	listed, err := Repo{top: filepath.Join(c.from, folder)}.Git(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 	if err != nil {
 		return err
 	}

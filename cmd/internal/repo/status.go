@@ -21,6 +21,8 @@ type dirtyFile struct {
 	path string
 	// mode is that of the file as git sees it, or empty if it is untracked.
 	mode string
+	// indexed is the mode and object that the index has for it, if it is a plain file there.
+	indexed string
 	// isStaged says that the index has it as it is.
 	isStaged bool
 }
@@ -31,16 +33,20 @@ const (
 )
 
 func (r Repo) status(ctx context.Context) (status, error) {
-	output, err := r.git(ctx, "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
+	output, err := r.Git(ctx, "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
 		"--untracked-files=all", "--ignore-submodules=dirty", "--", r.scope())
 	var s status
-	for _, record := range records(output) {
+	for _, record := range Records(output) {
 		switch kind, rest, _ := strings.Cut(record, " "); kind {
 		case "#":
 			s.readHeader(rest)
 		case "1":
 			fields := strings.SplitN(rest, " ", 8)
-			s.dirty = append(s.dirty, dirtyFile{path: fields[7], mode: fields[4], isStaged: fields[0][1] == '.'})
+			f := dirtyFile{path: fields[7], mode: fields[4], isStaged: fields[0][1] == '.'}
+			if strings.HasPrefix(fields[3], "100") {
+				f.indexed = fields[3] + " " + fields[6]
+			}
+			s.dirty = append(s.dirty, f)
 		case "u":
 			fields := strings.SplitN(rest, " ", 10)
 			s.dirty = append(s.dirty, dirtyFile{path: fields[9], mode: fields[5]})

@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/google/renameio/v2"
 	"github.com/google/uuid"
@@ -91,9 +90,4 @@ func Holding(checkouts []Checkout, folder string) (root string, err error) {
 		}
 	}
 	return "", fmt.Errorf("%s is in no checkout where this user has run `sinaris init`", folder)
-}
-
-// held reports whether a folder that is gone was one of the checkout's task worktrees.
-func (c Checkout) held(folder string) bool {
-	return strings.HasPrefix(filepath.Clean(folder), checkout.LocalOf(c.Root).Path("worktrees")+string(filepath.Separator))
 }

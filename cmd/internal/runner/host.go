@@ -13,9 +13,11 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/sinaris/sinaris/cmd/internal/checkout"
 	"github.com/sinaris/sinaris/cmd/internal/hosts"
 	"github.com/sinaris/sinaris/cmd/internal/process"
 	"github.com/sinaris/sinaris/cmd/internal/work"
+	"github.com/sinaris/sinaris/cmd/internal/worktree"
 	"github.com/sinaris/sinaris/domain/activation"
 	"github.com/sinaris/sinaris/domain/dispatch"
 )
@@ -94,6 +96,8 @@ func (h hostRun) place(ctx context.Context) (root, folder string, err error) {
 		return "", "", endf(activation.Lost, "its folder, %s, is gone", folder)
 	case err != nil:
 		return "", "", endf(activation.Refused, "%s", err)
+	case !h.Wake.Launch && worktree.IsHandedOn(root, c.Session):
+		return "", "", endf(activation.Lost, "its worktree was removed, and %s is another task's now", root)
 	case h.Wake.Launch:
 		folder, err = h.openWorktree(ctx, root)
 		return folder, folder, err
@@ -125,6 +129,12 @@ func (h hostRun) run(ctx context.Context, root, folder string) (report activatio
 	if err != nil {
 		return report, endf(activation.Refused, "%s", err)
 	}
+	place := h.work
+	place.Checkout = checkout.Find(root)
+	env, err := work.EnvironIn(ctx, place)
+	if err != nil {
+		return report, endf(activation.Refused, "%s", err)
+	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	limit := h.settings.TimeLimit.Duration
@@ -140,7 +150,7 @@ func (h hostRun) run(ctx context.Context, root, folder string) (report activatio
 	run := hosts.Run{Host: c.Host, Conversation: c.ID, UsageFile: h.entry.usagePath()}
 	exit := process.RunInGroup(ctx, process.Command{
 		Program: program, Args: run.Arguments(h.settings.Hosts[c.Host].Arguments),
-		Dir: folder, Env: slices.Concat(h.env, []string{"PWD=" + folder}),
+		Dir: folder, Env: slices.Concat(env, []string{"PWD=" + folder}),
 		Stdin: strings.NewReader(dispatch.Render(h.Events, root)), Stdout: &stdout, Stderr: &stderr,
 	}, hostGrace)
 	stdout.endLine()

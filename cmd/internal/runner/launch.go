@@ -14,6 +14,7 @@ import (
 	"github.com/sinaris/sinaris/domain/activation"
 	"github.com/sinaris/sinaris/domain/dispatch"
 	"github.com/sinaris/sinaris/domain/task/lifecycle"
+	"github.com/sinaris/sinaris/handlers/ops"
 )
 
 // openWorktree has a new session claim its task with a worktree, exactly as it could itself, and returns where that is.
@@ -25,6 +26,10 @@ func (h hostRun) openWorktree(ctx context.Context, root string) (string, error) 
 	env := h.work
 	env.Checkout = checkout.Find(root)
 	claimed, err := work.ClaimWithWorktree(ctx, env, lifecycle.ClaimRequest{Task: h.Events[i].Task.ID.String()})
+	if err != nil && claimed.AlreadyHeld {
+		// No host has started, so nothing is working on it. If this fails, the lease lapses.
+		_, _ = ops.TaskRelease.Call(context.WithoutCancel(ctx), env.Hub, claimed.Task.ID.String(), lifecycle.ReleaseRequest{Message: "It could not be given a worktree."})
+	}
 	refusal, isRefusal := errors.AsType[*domain.Error](err)
 	switch {
 	case ctx.Err() != nil:

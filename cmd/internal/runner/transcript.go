@@ -12,6 +12,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/hosts"
 	"github.com/sinaris/sinaris/cmd/internal/process"
 	"github.com/sinaris/sinaris/cmd/internal/secrets"
+	"github.com/sinaris/sinaris/cmd/internal/worktree"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/activation"
 	"github.com/sinaris/sinaris/domain/agent"
@@ -59,7 +60,7 @@ func (s Settings) openTranscript(ctx context.Context, c activation.Conversation,
 func (s Settings) readTranscript(ctx context.Context, order activation.TranscriptOrder, checkouts []Checkout, env []string) ([]activation.Line, error) {
 	c := order.Conversation
 	folder := c.Folder
-	if _, err := os.Stat(folder); err != nil && len(checkouts) > 0 && slices.ContainsFunc(checkouts, func(own Checkout) bool { return own.held(folder) }) {
+	if _, err := os.Stat(folder); err != nil && len(checkouts) > 0 && worktree.IsTree(folder) {
 		folder = checkouts[0].Root // Its task's worktree has been landed and removed.
 	}
 	if _, err := Holding(checkouts, folder); err != nil {

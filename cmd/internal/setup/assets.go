@@ -4,13 +4,12 @@ import (
 	"context"
 	"os"
 	"slices"
-	"strings"
 
-	"github.com/sinaris/sinaris/cmd/internal/checkout"
 	"github.com/sinaris/sinaris/cmd/internal/install"
 	"github.com/sinaris/sinaris/cmd/internal/runner"
 	"github.com/sinaris/sinaris/cmd/internal/version"
 	"github.com/sinaris/sinaris/cmd/internal/work"
+	"github.com/sinaris/sinaris/cmd/internal/worktree"
 	"github.com/sinaris/sinaris/domain/agent"
 	"github.com/sinaris/sinaris/domain/workspace"
 	"github.com/sinaris/sinaris/handlers/ops"
@@ -65,7 +64,7 @@ func ReportAssets(ctx context.Context, env work.Env) workspace.Assets {
 	root := env.Checkout.Root
 	assets := install.Inspect(root, version.Public)
 	// A task's worktree comes and goes.
-	if env.IsOwnCheckout && !strings.Contains(root, checkout.LocalOf("/").Path("worktrees")) {
+	if env.IsOwnCheckout && !worktree.IsTree(root) {
 		machine, _ := os.Hostname() // It is only a label.
 		_, _ = ops.WorkspaceCheckout.Call(ctx, env.Hub, workspace.CheckoutReport{Machine: machine, Root: root, Assets: assets})
 	}

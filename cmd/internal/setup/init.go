@@ -4,6 +4,7 @@ package setup
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/install"
 	"github.com/sinaris/sinaris/cmd/internal/runner"
 	"github.com/sinaris/sinaris/cmd/internal/work"
+	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/agent"
 	"github.com/sinaris/sinaris/domain/workspace"
 	"github.com/sinaris/sinaris/handlers/ops"
@@ -37,6 +39,10 @@ type InitRequest struct {
 	Name string
 	// New creates a workspace even if the checkout names one.
 	New bool
+	// Yes consents to replacing the checkout's workspace from one of its subfolders.
+	Yes bool
+	// Commands replace those of the checkout's file.
+	Commands config.Commands
 }
 
 // InitResult is what [Init] has done, and what is left for the user.
@@ -46,6 +52,9 @@ type InitResult struct {
 	Created   bool                 `json:"created"`
 	Root      string               `json:"root"`
 	Board     string               `json:"board_url,omitempty"`
+	// Replaced is the workspace that the checkout named before, if that was another.
+	Replaced string           `json:"replaced_workspace,omitempty"`
+	Commands []ProjectCommand `json:"commands,omitempty"`
 	// Wrote is the file that names the workspace, if that was written.
 	Wrote string `json:"wrote,omitempty"`
 	// RunnerSettings is the user's own file of them, if that was written.
@@ -76,7 +85,10 @@ func Lock(home config.Home) (unlock func() error, err error) {
 func Init(ctx context.Context, env Env, request InitRequest) (InitResult, error) {
 	var result InitResult
 	if request.DryRun {
-		err := result.setUpHosts(env, request.AssetOptions)
+		if err := result.setUpHosts(env, request.AssetOptions); err != nil {
+			return result, err
+		}
+		err := result.settleCommands(ctx, env, request)
 		return result, err
 	}
 	if err := result.join(ctx, env, request); err != nil {
@@ -89,6 +101,9 @@ func Init(ctx context.Context, env Env, request InitRequest) (InitResult, error)
 		return result, err
 	}
 	env.Hub, env.IsOwnCheckout = env.Hub.In(result.Workspace.ID.String()), true
+	if err := result.settleCommands(ctx, env, request); err != nil {
+		return result, err
+	}
 	shown, err := ShowWorkspace(ctx, env.Env)
 	result.Workspace = &shown.Workspace
 	return result, err
@@ -108,6 +123,9 @@ func (r *InitResult) join(ctx context.Context, env Env, request InitRequest) err
 	var joined workspace.Result
 	r.Created = request.New || env.Hub.Workspace == ""
 	if r.Created {
+		if err := confirmReplacing(env, request); err != nil {
+			return err
+		}
 		joined, err = ops.WorkspaceCreate.Call(ctx, c, workspace.CreateRequest{Name: cmp.Or(request.Name, filepath.Base(env.Checkout.Root))})
 	} else {
 		joined, err = ops.WorkspaceShow.Call(ctx, env.Hub)
@@ -121,12 +139,32 @@ func (r *InitResult) join(ctx context.Context, env Env, request InitRequest) err
 	if id.String() == env.Dialer.Settings.CheckoutsWorkspace {
 		return nil
 	}
+	if !r.Created {
+		if err := confirmReplacing(env, request); err != nil {
+			return err
+		}
+	}
+	r.Replaced = env.Dialer.Settings.CheckoutsWorkspace
 	hosted := c.Server
 	if config.IsLoopback(hosted) {
 		hosted = ""
 	}
 	r.Wrote, err = env.Checkout.Bind(id, hosted)
 	return err
+}
+
+// confirmReplacing asks someone in a subfolder, who may well have meant a workspace for that folder alone.
+func confirmReplacing(env Env, request InitRequest) error {
+	c, named := env.Checkout, env.Dialer.Settings.CheckoutsWorkspace
+	if named == "" || c.Dir == c.Root || request.Yes {
+		return nil
+	}
+	effect := fmt.Sprintf("this would unlink all of %s, not only this folder, from its workspace %s", c.Root, named)
+	if env.Confirm("Replace that workspace?", effect) {
+		return nil
+	}
+	return domain.Errorf(domain.ApprovalRequired, "nothing was changed: %s", effect).
+		Next("to do that, add --yes; for a workspace of this folder's own, run `mkdir .sinaris && touch .sinaris/config.toml && sinaris init`")
 }
 
 func (r *InitResult) setUpHosts(env Env, options AssetOptions) (err error) {

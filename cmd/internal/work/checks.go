@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/sinaris/sinaris/cmd/internal/checks"
-	"github.com/sinaris/sinaris/cmd/internal/repo"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/proof"
 	"github.com/sinaris/sinaris/domain/task/verification"
@@ -23,16 +22,16 @@ type CheckOptions struct {
 	Trust bool
 }
 
-// RunChecks runs commands in a folder, one after another, if all of them are trusted. retry is as for [RequireTrusted].
+// RunChecks runs commands in a place, one after another, if all of them are trusted. retry is as for [RequireTrusted].
 // A check that fails is no error.
-func RunChecks(ctx context.Context, env Env, dir string, commands []string, options CheckOptions, retry string) ([]proof.Run, error) {
+func RunChecks(ctx context.Context, env Env, place checks.Place, commands []string, options CheckOptions, retry string) ([]proof.Run, error) {
 	if err := RequireTrusted(ctx, env, commands, options, retry); err != nil {
 		return nil, err
 	}
 	runs := make([]proof.Run, len(commands))
 	for i, command := range commands {
 		env.ShowCheck(command)
-		run, err := checks.Run(ctx, dir, command, cmp.Or(options.Limit, checks.DefaultLimit))
+		run, err := checks.Run(ctx, place, command, cmp.Or(options.Limit, checks.DefaultLimit))
 		if err != nil {
 			return nil, err
 		}
@@ -42,22 +41,20 @@ func RunChecks(ctx context.Context, env Env, dir string, commands []string, opti
 }
 
 // runTaskChecks runs the checks of a task that are not waived, and then fingerprints what they have left.
-func runTaskChecks(ctx context.Context, env Env, place repo.Repo, list verification.Checklist, options CheckOptions) (proof.Report, error) {
-	runs, err := RunChecks(ctx, env, place.Root(), list.Checks.Unwaived(), options, "task verify "+list.Task.ID.String())
+func runTaskChecks(ctx context.Context, env Env, tree taskTree, list verification.Checklist, options CheckOptions) (proof.Report, error) {
+	runs, err := RunChecks(ctx, env, tree.place(), list.Checks.Unwaived(), options, "task verify "+list.Task.ID.String())
 	if err != nil {
 		return proof.Report{}, err
 	}
 	globs := list.Task.Paths
-	covers := repo.Covering(globs)
-	content, err := place.Content(ctx, covers)
+	content, err := tree.ContentFor(ctx, globs)
 	if err != nil {
 		return proof.Report{}, err
 	}
-	fingerprint, files := content.Fingerprint(covers)
-	if files == 0 && len(globs) > 0 {
-		env.Warn(fmt.Sprintf("no file matches %s, so no edit will void this proof", strings.Join(globs, ", ")))
+	if len(globs) > 0 && !content.Matches(globs) {
+		env.Warn(fmt.Sprintf("no file matches %s, so an edit to any file will void this proof", strings.Join(globs, ", ")))
 	}
-	return proof.Report{Runs: runs, Commit: content.Commit, Fingerprint: fingerprint}, nil
+	return proof.Report{Runs: runs, Commit: content.Commit, Fingerprint: content.Fingerprint(globs)}, nil
 }
 
 // failureOf returns the refusal for the runs that failed, or nil if none did.

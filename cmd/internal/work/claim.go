@@ -3,12 +3,14 @@ package work
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"sync"
 
 	"github.com/sinaris/sinaris/cmd/internal/checkout"
 	"github.com/sinaris/sinaris/cmd/internal/repo"
+	"github.com/sinaris/sinaris/cmd/internal/worktree"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/packet"
 	"github.com/sinaris/sinaris/domain/task"
@@ -19,56 +21,69 @@ import (
 // Claimed is a claim, with what the checkout has made of it.
 type Claimed struct {
 	lifecycle.ClaimResult
-	Worktree *repo.Worktree `json:"worktree,omitempty"`
+	Worktree *worktree.Worktree `json:"worktree,omitempty"`
 	// Packet is the file that the work packet was written to.
 	Packet string `json:"packet,omitempty"`
 }
 
 // Claim takes a task to work on in this checkout, and notes the content that its change will be measured from.
-// A task that has a worktree already goes on there.
+// A task that has a worktree already goes on there, and one that is claimed in another task's worktree gets its own.
 func Claim(ctx context.Context, env Env, request lifecycle.ClaimRequest) (Claimed, error) {
+	if worktree.IsTree(repo.Resolved(env.Checkout.Root)) {
+		return ClaimWithWorktree(ctx, env, request)
+	}
 	// Git and the Hub take about as long as each other. With no base, a change is measured from the last commit before the claim.
-	var here repo.Repo
 	var base repo.State
 	var hasBase bool
 	var reading sync.WaitGroup
-	reading.Go(func() { here, base, hasBase = presentState(ctx, env) })
+	reading.Go(func() { base, hasBase = presentState(ctx, env) })
 	result, err := ops.TaskClaim.Call(ctx, env.Hub, request)
 	reading.Wait()
 	claimed := Claimed{ClaimResult: result}
 	if err != nil || env.Checkout.ConfigFile == "" {
 		return claimed, err
 	}
-
-	// An earlier attempt's note stays: its work, committed or not, is part of the task's change.
-	switch note := readClaim(env.Checkout.Root, claimed.Task); {
-	case claimed.Review || !hasBase:
-	case note.hasWorktree():
-		return enterWorktree(ctx, env, claimed, here, note.Target)
-	case !note.exists():
-		claimed.warnOf(claimNote{Base: base}.write(env.Checkout.Root, claimed.Task))
+	if hasBase && !claimed.Review {
+		trees, err := treesOf(ctx, env)
+		if err != nil {
+			return claimed, undoClaim(ctx, env, claimed, err)
+		}
+		w, hasWorktree, err := trees.find(ctx, claimed.Task)
+		if err != nil {
+			return claimed, undoClaim(ctx, env, claimed, err)
+		}
+		if hasWorktree {
+			return enterWorktree(ctx, trees, claimed, w.Target)
+		}
+		claimed.warnOfEarlierWorktree(trees, false)
+		trees.Forget(trees.identify(claimed.Task))
+		// An earlier attempt's note stays: its work, committed or not, is part of the task's change.
+		if !readClaim(env.Checkout.Root, claimed.Task).exists() {
+			claimed.warnOf(claimNote{Base: base}.write(env.Checkout.Root, claimed.Task))
+		}
 	}
 	claimed.addPacket(ctx, env, env.Checkout.Root)
 	return claimed, nil
 }
 
 // presentState gives false outside git, and if git fails.
-func presentState(ctx context.Context, env Env) (here repo.Repo, state repo.State, isKnown bool) {
+func presentState(ctx context.Context, env Env) (state repo.State, isKnown bool) {
 	here, err := env.Repo()
 	if err != nil {
-		return here, state, false
+		return state, false
 	}
 	state, _, err = here.State(ctx, repo.Covering(nil))
-	return here, state, err == nil
+	return state, err == nil
 }
 
-// ClaimWithWorktree takes a task, and gives it a worktree and a branch of its own. A review needs none.
+// ClaimWithWorktree takes a task, and gives it a worktree that is set up, on a branch of its own. A review needs none.
+// If the worktree cannot be made or set up, the claim is undone.
 func ClaimWithWorktree(ctx context.Context, env Env, request lifecycle.ClaimRequest) (Claimed, error) {
-	here, err := env.Repo()
+	trees, err := treesOf(ctx, env)
 	if err != nil {
 		return Claimed{}, err
 	}
-	target, err := here.Target(ctx)
+	target, err := trees.Target(ctx)
 	if err != nil {
 		return Claimed{}, err
 	}
@@ -77,30 +92,59 @@ func ClaimWithWorktree(ctx context.Context, env Env, request lifecycle.ClaimRequ
 	if err != nil || claimed.Review {
 		return claimed, err
 	}
-	if note := readClaim(env.Checkout.Root, claimed.Task); note.exists() && note.Worktree == "" {
-		claimed.Warnings = append(claimed.Warnings, "it was begun in this checkout, and what is not committed here stays here")
-	}
-	return enterWorktree(ctx, env, claimed, here, target)
+	return enterWorktree(ctx, trees, claimed, target)
 }
 
-func enterWorktree(ctx context.Context, env Env, claimed Claimed, here repo.Repo, target string) (Claimed, error) {
-	t := claimed.Task
-	worktree, err := here.OpenWorktree(ctx, t.ID, target)
+func enterWorktree(ctx context.Context, trees trees, claimed Claimed, target string) (Claimed, error) {
+	env, t := trees.env, claimed.Task
+	_, hasBranch, err := trees.find(ctx, t)
 	if err != nil {
-		return claimed, domain.Errorf(domain.Invalid, "you hold %s, but it has no worktree: %s", t.ID, err).Next("mend that, and claim it again with --worktree")
+		return claimed, undoClaim(ctx, env, claimed, err)
 	}
-	claimed.Worktree = &worktree
-
-	note := readClaim(worktree.Path, t)
-	if !note.exists() {
-		note = claimNote{Worktree: worktree.Path, Target: worktree.Target}
-		note.Base, _ = worktree.Repo().ForkPoint(ctx, worktree.Target)
+	claimed.warnOfEarlierWorktree(trees, hasBranch)
+	if !hasBranch && readClaim(env.Checkout.Root, t).exists() {
+		claimed.Warnings = append(claimed.Warnings, "it was begun in this checkout, and what is not committed here stays here")
 	}
-	// Each copy is of use without the other: commands look for the note where they are run.
-	claimed.warnOf(note.write(worktree.Path, t))
-	claimed.warnOf(note.write(env.Checkout.Root, t))
-	claimed.addPacket(ctx, env, worktree.Path)
+	list, err := ops.TaskChecks.Call(ctx, env.Hub, t.ID.String())
+	if err != nil {
+		return claimed, undoClaim(ctx, env, claimed, err)
+	}
+	preparing, stop := holdLease(ctx, env, list.LeaseMS)
+	w, err := trees.start(preparing, t, target)
+	stop()
+	if err != nil {
+		return claimed, undoClaim(ctx, env, claimed, err)
+	}
+	claimed.Worktree = &w
+	if problem := w.Problem(); problem != nil {
+		claimed.Warnings = append(claimed.Warnings, problem.Message+": "+problem.Hint)
+	}
+	claimed.addPacket(ctx, env, w.Path)
 	return claimed, nil
+}
+
+// warnOfEarlierWorktree tells of work that this claim goes on without.
+func (c *Claimed) warnOfEarlierWorktree(trees trees, hasBranch bool) {
+	if refusal, isElsewhere := errors.AsType[*domain.Error](trees.CheckNotElsewhere(trees.identify(c.Task), hasBranch)); isElsewhere {
+		c.Warnings = append(c.Warnings, refusal.Message+"; this claim goes on without it")
+	}
+}
+
+// undoClaim gives back a task that has got no worktree, unless the session held it before. It returns the refusal for cause.
+func undoClaim(ctx context.Context, env Env, claimed Claimed, cause error) error {
+	refusal := domain.Errorf(domain.Invalid, "%s", cause).Next("mend that, and claim it again")
+	if known, isRefusal := errors.AsType[*domain.Error](cause); isRefusal {
+		refusal = known
+	}
+	id, outcome := claimed.Task.ID, "you still hold it"
+	if !claimed.AlreadyHeld {
+		request := lifecycle.ReleaseRequest{Message: "It could not be given a worktree."}
+		if _, err := ops.TaskRelease.Call(context.WithoutCancel(ctx), env.Hub, id.String(), request); err == nil {
+			outcome = "the claim is undone"
+		}
+	}
+	refusal.Message = fmt.Sprintf("%s got no worktree, and %s: %s", id, outcome, refusal.Message)
+	return refusal
 }
 
 // warnOf reports a failure that comes after the claim, and must not hide that it was made.
@@ -127,7 +171,8 @@ func (c *Claimed) addPacket(ctx context.Context, env Env, root string) {
 	}
 }
 
-// WritePacket keeps a work packet in the tree at root, and returns its path from the checkout's root. Outside any checkout it writes nothing.
+// WritePacket keeps a work packet in the tree at root, and returns its path: from the checkout's root if it is in this one.
+// Outside any checkout it writes nothing.
 func WritePacket(env Env, p packet.Packet, root string) (path string, err error) {
 	if env.Checkout.ConfigFile == "" {
 		return "", nil
@@ -136,13 +181,16 @@ func WritePacket(env Env, p packet.Packet, root string) (path string, err error)
 	if err := local.Write(name, []byte(p.Markdown())); err != nil {
 		return "", err
 	}
-	return filepath.Rel(env.Checkout.Root, local.Path(name))
+	if root != env.Checkout.Root {
+		return local.Path(name), nil
+	}
+	return filepath.Rel(root, local.Path(name))
 }
 
 func missingWork(ctx context.Context, tree repo.Repo, dependencies []packet.Dependency) (warnings []string) {
 	for _, dependency := range dependencies {
 		switch branch, commit := domain.ValueOr(dependency.Change, task.Change{}).Whereabouts(); {
-		case branch+commit == "" || !tree.Lacks(ctx, branch, commit):
+		case (branch == "" && commit == "") || !tree.Lacks(ctx, branch, commit):
 		case commit != "":
 			warnings = append(warnings, fmt.Sprintf("this checkout lacks the commit %s, in which %s was done on %s: merge, pull or land that first",
 				commit, dependency.ID, cmp.Or(branch, "no branch")))

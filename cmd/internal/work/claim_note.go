@@ -11,16 +11,12 @@ import (
 	"github.com/sinaris/sinaris/domain/task"
 )
 
-// claimNote is what a checkout remembers of a claim that was made in it.
+// claimNote is what a checkout remembers of a task that is worked on in it. Of a task with a worktree, git is the record.
 type claimNote struct {
 	// TaskCreatedAt tells it from the note of another workspace's task with the same id.
 	TaskCreatedAt time.Time `json:"task_created_at"`
 	// Base is the content that the task's change is measured from.
 	Base repo.State `json:"base"`
-	// Worktree is the root of the task's own checkout, if it has one.
-	Worktree string `json:"worktree,omitempty"`
-	// Target is the branch that the worktree lands on.
-	Target string `json:"target,omitempty"`
 }
 
 func claimFile(id domain.TaskID) string {
@@ -40,11 +36,6 @@ func (n claimNote) exists() bool {
 	return !n.TaskCreatedAt.IsZero()
 }
 
-func (n claimNote) hasWorktree() bool {
-	_, err := os.Stat(n.Worktree)
-	return err == nil
-}
-
 func (n claimNote) write(root string, t task.Task) error {
 	n.TaskCreatedAt = t.CreatedAt
 	content, err := json.Marshal(n)
@@ -54,14 +45,22 @@ func (n claimNote) write(root string, t task.Task) error {
 	return checkout.LocalOf(root).Write(claimFile(t.ID), content)
 }
 
-// HasWorktree reports whether this checkout knows of a worktree that holds a task's work.
-func HasWorktree(env Env, t task.Task) bool {
-	return readClaim(env.Checkout.Root, t).hasWorktree()
+// forgetClaim makes a later claim of the task start afresh, in whichever checkout of the repository it was claimed.
+func forgetClaim(env Env, t task.Task) {
+	if root, note := findClaim(env, t); note.exists() {
+		_ = os.Remove(checkout.LocalOf(root).Path(claimFile(t.ID))) // One that stays only moves a later claim's base back.
+	}
 }
 
-// forgetClaim makes a later claim of the task start afresh. A worktree's note stays, as its work does.
-func forgetClaim(env Env, t task.Task) {
-	if !HasWorktree(env, t) {
-		_ = os.Remove(checkout.LocalOf(env.Checkout.Root).Path(claimFile(t.ID))) // There may be none.
+// findClaim returns the checkout of this repository in which a task was claimed with no worktree, this one before any other.
+func findClaim(env Env, t task.Task) (root string, note claimNote) {
+	if note := readClaim(env.Checkout.Root, t); note.exists() {
+		return env.Checkout.Root, note
 	}
+	for _, other := range checkout.InOtherWorktrees(env.Checkout.Root) {
+		if note := readClaim(other, t); note.exists() {
+			return other, note
+		}
+	}
+	return env.Checkout.Root, claimNote{}
 }

@@ -37,13 +37,21 @@ func Complete(ctx context.Context, env Env, taskRef string, request CompleteRequ
 }
 
 func complete(ctx context.Context, env Env, list verification.Checklist, request lifecycle.FinishRequest) (lifecycle.FinishResult, error) {
-	// With no fingerprint the Hub still decides, since the request may waive the checks.
+	// Outside git the Hub still decides, since the request may waive the checks. So it does for a task that is not in progress.
 	var noFingerprint error
-	if len(list.Checks.Unwaived()) > 0 && request.Fingerprint == "" {
-		request.Fingerprint, noFingerprint = fingerprintOf(ctx, env, list.Task)
-	}
-	if request.Change == nil {
-		request.Change = changeOf(ctx, env, list)
+	needsFingerprint := len(list.Checks.Unwaived()) > 0 && request.Fingerprint == ""
+	if list.Task.Status == task.InProgress || needsFingerprint {
+		tree, err := treeOf(ctx, env, list.Task)
+		if _, isOutsideGit := errors.AsType[noGitError](err); err != nil && !isOutsideGit && list.Task.Status == task.InProgress {
+			return lifecycle.FinishResult{}, err
+		}
+		noFingerprint = err
+		if err == nil && needsFingerprint {
+			request.Fingerprint, noFingerprint = tree.Fingerprint(ctx, list.Task.Paths)
+		}
+		if err == nil && request.Change == nil && list.Task.Status == task.InProgress {
+			request.Change = tree.report(ctx, env, list)
+		}
 	}
 
 	result, err := ops.TaskComplete.Call(ctx, env.Hub, list.Task.ID.String(), request)

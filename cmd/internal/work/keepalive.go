@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"github.com/sinaris/sinaris/handlers/ops"
 )
 
 // renewalsPerLease leaves room for some renewals to fail before a lease lapses.
@@ -27,6 +29,14 @@ func KeepAlive(ctx context.Context, frontend Frontend, interval time.Duration, r
 		cancel()
 		renewing.Wait()
 	}
+}
+
+// holdLease renews the session's lease, of some milliseconds, until stop is called.
+func holdLease(ctx context.Context, env Env, leaseMS int64) (_ context.Context, stop func()) {
+	return KeepAlive(ctx, env, RenewalInterval(leaseMS), func(ctx context.Context) {
+		// Any call renews the lease. One that fails is made up for by the next, and a lost claim shows when the result is sent.
+		_, _ = ops.WorkspaceShow.Call(ctx, env.Hub)
+	})
 }
 
 // Pause waits, unless ctx ends first.

@@ -2,10 +2,9 @@ package work
 
 import (
 	"context"
-	"fmt"
 	"time"
 
-	"github.com/sinaris/sinaris/cmd/internal/repo"
+	"github.com/sinaris/sinaris/cmd/internal/worktree"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/proof"
 	"github.com/sinaris/sinaris/domain/task"
@@ -17,43 +16,47 @@ import (
 // turnPoll is how often a landing asks for its turn.
 const turnPoll = 250 * time.Millisecond
 
+// LandRequest says how a task is landed.
+type LandRequest struct {
+	// Into replaces the branch that its worktree was made from.
+	Into   string
+	Checks CheckOptions
+}
+
 // LandResult is how a landing went.
 type LandResult struct {
 	Task   task.Task     `json:"task"`
 	Landed *task.Landed  `json:"landed"`
 	Proofs []proof.Proof `json:"proofs"`
-	// Removed says that the worktree and its branch are gone.
-	Removed bool `json:"removed"`
+	// AlreadyLanded says that there was nothing left to merge or to check.
+	AlreadyLanded bool `json:"already_landed,omitempty"`
+	worktree.Removal
 }
 
 // Land merges a task's branch with its target, runs the task's checks on the result, and only then moves the target.
 // A workspace lands one task at a time, so it waits for its turn. A conflict or a failed check leaves both branches as they were;
-// the second is a [Failed] with the proofs. The worktree of a done task is then removed.
-func Land(ctx context.Context, env Env, taskRef string, options CheckOptions) (LandResult, error) {
+// the second is a [Failed] with the proofs. The worktree of a done task is then removed. Landing a task that has landed succeeds.
+func Land(ctx context.Context, env Env, taskRef string, request LandRequest) (LandResult, error) {
 	list, err := ops.TaskChecks.Call(ctx, env.Hub, taskRef)
 	if err != nil {
 		return LandResult{}, err
 	}
-	here, err := env.Repo()
+	trees, err := treesOf(ctx, env)
 	if err != nil {
 		return LandResult{}, err
 	}
-	worktree, err := here.OpenWorktree(ctx, list.Task.ID, "")
-	if err != nil {
-		return LandResult{}, err
-	}
-	content, err := worktree.Repo().Fingerprint(ctx, nil)
-	if err != nil {
-		return LandResult{}, err
-	}
-
-	l := lander{env: env, options: options, list: list, worktree: worktree, turn: landing.TurnRequest{Turn: domain.NewID(), Content: content}}
-	result, err := l.inTurn(ctx)
-	if err != nil || result.Task.Status != task.Done {
+	l := &lander{env: env, trees: trees, request: request, list: list, turn: landing.TurnRequest{Turn: domain.NewID()}}
+	result, err := l.land(ctx)
+	if err != nil || l.worktree.Path == "" {
 		return result, err
 	}
-	if result.Removed, err = here.Remove(ctx, worktree); err != nil {
-		env.Warn("its worktree stays: " + err.Error())
+	if result.Task.Status == task.Done {
+		if result.Removal, err = trees.Retire(ctx, l.worktree); err != nil {
+			result.Stays = err.Error()
+		}
+	}
+	if !result.Removed && !result.AlreadyLanded {
+		env.WarnOf("its worktree is behind "+l.worktree.Target, trees.CatchUp(ctx, l.worktree, l.moved))
 	}
 	return result, nil
 }
@@ -61,19 +64,67 @@ func Land(ctx context.Context, env Env, taskRef string, options CheckOptions) (L
 // lander is one call of [Land].
 type lander struct {
 	env      Env
-	options  CheckOptions
+	trees    trees
+	request  LandRequest
 	list     verification.Checklist
-	worktree repo.Worktree
 	turn     landing.TurnRequest
+	worktree worktree.Worktree
+	// tip is the commit that is landed, and moved where that has left the target.
+	tip   string
+	moved worktree.Landing
+}
+
+func (l *lander) land(ctx context.Context) (result LandResult, err error) {
+	if result, isSettled, err := l.findWork(ctx); isSettled || err != nil {
+		return result, err
+	}
+	if l.request.Into != "" {
+		if l.worktree, err = l.trees.Retarget(ctx, l.worktree, l.request.Into); err != nil {
+			return result, err
+		}
+	}
+	if l.tip, err = l.trees.Committed(ctx, l.worktree); err != nil {
+		return result, err
+	}
+	if l.turn.Content, err = l.worktree.Tree().Fingerprint(ctx, nil); err != nil {
+		return result, err
+	}
+	return l.inTurn(ctx)
+}
+
+// findWork opens the task's worktree. It settles the landing of a task that has landed already.
+func (l *lander) findWork(ctx context.Context) (result LandResult, isSettled bool, err error) {
+	t := l.list.Task
+	w, hasBranch, err := l.trees.open(ctx, t)
+	if err != nil {
+		return result, false, err
+	}
+	l.worktree = w
+	if hasBranch && (l.request.Into != "" || !l.trees.IsLanded(ctx, w)) {
+		return result, false, nil
+	}
+	last, err := ops.TaskDiff.Call(ctx, l.env.Hub, t.ID.String())
+	switch {
+	case err != nil && domain.CodeOf(err) != domain.NotFound:
+		return result, false, err
+	case last.Change.Landed != nil && (!hasBranch || t.Status == task.Done):
+		return LandResult{Task: t, Landed: last.Change.Landed, Proofs: []proof.Proof{}, AlreadyLanded: true}, true, nil
+	case hasBranch:
+		return result, false, nil
+	}
+	if err := l.trees.CheckNotElsewhere(l.trees.identify(t), false); err != nil {
+		return result, false, err
+	}
+	return result, false, domain.Errorf(domain.NotFound, "this repository has no branch for %s", t.ID).Next("only a task that was claimed here with --worktree is landed")
 }
 
 // takeTurn also renews the turn, and the session's lease.
-func (l lander) takeTurn(ctx context.Context) error {
+func (l *lander) takeTurn(ctx context.Context) error {
 	_, err := ops.TaskTakeTurn.Call(ctx, l.env.Hub, l.list.Task.ID.String(), l.turn)
 	return err
 }
 
-func (l lander) awaitTurn(ctx context.Context) error {
+func (l *lander) awaitTurn(ctx context.Context) error {
 	err := l.takeTurn(ctx)
 	if domain.CodeOf(err) == domain.AlreadyClaimed {
 		l.env.Warn(err.Error() + "; waiting")
@@ -84,7 +135,7 @@ func (l lander) awaitTurn(ctx context.Context) error {
 	return err
 }
 
-func (l lander) inTurn(ctx context.Context) (LandResult, error) {
+func (l *lander) inTurn(ctx context.Context) (LandResult, error) {
 	if err := l.awaitTurn(ctx); err != nil {
 		return LandResult{}, err
 	}
@@ -104,28 +155,25 @@ func (l lander) inTurn(ctx context.Context) (LandResult, error) {
 	return result, err
 }
 
-func (l lander) merge(ctx context.Context) (LandResult, error) {
+func (l *lander) merge(ctx context.Context) (LandResult, error) {
 	t := l.list.Task
 	result := LandResult{Task: t, Proofs: []proof.Proof{}}
-	var report proof.Report
-	moved, err := l.worktree.Land(ctx, fmt.Sprintf("Land %s: %s", t.ID, t.Title), func() (err error) {
-		if report, err = l.checkMerged(ctx); err != nil {
-			return err
-		}
-		return l.takeTurn(ctx)
-	})
+	setup, err := setupOf(ctx, l.env, l.worktree)
 	if err != nil {
 		return result, err
 	}
-	result.Landed = &task.Landed{Branch: l.worktree.Target, Commit: moved.After}
-
-	if moved.After != moved.Before {
-		note := readClaim(l.worktree.Path, t)
-		note.Base = repo.State{Commit: moved.Before} // What the merge brought in is no part of this task's change.
-		if err := note.write(l.worktree.Path, t); err != nil {
-			return result, err
+	var report proof.Report
+	request := worktree.LandRequest{Tip: l.tip, Title: t.Title, Setup: setup, Confirm: func() error { return l.takeTurn(ctx) }}
+	if len(l.list.Checks.Unwaived()) > 0 {
+		request.Check = func(merged worktree.Tree) (err error) {
+			report, err = l.checkMerged(ctx, merged)
+			return err
 		}
 	}
+	if l.moved, err = l.trees.Land(ctx, l.worktree, request); err != nil {
+		return result, err
+	}
+	result.Landed = &task.Landed{Branch: l.worktree.Target, Commit: l.moved.After}
 	if len(report.Runs) == 0 {
 		return result, nil
 	}
@@ -135,9 +183,10 @@ func (l lander) merge(ctx context.Context) (LandResult, error) {
 	return result, err
 }
 
-// checkMerged runs the task's checks while its worktree holds the merge. Runs that fail are shown, and not recorded.
-func (l lander) checkMerged(ctx context.Context) (proof.Report, error) {
-	report, err := runTaskChecks(ctx, l.env, l.worktree.Repo(), l.list, l.options)
+// checkMerged runs the task's checks in the tree that holds the merge. Runs that fail are shown, and not recorded.
+func (l *lander) checkMerged(ctx context.Context, merged worktree.Tree) (proof.Report, error) {
+	w := l.worktree
+	report, err := runTaskChecks(ctx, l.env, taskTree{Repo: merged.Repo, own: &merged}, l.list, l.request.Checks)
 	if err != nil {
 		return report, err
 	}
@@ -145,8 +194,13 @@ func (l lander) checkMerged(ctx context.Context) (proof.Report, error) {
 	if failure == nil {
 		return report, nil
 	}
-	failure.Message += " once it was merged with " + l.worktree.Target + ", and neither branch has changed"
-	failure = failure.Next("run `git merge %s` in %s, mend it, commit, and land again", l.worktree.Target, l.worktree.Path)
+	failure.Message += " once it was merged with " + w.Target + ", and neither branch has changed"
+	failure = failure.Next("run `git merge %s` in %s, mend it, commit, and land again", w.Target, w.Path)
+	if leftOut, _ := w.LeftOut(ctx, merged); len(leftOut) > 0 { // Without the list, the failure stands as it is.
+		failure.Message += ". Its worktree has files that git ignores, and that do not land: " + worktree.Listed(leftOut)
+		failure.Hint = "if the checks need one, commit it with `git add --force`, or have setup_command or .worktreeinclude provide it; otherwise " + failure.Hint
+		failure.Details.Files = leftOut[:min(len(leftOut), domain.MaxChangedFiles)]
+	}
 	proofs := domain.Map(report.Runs, func(run proof.Run) proof.Proof {
 		return proof.Proof{Run: run, Passed: run.HasPassed(), Purpose: proof.Land}
 	})

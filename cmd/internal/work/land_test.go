@@ -33,7 +33,7 @@ func TestALandingIsProvedOnTheMergeAndRemovesItsWorktree(t *testing.T) {
 	tree := doneInWorktree(t, p, builder, id, "touch made")
 	p.Sh(p.Root(), "touch other; git add other; git commit -qm other")
 
-	result, err := work.Land(t.Context(), builder, id, work.CheckOptions{})
+	result, err := work.Land(t.Context(), builder, id, work.LandRequest{})
 
 	require.NoError(t, err)
 	assert.Equal(t, &task.Landed{Branch: "main", Commit: p.Sh(p.Root(), "git rev-parse main")}, result.Landed)
@@ -50,19 +50,11 @@ func TestACheckThatFailsOnTheMergeMovesNoBranch(t *testing.T) {
 	doneInWorktree(t, p, builder, id, "touch made")
 	before := p.Sh(p.Root(), "touch veto; git add veto; git commit -qm veto; git show-ref")
 
-	_, err := work.Land(t.Context(), builder, id, work.CheckOptions{})
+	_, err := work.Land(t.Context(), builder, id, work.LandRequest{})
 
 	assert.False(t, failed[work.LandResult](t, err).Result.Proofs[0].Passed)
 	assert.Equal(t, before, p.Sh(p.Root(), "git show-ref"))
 }
-
-// stopAtCheck is a caller that gives up as a check is about to run.
-type stopAtCheck struct {
-	work.Frontend
-	stop context.CancelFunc
-}
-
-func (s stopAtCheck) ShowCheck(string) { s.stop() }
 
 func TestALandingThatIsGivenUpEndsItsTurn(t *testing.T) {
 	t.Parallel()
@@ -71,9 +63,9 @@ func TestALandingThatIsGivenUpEndsItsTurn(t *testing.T) {
 	doneInWorktree(t, p, builder, id, "touch made")
 	ctx, stop := context.WithCancel(t.Context())
 	impatient := builder
-	impatient.Frontend = stopAtCheck{Frontend: builder.Frontend, stop: stop}
+	impatient.Frontend = atCheck{builder.Frontend, stop}
 
-	_, err := work.Land(ctx, impatient, id, work.CheckOptions{})
+	_, err := work.Land(ctx, impatient, id, work.LandRequest{})
 	require.Error(t, err)
 
 	// The Hub's clock stands still, so a turn that was kept would never lapse.
@@ -91,7 +83,7 @@ func TestPruningKeepsWorkThatHasNotLanded(t *testing.T) {
 	empty := claimWorktree(t, builder, idle)
 	complete(t, builder, idle)
 
-	worktrees, err := work.PruneWorktrees(t.Context(), builder)
+	worktrees, err := work.PruneWorktrees(t.Context(), builder, false)
 
 	require.NoError(t, err)
 	assert.Len(t, worktrees, 2)
@@ -124,4 +116,145 @@ func TestARecheckRunsASharedCheckOnceAndTellsBrokenFromUnlanded(t *testing.T) {
 	assert.Equal(t, []domain.TaskID{3}, result.Unlanded)
 	assert.Equal(t, domain.TaskID(4), result.Rechecked[0].Mend)
 	assert.Equal(t, "ran", p.Sh(p.Root(), "cat "+tally))
+}
+
+func TestWorkThatNeedsAnIgnoredFileIsRefusedAndNothingIsDeleted(t *testing.T) {
+	t.Parallel()
+	for name, checks := range map[string][]string{"its check needs it": {"sh main.sh"}, "its check does not": {"true"}, "it has no check": nil} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := worktest.New(t)
+			p.Commit(p.Root(), "echo lib/ > .gitignore")
+			builder, id := p.Session("builder"), p.TypeTask(checks...)
+			tree := doneInWorktree(t, p, builder, id, "mkdir lib; echo 'echo hello' > lib/greet.sh; echo '. ./lib/greet.sh' > main.sh")
+
+			_, err := work.Land(t.Context(), builder, id, work.LandRequest{})
+			require.ErrorContains(t, err, "lib/greet.sh")
+			assert.NoFileExists(t, filepath.Join(p.Root(), "main.sh"))
+			p.Commit(tree, "git add --force lib/greet.sh")
+			land(t, builder, id)
+			assert.Equal(t, "hello", p.Sh(p.Root(), "sh main.sh"))
+		})
+	}
+}
+
+// atCheck is a caller that does something as a check is about to run.
+type atCheck struct {
+	work.Frontend
+	do func()
+}
+
+func (a atCheck) ShowCheck(string) { a.do() }
+
+func TestWhatIsDoneInAWorktreeDuringItsLandingStays(t *testing.T) {
+	t.Parallel()
+	for _, script := range []string{"echo typed > made", "echo typed > made; git commit -qam more"} {
+		p := worktest.New(t)
+		builder, id := p.Session("builder"), p.TypeTask("test ! -s made")
+		tree := doneInWorktree(t, p, builder, id, "touch made")
+		p.Commit(p.Root(), "touch other")
+		builder.Frontend = atCheck{builder.Frontend, func() { p.Sh(tree, script) }}
+
+		assert.NotEmpty(t, land(t, builder, id).Stays)
+		assert.Equal(t, "typed", p.Sh(tree, "cat made"))
+		assert.Empty(t, p.Sh(p.Root(), "cat made"))
+	}
+}
+
+func TestALandingOverwritesNothingThatMainIgnores(t *testing.T) {
+	t.Parallel()
+	for _, own := range []string{".env", ".env/inside"} {
+		p := worktest.New(t)
+		p.Commit(p.Root(), "echo .env > .gitignore; mkdir -p $(dirname "+own+"); echo mine > "+own)
+		builder, id := p.Session("builder"), p.TypeTask()
+		doneInWorktree(t, p, builder, id, "echo theirs > .env; git add --force .env")
+		_, err := work.Land(t.Context(), builder, id, work.LandRequest{})
+		require.ErrorContains(t, err, ".env")
+		assert.Equal(t, "mine", p.Sh(p.Root(), "cat "+own))
+	}
+}
+
+func TestALandingPassesAHookThatWantsMessagesOfAKind(t *testing.T) {
+	t.Parallel()
+	for pattern, subject := range map[string]string{"feat:|fix:|Merge": "Merge branch 'sinaris/T-1' into main", "feat:|fix:": "feat: work"} {
+		p := worktest.New(t)
+		p.Sh(p.Root(), `mkdir -p .git/hooks; printf '#!/bin/sh\nhead -1 "$1" | grep -qE "^(`+pattern+`)"' > .git/hooks/commit-msg; chmod +x .git/hooks/*`)
+		builder, id := p.Session("builder"), p.TypeTask()
+		p.Commit(claimWorktree(t, builder, id), "touch made")
+		complete(t, builder, id)
+		p.Commit(p.Root(), "touch other")
+		land(t, builder, id)
+		assert.Equal(t, subject, p.Sh(p.Root(), "git log -1 --merges --format=%s"))
+	}
+}
+
+func TestALandingFollowsARenamedTargetAndAsksForOneThatIsGone(t *testing.T) {
+	t.Parallel()
+	p := worktest.New(t)
+	builder, first, second := p.Session("builder"), p.TypeTask(), p.TypeTask()
+	doneInWorktree(t, p, builder, first, "touch first")
+	doneInWorktree(t, p, builder, second, "touch second")
+	p.Sh(p.Root(), "git branch -m main trunk; git branch -m trunk develop")
+	assert.Equal(t, "develop", land(t, builder, first).Landed.Branch)
+
+	p.Sh(p.Root(), "git checkout -qb next; git branch -D develop")
+	_, err := work.Land(t.Context(), builder, second, work.LandRequest{})
+	assert.Regexp(t, "branch main, which is gone.*--into", refusalOf(t, err).Message+refusalOf(t, err).Hint)
+	_, err = work.Land(t.Context(), builder, second, work.LandRequest{Into: "next"})
+	require.NoError(t, err)
+	assert.Equal(t, "first\nsecond", p.Sh(p.Root(), "ls"))
+}
+
+func TestMainIsAsItWasIfWritingToItStopsHalfway(t *testing.T) {
+	t.Parallel()
+	p := worktest.New(t)
+	p.Commit(p.Root(), "mkdir folder gone; for name in a folder/b gone/c file unsaved; do echo old > $name; done; ln -s a link; echo 'z filter=full' > .gitattributes")
+	builder, id := p.Session("builder"), p.TypeTask()
+	doneInWorktree(t, p, builder, id, "rm -r folder gone file link; mkdir -p file new/deep; for name in a folder file/d new/deep/e link z; do echo new > $name; done")
+	// Git writes z last, and fails there as it does when no room is left.
+	p.Sh(p.Root(), `echo mine > unsaved; git config filter.full.required true; git config filter.full.clean cat
+		git config filter.full.smudge 'echo No space left on device >&2; false'`)
+	const state = "git show-ref; git status --short; find . -path ./.git -prune -o -print | sort; cat a folder/b gone/c file unsaved; readlink link; ls .git"
+	before := p.Sh(p.Root(), "git reset -q; "+state)
+
+	_, err := work.Land(t.Context(), builder, id, work.LandRequest{})
+	require.ErrorContains(t, err, "the disk is full")
+	assert.Equal(t, before, p.Sh(p.Root(), state))
+}
+
+func TestALandingMovesNoBranchThatIsBeingRebasedAndLandsOnlyWhatWasChecked(t *testing.T) {
+	t.Parallel()
+	p := worktest.New(t)
+	formats := filepath.Join(t.TempDir(), "formats")
+	builder, id := p.Session("builder"), p.TypeTask("test ! -e "+formats+" || echo formatted > made")
+	doneInWorktree(t, p, builder, id, "echo x > made")
+	p.Commit(p.Root(), "echo y > other")
+	before := p.Sh(p.Root(), "touch "+formats+"; git show-ref")
+
+	_, err := work.Land(t.Context(), builder, id, work.LandRequest{})
+	require.ErrorContains(t, err, "the checks edited made")
+	p.Sh(p.Root(), "rm "+formats+"; git rebase -q --exec false HEAD~1 || true")
+	_, err = work.Land(t.Context(), builder, id, work.LandRequest{})
+	require.Error(t, err)
+	assert.Equal(t, before, p.Sh(p.Root(), "git rebase --abort; git show-ref"))
+
+	p.Sh(p.Root(), "git checkout -q -b elsewhere")
+	land(t, builder, id)
+	assert.Equal(t, "x\ny", p.Sh(p.Root(), "git show main:made main:other"))
+}
+
+func TestATaskThatLandsBeforeItIsDoneCompletesOnThatProofAndLandsAgain(t *testing.T) {
+	t.Parallel()
+	p := worktest.New(t)
+	builder, id := p.Session("builder"), p.TypeTask("test -e made")
+	p.Commit(claimWorktree(t, builder, id), "touch made")
+	p.Commit(p.Root(), "touch other")
+	landed := land(t, builder, id).Landed
+
+	result, err := work.Complete(t.Context(), builder, id, completion(false))
+	require.NoError(t, err)
+	assert.Equal(t, task.Proved, result.Task.Proof)
+	assert.Equal(t, []string{"made"}, changedFiles(t, builder, id))
+	assert.True(t, land(t, builder, id).Removed)
+	assert.Equal(t, landed, land(t, builder, id).Landed)
 }

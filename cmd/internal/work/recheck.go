@@ -81,7 +81,7 @@ func staleTasks(ctx context.Context, env Env, here repo.Repo, all bool) (stale [
 		return nil, 0, err
 	}
 	for _, t := range tasks {
-		fingerprint, _ := content.Fingerprint(repo.Covering(t.Paths))
+		fingerprint := content.Fingerprint(t.Paths)
 		switch {
 		case len(t.Checks.Unwaived()) == 0:
 		case !all && t.Checks.Prove(t.ID, fingerprint) == nil:
@@ -101,7 +101,7 @@ func (r *RecheckResult) rerun(ctx context.Context, env Env, here repo.Repo, task
 	}
 	slices.Sort(commands)
 	commands = slices.Compact(commands)
-	runs, err := RunChecks(ctx, env, here.Root(), commands, options, "recheck")
+	runs, err := RunChecks(ctx, env, here, commands, options, "recheck")
 	if err != nil {
 		return err
 	}
@@ -121,7 +121,7 @@ func (r *RecheckResult) rerun(ctx context.Context, env Env, here repo.Repo, task
 			r.Unlanded = append(r.Unlanded, t.ID)
 			continue
 		}
-		report.Fingerprint, _ = content.Fingerprint(repo.Covering(t.Paths))
+		report.Fingerprint = content.Fingerprint(t.Paths)
 		recorded, err := ops.TaskVerify.Call(ctx, env.Hub, t.ID.String(), report)
 		if err != nil {
 			return err

@@ -2,49 +2,87 @@ package work
 
 import (
 	"context"
+	"errors"
 	"os"
 
+	"github.com/sinaris/sinaris/cmd/internal/checks"
 	"github.com/sinaris/sinaris/cmd/internal/repo"
 	"github.com/sinaris/sinaris/cmd/internal/secrets"
+	"github.com/sinaris/sinaris/cmd/internal/worktree"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/task"
 	"github.com/sinaris/sinaris/domain/task/paths"
 	"github.com/sinaris/sinaris/domain/task/verification"
 )
 
-// taskTree is where a task's files are: its worktree if it was claimed with one, and otherwise this checkout.
+// taskTree is where a task's files are: its worktree if it has a branch, and otherwise the checkout in which it was claimed.
 type taskTree struct {
 	repo.Repo
-	note claimNote
+	// own is set for a tree of the pool, and worktree too if that is the task's.
+	own      *worktree.Tree
+	worktree *worktree.Worktree
+	note     claimNote
 }
 
-func treeOf(env Env, t task.Task) (taskTree, error) {
-	root := env.Checkout.Root
-	note := readClaim(root, t)
-	if note.hasWorktree() {
-		root = note.Worktree
-		note = readClaim(root, t)
+// noGitError wraps the refusal for a checkout that is in no repository.
+type noGitError struct{ error }
+
+func (e noGitError) Unwrap() error { return e.error }
+
+// treeOf finds a task's tree, and mends it if it is lost or has moved. No other tree ever stands in for it: it refuses instead.
+func treeOf(ctx context.Context, env Env, t task.Task) (taskTree, error) {
+	if _, err := env.Repo(); err != nil {
+		return taskTree{}, noGitError{err}
+	}
+	trees, err := treesOf(ctx, env)
+	if err != nil {
+		return taskTree{}, err
+	}
+	w, isFound, err := trees.open(ctx, t)
+	if err != nil {
+		return taskTree{}, err
+	}
+	if isFound {
+		if problem := w.Problem(); problem != nil {
+			return taskTree{}, problem
+		}
+		own := w.Tree()
+		return taskTree{Repo: own.Repo, own: &own, worktree: &w}, nil
+	}
+	root, note := findClaim(env, t)
+	if worktree.IsTree(repo.Resolved(root)) {
+		return taskTree{}, domain.Errorf(domain.Invalid, "%s has no worktree, and %s is another task's", t.ID, root).Next("run this in the checkout that has its work")
 	}
 	opened, err := env.repoAt(root)
 	return taskTree{Repo: opened, note: note}, err
 }
 
-func fingerprintOf(ctx context.Context, env Env, t task.Task) (string, error) {
-	tree, err := treeOf(env, t)
-	if err != nil {
-		return "", err
+func (t taskTree) place() checks.Place {
+	if t.own != nil {
+		return t.own
 	}
-	return tree.Fingerprint(ctx, t.Paths)
+	return t.Repo
 }
 
-// changeOf returns nil outside git, and for a task that is not in progress.
-// If git fails it warns, since a report is still worth having without its change.
+// changeOf is [taskTree.report] for a task whose tree has not been looked for yet. If it cannot be found, that is a warning too.
 func changeOf(ctx context.Context, env Env, list verification.Checklist) *task.ChangeReport {
-	tree, err := treeOf(env, list.Task)
-	if err != nil || list.Task.Status != task.InProgress {
+	if list.Task.Status != task.InProgress {
 		return nil
 	}
-	change, err := tree.change(ctx, list)
+	tree, err := treeOf(ctx, env, list.Task)
+	if _, isOutsideGit := errors.AsType[noGitError](err); isOutsideGit {
+		return nil
+	}
+	if err != nil {
+		env.WarnOf("what has changed is not recorded", err)
+		return nil
+	}
+	return tree.report(ctx, env, list)
+}
+
+// report returns nil if git fails, and warns, since a task's report is still worth having without its change.
+func (t taskTree) report(ctx context.Context, env Env, list verification.Checklist) *task.ChangeReport {
+	change, err := t.change(ctx, list)
 	if err != nil {
 		env.Warn("what has changed is not recorded: " + err.Error())
 		return nil
@@ -53,16 +91,13 @@ func changeOf(ctx context.Context, env Env, list verification.Checklist) *task.C
 }
 
 func (t taskTree) base(ctx context.Context, list verification.Checklist) (repo.State, error) {
-	if !t.note.exists() { // It was claimed elsewhere, such as in the Hub.
-		return t.StateAt(ctx, list.ClaimedAt)
+	switch {
+	case t.worktree != nil:
+		return t.worktree.Base(ctx), nil
+	case t.note.exists():
+		return t.note.Base, nil
 	}
-	if t.note.hasWorktree() {
-		// What it has merged in from its target since is no part of its change.
-		if fork, isAhead := t.ForkPoint(ctx, t.note.Target); isAhead {
-			return fork, nil
-		}
-	}
-	return t.note.Base, nil
+	return t.StateAt(ctx, list.ClaimedAt) // It was claimed elsewhere, such as in the Hub.
 }
 
 // change returns what has changed since the claim. In a shared checkout, files of other tasks' paths are theirs.
@@ -71,7 +106,7 @@ func (t taskTree) change(ctx context.Context, list verification.Checklist) (task
 	if err != nil {
 		return task.ChangeReport{}, err
 	}
-	isWorktree, isProjectFile := t.note.hasWorktree(), repo.Covering(nil)
+	isWorktree, isProjectFile := t.worktree != nil, repo.Covering(nil)
 	change, err := t.ChangeSince(ctx, base, func(file string) bool {
 		if paths.Cover(list.Task.Paths, file) {
 			return true

@@ -40,17 +40,18 @@ func recordProofs(ctx context.Context, env Env, list verification.Checklist, opt
 	if len(list.Checks.Unwaived()) == 0 {
 		return none, nil
 	}
-	tree, err := treeOf(env, list.Task)
+	ctx, stop := holdLease(ctx, env, list.LeaseMS)
+	defer stop()
+	tree, err := treeOf(ctx, env, list.Task)
 	if err != nil {
 		return none, err
 	}
-
-	ctx, stop := KeepAlive(ctx, env, RenewalInterval(list.LeaseMS), func(ctx context.Context) {
-		// Any call renews the lease. One that fails is made up for by the next, and a lost claim shows when the proof is sent.
-		_, _ = ops.WorkspaceShow.Call(ctx, env.Hub)
-	})
-	defer stop()
-	report, err := runTaskChecks(ctx, env, tree.Repo, list, options)
+	if tree.worktree != nil && !tree.worktree.IsSetUp() {
+		if err := setUpAgain(ctx, env, *tree.worktree); err != nil {
+			return none, err
+		}
+	}
+	report, err := runTaskChecks(ctx, env, tree, list, options)
 	if err != nil {
 		return none, err
 	}

@@ -92,7 +92,7 @@ func TestPathsThatMatchNothingAreWarnedOf(t *testing.T) {
 
 	complete(t, builder, id)
 
-	assert.Equal(t, []string{"no file matches nowhere/**, so no edit will void this proof"}, p.Warnings())
+	assert.Equal(t, []string{"no file matches nowhere/**, so an edit to any file will void this proof"}, p.Warnings())
 }
 
 func TestSendingACheckBackAsItWasReadDoesNotTrustIt(t *testing.T) {

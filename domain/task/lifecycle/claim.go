@@ -21,9 +21,10 @@ type ClaimRequest struct {
 
 // ClaimResult is the task that a claim gives.
 type ClaimResult struct {
-	Task     task.Task `json:"task"`
-	Review   bool      `json:"review,omitempty" doc:"Whether it is another session's work, to approve or to ask for changes to."`
-	Warnings []string  `json:"warnings,omitempty" doc:"What may get in the way, such as paths that another session is working on."`
+	Task        task.Task `json:"task"`
+	Review      bool      `json:"review,omitempty" doc:"Whether it is another session's work, to approve or to ask for changes to."`
+	AlreadyHeld bool      `json:"already_held,omitempty" doc:"Whether the session held it before this claim."`
+	Warnings    []string  `json:"warnings,omitempty" doc:"What may get in the way, such as paths that another session is working on."`
 }
 
 func claimOf(t task.Task) ClaimResult {
@@ -106,7 +107,7 @@ func reclaim(ctx context.Context, tx *store.Tx, held domain.TaskID, wanted strin
 	if wanted == "" && !t.IsHeldBy(tx.Actor) {
 		return ClaimResult{}, errLookAgain
 	}
-	return claimOf(t), task.CheckOwner(ctx, tx, t.Summary, task.Claim, nil)
+	return ClaimResult{Task: t, AlreadyHeld: true}, task.CheckOwner(ctx, tx, t.Summary, task.Claim, nil)
 }
 
 func lockNext(ctx context.Context, tx *store.Tx) (task.Task, error) {

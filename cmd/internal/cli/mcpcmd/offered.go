@@ -51,7 +51,7 @@ func offered() map[string][]string {
 		"user":      {"create", "invite", "list", "set"},
 		"webhook":   {"add", "list", "log", "remove", "retry", "test"},
 		"workspace": {"archive", "delete", "list", "set", "show", "unarchive"},
-		"worktree":  {"list", "prune"},
+		"worktree":  {"list", "prune", "repair"},
 	}
 }
 

@@ -20,13 +20,14 @@ func startPipeline(ctx context.Context, a *app.App, request pipeline.StartReques
 
 func envOf(a *app.App) pipeline.Env {
 	return pipeline.Env{
-		Env:          a.Env,
-		Library:      libraryOf(a),
-		LoadServers:  func() (mcpclient.Servers, error) { return plugin.ServersFor(a.Home) },
-		TestCommand:  a.Settings.TestCommand,
-		Conversation: a.Shell.Session(),
-		OnStart:      func(run record.Run) { a.Tell(func(p *terminal.Printer) { showRunStart(p, run) }) },
-		OnSteps:      func(changed []record.Step) { a.Tell(func(p *terminal.Printer) { showProgress(p, changed) }) },
+		Env:              a.Env,
+		Library:          libraryOf(a),
+		LoadServers:      func() (mcpclient.Servers, error) { return plugin.ServersFor(a.Home) },
+		TestCommand:      a.Settings.TestCommand,
+		UsersTestCommand: a.Settings.UsersTestCommand,
+		Conversation:     a.Shell.Session(),
+		OnStart:          func(run record.Run) { a.Tell(func(p *terminal.Printer) { showRunStart(p, run) }) },
+		OnSteps:          func(changed []record.Step) { a.Tell(func(p *terminal.Printer) { showProgress(p, changed) }) },
 	}
 }
 

@@ -2,6 +2,7 @@ package taskcmd
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -40,6 +41,9 @@ func showClaim(p *terminal.Printer, result work.Claimed) {
 	var rows []terminal.Row
 	if result.Worktree != nil {
 		rows = append(rows, terminal.Row{"Worktree", result.Worktree.Path})
+		if ports := result.Worktree.Ports; ports.First != 0 {
+			rows = append(rows, terminal.Row{"Ports", fmt.Sprintf("%d to %d", ports.First, ports.Last)})
+		}
 	}
 	if result.Packet != "" {
 		rows = append(rows, terminal.Row{"Packet", result.Packet})

@@ -9,6 +9,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/cli/render"
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
 	"github.com/sinaris/sinaris/cmd/internal/work"
+	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/task"
 	"github.com/sinaris/sinaris/handlers/ops"
 )
@@ -27,14 +28,22 @@ echo '{"title": "Print JSON", "labels": ["output"]}' | sinaris task create --std
 	priorityFlag(cmd, func(priority int32) { request.Priority = &priority }, "0 is claimed first, and 4 last (default 2)")
 	flags.StringVar(&request.Parent, "parent", "", "the `TASK` that this one is part of")
 	flags.StringSliceVar(&request.DependsOn, "depends-on", nil, "a `TASK` that must be done first; repeatable")
-	flags.StringArrayVar(&request.Paths, "path", nil, "a `GLOB` of files that it should change; repeatable")
+	flags.StringArrayVar(&request.Paths, "path", nil, "a `GLOB` of files that it should change, from the current folder; repeatable")
 	flags.StringArrayVar(&request.Labels, "label", nil, "a `LABEL`; repeatable")
 	criteriaFlags(cmd, &request.Criteria)
 	app.Requires(cmd, "title")
 	a.TakesStdin(cmd, &request)
 	return app.Runs(a, cmd, func(ctx context.Context, _ []string) (task.Result, error) {
+		readGlobs(a, cmd, "path", request.Paths)
 		return work.CreateTask(ctx, a.Env, request)
 	}, render.TaskChanged("Created"))
+}
+
+// readGlobs turns the globs that a flag gave into ones from the checkout's root. Those of --stdin are from the root already.
+func readGlobs(a *app.App, cmd *cobra.Command, flag string, globs []string) {
+	if cmd.Flags().Changed(flag) && a.IsOwnCheckout {
+		copy(globs, domain.Map(globs, a.Checkout.Glob))
+	}
 }
 
 func taskUpdate(a *app.App) *cobra.Command {
@@ -67,6 +76,8 @@ sinaris task update T-12 --title "A better title" --revision 3`)
 	})
 	a.TakesStdin(cmd, &input)
 	return onTask(a, cmd, &input.TaskRef, mustName, func(ctx context.Context, ref string) (task.Result, error) {
+		readGlobs(a, cmd, "path", input.Add.Paths)
+		readGlobs(a, cmd, "remove-path", input.Remove.Paths)
 		return work.UpdateTask(ctx, a.Env, ref, input.UpdateRequest)
 	}, render.TaskChanged("Saved"))
 }

@@ -46,7 +46,7 @@ While context_snapshots is on, the message needs a line that starts with "Criter
 		return result, app.ShowFailed(err, render.Proofs)
 	}, func(p *terminal.Printer, result lifecycle.FinishResult) {
 		render.TaskFinished("Completed")(p, result)
-		if result.Task.Status == task.Done && work.HasWorktree(a.Env, result.Task) {
+		if result.Task.Status == task.Done && work.HasWorktree(cmd.Context(), a.Env, result.Task) {
 			render.Next(p, "commit in its worktree, then run `sinaris task land "+result.Task.ID.String()+"`")
 		}
 	})

@@ -22,7 +22,7 @@ func Content(ctx context.Context, env work.Env) (evaluator.Content, error) {
 	if err != nil {
 		return evaluator.Content{}, err
 	}
-	fingerprint, _ := content.Fingerprint(isShipped)
+	fingerprint := content.Digest(isShipped)
 	return evaluator.Content{Fingerprint: fingerprint, Commit: content.Commit, Branch: content.Branch, Dirty: content.IsDirty}, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/sinaris/sinaris/cmd/internal/checks"
 	"github.com/sinaris/sinaris/cmd/internal/work"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/evaluator"
@@ -129,7 +130,7 @@ func runChecks(ctx context.Context, env work.Env, started evaluator.RunResult, o
 
 	before := run.Content
 	for range 2 {
-		runs, err := work.RunChecks(ctx, env, env.Checkout.Root, run.Commands(), options, "evaluator run "+run.Journey.String())
+		runs, err := work.RunChecks(ctx, env, checks.Folder(env.Checkout.Root), run.Commands(), options, "evaluator run "+run.Journey.String())
 		if err != nil {
 			return evaluator.ChecksReport{}, err
 		}

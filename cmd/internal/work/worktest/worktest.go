@@ -18,6 +18,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/config"
 	"github.com/sinaris/sinaris/cmd/internal/hubtest"
 	"github.com/sinaris/sinaris/cmd/internal/process"
+	"github.com/sinaris/sinaris/cmd/internal/repo"
 	"github.com/sinaris/sinaris/cmd/internal/work"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/agent"
@@ -38,7 +39,7 @@ type Project struct {
 // New returns a project whose Hub serves until the test ends.
 func New(tb testing.TB) *Project {
 	tb.Helper()
-	hub, root, home := hubtest.Start(tb), tb.TempDir(), tb.TempDir()
+	hub, root, home := hubtest.Start(tb), filepath.Join(repo.Resolved(tb.TempDir()), "project"), tb.TempDir()
 	_, err := checkout.Checkout{Root: root}.Bind(uuid.MustParse(hub.WorkspaceID), "")
 	require.NoError(tb, err)
 
@@ -68,6 +69,27 @@ func (p *Project) Session(alias string) work.Env {
 	registered, err := ops.AgentRegister.Call(p.tb.Context(), p.Owner.Hub, agent.RegisterRequest{Alias: alias})
 	require.NoError(p.tb, err)
 	return p.Owner.As(registered.Session.ID)
+}
+
+// From returns an environment for commands that are run in another folder.
+func From(dir string, env work.Env) work.Env {
+	env.Checkout = checkout.Find(dir)
+	return env
+}
+
+// Commit runs a script in a folder, and commits all that it has changed.
+func (p *Project) Commit(dir, script string) {
+	p.tb.Helper()
+	p.Sh(dir, script+"\ngit add -A; git commit -qm 'feat: work'")
+}
+
+// SetUpWith commits a setup_command on main, and trusts it.
+func (p *Project) SetUpWith(command string) {
+	p.tb.Helper()
+	_, err := p.Owner.Checkout.Set(config.SetupKey, command)
+	require.NoError(p.tb, err)
+	work.TrustTyped(p.tb.Context(), p.Owner, []string{command})
+	p.Commit(p.Root(), "")
 }
 
 // TypeTask creates a task on this machine, so that its checks are trusted here, and returns its id.

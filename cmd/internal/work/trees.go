@@ -1,0 +1,97 @@
+package work
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+
+	"github.com/sinaris/sinaris/cmd/internal/worktree"
+	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/task"
+)
+
+// trees is the repository's pool of worktrees, for the tasks of one workspace.
+type trees struct {
+	*worktree.Pool
+	env       Env
+	workspace uuid.UUID
+}
+
+func treesOf(ctx context.Context, env Env) (trees, error) {
+	pool, err := poolOf(env)
+	if err != nil {
+		return trees{}, err
+	}
+	workspace, err := env.Hub.WorkspaceID(ctx)
+	return trees{Pool: pool, env: env, workspace: workspace}, err
+}
+
+func poolOf(env Env) (*worktree.Pool, error) {
+	here, err := env.Repo()
+	if err != nil {
+		return nil, err
+	}
+	return worktree.Open(env.Home, here, env.Warn)
+}
+
+func (ts trees) identify(t task.Task) worktree.Task {
+	return worktree.Task{Workspace: ts.workspace, ID: t.ID, CreatedAt: t.CreatedAt}
+}
+
+func (ts trees) find(ctx context.Context, t task.Task) (worktree.Worktree, bool, error) {
+	return ts.Find(ctx, ts.identify(t))
+}
+
+// open returns a task's worktree, mended, if it has one. It refuses a task that is not finished, and whose work is out of reach.
+func (ts trees) open(ctx context.Context, t task.Task) (w worktree.Worktree, isFound bool, err error) {
+	if w, isFound, err = ts.find(ctx, t); err != nil {
+		return w, false, err
+	}
+	if !t.Status.IsFinished() {
+		if err := ts.CheckNotElsewhere(ts.identify(t), isFound); err != nil {
+			return w, false, err
+		}
+	}
+	if isFound {
+		w, err = ts.Mend(ctx, w, ts.identify(t))
+	}
+	return w, isFound, err
+}
+
+// start returns a task's worktree, set up. If that fails, what it has made is gone again.
+func (ts trees) start(ctx context.Context, t task.Task, target string) (worktree.Worktree, error) {
+	w, err := ts.Start(ctx, ts.identify(t), target, domain.ValueOr(t.Owner, uuid.Nil))
+	if err == nil && !w.IsSetUp() {
+		err = ts.setUp(ctx, w)
+	}
+	if err != nil {
+		ts.env.WarnOf("its worktree and branch are left", ts.Abandon(ctx, w))
+	}
+	return w, err
+}
+
+// HasWorktree reports whether a task has a branch of its own in this repository.
+func HasWorktree(ctx context.Context, env Env, t task.Task) bool {
+	trees, err := treesOf(ctx, env)
+	if err != nil {
+		return false
+	}
+	_, isFound, _ := trees.find(ctx, t) // If git fails, none is known of.
+	return isFound
+}
+
+// EnvironIn returns the variables for a command in a checkout. In a task's worktree they have its ports, and lead into no other tree.
+func EnvironIn(ctx context.Context, env Env) ([]string, error) {
+	if !worktree.IsTree(env.Checkout.Root) {
+		return env.GitEnv, nil
+	}
+	pool, err := poolOf(env)
+	if err != nil {
+		return nil, err
+	}
+	w, isInOne, err := pool.Around(ctx)
+	if err != nil || !isInOne {
+		return env.GitEnv, err
+	}
+	return w.Tree().Environ(), nil
+}
