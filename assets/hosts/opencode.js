@@ -1,12 +1,17 @@
 // OpenCode has no command hooks, so this plugin reports its events to `sinaris hook`. With no sinaris it does nothing.
+// It also lets the agent into the tasks' worktrees, whose folder differs on each machine.
 
 import { execFile } from "node:child_process";
+import { readFile } from "node:fs/promises";
+import { resolve as resolvePath } from "node:path";
+import { promisify } from "node:util";
 
 /**
  * @typedef {{additionalContext?: string, decision?: string, reason?: string}} Reply
  * @typedef {{sessionID?: string}} Input
  * @typedef {{type: string, text?: string}} Part
  * @typedef {{type: string, properties: {sessionID?: string, info?: {id: string, parentID?: string}}}} HostEvent
+ * @typedef {{permission?: Record<string, string | Record<string, string>>}} Config
  * @typedef {{session: {promptAsync(request: {path: {id: string}, body: {parts: Part[]}}): Promise<unknown>}}} Client
  */
 
@@ -28,6 +33,21 @@ function runHook(event, payload) {
     });
     child.stdin?.on("error", () => {}).end(JSON.stringify(payload));
   });
+}
+
+/**
+ * Returns the folders that `sinaris init` has let OpenCode into, for this repository.
+ * @param {string} directory
+ */
+async function worktreeFolders(directory) {
+  try {
+    const { stdout } = await promisify(execFile)("git", ["rev-parse", "--git-common-dir"], { cwd: directory, timeout: PATIENCE_MS });
+    /** @type {{host: string, folder: string}[]} */
+    const grants = JSON.parse(await readFile(resolvePath(directory, stdout.trim(), "sinaris-access.json"), "utf8"));
+    return grants.filter(({ host }) => host === "opencode").map(({ folder }) => folder);
+  } catch {
+    return [];
+  }
 }
 
 /** @param {{client: Client, directory: string}} host */
@@ -67,6 +87,15 @@ export async function Sinaris({ client, directory }) {
   }
 
   return {
+    /** @type {(config: Config) => Promise<void>} */
+    config: async (config) => {
+      for (const folder of await worktreeFolders(directory)) {
+        const own = config.permission?.external_directory;
+        const rules = typeof own === "string" ? { "*": own } : own;
+        config.permission = { ...config.permission, external_directory: { ...rules, [`${folder}/*`]: "allow" } };
+      }
+    },
+
     /** @type {(input: Input, output: {env: Record<string, string>}) => Promise<void>} */
     "shell.env": async ({ sessionID }, { env }) => {
       if (sessionID) env.OPENCODE_SESSION_ID = parents.get(sessionID) ?? sessionID;

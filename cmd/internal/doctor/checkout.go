@@ -10,11 +10,13 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/repo"
 	"github.com/sinaris/sinaris/cmd/internal/setup"
 	"github.com/sinaris/sinaris/cmd/internal/version"
+	"github.com/sinaris/sinaris/cmd/internal/work"
 	"github.com/sinaris/sinaris/domain/agent"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
 
-func checkCheckout(ctx context.Context, root string) []Check {
+func checkCheckout(ctx context.Context, env work.Env) []Check {
+	root := env.Checkout.Root
 	assets := install.Inspect(root, version.Public)
 	checks := append([]Check{checkGit(ctx, root)}, checkAssets(root, assets)...)
 	if len(assets.Hosts) == 0 {
@@ -28,7 +30,7 @@ func checkCheckout(ctx context.Context, root string) []Check {
 	for _, host := range assets.Hosts {
 		checks = append(checks, checkHost(root, host))
 	}
-	return checks
+	return append(checks, checkAccess(ctx, env, assets.Hosts)...)
 }
 
 func checkGit(ctx context.Context, root string) Check {

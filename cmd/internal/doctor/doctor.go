@@ -42,7 +42,7 @@ func Run(ctx context.Context, env setup.Env) (Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	env.Hub = env.Hub.WithoutSession()
-	checks := slices.Concat(checkHub(ctx, env), checkCheckout(ctx, env.Checkout.Root), checkWorktrees(ctx, env.Env))
+	checks := slices.Concat(checkHub(ctx, env), checkCheckout(ctx, env.Env), checkWorktrees(ctx, env.Env))
 	checks = append(checks, checkRunner(ctx, env), checkProviders(ctx, env.Env), checkPipelines(env.Env))
 
 	result := Result{Checks: checks}

@@ -32,35 +32,46 @@ type realHost struct {
 	// command starts a conversation, and with resume and an id at its end, carries one on.
 	command, resume string
 	// apply is how its user calls sx-apply with no terminal, if they can: as a prompt, or as flags.
-	apply  string
-	env    string
-	inHome map[string]string
+	apply string
+	// allowGit is what command needs at its end for the agent to edit files and run git.
+	allowGit string
+	env      string
+	inHome   map[string]string
 }
 
 func realHosts() []realHost {
 	return []realHost{{
 		host: agent.Claude, apply: "/sx-apply", command: "claude -p --output-format json --permission-mode acceptEdits --allowedTools 'Bash(sinaris *)' mcp__sinaris",
-		resume: " --resume ", env: "ANTHROPIC_BASE_URL=$MODEL ANTHROPIC_API_KEY=none CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1 DISABLE_AUTOUPDATER=1",
+		allowGit: " 'Bash(git *)'",
+		resume:   " --resume ", env: "ANTHROPIC_BASE_URL=$MODEL ANTHROPIC_API_KEY=none CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1 DISABLE_AUTOUPDATER=1",
 	}, {
 		host: agent.Codex, apply: "$sx-apply",
-		command: "codex exec --json -s workspace-write --trust --dangerously-bypass-hook-trust", resume: " resume ", env: "MODEL_KEY=none",
+		command: "codex exec --json -s workspace-write --dangerously-bypass-hook-trust", resume: " resume ", env: "MODEL_KEY=none",
 		inHome: map[string]string{".codex/config.toml": `model = "mock"
 			model_provider = "scripted"
 			check_for_update_on_startup = false
 			analytics.enabled = false
 			features = { plugins = false, apps = false, daemon_auto_start = false }
-			model_providers.scripted = { name = "scripted", base_url = "$MODEL/v1", env_key = "MODEL_KEY", wire_api = "responses" }`},
+			model_providers.scripted = { name = "scripted", base_url = "$MODEL/v1", env_key = "MODEL_KEY", wire_api = "responses" }
+			projects."$PROJECT".trust_level = "trusted"
+			# A folder that is gone, as another project's worktrees may be, does no harm.
+			sandbox_workspace_write.writable_roots = ["$PROJECT-gone"]
+			# The test's home may be in /tmp, where the sandbox would allow anything.
+			sandbox_workspace_write.exclude_slash_tmp = true`},
 	}, {
 		host: agent.Copilot, command: "copilot --output-format json --no-ask-user --allow-tool 'shell(sinaris:*)' --allow-tool sinaris", resume: " --resume=",
-		env:    "COPILOT_OFFLINE=true COPILOT_AUTO_UPDATE=false COPILOT_PROVIDER_BASE_URL=$MODEL/v1 COPILOT_PROVIDER_API_KEY=none COPILOT_MODEL=mock",
-		inHome: map[string]string{".copilot/config.json": `{"trustedFolders": ["$PROJECT"]}`},
+		allowGit: " --allow-tool write --allow-tool 'shell(git:*)'",
+		env:      "COPILOT_OFFLINE=true COPILOT_AUTO_UPDATE=false COPILOT_PROVIDER_BASE_URL=$MODEL/v1 COPILOT_PROVIDER_API_KEY=none COPILOT_MODEL=mock",
+		inHome:   map[string]string{".copilot/config.json": `{"trustedFolders": ["$PROJECT"]}`},
 	}, {
 		host: agent.Gemini, command: "gemini -o json --approval-mode auto_edit --policy ~/policy.toml", resume: " --resume ",
-		env: "GOOGLE_GEMINI_BASE_URL=$MODEL GEMINI_API_KEY=none GEMINI_MODEL=gemini-2.5-flash",
+		allowGit: " --policy ~/git.toml",
+		env:      "GOOGLE_GEMINI_BASE_URL=$MODEL GEMINI_API_KEY=none GEMINI_MODEL=gemini-2.5-flash",
 		inHome: map[string]string{
 			".gemini/trustedFolders.json": `{"$PROJECT": "TRUST_FOLDER"}`,
 			".gemini/settings.json": `{"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": false},
 				"general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false}}`,
+			"git.toml": `rule = [{ decision = "allow", priority = 100, toolName = "run_shell_command", commandPrefix = "git" }]`,
 			"policy.toml": `rule = [
 				{ decision = "allow", priority = 100, toolName = "run_shell_command", commandPrefix = "sinaris" },
 				{ decision = "allow", priority = 100, toolName = "*", mcpName = "sinaris" },
@@ -83,10 +94,11 @@ func (h realHost) setUp(t *testing.T, p project, m *model) shell {
 		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(p.home, name)), 0o700))
 		require.NoError(t, os.WriteFile(filepath.Join(p.home, name), []byte(fill(content)), 0o600))
 	}
+	p.shell = p.with("PATH=" + bin + ":" + *hostPrograms + ":" + os.Getenv("PATH"))
 	p.must("init", "--host", string(h.host))
 	// The model refuses to be a proxy, which keeps a host from calling its maker.
 	p.shell = p.with("HTTPS_PROXY="+m.url, "https_proxy="+m.url, "NO_PROXY=127.0.0.1", "no_proxy=127.0.0.1")
-	return p.with(strings.Fields(fill(h.env))...).with("TMPDIR="+t.TempDir(), "PATH="+bin+":"+*hostPrograms+":"+os.Getenv("PATH"))
+	return p.with(strings.Fields(fill(h.env))...).with("TMPDIR=" + t.TempDir())
 }
 
 func (h realHost) converse(s shell, command, prompt string) string {

@@ -31,10 +31,10 @@ func (h realHost) startWoken(t *testing.T) (shell, *model) {
 	s, m := newShell(t).withOutsideDatabase(), startModel(t)
 	require.NoError(t, s.sh("git init -q -b main; git config user.name a; git config user.email a@example.com"))
 	s = h.setUp(t, project{shell: s, hub: run[hub.Report](s, "hub", "--detach", "--no-runner")}, m)
-	require.NoError(t, s.sh("git add -A; git commit -qm first"))
+	require.NoError(t, s.sh(writeNote+"; git add -A; git commit -qm first"))
 	if h.host == agent.Codex {
-		// A person would have trusted the folder and its hooks in the terminal.
-		settings := `hosts.codex.arguments = ["-s", "workspace-write", "--trust", "--dangerously-bypass-hook-trust"]`
+		// A person would have approved its hooks in the terminal.
+		settings := `hosts.codex.arguments = ["-s", "workspace-write", "--dangerously-bypass-hook-trust"]`
 		require.NoError(t, os.WriteFile(filepath.Join(s.home, "runner.toml"), []byte(settings), 0o600))
 	}
 	s.must("task", "create", "--title", "Count the words", "--check", "test -d .sinaris")
@@ -95,26 +95,6 @@ func TestARealHostIsResumedWithTheAnswerToItsQuestion(t *testing.T) {
 			cmd.Dir, cmd.Env, cmd.Stdin = s.dir, s.env, strings.NewReader("Carry on.")
 			complaint, _ := cmd.CombinedOutput()
 			assert.True(t, hosts.SaysUnknown(h.host, string(complaint)), "%s", complaint)
-		})
-	}
-}
-
-func TestARealHostIsLaunchedInAWorktree(t *testing.T) {
-	for _, h := range realHosts() {
-		t.Run(string(h.host), func(t *testing.T) {
-			s, m := h.startWoken(t)
-			m.script(h.completion()...)
-
-			alias := run[activation.Launched](s, "agent", "launch", "--host", string(h.host), "--task", "T-1").Session.Alias
-
-			wake := s.awaitWake(alias, 1)
-			require.Equal(t, activation.Worked, wake.Outcome, wake.Reason)
-			assert.Contains(t, m.conversation(), "task.assignment_requested")
-			assert.Equal(t, task.Done, run[task.Result](s, "task", "show", "T-1").Task.Status)
-			sessions := project{shell: s}.sessions()
-			require.Len(t, sessions, 1)
-			assert.Equal(t, filepath.Join(s.dir, ".sinaris/local/worktrees/T-1"), sessions[0].Folder)
-			assert.True(t, hosts.IsConversationID(h.host, *sessions[0].HostSessionID))
 		})
 	}
 }

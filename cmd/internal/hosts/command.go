@@ -15,6 +15,7 @@ type Run struct {
 	Conversation string
 	// UsageFile is where Copilot, which prints no usage, is told to write it.
 	UsageFile string
+	Folders
 }
 
 // ProgramOf returns the usual name of a host's command.
@@ -22,7 +23,7 @@ func ProgramOf(host agent.Host) string {
 	return ProfileOf(host).Programs[0]
 }
 
-// Arguments returns the command line, less the program. It allows the agent nothing: any permission is among the user's own.
+// Arguments returns the command line, less the program. It allows the agent no tool: any such permission is among the user's own.
 func (r Run) Arguments(own []string) []string {
 	resume := func(words ...string) []string {
 		if r.Conversation == "" {
@@ -36,11 +37,11 @@ func (r Run) Arguments(own []string) []string {
 	case agent.Copilot:
 		return slices.Concat([]string{"--output-format", "json", "--no-ask-user", "--usage-output-file", r.UsageFile}, resume("--resume="+id), own)
 	case agent.Gemini:
-		return slices.Concat([]string{"-o", "json"}, resume("--resume", id), own)
+		return slices.Concat([]string{"-o", "json"}, resume("--resume", id), r.folderArguments(), own)
 	case agent.OpenCode:
 		return slices.Concat([]string{"run", "--format", "json"}, resume("--session", id), own)
 	default:
-		return slices.Concat([]string{"-p", "--output-format", "json"}, resume("--resume", id), own)
+		return slices.Concat([]string{"-p", "--output-format", "json"}, resume("--resume", id), r.folderArguments(), own)
 	}
 }
 

@@ -1,6 +1,7 @@
 package hosts
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -56,19 +57,31 @@ func (p Profile) IsOnPath() bool {
 	return slices.ContainsFunc(p.Programs, process.IsInstalled)
 }
 
+// SettingsFolder returns where a host keeps its user's own settings.
+func SettingsFolder(host agent.Host) string {
+	variable := map[agent.Host]string{agent.Claude: "CLAUDE_CONFIG_DIR", agent.Codex: "CODEX_HOME", agent.Copilot: "COPILOT_HOME"}[host]
+	home, _ := os.UserHomeDir() // With none, nothing is found there.
+	return cmp.Or(os.Getenv(variable), filepath.Join("/", home, ProfileOf(host).inHome))
+}
+
+// IsOnMachine reports whether this machine has a host's program or its settings.
+func IsOnMachine(host agent.Host) bool {
+	_, err := os.Lstat(SettingsFolder(host))
+	return err == nil || ProfileOf(host).IsOnPath()
+}
+
 // InUse returns the hosts that the best evidence names: the checkout's files and the shell,
 // or else this machine's programs and settings, or else an instructions file.
 func InUse(root string, shell Shell) []agent.Host {
-	home, _ := os.UserHomeDir() // With none, nothing is found there.
 	exists := func(dir, name string) bool {
 		_, err := os.Lstat(filepath.Join(dir, name))
-		return dir != "" && name != "" && err == nil
+		return name != "" && err == nil
 	}
 	for _, shows := range []func(agent.Host, Profile) bool{
 		func(host agent.Host, p Profile) bool {
 			return host == shell.Host || slices.ContainsFunc(p.inCheckout, func(name string) bool { return exists(root, name) })
 		},
-		func(_ agent.Host, p Profile) bool { return p.IsOnPath() || exists(home, p.inHome) },
+		func(host agent.Host, _ Profile) bool { return IsOnMachine(host) },
 		func(_ agent.Host, p Profile) bool { return exists(root, p.instructions) },
 	} {
 		if found := slices.DeleteFunc(agent.Hosts(), func(host agent.Host) bool { return !shows(host, ProfileOf(host)) }); len(found) > 0 {

@@ -11,8 +11,11 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 
+	"github.com/sinaris/sinaris/cmd/internal/repo"
 	"github.com/sinaris/sinaris/domain/agent"
 )
+
+const geminiTrustVariable = "GEMINI_CLI_TRUST_WORKSPACE"
 
 // Trusts reports whether a host's own settings let it run a checkout's hooks. isKnown is false if they do not say.
 // Settings that are absent or cannot be read trust nothing.
@@ -31,24 +34,39 @@ func Trusts(host agent.Host, root string) (isTrusted, isKnown bool) {
 			isTrusted = isTrusted || (holds(folder) && project.HasTrustDialogAccepted)
 		}
 	case agent.Codex:
-		isTrusted = codexTrusts(filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "config.toml"), root)
+		isTrusted = codexTrusts(filepath.Join(SettingsFolder(host), "config.toml"), root)
 	case agent.Copilot:
 		var settings struct{ TrustedFolders []string }
-		readJSON(filepath.Join(cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(home, ".copilot")), "config.json"), &settings)
+		readJSON(filepath.Join(SettingsFolder(host), "config.json"), &settings)
 		isTrusted = slices.ContainsFunc(settings.TrustedFolders, holds)
 	case agent.Gemini:
-		var folders map[string]string
-		readJSON(filepath.Join(home, ".gemini", "trustedFolders.json"), &folders)
-		for folder, level := range folders {
-			isTrusted = isTrusted || (level == "TRUST_FOLDER" && holds(folder)) || (level == "TRUST_PARENT" && holds(filepath.Dir(folder)))
-		}
-		isTrusted = isTrusted || os.Getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true"
+		isTrusted = geminiTrusts(holds)
 	case agent.OpenCode:
 		isTrusted = true
 	case agent.Cursor:
 		return false, false
 	}
 	return isTrusted, true
+}
+
+// geminiTrusts goes by the longest rule that holds the folder, which may be one against it.
+func geminiTrusts(holds func(folder string) bool) bool {
+	if said := os.Getenv(geminiTrustVariable); said == "true" || said == "false" {
+		return said == "true"
+	}
+	var levels map[string]string
+	readJSON(filepath.Join(SettingsFolder(agent.Gemini), "trustedFolders.json"), &levels)
+	longest := ""
+	for rule, level := range levels {
+		folder := rule
+		if level == "TRUST_PARENT" {
+			folder = filepath.Dir(rule)
+		}
+		if holds(repo.Resolved(folder)) && len(rule) > len(longest) {
+			longest = rule
+		}
+	}
+	return levels[longest] == "TRUST_FOLDER" || levels[longest] == "TRUST_PARENT"
 }
 
 // codexTrusts also needs a review of the checkout's hooks. Whether they have been edited since, it cannot tell.
@@ -58,7 +76,7 @@ func codexTrusts(file, root string) bool {
 			TrustLevel string `toml:"trust_level"`
 		}
 	}
-	content, _ := os.ReadFile(file) //nolint:gosec // The user's own variables name it.
+	content, _ := os.ReadFile(file)
 	_ = toml.Unmarshal(content, &settings)
 	return settings.Projects[root].TrustLevel == "trusted" && strings.Contains(string(content), filepath.Join(root, ".codex", "hooks.json"))
 }

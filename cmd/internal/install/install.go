@@ -2,6 +2,8 @@
 //
 // Each is a piece: a file, a marked block, or one value in a JSON file. The manifest has the digest of each as it was
 // written, so a piece that differs from that has been edited, and is kept. All around a piece is the user's, and never changes.
+//
+// It also lets hosts into the folder that holds the tasks' worktrees. That is a path of one machine, so it goes in no committed file.
 package install
 
 import (
@@ -9,6 +11,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/agent"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
@@ -192,6 +195,12 @@ func (p *Plan) Apply() error {
 		return nil
 	}
 	return p.tree.save(own)
+}
+
+// Paths returns the files that hold a checkout's pieces.
+func Paths(root, version string) []string {
+	m, _ := newTree(root).readManifest(version) // One that cannot be read names none.
+	return domain.Map(m.Pieces, func(r record) string { return r.Path })
 }
 
 // Inspect says how a checkout's assets stand, and changes nothing.

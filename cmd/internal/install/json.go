@@ -64,7 +64,10 @@ func (t *partialPath) enter(index int) {
 
 func (e jsonEditor) follow(text string) (partialPath, error) {
 	root, err := hujson.Parse([]byte(text))
-	t := partialPath{end: &root, missing: strings.Split(e.At, "/")}
+	t := partialPath{end: &root, missing: e.names}
+	if e.names == nil {
+		t.missing = strings.Split(e.At, "/")
+	}
 	for ; err == nil && len(t.missing) > 0; t.missing = t.missing[1:] {
 		if t.end.Value.Kind() != '{' {
 			return t, fmt.Errorf("what should hold %q is not an object", t.missing[0])
@@ -82,10 +85,19 @@ func (e jsonEditor) follow(text string) (partialPath, error) {
 		t.isFound = true
 	case t.end.Value.Kind() != '[':
 		return t, fmt.Errorf("%s is not a list", e.At)
+	case e.Kind == element:
+		t.findElement(e.want)
 	default:
 		t.findHook()
 	}
 	return t, nil
+}
+
+func (t *partialPath) findElement(want string) {
+	if index := slices.IndexFunc(childrenOf(t.end), func(c child) bool { return compact(*c.value) == want }); index >= 0 {
+		t.enter(index)
+		t.isFound = true
+	}
 }
 
 // findHook goes on to the innermost object that has our command, so that the user's hooks in the same group stay theirs.
@@ -150,7 +162,7 @@ func (e jsonEditor) write(text string) (string, error) {
 	if len(t.missing) == 0 {
 		return appendTo(text, t.end, "", value), nil
 	}
-	if e.Kind == Hook {
+	if e.Kind != Member {
 		value = "[" + value + "]"
 	}
 	for _, name := range slices.Backward(t.missing[1:]) {

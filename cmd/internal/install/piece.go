@@ -20,6 +20,8 @@ const (
 	// Member is one member of a JSON object, and Hook one command in a JSON list of hooks.
 	Member Kind = "member"
 	Hook   Kind = "hook"
+	// element is one value in a JSON list. No manifest has one.
+	element Kind = "element"
 )
 
 // Place is where a piece is.
@@ -33,6 +35,8 @@ type Place struct {
 // piece is one thing that we keep in a checkout.
 type piece struct {
 	Place
+	// names stand in for At, where one of them may have a slash.
+	names []string
 	// want is its text. That of JSON is compact.
 	want string
 	// isGrouped says that a hook stands in a group's "hooks", and not directly in its event's list.

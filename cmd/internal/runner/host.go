@@ -147,10 +147,10 @@ func (h hostRun) run(ctx context.Context, root, folder string) (report activatio
 			stop(endf(activation.Lost, "%s answered in another conversation, %.100s", name, answer.Conversation))
 		}
 	}}
-	run := hosts.Run{Host: c.Host, Conversation: c.ID, UsageFile: h.entry.usagePath()}
+	run := hosts.Run{Host: c.Host, Conversation: c.ID, UsageFile: h.entry.usagePath(), Folders: h.foldersAround(root)}
 	exit := process.RunInGroup(ctx, process.Command{
 		Program: program, Args: run.Arguments(h.settings.Hosts[c.Host].Arguments),
-		Dir: folder, Env: slices.Concat(env, []string{"PWD=" + folder}),
+		Dir: folder, Env: slices.Concat(env, run.Variables(), []string{"PWD=" + folder}),
 		Stdin: strings.NewReader(dispatch.Render(h.Events, root)), Stdout: &stdout, Stderr: &stderr,
 	}, hostGrace)
 	stdout.endLine()

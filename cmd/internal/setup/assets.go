@@ -27,6 +27,7 @@ type AssetChanges struct {
 	// Hosts are those that have assets afterwards.
 	Hosts  []agent.Host      `json:"hosts"`
 	Files  []install.Outcome `json:"files"`
+	Access Access            `json:"worktree_access,omitzero"`
 	DryRun bool              `json:"dry_run,omitempty"`
 }
 
@@ -49,6 +50,10 @@ func Uninstall(ctx context.Context, env work.Env, options AssetOptions) (AssetCh
 	changes, err := changeAssets(env.Checkout.Root, options, func(installed []agent.Host) []agent.Host {
 		return slices.DeleteFunc(slices.Clone(installed), func(host agent.Host) bool { return isAll || slices.Contains(options.Hosts, host) })
 	})
+	if err != nil {
+		return changes, err
+	}
+	changes.Access, err = changeAccess(ctx, env, install.AccessRequest{Keep: changes.Hosts, DryRun: options.DryRun})
 	if err != nil || options.DryRun {
 		return changes, err
 	}

@@ -85,7 +85,7 @@ func Lock(home config.Home) (unlock func() error, err error) {
 func Init(ctx context.Context, env Env, request InitRequest) (InitResult, error) {
 	var result InitResult
 	if request.DryRun {
-		if err := result.setUpHosts(env, request.AssetOptions); err != nil {
+		if err := result.setUpHosts(ctx, env, request.AssetOptions); err != nil {
 			return result, err
 		}
 		err := result.settleCommands(ctx, env, request)
@@ -94,7 +94,7 @@ func Init(ctx context.Context, env Env, request InitRequest) (InitResult, error)
 	if err := result.join(ctx, env, request); err != nil {
 		return result, err
 	}
-	if err := result.setUpHosts(env, request.AssetOptions); err != nil {
+	if err := result.setUpHosts(ctx, env, request.AssetOptions); err != nil {
 		return result, err
 	}
 	if err := result.allowRunner(ctx, env); err != nil {
@@ -167,7 +167,7 @@ func confirmReplacing(env Env, request InitRequest) error {
 		Next("to do that, add --yes; for a workspace of this folder's own, run `mkdir .sinaris && touch .sinaris/config.toml && sinaris init`")
 }
 
-func (r *InitResult) setUpHosts(env Env, options AssetOptions) (err error) {
+func (r *InitResult) setUpHosts(ctx context.Context, env Env, options AssetOptions) (err error) {
 	root := env.Checkout.Root
 	r.Root, r.Steps = root, []HostStep{}
 	pathToRoot, _ := filepath.Rel(env.Checkout.Dir, root) // The one holds the other.
@@ -190,7 +190,8 @@ func (r *InitResult) setUpHosts(env Env, options AssetOptions) (err error) {
 			r.Steps = append(r.Steps, HostStep{Host: host, Step: step})
 		}
 	}
-	return nil
+	r.Access, err = AllowWorktrees(ctx, env.Env, r.Hosts, options.DryRun)
+	return err
 }
 
 func (r *InitResult) allowRunner(ctx context.Context, env Env) error {

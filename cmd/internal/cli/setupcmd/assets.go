@@ -11,6 +11,7 @@ import (
 
 	"github.com/sinaris/sinaris/cmd/internal/cli/app"
 	"github.com/sinaris/sinaris/cmd/internal/cli/render"
+	"github.com/sinaris/sinaris/cmd/internal/hosts"
 	"github.com/sinaris/sinaris/cmd/internal/install"
 	"github.com/sinaris/sinaris/cmd/internal/setup"
 	"github.com/sinaris/sinaris/cmd/internal/terminal"
@@ -39,6 +40,7 @@ func Uninstall(a *app.App) *cobra.Command {
 	var options setup.AssetOptions
 	cmd := app.Command("uninstall", `Remove the skills, hooks and MCP entries that init put in this checkout
 
+It takes back the hosts' access to its worktrees too.
 Your own text around them stays, and so do the workspace and its files in .sinaris.
 With no --host, your runner stops waking sessions here.`,
 		"sinaris uninstall --dry-run\nsinaris uninstall --host cursor")
@@ -47,7 +49,7 @@ With no --host, your runner stops waking sessions here.`,
 		return setup.Uninstall(ctx, a.Env, options)
 	}, func(p *terminal.Printer, changes setup.AssetChanges) {
 		showChanges(p, changes, "uninstall")
-		if len(changes.Files) == 0 {
+		if len(changes.Files)+len(changes.Access.Files) == 0 {
 			p.Line("There is nothing to remove.")
 		}
 	})
@@ -78,4 +80,21 @@ func showChanges(p *terminal.Printer, changes setup.AssetChanges, commandName st
 			return terminal.Row{p.In(terminal.Faint, file.Action), strings.TrimSuffix(file.Path+": "+file.Reason, ": ")}
 		}
 	})
+	showAccess(p, changes.Access)
+}
+
+func showAccess(p *terminal.Printer, access setup.Access) {
+	var rows []terminal.Row
+	for _, file := range access.Files {
+		row := terminal.Row{hosts.ProfileOf(file.Host).Name, string(file.Action) + " " + file.Path}
+		if file.Action == install.Skipped {
+			row[1] = fmt.Sprintf("%s %s: %s; mend it, and run this again", p.In(terminal.Bad, file.Action), file.Path, file.Reason)
+		}
+		rows = append(rows, row)
+	}
+	for _, step := range access.Steps {
+		rows = append(rows, terminal.Row{hosts.ProfileOf(step.Host).Name, step.Step})
+	}
+	title := "Access to the worktrees in " + access.Folder + " (not to be committed)"
+	render.Section(p, title, rows, func(_ *terminal.Printer, row terminal.Row) terminal.Row { return row })
 }
