@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [browser, hosts, backlogs, pgvector, faults]
+  build-tags: [browser, tools, hosts, backlogs, pgvector, faults]
 
 linters:
   default: standard

@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := help
-.PHONY: help run install dev generate test test-browser test-hosts test-pgvector test-backlogs test-faults dist test-packages soak fuzz bench bench-retrieval check lint lint-js check-generated
+.PHONY: help run install dev generate test test-browser test-tools test-hosts test-pgvector test-backlogs test-faults dist test-packages soak fuzz bench bench-retrieval check lint lint-js check-generated
 
 ifeq ($(shell command -v go),)
 $(error Go 1.26 or newer is needed, and there is no go on the PATH: see https://go.dev/dl)
@@ -74,6 +74,9 @@ test: ## Run the Go tests, on a private Postgres; TESTFLAGS=-race adds the race 
 test-browser: node_modules ## Run the tests that drive Chromium or Chrome
 	$(call go-test,-tags browser -run Browser -timeout 20m ./cmd/internal/e2e)
 
+test-tools: ## Run the tests of worktrees that need node and git-lfs, and their property test with more seeds
+	$(call go-test,-tags tools -run 'RealTool|NothingIsLost' ./cmd/internal/work -args -seeds 20)
+
 test-hosts: .cache/hosts/package.json ## Run five real coding hosts against a scripted model; it installs them from npm
 	$(call go-test,-tags hosts -run RealHost -timeout 20m ./cmd/internal/e2e -args -hosts "$(CACHE)/hosts/node_modules/.bin")
 
@@ -115,7 +118,7 @@ bench-retrieval: ## Score search beside plain BM25 on the history of the git rep
 
 check: lint lint-js check-generated ## Run what CI runs, apart from pgvector and the real backlogs
 	$(MAKE) test TESTFLAGS=-race
-	$(MAKE) test-browser test-hosts test-faults test-packages
+	$(MAKE) test-browser test-tools test-hosts test-faults test-packages
 
 lint: $(LINT) ## Lint and vet the Go, tests included
 	$(LINT) run

@@ -105,11 +105,11 @@ func TestAStartWhoseTaskHasABrokenWorktreeGivesItBack(t *testing.T) {
 	require.NoError(t, err)
 	_, err = work.Release(t.Context(), builder, request.Task, lifecycle.ReleaseRequest{})
 	require.NoError(t, err)
-	p.Sh(p.Root(), "rm -r .git/worktrees "+claimed.Worktree.Path+"/.git")
+	p.Sh(p.Root(), "rm -r "+claimed.Worktree.Path+"; touch "+claimed.Worktree.Path)
 
 	_, err = pipeline.Start(t.Context(), env, request, pipeline.Options{})
 
-	require.ErrorContains(t, err, "has no worktree")
+	require.ErrorContains(t, err, "got no worktree")
 	requireGivenBack(t, p, request.Task, 2)
 }
 

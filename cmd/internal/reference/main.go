@@ -74,7 +74,8 @@ func settingsPage(root schema.Schema) string {
 	var page strings.Builder
 	page.WriteString(generated + "# Settings\n\n" +
 		"The later wins: defaults, your `config.toml` ([where it is](hub.md#files)), the checkout's `.sinaris/config.toml`, the environment, flags.\n" +
-		"Lists have commas. [Workspaces](cli.md#workspaces), [the runner](waking.md#the-runner) and [providers](providers.md#settings) have their own.\n\n" +
+		"Lists have commas. [Workspaces](cli.md#workspaces), [the runner](waking.md#the-runner) and [providers](providers.md#settings) have their own.\n" +
+		"[`setup_command`](worktrees.md#set-up) is read from the checkout's file alone.\n\n" +
 		"Two are only variables. `SINARIS_TOKEN` is the token, in place of the one that is stored, and `SINARIS_HOME` is one folder for all of a user's files.\n")
 	ofCommands, ofHub := config.Keys()
 	writeSettings(&page, "Any command", ofCommands, root)

@@ -74,7 +74,7 @@ func (r Repo) Run(ctx context.Context, c Call) (string, error) {
 		return "", domain.Errorf(domain.Invalid, "this needs git, and there is none on the PATH").Next("install git")
 	case err != nil:
 		cause := cmp.Or(strings.TrimSpace(stderr.String()), strings.TrimSpace(string(output)), err.Error())
-		if strings.Contains(cause, "No space left") || isDiskFull(r.top) {
+		if strings.Contains(cause, "No space left") || IsDiskFull(r.top) {
 			return "", DiskFull(r.top, "git "+c.Args[0]+" failed: "+cause)
 		}
 		return "", domain.Errorf(domain.Invalid, "git %s failed: %.2000s", c.Args[0], cause).Next("mend what git names, and try again")
@@ -82,8 +82,8 @@ func (r Repo) Run(ctx context.Context, c Call) (string, error) {
 	return strings.TrimSuffix(string(output), "\n"), nil
 }
 
-// isDiskFull names a cause that git keeps to itself: it says only that it is "unable to write".
-func isDiskFull(folder string) bool {
+// IsDiskFull reports whether a folder has no room left. Git keeps that cause to itself, and says only that it is "unable to write".
+func IsDiskFull(folder string) bool {
 	const spareBlocks = 64
 	var disk syscall.Statfs_t
 	if syscall.Statfs(folder, &disk) != nil {

@@ -29,7 +29,7 @@ type Claimed struct {
 // Claim takes a task to work on in this checkout, and notes the content that its change will be measured from.
 // A task that has a worktree already goes on there, and one that is claimed in another task's worktree gets its own.
 func Claim(ctx context.Context, env Env, request lifecycle.ClaimRequest) (Claimed, error) {
-	if worktree.IsTree(repo.Resolved(env.Checkout.Root)) {
+	if env.IsOwnCheckout && isInTaskTree(ctx, env) {
 		return ClaimWithWorktree(ctx, env, request)
 	}
 	// Git and the Hub take about as long as each other. With no base, a change is measured from the last commit before the claim.

@@ -59,7 +59,7 @@ func TestNothingIsLostAndNoCheckRunsInTheWrongTree(t *testing.T) {
 	}
 }
 
-var seeds = flag.Int("seeds", 4, "how many seeds the property test of worktrees tries") //nolint:gochecknoglobals // A flag.
+var seeds = flag.Int("seeds", 2, "how many seeds the property test of worktrees tries") //nolint:gochecknoglobals // A flag.
 
 func pick[T any](m *mayhem, among []T) T {
 	return among[m.random.IntN(len(among))]

@@ -25,15 +25,11 @@ type Commands struct {
 
 // ProjectCommands returns those that hold in this checkout. In a task's worktree they are its target's, so the work has no say in how it is judged.
 func ProjectCommands(ctx context.Context, env Env) (Commands, error) {
-	if worktree.IsTree(repo.Resolved(env.Checkout.Root)) {
-		pool, err := poolOf(env)
-		if err != nil {
-			return Commands{}, err
-		}
-		w, isInOne, err := pool.Around(ctx)
-		if err != nil || !isInOne {
-			return Commands{}, err
-		}
+	w, isInOne, err := worktreeAround(ctx, env)
+	if err != nil {
+		return Commands{}, err
+	}
+	if isInOne {
 		return commandsOf(ctx, env, w)
 	}
 	own, err := config.ReadCommands(env.Checkout.ConfigFile)

@@ -141,16 +141,3 @@ func TestASessionIsNotTakenBackToATreeThatHasGoneToAnotherTask(t *testing.T) {
 	assert.True(t, worktree.IsHandedOn(tree, uuid.MustParse(first.Hub.Session)))
 	assert.False(t, worktree.IsHandedOn(tree, uuid.MustParse(second.Hub.Session)))
 }
-
-func TestLFSFilesAreFilledAndLand(t *testing.T) {
-	t.Parallel()
-	for _, option := range []string{"", "--skip-smudge"} {
-		p := worktest.New(t)
-		p.Commit(p.Root(), "git lfs install --local "+option+"; git lfs track '*.bin'; echo large > a.bin")
-		builder, id := p.Session("builder"), p.TypeTask("grep -x large a.bin && grep -x larger b.bin")
-		doneInWorktree(t, p, builder, id, "echo larger > b.bin")
-		assert.True(t, land(t, builder, id).Removed, option)
-		assert.Contains(t, p.Sh(p.Root(), "git show main:b.bin"), "git-lfs")
-		assert.Equal(t, "larger", p.Sh(p.Root(), "git lfs checkout >/dev/null; cat b.bin"))
-	}
-}

@@ -50,7 +50,7 @@ func treeOf(ctx context.Context, env Env, t task.Task) (taskTree, error) {
 		return taskTree{Repo: own.Repo, own: &own, worktree: &w}, nil
 	}
 	root, note := findClaim(env, t)
-	if worktree.IsTree(repo.Resolved(root)) {
+	if root == env.Checkout.Root && isInTaskTree(ctx, env) {
 		return taskTree{}, domain.Errorf(domain.Invalid, "%s has no worktree, and %s is another task's", t.ID, root).Next("run this in the checkout that has its work")
 	}
 	opened, err := env.repoAt(root)

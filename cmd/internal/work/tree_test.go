@@ -44,19 +44,15 @@ func conditions(t *testing.T, env work.Env) []worktree.Condition {
 	})
 }
 
-func TestNodeInAWorktreeFindsNoPackageOfTheMainCheckoutAndTheOtherWayRound(t *testing.T) {
+func TestAWorktreeLiesOutsideTheCheckout(t *testing.T) {
 	t.Parallel()
 	p := worktest.New(t)
-	p.Commit(p.Root(), `echo node_modules > .gitignore; mkdir -p packages/lib node_modules; ln -s ../packages/lib node_modules/lib
-		echo 'module.exports = 1' > packages/lib/index.js; echo 'require("lib")' > app.test.js`)
-	p.SetUpWith("mkdir node_modules && ln -s ../packages/lib node_modules/lib")
-	theirs, mine := p.Session("theirs"), p.Session("mine")
-	broken, sound := p.TypeTask("node --test"), p.TypeTask("node --test")
-	p.Commit(claimWorktree(t, theirs, broken), "echo 'not ( JavaScript' > packages/lib/index.js")
-	claim(t, mine, sound)
+	builder := p.Session("builder")
+	assert.False(t, strings.HasPrefix(claimWorktree(t, builder, p.TypeTask()), p.Root()+"/"))
 
-	assert.Contains(t, failed[verification.ProofResult](t, verify(t, theirs, broken)).Result.Proofs[0].Output, "SyntaxError")
-	assert.NoError(t, verify(t, mine, sound))
+	builder = p.Session("at-home")
+	builder.Home.Worktrees = filepath.Join(p.Root(), "home", "worktrees")
+	assert.False(t, strings.HasPrefix(claimWorktree(t, builder, p.TypeTask()), p.Root()+"/"), "the checkout holds the user's home")
 }
 
 func TestWhateverBecomesOfAWorktreeItsOwnBranchIsJudged(t *testing.T) {
@@ -208,14 +204,6 @@ func TestAWorktreeOfTheFirstReleaseIsMovedOutWhole(t *testing.T) {
 	assert.Equal(t, []string{"committed", "unsaved"}, changedFiles(t, builder, id))
 	assert.NoDirExists(t, old)
 	assert.Equal(t, []worktree.Condition{worktree.Sound}, conditions(t, builder))
-}
-
-func TestWorktreesStayOutsideACheckoutThatHoldsTheHomeFolder(t *testing.T) {
-	t.Parallel()
-	p := worktest.New(t)
-	builder := p.Session("builder")
-	builder.Home.Worktrees = filepath.Join(p.Root(), "home", "worktrees")
-	assert.False(t, strings.HasPrefix(claimWorktree(t, builder, p.TypeTask()), p.Root()+"/"))
 }
 
 func TestEachWorktreeHasItsOwnPortsAndNoSearchPathIntoAnotherTree(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/sinaris/sinaris/cmd/internal/repo"
 	"github.com/sinaris/sinaris/cmd/internal/worktree"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/task"
@@ -80,16 +81,27 @@ func HasWorktree(ctx context.Context, env Env, t task.Task) bool {
 	return isFound
 }
 
-// EnvironIn returns the variables for a command in a checkout. In a task's worktree they have its ports, and lead into no other tree.
-func EnvironIn(ctx context.Context, env Env) ([]string, error) {
-	if !worktree.IsTree(env.Checkout.Root) {
-		return env.GitEnv, nil
+// worktreeAround returns the task's worktree that the checkout is, if it is one.
+func worktreeAround(ctx context.Context, env Env) (w worktree.Worktree, isInOne bool, err error) {
+	if _, outsideGit := env.Repo(); outsideGit != nil {
+		return w, false, nil //nolint:nilerr // It is in none.
 	}
 	pool, err := poolOf(env)
 	if err != nil {
-		return nil, err
+		return w, false, err
 	}
-	w, isInOne, err := pool.Around(ctx)
+	return pool.Around(ctx)
+}
+
+// isInTaskTree reports whether the checkout is a tree that was made for a task, even one that has since been moved or has lost its branch.
+func isInTaskTree(ctx context.Context, env Env) bool {
+	_, isInOne, err := worktreeAround(ctx, env)
+	return isInOne || err != nil || worktree.IsTree(repo.Resolved(env.Checkout.Root))
+}
+
+// EnvironIn returns the variables for a command in a checkout. In a task's worktree they have its ports, and lead into no other tree.
+func EnvironIn(ctx context.Context, env Env) ([]string, error) {
+	w, isInOne, err := worktreeAround(ctx, env)
 	if err != nil || !isInOne {
 		return env.GitEnv, err
 	}

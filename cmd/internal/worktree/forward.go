@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/sinaris/sinaris/cmd/internal/repo"
 	"github.com/sinaris/sinaris/domain"
@@ -35,7 +36,8 @@ func (p *Pool) forward(ctx context.Context, branch string, landing Landing, from
 		return err
 	}
 	_, err = checkout.Git(ctx, "merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", landing.After)
-	if err != nil && checkout.Tip(ctx) == landing.Before {
+	// If another git has the index, ours has written nothing, and what has changed meanwhile is the other's doing.
+	if err != nil && !strings.Contains(err.Error(), "index.lock': File exists") && checkout.Tip(ctx) == landing.Before {
 		if undoErr := u.restore(ctx); undoErr != nil {
 			return fmt.Errorf("%w; and %s could not be put back as it was, from %s: %w", err, checkout.Top(), u.folder, undoErr)
 		}

@@ -88,6 +88,9 @@ func (p *Pool) takeTree(ctx context.Context, h head, purpose use, chosen func(sl
 		if err == nil {
 			err = s.edit(func(n *note) { n.Use = purpose })
 		}
+		if err != nil && repo.IsDiskFull(p.folder) {
+			err = repo.DiskFull(p.folder, "no tree could be checked out there")
+		}
 		if err != nil {
 			p.discard(s)
 		}

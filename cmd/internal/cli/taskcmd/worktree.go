@@ -77,6 +77,6 @@ func showRemoval(p *terminal.Printer, id domain.TaskID, removal worktree.Removal
 		p.Line("The worktree of %s stays: %s.", id, removal.Stays)
 	}
 	if kept := removal.Kept; kept != nil {
-		p.Line("Ignored files of %s are kept for %d days in %s: %s", id, worktree.KeptDays, kept.Folder, worktree.Listed(kept.Files))
+		p.Line("Ignored files of %s are kept for %s days in %s: %s", id, worktree.KeptDays, kept.Folder, worktree.Listed(kept.Files))
 	}
 }
