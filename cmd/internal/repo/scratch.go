@@ -33,7 +33,7 @@ func (r Repo) CopyTo(ctx context.Context, folder string) (Repo, error) {
 // CopyFiles copies some files of this working tree to the same places in another. What is there already stays.
 func (r Repo) CopyFiles(ctx context.Context, top string, names []string) error {
 	for _, name := range names {
-		if err := (copier{from: r.top, to: top}).copyEntry(ctx, name); err != nil {
+		if err := (copier{from: r.top, to: top, keepsOutsideLinks: true}).copyEntry(ctx, name); err != nil {
 			return err
 		}
 	}
@@ -43,6 +43,8 @@ func (r Repo) CopyFiles(ctx context.Context, top string, names []string) error {
 // copier copies files from the top of one repository to that of another.
 type copier struct {
 	from, to string
+	// keepsOutsideLinks has a relative link that leads out of the repository lead to the same place from the copy.
+	keepsOutsideLinks bool
 }
 
 // copyFiles copies those of the repository that is in a folder: the top itself, or a submodule.
@@ -87,21 +89,28 @@ func (c copier) copyEntry(ctx context.Context, name string) error {
 	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
 		return err
 	}
-	_, noRepository := os.Stat(filepath.Join(from, ".git"))
-	switch _, isAbsent := os.Lstat(to); {
-	case isAbsent == nil: // A folder has become a link, through which a tracked file is still seen.
+	switch {
+	case exists(to): // A folder has become a link, through which a tracked file is still seen.
 	case info.Mode()&fs.ModeSymlink != 0:
 		target, err := os.Readlink(from)
 		if err != nil {
 			return err
 		}
+		if c.keepsOutsideLinks && !filepath.IsAbs(target) && !filepath.IsLocal(filepath.Join(filepath.Dir(name), target)) {
+			target = filepath.Join(filepath.Dir(from), target)
+		}
 		return os.Symlink(c.retarget(target), to)
-	case info.IsDir() && noRepository == nil:
+	case info.IsDir() && exists(filepath.Join(from, ".git")):
 		return c.copyFiles(ctx, name)
 	case info.Mode().IsRegular():
 		return copyFile(from, to, info.Mode().Perm())
 	}
 	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 func copyFile(from, to string, mode fs.FileMode) error {

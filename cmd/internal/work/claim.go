@@ -125,7 +125,7 @@ func enterWorktree(ctx context.Context, trees trees, claimed Claimed, target str
 
 // warnOfEarlierWorktree tells of work that this claim goes on without.
 func (c *Claimed) warnOfEarlierWorktree(trees trees, hasBranch bool) {
-	if refusal, isElsewhere := errors.AsType[*domain.Error](trees.CheckNotElsewhere(trees.identify(c.Task), hasBranch)); isElsewhere {
+	if refusal := trees.CheckNotElsewhere(trees.identify(c.Task), hasBranch); refusal != nil {
 		c.Warnings = append(c.Warnings, refusal.Message+"; this claim goes on without it")
 	}
 }

@@ -112,9 +112,6 @@ func (l *lander) findWork(ctx context.Context) (result LandResult, isSettled boo
 	case hasBranch:
 		return result, false, nil
 	}
-	if err := l.trees.CheckNotElsewhere(l.trees.identify(t), false); err != nil {
-		return result, false, err
-	}
 	return result, false, domain.Errorf(domain.NotFound, "this repository has no branch for %s", t.ID).Next("only a task that was claimed here with --worktree is landed")
 }
 

@@ -149,7 +149,7 @@ func (m *mayhem) command(t *mayhemTask) {
 	case "prune":
 		_, err = work.PruneWorktrees(ctx, env, m.random.IntN(3) == 0)
 	case "repair":
-		_, err = work.RepairWorktrees(ctx, env)
+		_, err = work.RepairWorktrees(ctx, env, false)
 	case "claim":
 		if hasBranch { // With none, a claim starts the task afresh.
 			_, err = work.Claim(ctx, env, request)

@@ -18,17 +18,20 @@ import (
 func TestAWorktreeWithTheOnlyCopyOfAnythingStays(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ script, reason string }{
-		"a nested repository":       {"git config status.showUntrackedFiles no; git init -q nested; git -C nested commit -q --allow-empty -m only", "nested"},
-		"an ignored repository":     {"git init -q ignored/clone; git -C ignored/clone commit -q --allow-empty -m only", "ignored/clone"},
-		"a file that status hides":  {"git config status.showUntrackedFiles no; touch new", "new"},
-		"an edit assumed unchanged": {"git update-index --assume-unchanged .gitmodules; echo '#' >> .gitmodules", ".gitmodules"},
-		"an edit that is skipped":   {"git update-index --skip-worktree .gitmodules; echo '#' >> .gitmodules", ".gitmodules"},
-		"a commit on no branch":     {"git checkout -q --detach; git commit -q --allow-empty -m only", "commits"},
-		"a file in a submodule":     {"touch lib/inner/new", "lib/inner/new"},
-		"one in an empty submodule": {"rm -rf lib; mkdir lib; touch lib/new", "lib/new"},
-		"a branch in a submodule":   {"cd lib; git checkout -qb own; git commit -q --allow-empty -m only; git checkout -q --detach HEAD~", "lib"},
-		"a stash in a submodule":    {"cd lib; echo 2 > file; git stash -q", "lib"},
-		"a lock that someone set":   {"git worktree lock .", "locked"},
+		"a nested repository":              {"git config status.showUntrackedFiles no; git init -q nested; git -C nested commit -q --allow-empty -m only", "nested"},
+		"an ignored repository":            {"git init -q ignored/clone; git -C ignored/clone commit -q --allow-empty -m only", "ignored/clone"},
+		"a file that status hides":         {"git config status.showUntrackedFiles no; touch new", "new"},
+		"an edit assumed unchanged":        {"git update-index --assume-unchanged .gitmodules; echo '#' >> .gitmodules", ".gitmodules"},
+		"an edit that is skipped":          {"git update-index --skip-worktree .gitmodules; echo '#' >> .gitmodules", ".gitmodules"},
+		"a commit on no branch":            {"git checkout -q --detach; git commit -q --allow-empty -m only", "commits"},
+		"a file in a submodule":            {"touch lib/inner/new", "lib/inner/new"},
+		"one in an empty submodule":        {"rm -rf lib; mkdir lib; touch lib/new", "lib/new"},
+		"a branch in a submodule":          {"cd lib; git checkout -qb own; git commit -q --allow-empty -m only; git checkout -q --detach HEAD~", "lib"},
+		"a stash in a submodule":           {"cd lib; echo 2 > file; git stash -q", "lib"},
+		"a tag in a submodule":             {"cd lib; git commit -q --allow-empty -m only; git tag mine; git checkout -q HEAD~", "lib"},
+		"a repository in a tracked folder": {"git init -q .sinaris; git -C .sinaris commit -q --allow-empty -m only", ".sinaris"},
+		"a repository in a cache":          {"git init -q ignored/clone; touch ignored/CACHEDIR.TAG", "ignored/clone"},
+		"a lock that someone set":          {"git worktree lock .", "locked"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -46,6 +49,15 @@ func TestAWorktreeWithTheOnlyCopyOfAnythingStays(t *testing.T) {
 			assert.Equal(t, before, p.Sh(tree, content))
 		})
 	}
+}
+
+func TestACommitThatWasLeftOnNoBranchOutlivesItsWorktree(t *testing.T) {
+	t.Parallel()
+	p := worktest.New(t)
+	builder, id := p.Session("builder"), p.TypeTask()
+	doneInWorktree(t, p, builder, id, "git checkout -q --detach; git commit -q --allow-empty -m aside; git checkout -q -; touch made")
+	require.True(t, land(t, builder, id).Removed)
+	assert.Contains(t, p.Sh(p.Root(), "git gc -q --prune=now; git log -g --format=%s refs/sinaris/removed"), "aside")
 }
 
 func TestAWorktreeStaysWhileAProcessIsInIt(t *testing.T) {

@@ -68,9 +68,10 @@ func TestWorktreeincludeCopiesOnlyFilesThatGitIgnores(t *testing.T) {
 	t.Parallel()
 	p := worktest.New(t)
 	p.Commit(p.Root(), `printf '.env*\nsecrets/\nlog\n' > .gitignore; printf '\357\273\277.env*\r\n!.env.prod\r\nsecrets/\r\nuntracked\r\n' > .worktreeinclude`)
-	p.Sh(p.Root(), "mkdir -p app secrets; touch .env .env.prod app/.env secrets/key log untracked; chmod 600 .env")
+	p.Sh(p.Root(), "mkdir -p app secrets; touch .env .env.prod app/.env secrets/key log untracked; chmod 600 .env; echo shared > ../env; ln -s ../env .env.linked")
 	tree := claimWorktree(t, p.Session("builder"), p.TypeTask())
-	assert.Equal(t, ".env\napp/.env\nsecrets/key", p.Sh(tree, "git ls-files --others"))
+	assert.Equal(t, ".env\n.env.linked\napp/.env\nsecrets/key", p.Sh(tree, "git ls-files --others"))
+	assert.Equal(t, "shared", p.Sh(tree, "cat .env.linked"))
 	assert.Contains(t, p.Sh(tree, "ls -l .env"), "-rw-------")
 }
 
@@ -98,6 +99,8 @@ func TestAReusedTreeIsWhatAFreshOneWouldBeAndIsSetUpOnlyIfItMustBe(t *testing.T)
 	}{
 		"source has changed":           {inTree: "echo 2 > src/code; touch src/new", runs: 1},
 		"a build has left a cache":     {inTree: "mkdir deps/cache; touch deps/cache/CACHEDIR.TAG", runs: 1},
+		"an empty folder was left":     {inTree: "mkdir -p out/empty", runs: 1},
+		"what it looked for is gone":   {inMain: "rm src/flag", runs: 2},
 		"a note was left":              {inTree: "touch deps/note", runs: 1},
 		"what it read has changed":     {inMain: "echo 2 > wanted/a", runs: 2},
 		"what it listed has grown":     {inMain: "echo 1 > wanted/b", runs: 2},
@@ -113,8 +116,8 @@ func TestAReusedTreeIsWhatAFreshOneWouldBeAndIsSetUpOnlyIfItMustBe(t *testing.T)
 			p := worktest.New(t)
 			tally := filepath.Join(t.TempDir(), "tally")
 			p.Commit(p.Root(), `printf 'deps\n.env\n' > .gitignore; echo .env > .worktreeinclude; echo key > .env
-				mkdir src wanted; echo 1 > src/code; echo 1 > wanted/a; echo 1 > wanted/z`)
-			const install = "mkdir deps && cp wanted/* .env deps"
+				mkdir src wanted; echo 1 > src/code; touch src/flag; echo 1 > wanted/a; echo 1 > wanted/z`)
+			const install = "mkdir deps logs && cp wanted/* .env deps && if test -f src/flag; then touch deps/flagged; fi"
 			p.SetUpWith("echo ran >> " + tally + " && " + install)
 			builder, first := p.Session("builder"), p.TypeTask()
 			doneInWorktree(t, p, builder, first, cmp.Or(c.inTree, "true")+"; touch src/first")
@@ -127,6 +130,18 @@ func TestAReusedTreeIsWhatAFreshOneWouldBeAndIsSetUpOnlyIfItMustBe(t *testing.T)
 			assert.Empty(t, p.Sh(tree, "git status --short"))
 		})
 	}
+}
+
+func TestASetUpThatEditsATrackedFileIsWarnedOfAndBlocksNoLanding(t *testing.T) {
+	t.Parallel()
+	p := worktest.New(t)
+	p.Commit(p.Root(), "touch lock")
+	p.SetUpWith("echo again >> lock")
+	builder, id := p.Session("builder"), p.TypeTask("cat lock")
+	doneInWorktree(t, p, builder, id, "touch made")
+	assert.Equal(t, "again\n", land(t, builder, id).Proofs[0].Output)
+	require.Len(t, p.Warnings(), 1)
+	assert.Contains(t, p.Warnings()[0], "the set-up changed lock")
 }
 
 func TestASessionIsNotTakenBackToATreeThatHasGoneToAnotherTask(t *testing.T) {

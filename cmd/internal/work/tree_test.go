@@ -167,11 +167,30 @@ func TestALostWorktreeComesBackWithWhatWasStagedAndIsSetUpAgain(t *testing.T) {
 	tree := claimWorktree(t, builder, id)
 	p.Sh(tree, "touch staged; git add staged; rm -rf "+tree)
 
-	repaired, err := work.RepairWorktrees(t.Context(), builder)
+	repaired, err := work.RepairWorktrees(t.Context(), builder, false)
 	require.NoError(t, err)
 	assert.Equal(t, worktree.Sound, repaired[0].Condition)
 	assert.Equal(t, "installed\nstaged", p.Sh(tree, "ls"))
+	require.NoError(t, verify(t, builder, id))
+
+	p.Sh(tree, "rm installed")
+	_, err = work.RepairWorktrees(t.Context(), builder, true)
+	require.NoError(t, err)
 	assert.NoError(t, verify(t, builder, id))
+}
+
+func TestADoneTaskWhoseBranchIsGoneIsNotProvedInMain(t *testing.T) {
+	t.Parallel()
+	p := worktest.New(t)
+	builder, id := p.Session("builder"), p.TypeTask("true")
+	tree := doneInWorktree(t, p, builder, id, "touch made")
+	commit := p.Sh(p.Root(), "git rev-parse sinaris/T-1; git worktree remove "+tree+"; git branch -qD sinaris/T-1")
+	assert.Contains(t, refusalOf(t, verify(t, builder, id)).Hint, "git branch sinaris/T-1 "+commit)
+	assert.Equal(t, []worktree.Condition{worktree.Stranded}, conditions(t, builder))
+
+	p.Sh(p.Root(), "git merge -q "+commit)
+	require.NoError(t, verify(t, builder, id))
+	assert.Empty(t, conditions(t, builder))
 }
 
 func TestABranchIsNotInheritedByAnotherWorkspacesTask(t *testing.T) {
@@ -186,24 +205,6 @@ func TestABranchIsNotInheritedByAnotherWorkspacesTask(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "sinaris/T-1-2", claimed.Worktree.Branch)
 	assert.NoFileExists(t, filepath.Join(claimed.Worktree.Path, "theirs"))
-}
-
-func TestAWorktreeOfTheFirstReleaseIsMovedOutWhole(t *testing.T) {
-	t.Parallel()
-	p := worktest.New(t)
-	builder, id := p.Session("builder"), p.TypeTask("test -e committed -a -e unsaved -a -e .env")
-	p.Commit(p.Root(), "echo .env > .gitignore")
-	claim(t, builder, id)
-	old := filepath.Join(p.Root(), ".sinaris/local/worktrees/T-1")
-	p.Sh(p.Root(), "git worktree add -q -b sinaris/T-1 "+old+"; git config branch.sinaris/T-1.sinarisTarget main")
-	p.Commit(old, "touch committed")
-	p.Sh(old, "touch unsaved .env")
-	assert.Equal(t, []worktree.Condition{worktree.Inside}, conditions(t, builder))
-
-	assert.Equal(t, task.Proved, complete(t, builder, id).Proof)
-	assert.Equal(t, []string{"committed", "unsaved"}, changedFiles(t, builder, id))
-	assert.NoDirExists(t, old)
-	assert.Equal(t, []worktree.Condition{worktree.Sound}, conditions(t, builder))
 }
 
 func TestEachWorktreeHasItsOwnPortsAndNoSearchPathIntoAnotherTree(t *testing.T) {

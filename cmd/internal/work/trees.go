@@ -1,7 +1,9 @@
 package work
 
 import (
+	"cmp"
 	"context"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -9,6 +11,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/worktree"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/handlers/ops"
 )
 
 // trees is the repository's pool of worktrees, for the tasks of one workspace.
@@ -43,20 +46,37 @@ func (ts trees) find(ctx context.Context, t task.Task) (worktree.Worktree, bool,
 	return ts.Find(ctx, ts.identify(t))
 }
 
-// open returns a task's worktree, mended, if it has one. It refuses a task that is not finished, and whose work is out of reach.
+// open returns a task's worktree, mended, if it has one. It refuses a task whose work is out of reach.
 func (ts trees) open(ctx context.Context, t task.Task) (w worktree.Worktree, isFound bool, err error) {
 	if w, isFound, err = ts.find(ctx, t); err != nil {
 		return w, false, err
 	}
-	if !t.Status.IsFinished() {
-		if err := ts.CheckNotElsewhere(ts.identify(t), isFound); err != nil {
-			return w, false, err
-		}
+	if refusal := ts.outOfReach(ctx, t, isFound); refusal != nil {
+		return w, false, refusal
 	}
 	if isFound {
 		w, err = ts.Mend(ctx, w, ts.identify(t))
 	}
 	return w, isFound, err
+}
+
+// outOfReach says that a task's branch is gone or in another clone. It is nil for a finished task whose work is in this checkout.
+func (ts trees) outOfReach(ctx context.Context, t task.Task, hasBranch bool) *domain.Error {
+	refusal := ts.CheckNotElsewhere(ts.identify(t), hasBranch)
+	if refusal == nil {
+		return nil
+	}
+	if !t.Status.IsFinished() {
+		return refusal.Next("%s; or go on without that work, after `sinaris task claim %s`", refusal.Hint, t.ID)
+	}
+	last, _ := ops.TaskDiff.Call(ctx, ts.env.Hub, t.ID.String()) // With no change on record, no commit is known.
+	_, commit := last.Change.Whereabouts()
+	here, err := ts.env.Repo()
+	if err == nil && (last.Change.Landed != nil || (commit != "" && !here.Lacks(ctx, "", commit))) {
+		return nil
+	}
+	hint := strings.Replace(refusal.Hint, "COMMIT", cmp.Or(commit, "COMMIT"), 1)
+	return refusal.Next("%s; or if you have merged or given up that work yourself, run `sinaris worktree prune`", hint)
 }
 
 // start returns a task's worktree, set up. If that fails, what it has made is gone again.

@@ -30,26 +30,32 @@ type visit func(ctx context.Context, ts trees, w worktree.Worktree, t task.Task)
 
 // ListWorktrees returns the worktrees of this repository, with those that are lost, moved or stranded. It changes nothing.
 func ListWorktrees(ctx context.Context, env Env) ([]Worktree, error) {
-	return visitWorktrees(ctx, env, func(_ context.Context, _ trees, w worktree.Worktree, _ task.Task) (worktree.Worktree, worktree.Removal, error) {
+	return visitWorktrees(ctx, env, false, func(_ context.Context, _ trees, w worktree.Worktree, _ task.Task) (worktree.Worktree, worktree.Removal, error) {
 		return w, worktree.Removal{}, nil
 	})
 }
 
 // RepairWorktrees is [ListWorktrees], after making again those that are lost, tying to git those that have moved,
-// and moving out those that are inside the checkout.
-func RepairWorktrees(ctx context.Context, env Env) ([]Worktree, error) {
-	return visitWorktrees(ctx, env, func(ctx context.Context, ts trees, w worktree.Worktree, t task.Task) (_ worktree.Worktree, none worktree.Removal, err error) {
-		if w, err = ts.Mend(ctx, w, ts.identify(t)); err != nil || w.IsSetUp() || t.Status.IsFinished() {
+// and moving out those that are inside the checkout. If asked, it runs the set-up again in those of unfinished tasks.
+func RepairWorktrees(ctx context.Context, env Env, setUpAgain bool) ([]Worktree, error) {
+	repair := func(ctx context.Context, ts trees, w worktree.Worktree, t task.Task) (_ worktree.Worktree, none worktree.Removal, err error) {
+		if w, err = ts.Mend(ctx, w, ts.identify(t)); err != nil || t.Status.IsFinished() {
 			return w, none, err
 		}
+		if setUpAgain {
+			if err := w.AskForSetUp(); err != nil {
+				return w, none, err
+			}
+		}
 		return w, none, ts.setUp(ctx, w)
-	})
+	}
+	return visitWorktrees(ctx, env, false, repair)
 }
 
 // PruneWorktrees is [ListWorktrees], and removes those of done and cancelled tasks that hold nothing which their target lacks.
 // It deletes kept files and spare trees whose time is up; and if asked, all of this repository's spares.
 func PruneWorktrees(ctx context.Context, env Env, spares bool) ([]Worktree, error) {
-	worktrees, err := visitWorktrees(ctx, env, prune)
+	worktrees, err := visitWorktrees(ctx, env, true, prune)
 	if err != nil {
 		return nil, err
 	}
@@ -71,8 +77,8 @@ func prune(ctx context.Context, ts trees, w worktree.Worktree, t task.Task) (_ w
 	return w, removal, err
 }
 
-// visitWorktrees goes on past a worktree that cannot be dealt with, and gives the failure as its problem.
-func visitWorktrees(ctx context.Context, env Env, do visit) ([]Worktree, error) {
+// visitWorktrees goes on past a worktree that cannot be dealt with, and gives the failure as its problem. forgets is as for withNoBranch.
+func visitWorktrees(ctx context.Context, env Env, forgets bool, do visit) ([]Worktree, error) {
 	ctx, stop := env.Interruptible(ctx)
 	defer stop()
 	trees, err := treesOf(ctx, env)
@@ -95,6 +101,14 @@ func visitWorktrees(ctx context.Context, env Env, do visit) ([]Worktree, error) 
 			worktrees = append(worktrees, trees.visitOne(ctx, w, detail.Task, do))
 		}
 	}
+	if found, err = trees.All(ctx); err != nil { // The visits may have moved and removed some.
+		return nil, err
+	}
+	gone, err := trees.withNoBranch(ctx, forgets)
+	if err != nil {
+		return nil, err
+	}
+	worktrees = append(worktrees, gone...)
 	for _, folder := range trees.Strays(found) {
 		worktrees = append(worktrees, Worktree{
 			Worktree: worktree.Worktree{Path: folder}, Unlanded: true, Condition: worktree.Stranded,
@@ -102,6 +116,32 @@ func visitWorktrees(ctx context.Context, env Env, do visit) ([]Worktree, error) 
 		})
 	}
 	return worktrees, nil
+}
+
+// withNoBranch returns the tasks whose branches have been deleted with work that the checkout lacks. If asked, it then forgets those that are finished.
+func (ts trees) withNoBranch(ctx context.Context, forgets bool) (gone []Worktree, err error) {
+	for _, id := range ts.Marked(ts.workspace) {
+		detail, err := ops.TaskShow.Call(ctx, ts.env.Hub, id.String())
+		if domain.CodeOf(err) == domain.NotFound {
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		t := detail.Task
+		if _, hasBranch, err := ts.find(ctx, t); err != nil || hasBranch {
+			continue
+		}
+		if problem := ts.outOfReach(ctx, t, false); problem != nil {
+			gone = append(gone, Worktree{
+				Worktree: worktree.Worktree{Task: id}, Status: t.Status, Unlanded: true, Condition: worktree.Stranded, Problem: problem.Message, Fix: problem.Hint,
+			})
+		}
+		if forgets && t.Status.IsFinished() {
+			ts.Forget(ts.identify(t))
+		}
+	}
+	return gone, nil
 }
 
 func (ts trees) visitOne(ctx context.Context, w worktree.Worktree, t task.Task, do visit) Worktree {

@@ -43,10 +43,12 @@ type branch struct {
 	slot slot
 	// base is the commit that its change is measured from once the target has all of it.
 	base string
+	// firstFolder is the name of the folder in which the first release checked it out, which is its task's id.
+	firstFolder string
 }
 
 func (b branch) taskID() domain.TaskID {
-	id, _, _ := strings.Cut(cmp.Or(b.task, path.Base(b.name)), "_")
+	id, _, _ := strings.Cut(cmp.Or(b.task, b.firstFolder, path.Base(b.name)), "_")
 	return domain.ParseID[domain.TaskID](id)
 }
 
@@ -74,7 +76,11 @@ func (p *Pool) branches(ctx context.Context) ([]branch, error) {
 		}
 		byName[b.name] = b
 	}
-	all := slices.DeleteFunc(slices.Collect(maps.Values(byName)), func(b branch) bool { return b.target == "" || b.taskID() == 0 })
+	all := slices.DeleteFunc(slices.Collect(maps.Values(byName)), func(b branch) bool { return b.target == "" })
+	if err == nil {
+		err = p.findFirstFolders(ctx, all)
+	}
+	all = slices.DeleteFunc(all, func(b branch) bool { return b.taskID() == 0 })
 	slices.SortFunc(all, func(a, b branch) int { return cmp.Or(cmp.Compare(a.taskID(), b.taskID()), cmp.Compare(a.name, b.name)) })
 	return all, err
 }

@@ -222,5 +222,13 @@ func (p *Pool) Strays(all []Worktree) (folders []string) {
 			folders = append(folders, s.top())
 		}
 	}
+	first := filepath.Join(p.here.Root(), firstFolder)
+	entries, _ = os.ReadDir(first) // Only the first release made it.
+	for _, entry := range entries {
+		top := filepath.Join(first, entry.Name())
+		if entry.IsDir() && !slices.ContainsFunc(all, func(w Worktree) bool { return w.tree.Top() == top }) {
+			folders = append(folders, top)
+		}
+	}
 	return folders
 }

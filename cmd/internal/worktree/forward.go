@@ -27,6 +27,10 @@ func (p *Pool) forward(ctx context.Context, branch string, landing Landing, from
 		return fetch(ctx, p.here, ".", landing.After+":"+repo.HeadsPrefix+branch)
 	}
 	checkout := p.here.At(trees[i].top, "")
+	if !isRepository(checkout) {
+		return domain.Errorf(domain.NotFound, "git has %s down as checked out in %s, which is gone", branch, checkout.Top()).
+			Next("bring that folder back, or have git forget it with `git worktree prune`; then land again")
+	}
 	changes, err := changesBetween(ctx, checkout, landing.Before, landing.After)
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package worktree
 import (
 	"context"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -57,6 +58,37 @@ func removeEach(top string, names []string) error {
 	return nil
 }
 
+// untrackedFolders returns the folders that hold no tracked file and that git does not ignore, in order. An empty one shows in no survey.
+func untrackedFolders(ctx context.Context, t Tree, files map[string]stamp) (folders []string, err error) {
+	output, err := t.whole().Git(ctx, "ls-files", "-z", "--others", "--directory", "--exclude-standard")
+	if err != nil {
+		return nil, err
+	}
+	err = walk(t.Top(), repo.Records(output), func(name string, info fs.FileInfo) error {
+		if info.IsDir() && hasKey(files, name) {
+			return filepath.SkipDir
+		}
+		if info.IsDir() {
+			folders = append(folders, name)
+		}
+		return nil
+	})
+	slices.Sort(folders)
+	return folders, err
+}
+
+// removeNewFolders removes the empty folders that set-up did not make, and reports whether all that it did are still there.
+func removeNewFolders(ctx context.Context, t Tree) (hasAll bool, err error) {
+	m := t.slot.made()
+	folders, err := untrackedFolders(ctx, t, m.Files)
+	for _, folder := range slices.Backward(folders) {
+		if !slices.Contains(m.Folders, folder) {
+			_ = os.Remove(filepath.Join(t.Top(), folder)) // One that holds what set-up made stays.
+		}
+	}
+	return !slices.ContainsFunc(m.Folders, func(folder string) bool { return !exists(filepath.Join(t.Top(), folder)) }), err
+}
+
 // leftovers are the ignored files of a tree that are not as its set-up left them. A folder stands for all in it.
 type leftovers struct {
 	// built can be made again, and unknown may be someone's only copy.
@@ -105,8 +137,8 @@ func isBuilt(top, name string) bool {
 }
 
 // repositoryAmong returns a repository that is among some leftovers, or has one of its own files among them. It returns "" if there is none.
-func repositoryAmong(top string, unknown []string) (found string, err error) {
-	err = walk(top, unknown, func(name string, _ fs.FileInfo) error {
+func repositoryAmong(top string, names []string) (found string, err error) {
+	err = walk(top, names, func(name string, _ fs.FileInfo) error {
 		if folder, _, isInside := strings.Cut(name+"/", "/.git/"); isInside {
 			found = folder
 			return filepath.SkipAll

@@ -149,7 +149,7 @@ func (l *lander) judge(ctx context.Context) error {
 	if l.request.Check == nil {
 		return l.pool.fillSubmodules(ctx, l.tree.whole(), l.tree.source, true)
 	}
-	if err := l.pool.prepare(ctx, l.tree, l.request.Setup); err != nil {
+	if err := l.setUp(ctx); err != nil {
 		return err
 	}
 	if err := l.request.Check(l.tree); err != nil {
@@ -157,9 +157,18 @@ func (l *lander) judge(ctx context.Context) error {
 	}
 	edited, err := l.tree.whole().Git(ctx, "diff", "--name-only", "-z", "--ignore-submodules=untracked", l.After, "--")
 	if err == nil && edited != "" {
-		err = domain.Errorf(domain.ProofRequired, "the set-up or the checks edited %s, so they did not pass on what would land", Listed(repo.Records(edited))).
+		err = domain.Errorf(domain.ProofRequired, "the checks edited %s, so they did not pass on what would land", Listed(repo.Records(edited))).
 			Next("run `sinaris task verify %s`, commit what it changes, and land again", l.worktree.Task)
 	}
+	return err
+}
+
+// setUp undoes any edit that the set-up makes to a tracked file, such as a lock file, since the checks are to judge what lands.
+func (l *lander) setUp(ctx context.Context) error {
+	if err := l.pool.prepare(ctx, l.tree, l.request.Setup); err != nil || !l.tree.slot.made().IsSpoilt {
+		return err
+	}
+	_, err := l.tree.Git(ctx, "reset", "--quiet", "--hard", "--no-recurse-submodules")
 	return err
 }
 
@@ -171,7 +180,7 @@ func (l *lander) merge(ctx context.Context) error {
 		return err
 	}
 	// A hook has refused it. The hook may need what set-up installs, or want a message like the one that it has passed already.
-	if err := l.pool.prepare(ctx, l.tree, l.request.Setup); err != nil {
+	if err := l.setUp(ctx); err != nil {
 		return err
 	}
 	if l.mergeAs(ctx, usual) == nil {

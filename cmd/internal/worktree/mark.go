@@ -1,9 +1,12 @@
 package worktree
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/google/uuid"
 
 	"github.com/sinaris/sinaris/domain"
 )
@@ -44,21 +47,35 @@ func (p *Pool) clearMark(task string) {
 }
 
 // CheckNotElsewhere refuses a task that was last given a worktree which this repository cannot show: in another clone, or on a branch that is gone.
-func (p *Pool) CheckNotElsewhere(task Task, hasBranch bool) error {
-	switch m := p.markOf(task); {
+func (p *Pool) CheckNotElsewhere(task Task, hasBranch bool) *domain.Error {
+	switch m := cmp.Or(p.markOf(task), p.firstMark(task)); {
 	case m.Repository == "":
 		return nil
 	case m.Repository != p.common && exists(m.Repository):
 		return domain.Errorf(domain.NotFound, "the work of %s is on %s in another clone, %s", task.ID, m.Branch, strings.TrimSuffix(m.Repository, "/.git")).
-			Next("run this there; or go on here without that work, after `sinaris task claim %s`", task.ID)
+			Next("run this there")
 	case !hasBranch:
 		return domain.Errorf(domain.NotFound, "the work of %s was on the branch %s, which is gone", task.ID, m.Branch).
-			Next("bring it back with `git branch %s COMMIT`; or go on without it, after `sinaris task claim %s`", m.Branch, task.ID)
+			Next("bring it back with `git branch %s COMMIT`", m.Branch)
 	}
 	return nil
+}
+
+// Marked returns the ids of a workspace's tasks that were given a worktree here, and have not had it removed.
+func (p *Pool) Marked(workspace uuid.UUID) (ids []domain.TaskID) {
+	entries, _ := os.ReadDir(markFile(p.folder, "")) // It is absent until there is one.
+	for _, entry := range entries {
+		if strings.Contains(entry.Name(), workspace.String()) {
+			ids = append(ids, branch{task: entry.Name()}.taskID())
+		}
+	}
+	return ids
 }
 
 // Forget lets a task go on without the worktree that it was last given.
 func (p *Pool) Forget(task Task) {
 	p.clearMark(task.key())
+	if p.firstMark(task).Repository != "" {
+		_ = os.Remove(firstClaimFile(p.here.Root(), task.ID)) // If it stays, so does the refusal.
+	}
 }

@@ -79,6 +79,9 @@ func (p *Pool) mend(ctx context.Context, w Worktree, task Task) (_ Worktree, err
 	if w, err = p.findAgain(ctx, task); err != nil {
 		return w, err
 	}
+	if err := relinkSubmodules(ctx, w.tree.whole(), w.tree.GitFolder()); err != nil {
+		return w, err
+	}
 	if wasHere {
 		return w, domain.Errorf(domain.Invalid, "the folder that you are in has been moved to %s", w.Path).Next("go there, and run this again")
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/sinaris/sinaris/cmd/internal/process"
@@ -119,10 +120,13 @@ func (p *Pool) retire(ctx context.Context, w Worktree) (removal Removal, err err
 	if err != nil {
 		return removal, err
 	}
-	if nested, err := repositoryAmong(w.tree.Top(), l.unknown); err != nil || nested != "" {
+	if nested, err := repositoryAmong(w.tree.Top(), slices.Concat(l.unknown, l.built)); err != nil || nested != "" {
 		return Removal{Stays: "it holds a repository that git ignores: " + nested}, err
 	}
 	ctx = context.WithoutCancel(ctx)
+	if err := keepLog(ctx, w); err != nil {
+		return removal, err
+	}
 	if removal.Kept, err = p.keep(ctx, w, l.unknown); err != nil {
 		return removal, err
 	}
@@ -140,6 +144,28 @@ func (p *Pool) retire(ctx context.Context, w Worktree) (removal Removal, err err
 
 func (p *Pool) keptFolder(id domain.TaskID) string {
 	return filepath.Join(p.folder, "kept", id.String()+"_"+time.Now().UTC().Format(keptTime))
+}
+
+// removedRef has a log of the commits that only the logs of removed worktrees led to. Git expires it as it does any other.
+const removedRef = "refs/sinaris/removed"
+
+// keepLog saves the commits that were made in a worktree and then left behind, as on no branch, since its own log goes with it.
+func keepLog(ctx context.Context, w Worktree) error {
+	visited, _ := w.tree.Git(ctx, "rev-list", "--walk-reflogs", "--max-count=1000", "HEAD", "--") // It may have no log.
+	if visited == "" {
+		return nil
+	}
+	left, err := w.tree.Git(ctx, slices.Concat([]string{"rev-list", "--reverse"}, strings.Fields(visited), []string{"--not", "--branches", "--remotes", "--"})...)
+	if err != nil || left == "" {
+		return err
+	}
+	// It ends at a commit of the target, so that the ref itself holds on to nothing.
+	for _, commit := range append(strings.Fields(left), "HEAD") {
+		if _, err := w.tree.Git(ctx, "update-ref", "--create-reflog", "-m", "the worktree of "+w.Task.String(), removedRef, commit); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // keep returns nil if there is nothing to keep.
@@ -190,7 +216,11 @@ func tidy(ctx context.Context, t Tree, l leftovers) error {
 	if err := removeEach(t.Top(), slices.Concat(l.built, l.unknown)); err != nil {
 		return err
 	}
-	if l.isSpoilt {
+	hasAllFolders, err := removeNewFolders(ctx, t)
+	if err != nil {
+		return err
+	}
+	if l.isSpoilt || !hasAllFolders {
 		if err := writeJSON(t.slot.file(".made"), made{IsSpoilt: true}); err != nil {
 			return err
 		}

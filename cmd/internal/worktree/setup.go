@@ -3,8 +3,6 @@ package worktree
 import (
 	"context"
 	"fmt"
-	"maps"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,6 +25,8 @@ type made struct {
 	Copied map[string]stamp `json:"copied"`
 	// Files are all files and folders that git ignored afterwards.
 	Files map[string]stamp `json:"files"`
+	// Folders are the others that were there afterwards and held no tracked file.
+	Folders []string `json:"folders"`
 	// Read are the tracked files and the folders that the command read, in order. It is nil if the disk does not tell.
 	Read []string `json:"read"`
 	// IsSpoilt says that some of what was made has been changed or removed since.
@@ -64,6 +64,11 @@ func (p *Pool) SetUp(ctx context.Context, w Worktree, setup Setup) error {
 		return err
 	}
 	return s.edit(func(n *note) { n.IsSetUp = true })
+}
+
+// AskForSetUp has the next [Pool.SetUp] run again in a worktree, over what is there.
+func (w Worktree) AskForSetUp() error {
+	return w.record.slot.edit(func(n *note) { n.IsSetUp = false })
 }
 
 // prepareAgain is for a tree that someone may have been in. It removes nothing, and takes no file for set-up's own.
@@ -122,10 +127,14 @@ func (p *Pool) noteMade(ctx context.Context, t Tree, m made) error {
 	if err != nil {
 		return err
 	}
-	if m.IsSpoilt = len(s.uncommitted) > 0; m.IsSpoilt {
+	m.IsSpoilt = len(s.uncommitted) > 0
+	if m.IsSpoilt && t.slot.note().Use == forTask {
 		p.warn(fmt.Sprintf("the set-up changed %s, which git does not ignore, so that counts as the task's own work", Listed(s.uncommitted)))
 	}
 	if m.Files, err = stampsOf(t.Top(), s.ignored); err != nil {
+		return err
+	}
+	if m.Folders, err = untrackedFolders(ctx, t, m.Files); err != nil {
 		return err
 	}
 	return writeJSON(t.slot.file(".made"), m)
@@ -142,59 +151,6 @@ func (p *Pool) fillTracked(ctx context.Context, t Tree, isOwn bool) error {
 	// Git's filter has done this already, unless the user has it skip. Then this fills in what they have fetched.
 	_, err := t.whole().Git(ctx, "lfs", "checkout")
 	return err
-}
-
-// work is what it takes to bring a prepared tree up to date.
-type work int
-
-const (
-	nothing work = iota
-	// runAgain runs the command over what is there.
-	runAgain
-	// startAfresh first removes all that git ignores, so that nothing is left of what the command no longer makes.
-	startAfresh
-)
-
-func (m made) workFor(ctx context.Context, t Tree, next made) work {
-	isSame := m.Command == next.Command && maps.Equal(m.Copied, next.Copied)
-	switch {
-	case m.IsSpoilt || (!isSame && len(m.Files) > 0):
-		return startAfresh
-	case !isSame:
-		return runAgain
-	case m.Command == "":
-		return nothing
-	}
-	changes, err := changesBetween(ctx, t.Repo, m.Commit, next.Commit)
-	switch {
-	case err != nil || slices.ContainsFunc(changes, m.dependsOn):
-		return startAfresh
-	case strings.Contains(m.Command, "SINARIS_MAIN_CHECKOUT"), m.Read == nil && len(changes) > 0:
-		return runAgain
-	}
-	return nothing
-}
-
-func (m made) dependsOn(c change) bool {
-	wasRead := func(name string) bool {
-		_, isFound := slices.BinarySearch(m.Read, name)
-		return isFound
-	}
-	switch {
-	case c.isAddedOrDeleted() && wasRead(path.Dir(c.path)):
-		return true
-	case c.oldMode == folderMode || c.newMode == folderMode:
-		return false
-	}
-	return wasRead(c.path) || isManifest(path.Base(c.path)) || c.oldMode == submoduleMode || c.newMode == submoduleMode
-}
-
-// isManifest reports whether a file is of a kind that installers look for. One that is new can matter, though nothing has read it.
-func isManifest(name string) bool {
-	return strings.Contains(name, ".lock") || strings.Contains(name, "-lock.") || strings.HasPrefix(name, "requirements") || slices.Contains([]string{
-		"package.json", "npm-shrinkwrap.json", ".npmrc", ".nvmrc", ".yarnrc", ".yarnrc.yml", "pnpm-workspace.yaml", "go.mod", "go.sum", "go.work",
-		"Cargo.toml", "rust-toolchain.toml", "pyproject.toml", "uv.toml", ".python-version", "Gemfile", "composer.json", "Makefile", ".tool-versions",
-	}, name)
 }
 
 // Listed names the first few of some paths.

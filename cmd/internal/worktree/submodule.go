@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,7 +14,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 )
 
-// pinsPrefix holds, in a submodule, the commits that were checked out for it. They came from elsewhere, so they are no one's only copy.
+// pinsPrefix holds, in a submodule, the commits and tags that it was given. They came from elsewhere, so they are no one's only copy.
 const pinsPrefix = "refs/sinaris/pins/"
 
 // submodule is one that .gitmodules names.
@@ -133,7 +134,7 @@ func checkOutPin(ctx context.Context, own, theirs repo.Repo, commit string) erro
 	remote := own
 	if isRepository(theirs) {
 		// A fetch that fails is made up for by the next, and the last one's failure is reported.
-		_ = fetch(ctx, own, theirs.Top(), "+refs/remotes/origin/*:refs/remotes/origin/*", "+refs/tags/*:refs/tags/*")
+		_ = fetch(ctx, own, theirs.Top(), "+refs/remotes/origin/*:refs/remotes/origin/*", "+refs/tags/*:refs/tags/*", "+refs/tags/*:"+pinsPrefix+"tags/*")
 		if !has() {
 			_ = fetch(ctx, own, theirs.Top(), commit)
 		}
@@ -163,6 +164,32 @@ func switchTo(ctx context.Context, r repo.Repo, commit string) error {
 func fetch(ctx context.Context, r repo.Repo, from string, refs ...string) error {
 	_, err := r.Git(ctx, append([]string{"fetch", "--quiet", "--no-write-fetch-head", "--no-recurse-submodules", "--update-shallow", "--", from}, refs...)...)
 	return err
+}
+
+// relinkSubmodules mends those that `git submodule update` has filled, after their tree or its admin folder has moved.
+// Git ties each to its folder below the admin folder by relative paths.
+func relinkSubmodules(ctx context.Context, tree repo.Repo, admin string) error {
+	submodules, err := submodulesOf(ctx, tree)
+	if err != nil {
+		return err
+	}
+	for _, s := range submodules {
+		own, folder := tree.At(filepath.Join(tree.Top(), s.path), ""), filepath.Join(admin, "modules", s.name)
+		pointer := filepath.Join(own.Top(), ".git")
+		if info, err := os.Lstat(pointer); err != nil || info.IsDir() || !filepath.IsLocal(s.name) || !exists(folder) {
+			continue
+		}
+		if _, err := tree.Git(ctx, "config", "--file="+filepath.Join(folder, "config"), "core.worktree", own.Top()); err != nil {
+			return err
+		}
+		if err := os.WriteFile(pointer, []byte("gitdir: "+folder+"\n"), 0o600); err != nil {
+			return err
+		}
+		if err := relinkSubmodules(ctx, own, folder); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // requirePushed refuses work that points a submodule at a commit which its remote lacks, since no other clone could check that out.

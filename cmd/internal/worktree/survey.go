@@ -3,6 +3,7 @@ package worktree
 import (
 	"context"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -66,6 +67,7 @@ func (s *survey) add(ctx context.Context, r repo.Repo, prefix string) error {
 	if err != nil {
 		return err
 	}
+	s.addRepositoriesAmong(r, prefix, entries)
 	for _, entry := range entries {
 		s.isSparse = s.isSparse || entry.isSparse
 		if entry.mode == submoduleMode {
@@ -82,6 +84,19 @@ func (s *survey) add(ctx context.Context, r repo.Repo, prefix string) error {
 	return nil
 }
 
+// addRepositoriesAmong finds those that were begun in a tracked folder, of which git's status says nothing.
+func (s *survey) addRepositoriesAmong(r repo.Repo, prefix string, entries []indexEntry) {
+	isSeen := map[string]bool{".": true}
+	for _, entry := range entries {
+		for folder := path.Dir(entry.path); !isSeen[folder]; folder = path.Dir(folder) {
+			isSeen[folder] = true
+			if exists(filepath.Join(r.Top(), folder, ".git")) {
+				s.repositories = append(s.repositories, prefix+folder)
+			}
+		}
+	}
+}
+
 func (s *survey) addSubmodule(ctx context.Context, r repo.Repo, name string) error {
 	if !isRepository(r) {
 		// Git sees nothing of what is written in a submodule that has not been filled.
@@ -91,7 +106,7 @@ func (s *survey) addSubmodule(ctx context.Context, r repo.Repo, name string) err
 		}
 		return nil
 	}
-	own, err := r.Git(ctx, "rev-list", "--max-count=1", "--all", "--not", "--remotes", "--tags", "--glob="+pinsPrefix+"*")
+	own, err := r.Git(ctx, "rev-list", "--max-count=1", "--all", "--not", "--remotes", "--glob="+pinsPrefix+"*")
 	if err != nil {
 		return err
 	}

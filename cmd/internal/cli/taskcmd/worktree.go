@@ -24,6 +24,7 @@ func Worktree(a *app.App) *cobra.Command {
 
 It makes one that is lost again from its branch, ties one to git again after it or the project's folder has moved,
 and moves one out that is inside the checkout. It deletes nothing. Run it inside a worktree that you have moved by hand.`, "sinaris worktree repair")
+	setUp := repair.Flags().Bool("set-up", false, "also run the set-up again in the worktrees of unfinished tasks")
 	prune := app.Command("prune", `Remove the worktrees of done and cancelled tasks
 
 One that has a change or a commit which its target lacks is never removed. Ignored files that neither set-up nor a build has made
@@ -36,7 +37,10 @@ are kept for `+strconv.Itoa(worktree.KeptDays)+` days.`, "sinaris worktree prune
 		}, showWorktrees)
 	}
 	return app.Group("worktree", "See, mend and tidy the worktrees of tasks", "sinaris worktree list\nsinaris worktree prune",
-		lists(list, work.ListWorktrees), lists(repair, work.RepairWorktrees),
+		lists(list, work.ListWorktrees),
+		lists(repair, func(ctx context.Context, env work.Env) ([]work.Worktree, error) {
+			return work.RepairWorktrees(ctx, env, *setUp)
+		}),
 		lists(prune, func(ctx context.Context, env work.Env) ([]work.Worktree, error) {
 			return work.PruneWorktrees(ctx, env, *spares)
 		}))
@@ -69,7 +73,7 @@ func worktreeRow(p *terminal.Printer, item work.Worktree) terminal.Row {
 	if item.Task == 0 {
 		return terminal.Row{"-", "-", work, item.Path}
 	}
-	return terminal.Row{item.Task, cmp.Or(item.Status, "-"), work, item.Path}
+	return terminal.Row{item.Task, cmp.Or(item.Status, "-"), work, cmp.Or(item.Path, "-")}
 }
 
 func showRemoval(p *terminal.Printer, id domain.TaskID, removal worktree.Removal) {
