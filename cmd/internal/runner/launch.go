@@ -28,7 +28,8 @@ func (h hostRun) openWorktree(ctx context.Context, root string) (string, error) 
 	claimed, err := work.ClaimWithWorktree(ctx, env, lifecycle.ClaimRequest{Task: h.Events[i].Task.ID.String()})
 	if err != nil && claimed.AlreadyHeld {
 		// No host has started, so nothing is working on it. If this fails, the lease lapses.
-		_, _ = ops.TaskRelease.Call(context.WithoutCancel(ctx), env.Hub, claimed.Task.ID.String(), lifecycle.ReleaseRequest{Message: "It could not be given a worktree."})
+		release := lifecycle.ReleaseRequest{Message: "It could not be given a worktree."}
+		_, _ = ops.TaskRelease.Call(context.WithoutCancel(ctx), env.Hub, claimed.Task.ID.String(), release)
 	}
 	refusal, isRefusal := errors.AsType[*domain.Error](err)
 	switch {

@@ -14,8 +14,8 @@ import (
 // SetupCommand returns what prepares a fresh checkout, or "". A set-up that the project has for another tool comes first.
 // Each installer is told to leave the lock file as it is, since a change to it would count as a task's work.
 func (f Files) SetupCommand() string {
-	installs := slices.DeleteFunc([]string{f.goInstall(), f.nodeInstall(), f.ifPresent("Cargo.lock", "cargo fetch --locked"), f.ifPresent("uv.lock", "uv sync --frozen")},
-		func(command string) bool { return command == "" })
+	installs := []string{f.goInstall(), f.nodeInstall(), f.ifPresent("Cargo.lock", "cargo fetch --locked"), f.ifPresent("uv.lock", "uv sync --frozen")}
+	installs = slices.DeleteFunc(installs, func(command string) bool { return command == "" })
 	return cmp.Or(f.cursorSetup(), f.conductorSetup(), strings.Join(installs, " && "), f.makeSetup())
 }
 

@@ -112,7 +112,8 @@ func (l *lander) findWork(ctx context.Context) (result LandResult, isSettled boo
 	case hasBranch:
 		return result, false, nil
 	}
-	return result, false, domain.Errorf(domain.NotFound, "this repository has no branch for %s", t.ID).Next("only a task that was claimed here with --worktree is landed")
+	return result, false, domain.Errorf(domain.NotFound, "this repository has no branch for %s", t.ID).
+		Next("only a task that was claimed here with --worktree is landed")
 }
 
 // takeTurn also renews the turn, and the session's lease.

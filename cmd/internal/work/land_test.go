@@ -208,9 +208,11 @@ func TestALandingFollowsARenamedTargetAndAsksForOneThatIsGone(t *testing.T) {
 func TestMainIsAsItWasIfWritingToItStopsHalfway(t *testing.T) {
 	t.Parallel()
 	p := worktest.New(t)
-	p.Commit(p.Root(), "mkdir folder gone; for name in a folder/b gone/c file unsaved; do echo old > $name; done; ln -s a link; echo 'z filter=full' > .gitattributes")
+	p.Commit(p.Root(), "mkdir folder gone; for name in a folder/b gone/c file unsaved; do echo old > $name; done; ln -s a link")
+	p.Commit(p.Root(), "echo 'z filter=full' > .gitattributes")
 	builder, id := p.Session("builder"), p.TypeTask()
-	doneInWorktree(t, p, builder, id, "rm -r folder gone file link; mkdir -p file new/deep; for name in a folder file/d new/deep/e link z; do echo new > $name; done")
+	doneInWorktree(t, p, builder, id, `rm -r folder gone file link; mkdir -p file new/deep
+		for name in a folder file/d new/deep/e link z; do echo new > $name; done`)
 	// Git writes z last, and fails there as it does when no room is left.
 	p.Sh(p.Root(), `echo mine > unsaved; git config filter.full.required true; git config filter.full.clean cat
 		git config filter.full.smudge 'echo No space left on device >&2; false'`)

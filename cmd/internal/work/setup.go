@@ -98,7 +98,8 @@ func requireTrustedSetup(ctx context.Context, env Env, command, target string) e
 	if env.Confirm("Run this setup_command of "+target+", now and later? It runs as you.", command) {
 		return trusted.Add([]string{command})
 	}
-	return domain.Errorf(domain.ApprovalRequired, "the set-up was not run, because no one has trusted this setup_command of %s on this machine:\n$ %s", target, command).
+	return domain.Errorf(domain.ApprovalRequired, "the set-up was not run, because no one has trusted this setup_command of %s on this machine:\n$ %s",
+		target, command).
 		Next("read it, and run `sinaris init` in the checkout of %s", target).With(domain.Details{Checks: []string{command}})
 }
 

@@ -132,6 +132,20 @@ func TestAReusedTreeIsWhatAFreshOneWouldBeAndIsSetUpOnlyIfItMustBe(t *testing.T)
 	}
 }
 
+func TestASetUpThatUsesTheMainCheckoutRunsForEachTask(t *testing.T) {
+	t.Parallel()
+	p := worktest.New(t)
+	p.Commit(p.Root(), "echo '.env*' > .gitignore")
+	p.SetUpWith(`cp "$SINARIS_MAIN_CHECKOUT/.env" .env && ln -s .env .env.link`)
+	builder := p.Session("builder")
+	for _, text := range []string{"first", "second"} {
+		p.Sh(p.Root(), "echo "+text+" > .env")
+		id := p.TypeTask()
+		assert.Equal(t, text, p.Sh(doneInWorktree(t, p, builder, id, "touch "+text), "cat .env.link"))
+		assert.Nil(t, land(t, builder, id).Kept)
+	}
+}
+
 func TestASetUpThatEditsATrackedFileIsWarnedOfAndBlocksNoLanding(t *testing.T) {
 	t.Parallel()
 	p := worktest.New(t)

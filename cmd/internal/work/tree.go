@@ -51,7 +51,8 @@ func treeOf(ctx context.Context, env Env, t task.Task) (taskTree, error) {
 	}
 	root, note := findClaim(env, t)
 	if root == env.Checkout.Root && isInTaskTree(ctx, env) {
-		return taskTree{}, domain.Errorf(domain.Invalid, "%s has no worktree, and %s is another task's", t.ID, root).Next("run this in the checkout that has its work")
+		return taskTree{}, domain.Errorf(domain.Invalid, "%s has no worktree, and %s is another task's", t.ID, root).
+			Next("run this in the checkout that has its work")
 	}
 	opened, err := env.repoAt(root)
 	return taskTree{Repo: opened, note: note}, err

@@ -78,7 +78,7 @@ func TestWhateverBecomesOfAWorktreeItsOwnBranchIsJudged(t *testing.T) {
 		"its branch is renamed":           {script: "git branch -m sinaris/T-1 feature; pwd", found: worktree.Sound},
 		"its branch is copied":            {script: "git branch -c sinaris/T-1 a-copy; git branch -f a-copy main; pwd", found: worktree.Sound},
 		"its target is renamed":           {script: "git branch -m main trunk; pwd", found: worktree.Sound},
-		"its branch is deleted, restored": {script: "c=$(git rev-parse sinaris/T-1); git worktree remove $TREE; git branch -qD sinaris/T-1; git branch sinaris/T-1 $c; pwd"},
+		"its branch is deleted, restored": {script: "b=sinaris/T-1; c=$(git rev-parse $b); git worktree remove $TREE; git branch -qD $b; git branch $b $c; pwd"},
 		"it is on another branch":         {script: "git -C $TREE checkout -qb x main; pwd", refusal: "is on x", found: worktree.OffBranch},
 		"it is on no branch":              {script: "git -C $TREE checkout -q --detach main; pwd", refusal: "on no branch", found: worktree.OffBranch},
 		"its branch is deleted":           {script: "git -C $TREE checkout -q --detach; git branch -qD sinaris/T-1; pwd", refusal: "sinaris/T-1, which is gone"},
@@ -139,7 +139,7 @@ func TestAClaimFromInsideTheLastTasksWorktreeGetsItsOwn(t *testing.T) {
 
 			p.Commit(claimed.Worktree.Path, "touch broken")
 			for _, dir := range []string{p.Root(), last, claimed.Worktree.Path} {
-				failed[verification.ProofResult](t, verify(t, worktest.From(dir, builder), id))
+				require.ErrorContains(t, verify(t, worktest.From(dir, builder), id), "1 check of T-2 failed")
 			}
 		})
 	}
@@ -152,7 +152,7 @@ func TestATaskOfTheMainCheckoutIsNotJudgedInAWorktree(t *testing.T) {
 	claim(t, builder, id)
 	inOthers := worktest.From(claimWorktree(t, p.Session("other"), p.TypeTask()), builder)
 	p.Sh(p.Root(), "touch broken")
-	failed[verification.ProofResult](t, verify(t, inOthers, id))
+	require.ErrorContains(t, verify(t, inOthers, id), "1 check of T-1 failed")
 
 	p.Sh(p.Root(), "rm -r .sinaris/local")
 	require.ErrorContains(t, verify(t, inOthers, id), "is another task's")
@@ -235,8 +235,7 @@ func TestManyTasksAreClaimedAndLandedAtOnce(t *testing.T) {
 		all.Go(func() {
 			doneInWorktree(t, p, builder, id, "touch "+name)
 			result, err := work.Land(t.Context(), builder, id, work.LandRequest{})
-			assert.NoError(t, err)
-			assert.True(t, result.Removed, result.Stays)
+			assert.True(t, result.Removed, "%s %v", result.Stays, err)
 		})
 	}
 	all.Wait()

@@ -57,7 +57,9 @@ func TestAWorktreeOfTheFirstReleaseIsMovedOutWhole(t *testing.T) {
 
 func TestATaskOfTheFirstReleaseIsJudgedOnItsBranchOrNotAtAll(t *testing.T) {
 	t.Parallel()
-	for script, refusal := range map[string]string{"true": "failed", "rm -rf $PWD": "failed", "git checkout -q --detach; git branch -D sinaris/T-1": "which is gone"} {
+	for script, refusal := range map[string]string{
+		"true": "failed", "rm -rf $PWD": "failed", "git checkout -q --detach; git branch -D sinaris/T-1": "which is gone",
+	} {
 		p := worktest.New(t)
 		builder, id := p.Session("builder"), p.TypeTask("test ! -e broken")
 		old := claimAsFirstRelease(t, p, builder)

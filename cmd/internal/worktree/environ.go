@@ -77,7 +77,8 @@ func (t Tree) whole() repo.Repo {
 // A virtualenv or node_modules/.bin of the main checkout would otherwise test that checkout's code.
 func (t Tree) Environ() []string {
 	searchPaths := []string{
-		"PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT", "PYTHONPATH", "NODE_PATH", "GOWORK", "CARGO_TARGET_DIR", "BUNDLE_GEMFILE", "RUBYLIB", "PERL5LIB", "CLASSPATH",
+		"PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT", "PYTHONPATH", "NODE_PATH", "GOWORK",
+		"CARGO_TARGET_DIR", "BUNDLE_GEMFILE", "RUBYLIB", "PERL5LIB", "CLASSPATH",
 	}
 	env := t.Repo.Environ()
 	for i, variable := range env {

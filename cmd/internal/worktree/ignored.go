@@ -41,12 +41,17 @@ func walk(top string, names []string, visit func(name string, info fs.FileInfo) 
 	return nil
 }
 
-func removeIgnored(ctx context.Context, tree repo.Repo) error {
+// removeUntracked leaves a tree and its submodules with only what git tracks.
+func removeUntracked(ctx context.Context, tree repo.Repo) error {
 	s, err := surveyOf(ctx, tree)
 	if err != nil {
 		return err
 	}
-	return removeEach(tree.Top(), s.ignored)
+	if err := removeEach(tree.Top(), s.ignored); err != nil {
+		return err
+	}
+	_, err = tree.Git(ctx, "clean", "--quiet", "--force", "--force", "-d")
+	return err
 }
 
 func removeEach(top string, names []string) error {
@@ -214,7 +219,8 @@ func (w Worktree) requireWhole(ctx context.Context, merged Tree, from, to string
 // isSource reports whether a file looks like code that someone has written, and not like a build's output or one machine's settings.
 func isSource(name string) bool {
 	generated := []string{"dist", "build", "out", "target", "coverage", "node_modules", "vendor", "venv", ".venv", "generated", "tmp"}
-	if slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return slices.Contains(generated, part) }) || strings.Contains(path.Base(name), "local") {
+	isGenerated := slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return slices.Contains(generated, part) })
+	if isGenerated || strings.Contains(path.Base(name), "local") {
 		return false
 	}
 	extensions := ".sh .bash .go .rs .py .rb .php .js .jsx .mjs .cjs .ts .tsx .vue .svelte .java .kt .scala .swift .c .h .cc .cpp .hpp .cs .ex .exs .lua .pl .sql"

@@ -137,7 +137,9 @@ func (p *Pool) takeBack(ctx context.Context, t Tree) error {
 	}
 	// Tidying fails, and the tree is then no spare, if this takes a tracked file away.
 	l.built = slices.Concat(l.built, s.uncommitted, s.repositories)
-	return p.shelve(ctx, t, l, !s.isSparse && len(s.hidden) == 0 && (len(s.uncommitted)+len(s.repositories) == 0 || !exists(filepath.Join(t.Top(), ".gitmodules"))))
+	// Nothing would notice a file that this takes from a submodule.
+	hasDirtySubmodule := len(s.uncommitted)+len(s.repositories) > 0 && exists(filepath.Join(t.Top(), ".gitmodules"))
+	return p.shelve(ctx, t, l, !s.isSparse && len(s.hidden) == 0 && !hasDirtySubmodule)
 }
 
 func (l *lander) judge(ctx context.Context) error {

@@ -17,14 +17,14 @@ const (
 	nothing work = iota
 	// runAgain runs the command over what is there.
 	runAgain
-	// startAfresh first removes all that git ignores, so that nothing is left of what the command no longer makes.
+	// startAfresh first removes all that git does not track, so that nothing is left of what the command no longer makes.
 	startAfresh
 )
 
 func (m made) workFor(ctx context.Context, t Tree, next made) work {
 	isSame := m.Command == next.Command && maps.Equal(m.Copied, next.Copied)
 	switch {
-	case m.IsSpoilt || (!isSame && len(m.Files) > 0):
+	case m.IsSpoilt || (!isSame && len(m.Files)+len(m.Folders) > 0):
 		return startAfresh
 	case !isSame:
 		return runAgain

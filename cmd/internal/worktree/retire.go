@@ -233,5 +233,5 @@ func tidy(ctx context.Context, t Tree, l leftovers) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(t.slot.file(".index"), index, 0o600)
+	return os.WriteFile(t.slot.file(".index"), index, 0o600) //nolint:gosec // The path is the slot's own.
 }

@@ -96,8 +96,17 @@ func (p *Pool) prepare(ctx context.Context, t Tree, setup Setup) (err error) {
 		return err
 	}
 	work := last.workFor(ctx, t, next)
+	err = p.bringUpToDate(ctx, t, setup, work, last, next)
+	if err != nil && work == runAgain && last.Command != "" && ctx.Err() == nil {
+		// Many a set-up is written for a fresh tree, and fails on a link or a folder that it has made before.
+		return p.bringUpToDate(ctx, t, setup, startAfresh, last, next)
+	}
+	return err
+}
+
+func (p *Pool) bringUpToDate(ctx context.Context, t Tree, setup Setup, work work, last, next made) (err error) {
 	if work == startAfresh {
-		if err := removeIgnored(ctx, t.whole()); err != nil {
+		if err := removeUntracked(ctx, t.whole()); err != nil {
 			return err
 		}
 	}

@@ -13,8 +13,9 @@ import (
 
 // Doctor returns `sinaris doctor`.
 func Doctor(a *app.App) *cobra.Command {
-	cmd := app.Command("doctor", `Check the Hub, token, versions, workspace, git, assets, hosts, trust, worktrees, runner, providers and pipelines, and say how to mend each
+	cmd := app.Command("doctor", `Check all that Sinaris needs here, and say how to mend each fault
 
+It looks at the Hub, token, versions, workspace, git, assets, hosts, trust, worktrees, runner, providers and pipelines.
 It exits with 1 if a check fails. A warning is no failure.`, "sinaris doctor")
 	return app.Runs(a, cmd, func(ctx context.Context, _ []string) (doctor.Result, error) {
 		return doctor.Run(ctx, a.SetupEnv())
