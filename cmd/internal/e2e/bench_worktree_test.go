@@ -46,7 +46,7 @@ func BenchmarkWorktree(b *testing.B) {
 					sample(name, p.command(b.Context(), "task", "claim", "--worktree"))
 					require.NoError(b, p.sh(enterWorktree(id)+"; for file in package7/file70?.go; do echo more >> $file; done; git commit -qam work"))
 					p.must("task", "complete", "--message", domaintest.Report)
-					sample("land", p.command(b.Context(), "task", "land", id))
+					p.must("task", "land", id)
 				}
 				// The spare is put aside and not deleted, since a disk that has just freed many files is slow to make new ones.
 				require.NoError(b, p.sh(fmt.Sprintf("mv %s/worktrees/*/.spare %s; sinaris worktree prune --spares", p.home, b.TempDir())))
