@@ -29,7 +29,10 @@ import (
 // The loopback proxy before it wants a header.
 func serveEverything(t *testing.T, s shell, program string) string {
 	t.Helper()
-	socket := filepath.Join(t.TempDir(), "s")
+	folder, err := os.MkdirTemp("", "socket-") // The test's own has its name in it, which is too long for a socket's path.
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(folder) })
+	socket := filepath.Join(folder, "s")
 	server := exec.CommandContext(t.Context(), program, "streamableHttp")
 	server.Env, server.SysProcAttr = s.with("PORT="+socket).env, &syscall.SysProcAttr{Setpgid: true}
 	server.Cancel = func() error { return syscall.Kill(-server.Process.Pid, syscall.SIGKILL) }
