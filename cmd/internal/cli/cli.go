@@ -23,6 +23,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/cli/metacmd"
 	"github.com/sinaris/sinaris/cmd/internal/cli/pipelinecmd"
 	"github.com/sinaris/sinaris/cmd/internal/cli/plancmd"
+	"github.com/sinaris/sinaris/cmd/internal/cli/plugincmd"
 	"github.com/sinaris/sinaris/cmd/internal/cli/providercmd"
 	"github.com/sinaris/sinaris/cmd/internal/cli/schema"
 	"github.com/sinaris/sinaris/cmd/internal/cli/searchcmd"
@@ -91,7 +92,7 @@ func sections() []section {
 		}},
 		{"Pipelines", []command{
 			{"plan", pipelinecmd.Plan}, {"implement", pipelinecmd.Implement}, {"docs", pipelinecmd.Docs}, {"pipeline", pipelinecmd.Pipeline},
-			{"provider", providercmd.Provider}, {"plugin", pipelinecmd.Plugin},
+			{"provider", providercmd.Provider}, {"plugin", plugincmd.Plugin},
 		}},
 		{"Administer", []command{
 			{"workspace", workspacecmd.Workspace}, {"token", teamcmd.Token}, {"user", teamcmd.User}, {"member", teamcmd.Member},

@@ -1,4 +1,4 @@
-// Package pipelinecmd is the commands on pipelines, their patches and the plugins that add to them.
+// Package pipelinecmd is the commands on pipelines and their patches.
 package pipelinecmd
 
 import (
@@ -32,7 +32,7 @@ func pipelineList(a *app.App) *cobra.Command {
 	return app.Runs(a, cmd, func(context.Context, []string) (domain.List[pipeline.Definition], error) {
 		return domain.List[pipeline.Definition]{Items: libraryOf(a).Pipelines()}, nil
 	}, render.List("", []string{"PIPELINE", "FROM", "STEPS", "WHAT FOR"}, func(p *terminal.Printer, d pipeline.Definition) terminal.Row {
-		return terminal.Row{p.In(terminal.Strong, d.Name), d.Origin, len(d.Steps), orProblem(p, d.Description, d.Problem)}
+		return terminal.Row{p.In(terminal.Strong, d.Name), d.Origin, len(d.Steps), render.OrProblem(p, d.Description, d.Problem)}
 	}))
 }
 
@@ -41,15 +41,8 @@ func pipelineSpecialists(a *app.App) *cobra.Command {
 	return app.Runs(a, cmd, func(context.Context, []string) (domain.List[pipeline.SpecialistItem], error) {
 		return domain.List[pipeline.SpecialistItem]{Items: libraryOf(a).Specialists()}, nil
 	}, render.List("", []string{"SPECIALIST", "FROM", "RETURNS", "WHAT FOR"}, func(p *terminal.Printer, s pipeline.SpecialistItem) terminal.Row {
-		return terminal.Row{p.In(terminal.Strong, s.Name), s.Origin, s.Returns, orProblem(p, s.Description, s.Problem)}
+		return terminal.Row{p.In(terminal.Strong, s.Name), s.Origin, s.Returns, render.OrProblem(p, s.Description, s.Problem)}
 	}))
-}
-
-func orProblem(p *terminal.Printer, description, problem string) terminal.Styled {
-	if problem != "" {
-		return p.In(terminal.Bad, problem)
-	}
-	return p.In(terminal.Plain, description)
 }
 
 type copiedFile struct {

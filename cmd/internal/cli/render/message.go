@@ -49,3 +49,11 @@ func showObjections(p *terminal.Printer, objections []domain.Objection) {
 		p.Line("    %s %s", p.In(terminal.Faint, "fix:"), objection.Hint)
 	}
 }
+
+// OrProblem shows what is wrong with a listed thing in place of its description, if anything is.
+func OrProblem(p *terminal.Printer, description, problem string) terminal.Styled {
+	if problem != "" {
+		return p.In(terminal.Bad, problem)
+	}
+	return p.In(terminal.Plain, description)
+}

@@ -1,4 +1,5 @@
-package pipelinecmd
+// Package plugincmd is the commands that install, list and remove plugins.
+package plugincmd
 
 import (
 	"cmp"
@@ -69,7 +70,7 @@ func pluginList(a *app.App) *cobra.Command {
 		return domain.List[plugin.Plugin]{Items: plugin.FolderIn(a.Home.Data).List()}, nil
 	}, render.List("There are none. Add one with `sinaris plugin install SOURCE`.", []string{"PLUGIN", "VERSION", "WHAT FOR"},
 		func(p *terminal.Printer, each plugin.Plugin) terminal.Row {
-			return terminal.Row{p.In(terminal.Strong, each.Name), each.Version, orProblem(p, each.Description, each.Problem)}
+			return terminal.Row{p.In(terminal.Strong, each.Name), each.Version, render.OrProblem(p, each.Description, each.Problem)}
 		}))
 }
 
