@@ -39,7 +39,7 @@ func StartRun(ctx context.Context) (*Run, error) {
 		Dir:      clusterIn(folder.path),
 		Programs: Programs(folder.path),
 		Settings: []string{
-			"fsync=off", "full_page_writes=off", "wal_level=minimal", "max_wal_senders=0", "max_wal_size=256MB",
+			"fsync=off", "synchronous_commit=off", "full_page_writes=off", "wal_level=minimal", "max_wal_senders=0", "max_wal_size=256MB",
 			// Each of the thousands of connections would load these itself.
 			"shared_preload_libraries=plpgsql,dict_snowball",
 			fmt.Sprint("max_connections=", min(connectionsPerPackage*runtime.NumCPU(), mostConnections)),

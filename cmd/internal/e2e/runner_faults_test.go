@@ -12,60 +12,64 @@ import (
 	"github.com/sinaris/sinaris/domain/dispatch"
 )
 
+// These mostly wait, and are no subtests because those start only after every other test, when nothing is left to run beside them.
+
 func TestARunThatHangsEndsWithItsChildrenAndFreesItsSlot(t *testing.T) {
-	t.Parallel()
-	for want, c := range map[activation.Outcome]struct {
-		limit string
-		end   func(standIn)
-	}{
-		activation.TimedOut: {"10s", func(standIn) {}},
-		activation.Stopped:  {"1h", func(s standIn) { s.must("agent", "stop", "claude") }},
-	} {
-		t.Run(string(want), func(t *testing.T) {
-			s := startWithNoRunner(t, "")
-			s.converse("")
-			s.configure("concurrency = 1\ntime_limit = '" + c.limit + "'")
-			s.does(hangs)
-			s.startRunner()
-			s.startRunner()
-			s.must("agent", "message", "claude", "--body", "first")
-			pids := s.awaitHanging()
-			s.does("")
-			s.must("agent", "message", "claude-2", "--body", "second")
-
-			c.end(s)
-
-			hung := s.awaitWake("claude", 1)
-			assert.Equal(t, want, hung.Outcome)
-			s.awaitEnded(pids...)
-			assert.True(t, s.awaitWake("claude-2", 1).StartedAt.After(*hung.EndedAt), "the two runners share one slot")
-		})
-	}
+	endHangingRun(t, "10s", activation.TimedOut, func(standIn) {})
 }
 
-func TestARunnerThatIsKilledOrStoppedLeavesNoHostAndLosesNoDispatch(t *testing.T) {
-	t.Parallel()
-	for _, signal := range []os.Signal{os.Kill, os.Interrupt} {
-		t.Run(signal.String(), func(t *testing.T) {
-			s := startWithNoRunner(t, "")
-			s.does(hangs)
-			runner := s.startRunner()
-			s.must("agent", "message", "claude", "--body", "one")
-			pids := s.awaitHanging()
-			s.does("")
+func TestARunThatIsStoppedEndsWithItsChildrenAndFreesItsSlot(t *testing.T) {
+	endHangingRun(t, "1h", activation.Stopped, func(s standIn) { s.must("agent", "stop", "claude") })
+}
 
-			require.NoError(t, runner.Process.Signal(signal))
+func endHangingRun(t *testing.T, limit string, want activation.Outcome, end func(standIn)) {
+	t.Helper()
+	s := startWithNoRunner(t, "")
+	s.converse("")
+	s.configure("concurrency = 1\ntime_limit = '" + limit + "'")
+	s.does(hangs)
+	s.startRunner()
+	s.startRunner()
+	s.must("agent", "message", "claude", "--body", "first")
+	pids := s.awaitHanging()
+	s.does("")
+	s.must("agent", "message", "claude-2", "--body", "second")
 
-			s.awaitEnded(pids[:2]...)
-			_ = runner.Wait()
-			s.runOnce()
-			s.awaitEnded(pids[2])
-			assert.Equal(t, activation.Interrupted, s.awaitWake("claude", 1).Outcome)
-			require.Len(t, s.runs(), 2)
-			assert.Equal(t, s.runs()[0].events(), s.runs()[1].events())
-			assert.Equal(t, dispatch.Delivered, s.agent("claude").Dispatches[0].State)
-		})
-	}
+	end(s)
+
+	hung := s.awaitWake("claude", 1)
+	assert.Equal(t, want, hung.Outcome)
+	s.awaitEnded(pids...)
+	assert.True(t, s.awaitWake("claude-2", 1).StartedAt.After(*hung.EndedAt), "the two runners share one slot")
+}
+
+func TestARunnerThatIsKilledLeavesNoHostAndLosesNoDispatch(t *testing.T) {
+	signalBusyRunner(t, os.Kill)
+}
+
+func TestARunnerThatIsStoppedLeavesNoHostAndLosesNoDispatch(t *testing.T) {
+	signalBusyRunner(t, os.Interrupt)
+}
+
+func signalBusyRunner(t *testing.T, signal os.Signal) {
+	t.Helper()
+	s := startWithNoRunner(t, "")
+	s.does(hangs)
+	runner := s.startRunner()
+	s.must("agent", "message", "claude", "--body", "one")
+	pids := s.awaitHanging()
+	s.does("")
+
+	require.NoError(t, runner.Process.Signal(signal))
+
+	s.awaitEnded(pids[:2]...)
+	_ = runner.Wait()
+	s.runOnce()
+	s.awaitEnded(pids[2])
+	assert.Equal(t, activation.Interrupted, s.awaitWake("claude", 1).Outcome)
+	require.Len(t, s.runs(), 2)
+	assert.Equal(t, s.runs()[0].events(), s.runs()[1].events())
+	assert.Equal(t, dispatch.Delivered, s.agent("claude").Dispatches[0].State)
 }
 
 func TestARestartedRunnerMakesNoSecondCopy(t *testing.T) {
