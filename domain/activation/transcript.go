@@ -91,17 +91,17 @@ func readable(ctx context.Context, tx *store.Tx, name string) (uuid.UUID, error)
 }
 
 func (s *Service) ask(ctx context.Context, tx *store.Tx, ask query.TranscriptAskParams) (answer TranscriptAnswer, err error) {
-	if err := tx.TranscriptAsk(ctx, ask); err != nil {
-		return answer, err
-	}
-	if err := tx.FeedNudge(ctx, ask.WorkspaceID); err != nil {
+	// A write that is cut short may have been stored all the same, and would then never be deleted.
+	if err := tx.TranscriptAsk(context.WithoutCancel(ctx), ask); err != nil {
 		return answer, err
 	}
 	var stored []byte
-	err = s.until(ctx, tx.Actor, transcriptPatience, func() (isDone bool, err error) {
-		stored, err = tx.TranscriptGetAnswer(ctx, ask.WorkspaceID, ask.ID)
-		return stored != nil, err
-	})
+	if err = tx.FeedNudge(ctx, ask.WorkspaceID); err == nil {
+		err = s.until(ctx, tx.Actor, transcriptPatience, func() (isDone bool, err error) {
+			stored, err = tx.TranscriptGetAnswer(ctx, ask.WorkspaceID, ask.ID)
+			return stored != nil, err
+		})
+	}
 	// The request and its answer are deleted however the wait ended, since the Hub keeps no transcript.
 	forgetErr := tx.TranscriptForget(context.WithoutCancel(ctx), ask.WorkspaceID, ask.ID, tx.Now.Add(-2*transcriptPatience))
 	if err != nil {
