@@ -230,6 +230,18 @@ func TestAReviewersObjectionsGoBackForABoundedNumberOfRounds(t *testing.T) {
 	assert.Equal(t, "review_objects", r.Risk.Reasons[0].Code)
 }
 
+func TestApplyCommitsOutsideASparseConeAndItsHooksMatchGlobs(t *testing.T) {
+	p, model := startScriptedProject(t)
+	require.NoError(t, p.sh(`mkdir src; touch src/a; git add -A; git commit -qm base; git sparse-checkout set src .sinaris
+		echo "git diff --cached --name-only -- '*.txt' > $HOME/seen" > .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit`))
+	model.say("engineer", calling(use("write", "path", "far/new.txt", "content", "x\n")))
+	require.NoError(t, p.sh("sinaris implement add; sinaris pipeline approve RUN-1"))
+
+	p.must("pipeline", "apply", "RUN-1", "--commit")
+
+	assert.Equal(t, "far/new.txt\nfar/new.txt\n", p.output(`git show --name-only --format=; cat "$HOME/seen"`))
+}
+
 func TestApplyCommitsOnlyItsOwnFilesAndOpensAPullRequest(t *testing.T) {
 	p, model := startScriptedProject(t)
 	require.NoError(t, p.sh(`echo a > old; echo a > edited; git add -A; git commit -qm base; echo b >> edited; echo x > staged; git add staged
