@@ -55,6 +55,8 @@ type Report struct {
 	Fingerprint string  `json:"fingerprint" doc:"Any text that changes when the content does, taken after the runs."`
 	Commit      string  `json:"commit,omitempty" doc:"The commit that was checked out."`
 	Purpose     Purpose `json:"purpose,omitempty" enum:"verify,recheck,land" doc:"verify by default."`
+	Judged      bool    `json:"judged,omitempty" doc:"Whether Sinaris has also run the checks in clean copies, with and without the work."`
+	Doubts      Doubts  `json:"doubts,omitempty" doc:"What those runs found."`
 }
 
 // Proof is a recorded run of a check, or a person's waiver of it.
@@ -65,6 +67,7 @@ type Proof struct {
 	Purpose     Purpose   `json:"purpose" enum:"verify,recheck,land,waiver"`
 	Commit      string    `json:"commit"`
 	Fingerprint string    `json:"fingerprint"`
+	Doubts      Doubts    `json:"doubts,omitempty" doc:"Those of the report that it came in."`
 	Author      string    `json:"author"`
 	CreatedAt   time.Time `json:"created_at"`
 }
