@@ -33,7 +33,7 @@ func TestAnAgentDoesTheWholeJobOverHTTP(t *testing.T) {
 	agent.do("POST", h.api+"/tasks/T-1/proofs", `{"fingerprint": "v1", "runs": [{"command": "true", "exit_status": 0}]}`)
 	assert.Equal(t, domain.ProofRequired, complete("").code(t))
 	assert.Equal(t, domain.ProofRequired, complete("v2").code(t))
-	assert.Regexp(t, `"proof":"proved".*"unblocked":\[\]`, complete("v1").body)
+	assert.Regexp(t, `"status":"done".*"proof":"weak","doubts":\[\{"code":"reported_only".*"unblocked":\[\]`, complete("v1").body)
 	assert.Equal(t, domain.NoReadyTask, agent.do("POST", h.api+"/tasks/claim", "{}").code(t))
 	assert.Regexp(t, `"seq":6,"type":"task.completed","task_id":"T-1".*"at":"[\d-]+T[\d:.]+Z"`, agent.do("GET", h.api+"/events?after=4", "").body)
 }

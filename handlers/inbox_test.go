@@ -17,6 +17,8 @@ import (
 	"github.com/sinaris/sinaris/domain/channel"
 	"github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/inbox"
+	"github.com/sinaris/sinaris/domain/proof"
+	"github.com/sinaris/sinaris/domain/task"
 	"github.com/sinaris/sinaris/domain/task/lifecycle"
 	"github.com/sinaris/sinaris/domain/workspace"
 )
@@ -37,6 +39,13 @@ func (h *hub) must(_ any, err error) {
 func (h *hub) working() domain.Actor {
 	ann := h.Agent("ann")
 	h.Claim(ann, h.Task())
+	return ann
+}
+
+// workingOnACheck is [hub.working] for a task whose check is the command one.
+func (h *hub) workingOnACheck() domain.Actor {
+	ann := h.Agent("ann")
+	h.Claim(ann, h.Create(task.CreateRequest{Title: "a task", Criteria: []task.Criterion{task.CriterionOf("one")}}))
 	return ann
 }
 
@@ -74,6 +83,19 @@ func everyWait() map[string]waits {
 			require.Empty(h.t, h.inbox())
 			h.Advance(time.Hour)
 		}, []string{"act=approve&attempt=1"}},
+		"a review that a doubt holds": {inbox.Review, func(h *hub) {
+			h.Configure(workspace.SetRequest{Review: new(domain.AgentReview)})
+			ann := h.workingOnACheck()
+			h.Doubt(ann, "a", proof.SkipsTests)
+			h.CompleteAt(ann, "a")
+		}, []string{"act=approve&attempt=1"}},
+		"a disputed check": {inbox.Decision, func(h *hub) {
+			h.must(h.Lifecycle.Dispute(h.t.Context(), h.workingOnACheck(), "T-1", lifecycle.DisputeRequest{Reason: "It is wrong", Instead: "two"}))
+		}, []string{"verdict=replace"}},
+		"a broken task": {inbox.BrokenTask, func(h *hub) {
+			h.Complete(h.workingOnACheck(), "T-1")
+			h.Verify(h.Person, "later", proof.Run{Command: "one", ExitStatus: 1})
+		}, []string{"act=reopen"}},
 		"an approval": {inbox.Approval, func(h *hub) {
 			h.Guard(approval.Chain{Kind: approval.Design, AuthorsCount: true}, "admin")
 			h.Milestone("one")
@@ -224,4 +246,44 @@ func TestTheInboxHasTheSignOffThatTheGateWaitsFor(t *testing.T) {
 	assert.Equal(t, []string{"R-1"}, ids())
 	h.RunJourney("main", "main", "a")
 	assert.Empty(t, ids())
+}
+
+func TestEveryPageThatShowsAProofShowsItsDoubtsAsText(t *testing.T) {
+	t.Parallel()
+	h := newHub(t)
+	ann, person := h.workingOnACheck(), h.browser(h.Person)
+	doubt := proof.Doubt{Code: proof.SkipsTests, Message: "it skips <b>one</b>", Hint: "<i>Run</i> it", Tests: []string{"<u>Test</u>"}}
+	showsDoubt := func(path string) {
+		page := person.page(path)
+		assert.Contains(t, page, "it skips &lt;b&gt;one&lt;/b&gt;", path)
+		assert.NotRegexp(t, "<b>one|<i>Run|<u>Test", page, path)
+	}
+	h.Pass(ann, proof.Report{Fingerprint: "a", Judged: true, Doubts: proof.Doubts{doubt}})
+	h.CompleteAt(ann, "a")
+
+	for _, path := range []string{"/inbox", "/board", "/tasks/T-1"} {
+		showsDoubt(path)
+	}
+	h.must(h.Lifecycle.Approve(t.Context(), h.Person, "T-1", lifecycle.ReviewRequest{}))
+	showsDoubt("/evaluator/report")
+}
+
+func TestABrokenTaskStaysInTheInboxUntilARecheckPasses(t *testing.T) {
+	t.Parallel()
+	h := newHub(t)
+	h.Complete(h.workingOnACheck(), "T-1")
+	h.Verify(h.Person, "later", proof.Run{Command: "one", ExitStatus: 1})
+	assert.Equal(t, "sinaris recheck --open-tasks", h.inbox()[0].Command)
+	status, err := h.Plans.Status(t.Context(), h.Person)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"T-1"}, domaintest.IDsOf(status.Broken))
+	assert.Equal(t, "sinaris recheck --open-tasks", status.Next.Command)
+
+	opened := h.browser(h.Person).submit("/inbox/broken_task-T-1", url.Values{"act": {"mend"}})
+	assert.Contains(t, opened.body, "T-2 is to mend it")
+	h.Finish("T-2")
+	assert.Equal(t, "sinaris recheck", h.inbox()[0].Command)
+
+	h.Pass(h.Person, proof.Report{Purpose: proof.Recheck, Fingerprint: "mended"})
+	assert.Empty(t, h.inbox())
 }

@@ -34,7 +34,7 @@ func whoMay() map[string]string {
 			milestone.create milestone.update participant.register participant.retire participant.take phase.check phase.new phase.save
 			proposal.check proposal.new proposal.publish proposal.reject runner.begin runner.finish runner.transcript runner.wait
 			state.set task.acknowledge task.approve task.assign task.cancel task.checkpoint task.claim task.complete task.continue
-			task.create task.decision-request task.decision-resume task.defer task.end-turn task.fail task.import task.mend task.note
+			task.create task.decision-request task.decision-resume task.defer task.dispute task.end-turn task.fail task.import task.mend task.note
 			task.release task.reopen task.request-changes task.send-back task.take-turn task.update task.verify memory.add memory.embed memory.forget
 			pipeline.start pipeline.report pipeline.finish pipeline.resume pipeline.cancel pipeline.apply pipeline.rollback task.bulk`,
 		"member person": `agent.launch agent.stop agent.transcript dispatch.drop evaluator.approve evaluator.reject task.trust approval.approve approval.reject

@@ -16,6 +16,8 @@ type Kind struct {
 	Table string
 	// fields are a record's, and by default each is the column of that name.
 	fields string
+	// added gives the version of the format in which a field came, if that was not the first. An earlier record has it as null.
+	added map[string]int
 	// order makes an export the same every time.
 	order string
 	// where, if set, picks the rows that are exported. source stands in for the table there.
@@ -29,6 +31,11 @@ type Kind struct {
 // Fields returns the names of those that a record has.
 func (k Kind) Fields() []string {
 	return strings.Fields(k.fields)
+}
+
+// FieldsIn returns the names of those that a record has in a version of the format.
+func (k Kind) FieldsIn(version int) []string {
+	return slices.DeleteFunc(k.Fields(), func(field string) bool { return k.added[field] > version })
 }
 
 const (
@@ -102,12 +109,14 @@ func taskKinds() []Kind {
 		{Name: "diff", Table: "attempt_diffs", fields: "task_id attempt diff", order: "task_id, attempt"},
 		{
 			Name: "proof", Table: "proofs", order: "id",
-			fields: "task_id command purpose waiver exit_status timed_out duration_ms output commit fingerprint author is_current created_at",
+			fields: "task_id command purpose waiver exit_status timed_out duration_ms output commit fingerprint author is_current created_at doubts",
+			added:  map[string]int{"doubts": 2}, in: map[string]string{"doubts": "coalesce(r.doubts, '[]')"},
 		},
 		{
 			Name: "decision", Table: "decisions", order: "id",
 			fields: "id kind status question options recommendation stage task_id phase_id proposal_id journey_id asked_by asker_id answer allowed " +
-				"answered_by relayed act created_at answered_at",
+				"answered_by relayed act created_at answered_at dispute",
+			added: map[string]int{"dispute": 2},
 		},
 		{
 			Name: "context_change", Table: "context_changes", order: "proposal_id, action, milestone_id, guide_revision, decision_id",

@@ -40,13 +40,15 @@ select own.id, own.status from (
     where h.workspace_id = @workspace_id and h.owner_id = @session_id::uuid and h.status = 'in_progress'
     union all
     select r.id, r.status, 1 + r.priority from tasks r
-    where r.workspace_id = @workspace_id and r.reserved_for = @session_id::uuid and (r.queued or (r.status = 'in_review' and @with_reviews::bool))
+    where r.workspace_id = @workspace_id and r.reserved_for = @session_id::uuid
+        and (r.queued or (r.status = 'in_review' and @with_reviews::bool and not doubts_hold(task_doubts(r.workspace_id, r.id, r.criteria))))
 ) own order by own.place, own.id limit 1;
 
 -- name: TaskFindReview :one
 select t.id from tasks t
 where t.workspace_id = @workspace_id and t.status = 'in_review' and (sqlc.narg(authors)::uuid[] is null or t.author_id = any (sqlc.narg(authors)::uuid[]))
     and lease_has_lapsed(null, t.reserved_at, @lapsed_before::timestamptz)
+    and not doubts_hold(task_doubts(t.workspace_id, t.id, t.criteria))
     and t.id <> all (@but::bigint[]) and not session_worked_on(t.workspace_id, @session_id::uuid, t.id, '')
 order by t.priority, t.status_changed_at, t.id limit 1;
 

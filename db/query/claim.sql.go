@@ -18,7 +18,8 @@ select own.id, own.status from (
     where h.workspace_id = $1 and h.owner_id = $2::uuid and h.status = 'in_progress'
     union all
     select r.id, r.status, 1 + r.priority from tasks r
-    where r.workspace_id = $1 and r.reserved_for = $2::uuid and (r.queued or (r.status = 'in_review' and $3::bool))
+    where r.workspace_id = $1 and r.reserved_for = $2::uuid
+        and (r.queued or (r.status = 'in_review' and $3::bool and not doubts_hold(task_doubts(r.workspace_id, r.id, r.criteria))))
 ) own order by own.place, own.id limit 1
 `
 
@@ -73,6 +74,7 @@ const taskFindReview = `-- name: TaskFindReview :one
 select t.id from tasks t
 where t.workspace_id = $1 and t.status = 'in_review' and ($2::uuid[] is null or t.author_id = any ($2::uuid[]))
     and lease_has_lapsed(null, t.reserved_at, $3::timestamptz)
+    and not doubts_hold(task_doubts(t.workspace_id, t.id, t.criteria))
     and t.id <> all ($4::bigint[]) and not session_worked_on(t.workspace_id, $5::uuid, t.id, '')
 order by t.priority, t.status_changed_at, t.id limit 1
 `

@@ -1,14 +1,15 @@
 -- name: DecisionCreate :one
 insert into decisions (
     workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id,
-    asked_by, asker_id, act, created_at
+    asked_by, asker_id, act, dispute, created_at
 ) values (
     @workspace_id, @id, @kind, 'open', @question, @options, @recommendation, @stage, @task_id, @phase_id, @proposal_id, @journey_id,
-    @asked_by, @asker_id, @act, @now
+    @asked_by, @asker_id, @act, @dispute, @now
 ) returning *;
 
 -- name: DecisionAnswer :one
-update decisions set status = 'answered', answer = @answer, allowed = @allowed, answered_by = @answered_by, relayed = @relayed, answered_at = @now::timestamptz
+update decisions set status = 'answered', answer = @answer, allowed = @allowed, answered_by = @answered_by, relayed = @relayed, answered_at = @now::timestamptz,
+    dispute = @dispute
 where workspace_id = @workspace_id and id = @id and status = 'open'
 returning *;
 

@@ -13,9 +13,10 @@ import (
 )
 
 const decisionAnswer = `-- name: DecisionAnswer :one
-update decisions set status = 'answered', answer = $1, allowed = $2, answered_by = $3, relayed = $4, answered_at = $5::timestamptz
-where workspace_id = $6 and id = $7 and status = 'open'
-returning workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at
+update decisions set status = 'answered', answer = $1, allowed = $2, answered_by = $3, relayed = $4, answered_at = $5::timestamptz,
+    dispute = $6
+where workspace_id = $7 and id = $8 and status = 'open'
+returning workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at, dispute
 `
 
 type DecisionAnswerParams struct {
@@ -24,6 +25,7 @@ type DecisionAnswerParams struct {
 	AnsweredBy  string
 	Relayed     bool
 	Now         time.Time
+	Dispute     []byte
 	WorkspaceID uuid.UUID
 	ID          int64
 }
@@ -35,6 +37,7 @@ func (q *Queries) DecisionAnswer(ctx context.Context, arg DecisionAnswerParams) 
 		arg.AnsweredBy,
 		arg.Relayed,
 		arg.Now,
+		arg.Dispute,
 		arg.WorkspaceID,
 		arg.ID,
 	)
@@ -61,6 +64,7 @@ func (q *Queries) DecisionAnswer(ctx context.Context, arg DecisionAnswerParams) 
 		&i.Act,
 		&i.CreatedAt,
 		&i.AnsweredAt,
+		&i.Dispute,
 	)
 	return i, err
 }
@@ -68,11 +72,11 @@ func (q *Queries) DecisionAnswer(ctx context.Context, arg DecisionAnswerParams) 
 const decisionCreate = `-- name: DecisionCreate :one
 insert into decisions (
     workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id,
-    asked_by, asker_id, act, created_at
+    asked_by, asker_id, act, dispute, created_at
 ) values (
     $1, $2, $3, 'open', $4, $5, $6, $7, $8, $9, $10, $11,
-    $12, $13, $14, $15
-) returning workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at
+    $12, $13, $14, $15, $16
+) returning workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at, dispute
 `
 
 type DecisionCreateParams struct {
@@ -90,6 +94,7 @@ type DecisionCreateParams struct {
 	AskedBy        string
 	AskerID        *uuid.UUID
 	Act            *string
+	Dispute        []byte
 	Now            time.Time
 }
 
@@ -109,6 +114,7 @@ func (q *Queries) DecisionCreate(ctx context.Context, arg DecisionCreateParams) 
 		arg.AskedBy,
 		arg.AskerID,
 		arg.Act,
+		arg.Dispute,
 		arg.Now,
 	)
 	var i Decision
@@ -134,12 +140,13 @@ func (q *Queries) DecisionCreate(ctx context.Context, arg DecisionCreateParams) 
 		&i.Act,
 		&i.CreatedAt,
 		&i.AnsweredAt,
+		&i.Dispute,
 	)
 	return i, err
 }
 
 const decisionGet = `-- name: DecisionGet :one
-select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at from decisions where workspace_id = $1 and id = $2
+select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at, dispute from decisions where workspace_id = $1 and id = $2
 `
 
 func (q *Queries) DecisionGet(ctx context.Context, workspaceID uuid.UUID, iD int64) (Decision, error) {
@@ -167,12 +174,13 @@ func (q *Queries) DecisionGet(ctx context.Context, workspaceID uuid.UUID, iD int
 		&i.Act,
 		&i.CreatedAt,
 		&i.AnsweredAt,
+		&i.Dispute,
 	)
 	return i, err
 }
 
 const decisionGetHolding = `-- name: DecisionGetHolding :one
-select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at from decisions where workspace_id = $1 and task_id = $2::bigint and status = 'open' and kind <> 'consent'
+select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at, dispute from decisions where workspace_id = $1 and task_id = $2::bigint and status = 'open' and kind <> 'consent'
 `
 
 func (q *Queries) DecisionGetHolding(ctx context.Context, workspaceID uuid.UUID, taskID int64) (Decision, error) {
@@ -200,12 +208,13 @@ func (q *Queries) DecisionGetHolding(ctx context.Context, workspaceID uuid.UUID,
 		&i.Act,
 		&i.CreatedAt,
 		&i.AnsweredAt,
+		&i.Dispute,
 	)
 	return i, err
 }
 
 const decisionListApplying = `-- name: DecisionListApplying :many
-select d.workspace_id, d.id, d.kind, d.status, d.question, d.options, d.recommendation, d.stage, d.task_id, d.phase_id, d.proposal_id, d.journey_id, d.asked_by, d.asker_id, d.answer, d.allowed, d.answered_by, d.relayed, d.act, d.created_at, d.answered_at from decisions d
+select d.workspace_id, d.id, d.kind, d.status, d.question, d.options, d.recommendation, d.stage, d.task_id, d.phase_id, d.proposal_id, d.journey_id, d.asked_by, d.asker_id, d.answer, d.allowed, d.answered_by, d.relayed, d.act, d.created_at, d.answered_at, d.dispute from decisions d
 where d.workspace_id = $1 and d.status = 'answered' and d.kind <> 'consent'
     and (d.task_id = any ($2::bigint || $3::bigint[]) or d.phase_id = $4::bigint or d.kind = 'recorded')
 order by d.task_id is not distinct from $2::bigint desc, coalesce(d.task_id = any ($3::bigint[]), false) desc, d.kind = 'recorded', d.id desc
@@ -258,6 +267,7 @@ func (q *Queries) DecisionListApplying(ctx context.Context, arg DecisionListAppl
 			&i.Act,
 			&i.CreatedAt,
 			&i.AnsweredAt,
+			&i.Dispute,
 		); err != nil {
 			return nil, err
 		}
@@ -303,7 +313,7 @@ func (q *Queries) DecisionListDesignGaps(ctx context.Context, workspaceID uuid.U
 }
 
 const decisionListNewest = `-- name: DecisionListNewest :many
-select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at from decisions
+select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at, dispute from decisions
 where workspace_id = $1 and id < $2
     and ($3::text = '' or status = $3)
     and ($4::text = '' or strpos(lower(question || ' ' || answer), lower($4)) > 0)
@@ -355,6 +365,7 @@ func (q *Queries) DecisionListNewest(ctx context.Context, arg DecisionListNewest
 			&i.Act,
 			&i.CreatedAt,
 			&i.AnsweredAt,
+			&i.Dispute,
 		); err != nil {
 			return nil, err
 		}
@@ -367,7 +378,7 @@ func (q *Queries) DecisionListNewest(ctx context.Context, arg DecisionListNewest
 }
 
 const decisionListOfTask = `-- name: DecisionListOfTask :many
-select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at from decisions where workspace_id = $1 and task_id = $2::bigint order by id desc limit $3::int
+select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at, dispute from decisions where workspace_id = $1 and task_id = $2::bigint order by id desc limit $3::int
 `
 
 func (q *Queries) DecisionListOfTask(ctx context.Context, workspaceID uuid.UUID, taskID int64, maxRows int32) ([]Decision, error) {
@@ -401,6 +412,7 @@ func (q *Queries) DecisionListOfTask(ctx context.Context, workspaceID uuid.UUID,
 			&i.Act,
 			&i.CreatedAt,
 			&i.AnsweredAt,
+			&i.Dispute,
 		); err != nil {
 			return nil, err
 		}
@@ -413,7 +425,7 @@ func (q *Queries) DecisionListOfTask(ctx context.Context, workspaceID uuid.UUID,
 }
 
 const decisionListOpen = `-- name: DecisionListOpen :many
-select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at from decisions where workspace_id = $1 and status = 'open' order by id limit $2::int
+select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at, dispute from decisions where workspace_id = $1 and status = 'open' order by id limit $2::int
 `
 
 func (q *Queries) DecisionListOpen(ctx context.Context, workspaceID uuid.UUID, maxRows int32) ([]Decision, error) {
@@ -447,6 +459,7 @@ func (q *Queries) DecisionListOpen(ctx context.Context, workspaceID uuid.UUID, m
 			&i.Act,
 			&i.CreatedAt,
 			&i.AnsweredAt,
+			&i.Dispute,
 		); err != nil {
 			return nil, err
 		}
@@ -459,7 +472,7 @@ func (q *Queries) DecisionListOpen(ctx context.Context, workspaceID uuid.UUID, m
 }
 
 const decisionLockOfAct = `-- name: DecisionLockOfAct :one
-select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at from decisions where workspace_id = $1 and act = $2::text for no key update
+select workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at, dispute from decisions where workspace_id = $1 and act = $2::text for no key update
 `
 
 func (q *Queries) DecisionLockOfAct(ctx context.Context, workspaceID uuid.UUID, act string) (Decision, error) {
@@ -487,6 +500,7 @@ func (q *Queries) DecisionLockOfAct(ctx context.Context, workspaceID uuid.UUID, 
 		&i.Act,
 		&i.CreatedAt,
 		&i.AnsweredAt,
+		&i.Dispute,
 	)
 	return i, err
 }
@@ -505,7 +519,7 @@ update decisions set status = 'withdrawn', act = null
 where workspace_id = $1 and status = 'open' and (
     (task_id = any ($2::bigint[]) and (kind <> 'consent' or $3::bool))
     or (task_id is null and phase_id = $4::bigint) or journey_id = $5::bigint)
-returning workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at
+returning workspace_id, id, kind, status, question, options, recommendation, stage, task_id, phase_id, proposal_id, journey_id, asked_by, asker_id, answer, allowed, answered_by, relayed, act, created_at, answered_at, dispute
 `
 
 type DecisionWithdrawParams struct {
@@ -554,6 +568,7 @@ func (q *Queries) DecisionWithdraw(ctx context.Context, arg DecisionWithdrawPara
 			&i.Act,
 			&i.CreatedAt,
 			&i.AnsweredAt,
+			&i.Dispute,
 		); err != nil {
 			return nil, err
 		}

@@ -1,10 +1,12 @@
 -- name: InboxListTasks :many
--- The tasks that wait on a person. Where agents review, a review is left to them for one lease.
-select t.id, t.title, t.attempt, t.revision, t.owner_id, t.status_changed_at, (t.known_text is not null)::bool as flagged, own.kind::text as kind, own.blocker_id::bigint as blocker_id
+-- The tasks that wait on a person. Where agents review, a review is left to them for one lease, unless a doubt holds it.
+select t.id, t.title, t.attempt, t.revision, t.owner_id, t.status_changed_at, (t.known_text is not null)::bool as flagged, own.kind::text as kind, own.blocker_id::bigint as blocker_id,
+    case when own.kind = 'review' then task_doubts(t.workspace_id, t.id, t.criteria) end::jsonb as doubts
 from (
     (select r.id, 'review' as kind, 0::bigint as blocker_id from tasks r
      where r.workspace_id = @workspace_id and r.status = 'in_review'
-        and (not @agents_review::bool or r.known_text is not null or lease_has_lapsed(r.status_changed_at, r.reserved_at, @lapsed_before::timestamptz))
+        and (not @agents_review::bool or r.known_text is not null or lease_has_lapsed(r.status_changed_at, r.reserved_at, @lapsed_before::timestamptz)
+            or doubts_hold(task_doubts(r.workspace_id, r.id, r.criteria)))
      order by r.status_changed_at limit @max_rows::int)
     union all
     (select f.id, 'design_changed', 0 from tasks f
@@ -23,6 +25,17 @@ from (
      from tasks w where w.workspace_id = @workspace_id and w.stranded and w.status = 'open' order by w.id limit @max_rows::int)
 ) own
 join tasks t on t.workspace_id = @workspace_id and t.id = own.id;
+
+-- name: InboxListBroken :many
+-- Each comes with its latest repair that was not cancelled, or 0.
+select b.id, b.since, coalesce(repair.id, 0)::bigint as repair_id, coalesce(repair.status = 'done', false)::bool as is_repaired
+from broken_tasks b
+left join lateral (
+    select r.id, r.status from tasks r
+    where r.workspace_id = b.workspace_id and r.mends_id = b.id and r.status <> 'cancelled' and (r.status <> 'done' or r.status_changed_at > b.since)
+    order by r.id desc limit 1
+) repair on true
+where b.workspace_id = @workspace_id order by b.id limit @max_rows::int;
 
 -- name: InboxListMentions :many
 -- What is addressed to a participant and stands as it is now, that they have neither read nor answered.

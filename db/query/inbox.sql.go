@@ -12,6 +12,50 @@ import (
 	"github.com/google/uuid"
 )
 
+const inboxListBroken = `-- name: InboxListBroken :many
+select b.id, b.since, coalesce(repair.id, 0)::bigint as repair_id, coalesce(repair.status = 'done', false)::bool as is_repaired
+from broken_tasks b
+left join lateral (
+    select r.id, r.status from tasks r
+    where r.workspace_id = b.workspace_id and r.mends_id = b.id and r.status <> 'cancelled' and (r.status <> 'done' or r.status_changed_at > b.since)
+    order by r.id desc limit 1
+) repair on true
+where b.workspace_id = $1 order by b.id limit $2::int
+`
+
+type InboxListBrokenRow struct {
+	ID         int64
+	Since      time.Time
+	RepairID   int64
+	IsRepaired bool
+}
+
+// Each comes with its latest repair that was not cancelled, or 0.
+func (q *Queries) InboxListBroken(ctx context.Context, workspaceID uuid.UUID, maxRows int32) ([]InboxListBrokenRow, error) {
+	rows, err := q.db.Query(ctx, inboxListBroken, workspaceID, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []InboxListBrokenRow
+	for rows.Next() {
+		var i InboxListBrokenRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.Since,
+			&i.RepairID,
+			&i.IsRepaired,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const inboxListMentions = `-- name: InboxListMentions :many
 with addressed as (
     select e.workspace_id, e.id, e.channel_id, e.seq, e.author_id, e.type, e.is_message, e.parent, e.root, e.body, e.data, e.refs, e.tags, e.mentions, e.erased, e.created_at, e.recorded_at from entries e where e.workspace_id = $3 and e.mentions <> '{}' and e.mentions @> array[$1::uuid]
@@ -129,11 +173,13 @@ func (q *Queries) InboxListStates(ctx context.Context, workspaceID uuid.UUID, re
 }
 
 const inboxListTasks = `-- name: InboxListTasks :many
-select t.id, t.title, t.attempt, t.revision, t.owner_id, t.status_changed_at, (t.known_text is not null)::bool as flagged, own.kind::text as kind, own.blocker_id::bigint as blocker_id
+select t.id, t.title, t.attempt, t.revision, t.owner_id, t.status_changed_at, (t.known_text is not null)::bool as flagged, own.kind::text as kind, own.blocker_id::bigint as blocker_id,
+    case when own.kind = 'review' then task_doubts(t.workspace_id, t.id, t.criteria) end::jsonb as doubts
 from (
     (select r.id, 'review' as kind, 0::bigint as blocker_id from tasks r
      where r.workspace_id = $1 and r.status = 'in_review'
-        and (not $2::bool or r.known_text is not null or lease_has_lapsed(r.status_changed_at, r.reserved_at, $3::timestamptz))
+        and (not $2::bool or r.known_text is not null or lease_has_lapsed(r.status_changed_at, r.reserved_at, $3::timestamptz)
+            or doubts_hold(task_doubts(r.workspace_id, r.id, r.criteria)))
      order by r.status_changed_at limit $4::int)
     union all
     (select f.id, 'design_changed', 0 from tasks f
@@ -171,9 +217,10 @@ type InboxListTasksRow struct {
 	Flagged         bool
 	Kind            string
 	BlockerID       int64
+	Doubts          []byte
 }
 
-// The tasks that wait on a person. Where agents review, a review is left to them for one lease.
+// The tasks that wait on a person. Where agents review, a review is left to them for one lease, unless a doubt holds it.
 func (q *Queries) InboxListTasks(ctx context.Context, arg InboxListTasksParams) ([]InboxListTasksRow, error) {
 	rows, err := q.db.Query(ctx, inboxListTasks,
 		arg.WorkspaceID,
@@ -198,6 +245,7 @@ func (q *Queries) InboxListTasks(ctx context.Context, arg InboxListTasksParams) 
 			&i.Flagged,
 			&i.Kind,
 			&i.BlockerID,
+			&i.Doubts,
 		); err != nil {
 			return nil, err
 		}

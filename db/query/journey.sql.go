@@ -838,7 +838,7 @@ func (q *Queries) RunUpdate(ctx context.Context, arg RunUpdateParams) error {
 }
 
 const taskListDelivered = `-- name: TaskListDelivered :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, t.criteria, a.change, a.review,
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, s.doubts, t.criteria, a.change, a.review,
     coalesce((select w.alias from sessions w where w.workspace_id = a.workspace_id and w.id = a.session_id), '')::text as worker
 from tasks t
 join task_summaries s on s.workspace_id = t.workspace_id and s.id = t.id
@@ -896,6 +896,7 @@ func (q *Queries) TaskListDelivered(ctx context.Context, workspaceID uuid.UUID, 
 			&i.TaskSummary.UpdatedAt,
 			&i.TaskSummary.StatusChangedAt,
 			&i.TaskSummary.DependsOn,
+			&i.TaskSummary.Doubts,
 			&i.Criteria,
 			&i.Change,
 			&i.Review,
@@ -912,7 +913,7 @@ func (q *Queries) TaskListDelivered(ctx context.Context, workspaceID uuid.UUID, 
 }
 
 const taskListOfMilestone = `-- name: TaskListOfMilestone :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from phases p join task_summaries s on s.workspace_id = p.workspace_id and s.phase_id = p.id
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, s.doubts from phases p join task_summaries s on s.workspace_id = p.workspace_id and s.phase_id = p.id
 where p.workspace_id = $1 and p.milestone_id = $2 and s.status <> 'cancelled'
 order by p.rank, p.id, s.id
 `
@@ -954,6 +955,7 @@ func (q *Queries) TaskListOfMilestone(ctx context.Context, workspaceID uuid.UUID
 			&i.UpdatedAt,
 			&i.StatusChangedAt,
 			&i.DependsOn,
+			&i.Doubts,
 		); err != nil {
 			return nil, err
 		}

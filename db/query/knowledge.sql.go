@@ -13,7 +13,7 @@ import (
 )
 
 const decisionListBehind = `-- name: DecisionListBehind :many
-select d.workspace_id, d.id, d.kind, d.status, d.question, d.options, d.recommendation, d.stage, d.task_id, d.phase_id, d.proposal_id, d.journey_id, d.asked_by, d.asker_id, d.answer, d.allowed, d.answered_by, d.relayed, d.act, d.created_at, d.answered_at from decisions d
+select d.workspace_id, d.id, d.kind, d.status, d.question, d.options, d.recommendation, d.stage, d.task_id, d.phase_id, d.proposal_id, d.journey_id, d.asked_by, d.asker_id, d.answer, d.allowed, d.answered_by, d.relayed, d.act, d.created_at, d.answered_at, d.dispute from decisions d
 where d.workspace_id = $1 and d.status = 'answered' and d.kind <> 'consent' and (d.task_id = any ($2::bigint[])
     or (d.task_id is null and (d.phase_id = any ($3::bigint[]) or d.proposal_id = any ($4::bigint[]))))
 order by d.id desc limit $5::int
@@ -64,6 +64,7 @@ func (q *Queries) DecisionListBehind(ctx context.Context, arg DecisionListBehind
 			&i.Act,
 			&i.CreatedAt,
 			&i.AnsweredAt,
+			&i.Dispute,
 		); err != nil {
 			return nil, err
 		}

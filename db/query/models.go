@@ -137,6 +137,7 @@ type Decision struct {
 	Act            *string
 	CreatedAt      time.Time
 	AnsweredAt     *time.Time
+	Dispute        []byte
 }
 
 type Delivery struct {
@@ -388,6 +389,7 @@ type Proof struct {
 	Author      string
 	IsCurrent   bool
 	CreatedAt   time.Time
+	Doubts      []byte
 }
 
 type ProposalSummary struct {
@@ -507,6 +509,7 @@ type TaskSummary struct {
 	UpdatedAt       time.Time
 	StatusChangedAt time.Time
 	DependsOn       []int64
+	Doubts          []byte
 }
 
 type Token struct {

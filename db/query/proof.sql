@@ -1,6 +1,16 @@
 -- name: ProofListCurrent :many
 select * from proofs where workspace_id = @workspace_id and task_id = any (@task_ids::bigint[]) and is_current;
 
+-- name: ProofListLastPassed :many
+-- The last passing run of each of a task's checks, and the last that had a fingerprint.
+(select distinct on (p.command) p.command, p.doubts, false as is_of_fingerprint from proofs p
+ where p.workspace_id = @workspace_id and p.task_id = @task_id and p.purpose <> 'waiver' and p.exit_status = 0 and not p.timed_out
+ order by p.command, p.id desc)
+union all
+(select distinct on (p.command) p.command, p.doubts, true from proofs p
+ where p.workspace_id = @workspace_id and p.task_id = @task_id and p.fingerprint = @fingerprint and p.exit_status = 0 and not p.timed_out
+ order by p.command, p.id desc);
+
 -- name: ProofRetire :exec
 -- Of one check, or of all the task's.
 update proofs set is_current = false
@@ -8,9 +18,11 @@ where workspace_id = @workspace_id and task_id = @task_id and is_current and com
 
 -- name: ProofAdd :one
 insert into proofs (
-    workspace_id, task_id, command, purpose, waiver, exit_status, timed_out, duration_ms, output, commit, fingerprint, author, is_current, created_at
+    workspace_id, task_id, command, purpose, waiver, exit_status, timed_out, duration_ms, output, commit, fingerprint, author, is_current,
+    doubts, created_at
 ) values (
-    @workspace_id, @task_id, @command, @purpose, @waiver, @exit_status, @timed_out, @duration_ms, @output, @commit, @fingerprint, @author, @is_current, @now
+    @workspace_id, @task_id, @command, @purpose, @waiver, @exit_status, @timed_out, @duration_ms, @output, @commit, @fingerprint, @author, @is_current,
+    @doubts, @now
 ) returning *;
 
 -- name: TaskListDoneWithChecks :many

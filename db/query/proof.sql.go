@@ -59,10 +59,12 @@ func (q *Queries) LandingTake(ctx context.Context, arg LandingTakeParams) (Landi
 
 const proofAdd = `-- name: ProofAdd :one
 insert into proofs (
-    workspace_id, task_id, command, purpose, waiver, exit_status, timed_out, duration_ms, output, commit, fingerprint, author, is_current, created_at
+    workspace_id, task_id, command, purpose, waiver, exit_status, timed_out, duration_ms, output, commit, fingerprint, author, is_current,
+    doubts, created_at
 ) values (
-    $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14
-) returning workspace_id, id, task_id, command, purpose, waiver, exit_status, timed_out, duration_ms, output, commit, fingerprint, author, is_current, created_at
+    $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13,
+    $14, $15
+) returning workspace_id, id, task_id, command, purpose, waiver, exit_status, timed_out, duration_ms, output, commit, fingerprint, author, is_current, created_at, doubts
 `
 
 type ProofAddParams struct {
@@ -79,6 +81,7 @@ type ProofAddParams struct {
 	Fingerprint string
 	Author      string
 	IsCurrent   bool
+	Doubts      []byte
 	Now         time.Time
 }
 
@@ -97,6 +100,7 @@ func (q *Queries) ProofAdd(ctx context.Context, arg ProofAddParams) (Proof, erro
 		arg.Fingerprint,
 		arg.Author,
 		arg.IsCurrent,
+		arg.Doubts,
 		arg.Now,
 	)
 	var i Proof
@@ -116,12 +120,13 @@ func (q *Queries) ProofAdd(ctx context.Context, arg ProofAddParams) (Proof, erro
 		&i.Author,
 		&i.IsCurrent,
 		&i.CreatedAt,
+		&i.Doubts,
 	)
 	return i, err
 }
 
 const proofListCurrent = `-- name: ProofListCurrent :many
-select workspace_id, id, task_id, command, purpose, waiver, exit_status, timed_out, duration_ms, output, commit, fingerprint, author, is_current, created_at from proofs where workspace_id = $1 and task_id = any ($2::bigint[]) and is_current
+select workspace_id, id, task_id, command, purpose, waiver, exit_status, timed_out, duration_ms, output, commit, fingerprint, author, is_current, created_at, doubts from proofs where workspace_id = $1 and task_id = any ($2::bigint[]) and is_current
 `
 
 func (q *Queries) ProofListCurrent(ctx context.Context, workspaceID uuid.UUID, taskIDs []int64) ([]Proof, error) {
@@ -149,7 +154,45 @@ func (q *Queries) ProofListCurrent(ctx context.Context, workspaceID uuid.UUID, t
 			&i.Author,
 			&i.IsCurrent,
 			&i.CreatedAt,
+			&i.Doubts,
 		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const proofListLastPassed = `-- name: ProofListLastPassed :many
+(select distinct on (p.command) p.command, p.doubts, false as is_of_fingerprint from proofs p
+ where p.workspace_id = $1 and p.task_id = $2 and p.purpose <> 'waiver' and p.exit_status = 0 and not p.timed_out
+ order by p.command, p.id desc)
+union all
+(select distinct on (p.command) p.command, p.doubts, true from proofs p
+ where p.workspace_id = $1 and p.task_id = $2 and p.fingerprint = $3 and p.exit_status = 0 and not p.timed_out
+ order by p.command, p.id desc)
+`
+
+type ProofListLastPassedRow struct {
+	Command         string
+	Doubts          []byte
+	IsOfFingerprint bool
+}
+
+// The last passing run of each of a task's checks, and the last that had a fingerprint.
+func (q *Queries) ProofListLastPassed(ctx context.Context, workspaceID uuid.UUID, taskID int64, fingerprint string) ([]ProofListLastPassedRow, error) {
+	rows, err := q.db.Query(ctx, proofListLastPassed, workspaceID, taskID, fingerprint)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ProofListLastPassedRow
+	for rows.Next() {
+		var i ProofListLastPassedRow
+		if err := rows.Scan(&i.Command, &i.Doubts, &i.IsOfFingerprint); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

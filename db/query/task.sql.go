@@ -52,7 +52,7 @@ func (q *Queries) TaskFindRepair(ctx context.Context, workspaceID uuid.UUID, men
 }
 
 const taskGet = `-- name: TaskGet :one
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, t.body, t.criteria, t.paths, t.author_id
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, s.doubts, t.body, t.criteria, t.paths, t.author_id
 from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = $1 and s.id = $2
 `
@@ -96,6 +96,7 @@ func (q *Queries) TaskGet(ctx context.Context, workspaceID uuid.UUID, iD int64) 
 		&i.TaskSummary.UpdatedAt,
 		&i.TaskSummary.StatusChangedAt,
 		&i.TaskSummary.DependsOn,
+		&i.TaskSummary.Doubts,
 		&i.Body,
 		&i.Criteria,
 		&i.Paths,
@@ -150,7 +151,7 @@ func (q *Queries) TaskListExisting(ctx context.Context, workspaceID uuid.UUID, i
 }
 
 const taskListWhole = `-- name: TaskListWhole :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, t.body, t.criteria, t.paths, t.author_id
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, s.doubts, t.body, t.criteria, t.paths, t.author_id
 from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = $1 and s.id = any ($2::bigint[]) order by s.id
 `
@@ -201,6 +202,7 @@ func (q *Queries) TaskListWhole(ctx context.Context, workspaceID uuid.UUID, iDs 
 			&i.TaskSummary.UpdatedAt,
 			&i.TaskSummary.StatusChangedAt,
 			&i.TaskSummary.DependsOn,
+			&i.TaskSummary.Doubts,
 			&i.Body,
 			&i.Criteria,
 			&i.Paths,

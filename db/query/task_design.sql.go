@@ -357,7 +357,7 @@ func (q *Queries) TaskSetKnownText(ctx context.Context, knownText *string, works
 }
 
 const taskSummariesOfPhase = `-- name: TaskSummariesOfPhase :many
-select workspace_id, id, title, status, priority, parent_id, labels, external_id, phase_id, key, flagged, dropped, owner_id, owner_alias, owner_renewed_at, reserved_for, reserved_at, reserved_alias, assurance, attempt, blocked, queued, revision, created_at, updated_at, status_changed_at, depends_on from task_summaries where workspace_id = $1 and phase_id = $2::bigint order by id
+select workspace_id, id, title, status, priority, parent_id, labels, external_id, phase_id, key, flagged, dropped, owner_id, owner_alias, owner_renewed_at, reserved_for, reserved_at, reserved_alias, assurance, attempt, blocked, queued, revision, created_at, updated_at, status_changed_at, depends_on, doubts from task_summaries where workspace_id = $1 and phase_id = $2::bigint order by id
 `
 
 func (q *Queries) TaskSummariesOfPhase(ctx context.Context, workspaceID uuid.UUID, phaseID int64) ([]TaskSummary, error) {
@@ -397,6 +397,7 @@ func (q *Queries) TaskSummariesOfPhase(ctx context.Context, workspaceID uuid.UUI
 			&i.UpdatedAt,
 			&i.StatusChangedAt,
 			&i.DependsOn,
+			&i.Doubts,
 		); err != nil {
 			return nil, err
 		}

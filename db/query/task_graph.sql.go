@@ -150,7 +150,7 @@ with recursive reached (id, is_end) as (
     union
     select n.id, n.is_end from reached r, task_waits($1::uuid, r.id, r.is_end, $4::bool) n
 )
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, s.doubts from task_summaries s
 where s.workspace_id = $1 and s.id = any (array(select distinct reached.id from reached))
 order by s.id
 `
@@ -206,6 +206,7 @@ func (q *Queries) TaskListWaits(ctx context.Context, arg TaskListWaitsParams) ([
 			&i.UpdatedAt,
 			&i.StatusChangedAt,
 			&i.DependsOn,
+			&i.Doubts,
 		); err != nil {
 			return nil, err
 		}

@@ -68,6 +68,17 @@ select s.* from task_summaries s join tasks t on t.workspace_id = s.workspace_id
 where t.workspace_id = @workspace_id and t.known_text is not null
 order by t.id limit @max_rows::int;
 
+-- name: TaskListBroken :many
+select s.* from task_summaries s
+where s.workspace_id = @workspace_id
+    and s.id = any (array(select b.id from broken_tasks b where b.workspace_id = @workspace_id order by b.id limit @max_rows::int))
+order by s.id;
+
+-- name: TaskListAwaitingPerson :many
+select * from task_summaries s
+where s.workspace_id = @workspace_id and s.status = 'in_review' and doubts_hold(s.doubts)
+order by s.status_changed_at, s.id limit @max_rows::int;
+
 -- name: TaskTally :many
 -- What TaskCount gives with no filter, at a cost that follows the tasks which are held and not all there are.
 with held as (

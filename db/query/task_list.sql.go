@@ -122,8 +122,119 @@ func (q *Queries) TaskCountRelatives(ctx context.Context, workspaceID uuid.UUID,
 	return items, nil
 }
 
+const taskListAwaitingPerson = `-- name: TaskListAwaitingPerson :many
+select workspace_id, id, title, status, priority, parent_id, labels, external_id, phase_id, key, flagged, dropped, owner_id, owner_alias, owner_renewed_at, reserved_for, reserved_at, reserved_alias, assurance, attempt, blocked, queued, revision, created_at, updated_at, status_changed_at, depends_on, doubts from task_summaries s
+where s.workspace_id = $1 and s.status = 'in_review' and doubts_hold(s.doubts)
+order by s.status_changed_at, s.id limit $2::int
+`
+
+func (q *Queries) TaskListAwaitingPerson(ctx context.Context, workspaceID uuid.UUID, maxRows int32) ([]TaskSummary, error) {
+	rows, err := q.db.Query(ctx, taskListAwaitingPerson, workspaceID, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TaskSummary
+	for rows.Next() {
+		var i TaskSummary
+		if err := rows.Scan(
+			&i.WorkspaceID,
+			&i.ID,
+			&i.Title,
+			&i.Status,
+			&i.Priority,
+			&i.ParentID,
+			&i.Labels,
+			&i.ExternalID,
+			&i.PhaseID,
+			&i.Key,
+			&i.Flagged,
+			&i.Dropped,
+			&i.OwnerID,
+			&i.OwnerAlias,
+			&i.OwnerRenewedAt,
+			&i.ReservedFor,
+			&i.ReservedAt,
+			&i.ReservedAlias,
+			&i.Assurance,
+			&i.Attempt,
+			&i.Blocked,
+			&i.Queued,
+			&i.Revision,
+			&i.CreatedAt,
+			&i.UpdatedAt,
+			&i.StatusChangedAt,
+			&i.DependsOn,
+			&i.Doubts,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const taskListBroken = `-- name: TaskListBroken :many
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, s.doubts from task_summaries s
+where s.workspace_id = $1
+    and s.id = any (array(select b.id from broken_tasks b where b.workspace_id = $1 order by b.id limit $2::int))
+order by s.id
+`
+
+func (q *Queries) TaskListBroken(ctx context.Context, workspaceID uuid.UUID, maxRows int32) ([]TaskSummary, error) {
+	rows, err := q.db.Query(ctx, taskListBroken, workspaceID, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TaskSummary
+	for rows.Next() {
+		var i TaskSummary
+		if err := rows.Scan(
+			&i.WorkspaceID,
+			&i.ID,
+			&i.Title,
+			&i.Status,
+			&i.Priority,
+			&i.ParentID,
+			&i.Labels,
+			&i.ExternalID,
+			&i.PhaseID,
+			&i.Key,
+			&i.Flagged,
+			&i.Dropped,
+			&i.OwnerID,
+			&i.OwnerAlias,
+			&i.OwnerRenewedAt,
+			&i.ReservedFor,
+			&i.ReservedAt,
+			&i.ReservedAlias,
+			&i.Assurance,
+			&i.Attempt,
+			&i.Blocked,
+			&i.Queued,
+			&i.Revision,
+			&i.CreatedAt,
+			&i.UpdatedAt,
+			&i.StatusChangedAt,
+			&i.DependsOn,
+			&i.Doubts,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const taskListByID = `-- name: TaskListByID :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, s.doubts from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = $1 and s.id > $2
     and ($3::text is null or s.status = $3)
     and task_matches(t, $4::text, $5::text, $6::int,
@@ -192,6 +303,7 @@ func (q *Queries) TaskListByID(ctx context.Context, arg TaskListByIDParams) ([]T
 			&i.UpdatedAt,
 			&i.StatusChangedAt,
 			&i.DependsOn,
+			&i.Doubts,
 		); err != nil {
 			return nil, err
 		}
@@ -204,7 +316,7 @@ func (q *Queries) TaskListByID(ctx context.Context, arg TaskListByIDParams) ([]T
 }
 
 const taskListByIDs = `-- name: TaskListByIDs :many
-select workspace_id, id, title, status, priority, parent_id, labels, external_id, phase_id, key, flagged, dropped, owner_id, owner_alias, owner_renewed_at, reserved_for, reserved_at, reserved_alias, assurance, attempt, blocked, queued, revision, created_at, updated_at, status_changed_at, depends_on from task_summaries where workspace_id = $1 and id = any ($2::bigint[]) order by id
+select workspace_id, id, title, status, priority, parent_id, labels, external_id, phase_id, key, flagged, dropped, owner_id, owner_alias, owner_renewed_at, reserved_for, reserved_at, reserved_alias, assurance, attempt, blocked, queued, revision, created_at, updated_at, status_changed_at, depends_on, doubts from task_summaries where workspace_id = $1 and id = any ($2::bigint[]) order by id
 `
 
 func (q *Queries) TaskListByIDs(ctx context.Context, workspaceID uuid.UUID, iDs []int64) ([]TaskSummary, error) {
@@ -244,6 +356,7 @@ func (q *Queries) TaskListByIDs(ctx context.Context, workspaceID uuid.UUID, iDs 
 			&i.UpdatedAt,
 			&i.StatusChangedAt,
 			&i.DependsOn,
+			&i.Doubts,
 		); err != nil {
 			return nil, err
 		}
@@ -256,7 +369,7 @@ func (q *Queries) TaskListByIDs(ctx context.Context, workspaceID uuid.UUID, iDs 
 }
 
 const taskListChildren = `-- name: TaskListChildren :many
-select workspace_id, id, title, status, priority, parent_id, labels, external_id, phase_id, key, flagged, dropped, owner_id, owner_alias, owner_renewed_at, reserved_for, reserved_at, reserved_alias, assurance, attempt, blocked, queued, revision, created_at, updated_at, status_changed_at, depends_on from task_summaries
+select workspace_id, id, title, status, priority, parent_id, labels, external_id, phase_id, key, flagged, dropped, owner_id, owner_alias, owner_renewed_at, reserved_for, reserved_at, reserved_alias, assurance, attempt, blocked, queued, revision, created_at, updated_at, status_changed_at, depends_on, doubts from task_summaries
 where workspace_id = $1 and parent_id = $2::bigint
 order by task_summaries.id limit $3::int
 `
@@ -298,6 +411,7 @@ func (q *Queries) TaskListChildren(ctx context.Context, workspaceID uuid.UUID, i
 			&i.UpdatedAt,
 			&i.StatusChangedAt,
 			&i.DependsOn,
+			&i.Doubts,
 		); err != nil {
 			return nil, err
 		}
@@ -310,7 +424,7 @@ func (q *Queries) TaskListChildren(ctx context.Context, workspaceID uuid.UUID, i
 }
 
 const taskListDependants = `-- name: TaskListDependants :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from dependencies d join task_summaries s on s.workspace_id = d.workspace_id and s.id = d.task_id
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, s.doubts from dependencies d join task_summaries s on s.workspace_id = d.workspace_id and s.id = d.task_id
 where d.workspace_id = $1 and d.depends_on_id = $2
 order by d.task_id limit $3::int
 `
@@ -352,6 +466,7 @@ func (q *Queries) TaskListDependants(ctx context.Context, workspaceID uuid.UUID,
 			&i.UpdatedAt,
 			&i.StatusChangedAt,
 			&i.DependsOn,
+			&i.Doubts,
 		); err != nil {
 			return nil, err
 		}
@@ -364,7 +479,7 @@ func (q *Queries) TaskListDependants(ctx context.Context, workspaceID uuid.UUID,
 }
 
 const taskListFlagged = `-- name: TaskListFlagged :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, s.doubts from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where t.workspace_id = $1 and t.known_text is not null
 order by t.id limit $2::int
 `
@@ -406,6 +521,7 @@ func (q *Queries) TaskListFlagged(ctx context.Context, workspaceID uuid.UUID, ma
 			&i.UpdatedAt,
 			&i.StatusChangedAt,
 			&i.DependsOn,
+			&i.Doubts,
 		); err != nil {
 			return nil, err
 		}
@@ -418,7 +534,7 @@ func (q *Queries) TaskListFlagged(ctx context.Context, workspaceID uuid.UUID, ma
 }
 
 const taskListHeldBack = `-- name: TaskListHeldBack :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, s.doubts from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = $1 and s.status = 'open' and (s.blocked or s.reserved_at is not null)
     and (s.blocked or not lease_has_lapsed(null, s.reserved_at, $2::timestamptz))
     and task_matches(t, $3::text, $4::text, $5::int,
@@ -486,6 +602,7 @@ func (q *Queries) TaskListHeldBack(ctx context.Context, arg TaskListHeldBackPara
 			&i.UpdatedAt,
 			&i.StatusChangedAt,
 			&i.DependsOn,
+			&i.Doubts,
 		); err != nil {
 			return nil, err
 		}
@@ -498,7 +615,7 @@ func (q *Queries) TaskListHeldBack(ctx context.Context, arg TaskListHeldBackPara
 }
 
 const taskListNotReady = `-- name: TaskListNotReady :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, s.doubts from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = $1 and s.status = $2
     and not (s.queued and lease_has_lapsed(s.owner_renewed_at, s.reserved_at, $3::timestamptz))
     and task_matches(t, $4::text, $5::text, $6::int,
@@ -568,6 +685,7 @@ func (q *Queries) TaskListNotReady(ctx context.Context, arg TaskListNotReadyPara
 			&i.UpdatedAt,
 			&i.StatusChangedAt,
 			&i.DependsOn,
+			&i.Doubts,
 		); err != nil {
 			return nil, err
 		}
@@ -580,7 +698,7 @@ func (q *Queries) TaskListNotReady(ctx context.Context, arg TaskListNotReadyPara
 }
 
 const taskListReady = `-- name: TaskListReady :many
-select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
+select s.workspace_id, s.id, s.title, s.status, s.priority, s.parent_id, s.labels, s.external_id, s.phase_id, s.key, s.flagged, s.dropped, s.owner_id, s.owner_alias, s.owner_renewed_at, s.reserved_for, s.reserved_at, s.reserved_alias, s.assurance, s.attempt, s.blocked, s.queued, s.revision, s.created_at, s.updated_at, s.status_changed_at, s.depends_on, s.doubts from task_summaries s join tasks t on t.workspace_id = s.workspace_id and t.id = s.id
 where s.workspace_id = $1 and s.queued
     and lease_has_lapsed(s.owner_renewed_at, s.reserved_at, $2::timestamptz)
     and (s.priority, s.created_at, s.id) > ($3::int, $4::timestamptz, $5::bigint)
@@ -658,6 +776,7 @@ func (q *Queries) TaskListReady(ctx context.Context, arg TaskListReadyParams) ([
 			&i.UpdatedAt,
 			&i.StatusChangedAt,
 			&i.DependsOn,
+			&i.Doubts,
 		); err != nil {
 			return nil, err
 		}

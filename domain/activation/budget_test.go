@@ -15,6 +15,7 @@ import (
 	"github.com/sinaris/sinaris/domain/dispatch"
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/feed"
+	"github.com/sinaris/sinaris/domain/proof"
 	"github.com/sinaris/sinaris/domain/task"
 	"github.com/sinaris/sinaris/domain/task/lifecycle"
 	"github.com/sinaris/sinaris/domain/trend"
@@ -176,6 +177,21 @@ func TestAutoClaimWakesNoMoreSessionsThanThereAreTasks(t *testing.T) {
 	m.Claim(m.Agent("rival"), "")
 	assert.Empty(t, m.due())
 	assert.Equal(t, []dispatch.State{dispatch.Dropped}, m.states(due[1]))
+}
+
+func TestNoSessionIsWokenToReviewATaskThatADoubtHolds(t *testing.T) {
+	m := newMachine(t, "a")
+	m.Configure(workspace.SetRequest{Review: new(domain.AgentReview)})
+	builder := m.Agent("builder")
+	m.Claim(builder, m.Create(task.CreateRequest{Title: "t", Criteria: []task.Criterion{task.CriterionOf("one")}}))
+	m.Complete(builder, "T-1")
+	m.autoClaim("a")
+	require.Equal(t, []string{"a"}, m.due())
+
+	m.Doubt(m.Person, "a", proof.MasksFailure)
+
+	assert.Empty(t, m.due())
+	assert.Equal(t, []dispatch.State{dispatch.Dropped}, m.states("a"), "the offer is dropped, and no other is made")
 }
 
 func TestOnlyThoseWhomTheRunnerNamesWakeASessionButAnyAnswerDoes(t *testing.T) {

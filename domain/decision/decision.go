@@ -25,11 +25,18 @@ const (
 	Consent Kind = "consent"
 	// Attempts asks whether a task that keeps failing is tried again.
 	Attempts Kind = "attempts"
+	// Disputed keeps a task waiting too: its owner says that one of its checks is wrong.
+	Disputed Kind = "dispute"
 )
 
 // IsYesOrNo reports whether a decision of this kind is allowed or refused, which no agent may relay.
 func (k Kind) IsYesOrNo() bool {
 	return k == Consent || k == Attempts
+}
+
+// NeedsMaintainer reports whether only a person who maintains the workspace may answer a decision of this kind.
+func (k Kind) NeedsMaintainer() bool {
+	return k.IsYesOrNo() || k == Disputed
 }
 
 // Status is where a decision stands.
@@ -54,7 +61,7 @@ const (
 
 // Ask is what a decision is about.
 type Ask struct {
-	Kind           Kind               `json:"kind" enum:"recorded,question,gap,consent,attempts"`
+	Kind           Kind               `json:"kind" enum:"recorded,question,gap,consent,attempts,dispute"`
 	Question       string             `json:"question"`
 	Options        []string           `json:"options" nullable:"false"`
 	Recommendation string             `json:"recommendation,omitempty"`
@@ -63,6 +70,7 @@ type Ask struct {
 	Phase          *domain.PhaseID    `json:"phase"`
 	Proposal       *domain.ProposalID `json:"proposal" doc:"The proposal that it came from."`
 	Journey        *domain.JourneyID  `json:"journey,omitempty" doc:"The journey that consent is asked to change."`
+	Dispute        *Dispute           `json:"dispute,omitempty" doc:"The check that is said to be wrong. The question is the reason."`
 
 	act string
 }
@@ -89,8 +97,9 @@ type Result struct {
 
 // Reply is the answer to a decision.
 type Reply struct {
-	Answer string `json:"answer,omitempty" doc:"Markdown. A yes or no needs none."`
-	Allow  *bool  `json:"allow,omitempty" doc:"Required for a request for consent, or for more attempts."`
+	Answer  string  `json:"answer,omitempty" doc:"Markdown. A yes or no needs none, and nor does a verdict."`
+	Allow   *bool   `json:"allow,omitempty" doc:"Required for a request for consent, or for more attempts."`
+	Verdict Verdict `json:"verdict,omitempty" enum:"keep,waive,replace" doc:"Required for a dispute: what becomes of the check."`
 }
 
 // Of returns the decision in a row.
@@ -100,7 +109,7 @@ func Of(row query.Decision) Decision {
 		Ask: Ask{
 			Kind: Kind(row.Kind), Question: row.Question, Options: row.Options, Recommendation: row.Recommendation, Stage: Stage(domain.ValueOr(row.Stage, "")),
 			Task: (*domain.TaskID)(row.TaskID), Phase: (*domain.PhaseID)(row.PhaseID), Proposal: (*domain.ProposalID)(row.ProposalID),
-			Journey: (*domain.JourneyID)(row.JourneyID),
+			Journey: (*domain.JourneyID)(row.JourneyID), Dispute: storedDispute(row.Dispute),
 		},
 		Answer: row.Answer, Allowed: row.Allowed, AnsweredBy: row.AnsweredBy, Relayed: row.Relayed, AnsweredAt: row.AnsweredAt,
 	}
@@ -114,6 +123,7 @@ func (d Decision) Title() string {
 		Gap:      d.AskedBy + " found a gap in the " + string(d.Stage),
 		Consent:  d.AskedBy + " asks for consent",
 		Attempts: "Too many failed attempts",
+		Disputed: d.AskedBy + " says that a check is wrong",
 	}[d.Kind]
 }
 
@@ -138,8 +148,12 @@ func (d Decision) Headline() string {
 
 // Command returns the command with which a person settles an open decision.
 func (d Decision) Command() string {
-	if d.Kind.IsYesOrNo() {
+	switch {
+	case d.Kind.IsYesOrNo():
 		return "sinaris decision allow " + d.ID.String()
+	case d.Dispute != nil:
+		return "sinaris decision settle " + d.ID.String() + " --verdict VERDICT"
+	default:
+		return "sinaris decision answer " + d.ID.String() + " --answer ANSWER"
 	}
-	return "sinaris decision answer " + d.ID.String() + " --answer ANSWER"
 }

@@ -52,7 +52,7 @@ func create(ctx context.Context, tx *store.Tx, ask Ask) (Decision, error) {
 		WorkspaceID: tx.Actor.Workspace.ID, ID: id, Kind: string(ask.Kind), Question: domain.Prose(ask.Question),
 		Options: domain.Map(ask.Options, domain.OneLine), Recommendation: domain.Prose(ask.Recommendation), Stage: domain.Optional(string(ask.Stage)),
 		TaskID: (*int64)(ask.Task), PhaseID: (*int64)(ask.Phase), ProposalID: (*int64)(ask.Proposal), JourneyID: (*int64)(ask.Journey),
-		AskedBy: tx.Actor.Name(), AskerID: tx.Actor.SessionID(), Act: domain.Optional(ask.act), Now: tx.Now,
+		AskedBy: tx.Actor.Name(), AskerID: tx.Actor.SessionID(), Act: domain.Optional(ask.act), Dispute: ask.Dispute.column(), Now: tx.Now,
 	})
 	return Of(row), err
 }
@@ -83,9 +83,13 @@ func (d Decision) store(ctx context.Context, tx *store.Tx, reply Reply) (Decisio
 	if err != nil {
 		return d, err
 	}
+	if d.Dispute != nil {
+		d.Dispute = new(*d.Dispute)
+		d.Dispute.Verdict = reply.Verdict
+	}
 	row, err := tx.DecisionAnswer(ctx, query.DecisionAnswerParams{
 		WorkspaceID: tx.Actor.Workspace.ID, ID: int64(d.ID), Answer: domain.Prose(reply.Answer), Allowed: reply.Allow,
-		AnsweredBy: tx.Actor.Name(), Relayed: tx.Actor.Kind == domain.Agent, Now: tx.Now,
+		AnsweredBy: tx.Actor.Name(), Relayed: tx.Actor.Kind == domain.Agent, Dispute: d.Dispute.column(), Now: tx.Now,
 	})
 	if db.IsMissing(err) {
 		return d, domain.Errorf(domain.InvalidTransition, "%s is no longer open", d.ID).Next("sinaris decision show %s", d.ID)
@@ -95,12 +99,17 @@ func (d Decision) store(ctx context.Context, tx *store.Tx, reply Reply) (Decisio
 
 // accept is the rule for who may answer what, and returns the reply as it is stored.
 func (d Decision) accept(actor domain.Actor, reply Reply) (Reply, error) {
-	if d.Kind.IsYesOrNo() {
+	if d.Kind.NeedsMaintainer() {
 		if err := actor.Require(domain.Consent); err != nil {
 			return reply, err
 		}
 	}
 	switch {
+	case d.Dispute != nil:
+		return d.acceptVerdict(reply)
+	case reply.Verdict != "":
+		return reply, domain.Errorf(domain.Invalid, "%s is about no check, so it takes no verdict", d.ID).
+			Next("%s", d.Command()).With(domain.Details{Field: "verdict"})
 	case d.Kind.IsYesOrNo() && reply.Allow == nil:
 		return reply, domain.Errorf(domain.Invalid, "%s takes a yes or a no", d.ID).
 			Next("run `sinaris decision allow %[1]s` or `sinaris decision refuse %[1]s`", d.ID).With(domain.Details{Field: "allow"})
@@ -130,7 +139,7 @@ func Withdraw(ctx context.Context, tx *store.Tx, params query.DecisionWithdrawPa
 
 func (d Decision) tell(ctx context.Context, tx *store.Tx, event feed.Type, verb string) error {
 	fact := feed.Fact{Type: event, Subject: d.ID.String(), Summary: verb, Data: eventData{d.ID, d.Kind}}
-	if d.Kind.IsYesOrNo() && d.Allowed != nil {
+	if d.Kind.NeedsMaintainer() && d.Status == Answered {
 		act := audit.Act{Action: string(event), Subject: d.ID.String(), Summary: verb, Details: d}
 		if err := audit.Record(tx, act); err != nil {
 			return err

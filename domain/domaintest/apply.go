@@ -29,7 +29,7 @@ func (w *World) Complete(owner domain.Actor, id string) lifecycle.FinishResult {
 	const fingerprint = "content"
 	runs := domain.Map(w.Show(id).Checks, func(check proof.Check) proof.Run { return proof.Run{Command: check.Command} })
 	if len(runs) > 0 {
-		_, err := w.Verification.Verify(w.tb.Context(), owner, id, proof.Report{Runs: runs, Fingerprint: fingerprint})
+		_, err := w.Verification.Verify(w.tb.Context(), owner, id, proof.Report{Runs: runs, Fingerprint: fingerprint, Judged: true})
 		require.NoError(w.tb, err)
 	}
 	result, err := w.Lifecycle.Complete(w.tb.Context(), owner, id, lifecycle.FinishRequest{Message: Report, Fingerprint: fingerprint})

@@ -29,11 +29,37 @@ func WithChecks(t *testing.T, commands ...string) (w *World, builder domain.Acto
 	return w, builder
 }
 
-// Verify has an actor report runs of the checks of T-1.
+// Verify has an actor report runs of the checks of T-1, judged and with no doubt.
 func (w *World) Verify(actor domain.Actor, fingerprint string, runs ...proof.Run) {
 	w.tb.Helper()
-	_, err := w.Verification.Verify(w.tb.Context(), actor, "T-1", proof.Report{Fingerprint: fingerprint, Runs: runs})
+	_, err := w.Verification.Verify(w.tb.Context(), actor, "T-1", proof.Report{Fingerprint: fingerprint, Runs: runs, Judged: true})
 	require.NoError(w.tb, err)
+}
+
+// Doubt has an actor report that every check of T-1 passed, judged and with a doubt of each code.
+func (w *World) Doubt(actor domain.Actor, fingerprint string, codes ...proof.DoubtCode) task.Task {
+	w.tb.Helper()
+	doubts := domain.Map(codes, func(code proof.DoubtCode) proof.Doubt {
+		return proof.Doubt{Code: code, Message: "found " + string(code), Hint: "lift " + string(code), Tests: []string{"TestCount"}}
+	})
+	return w.Pass(actor, proof.Report{Fingerprint: fingerprint, Judged: true, Doubts: doubts})
+}
+
+// Pass sends a report in which every check of T-1 that is not waived passed.
+func (w *World) Pass(actor domain.Actor, report proof.Report) task.Task {
+	w.tb.Helper()
+	report.Runs = domain.Map(w.Show("T-1").Checks.Unwaived(), func(command string) proof.Run { return proof.Run{Command: command} })
+	result, err := w.Verification.Verify(w.tb.Context(), actor, "T-1", report)
+	require.NoError(w.tb, err)
+	return result.Task
+}
+
+// CompleteAt has the owner of T-1 complete it on a fingerprint, with the proofs that it has.
+func (w *World) CompleteAt(owner domain.Actor, fingerprint string) task.Task {
+	w.tb.Helper()
+	result, err := w.Lifecycle.Complete(w.tb.Context(), owner, "T-1", lifecycle.FinishRequest{Message: Report, Fingerprint: fingerprint})
+	require.NoError(w.tb, err)
+	return result.Task
 }
 
 // Agents registers n sessions, from agent-0 on.

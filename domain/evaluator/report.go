@@ -8,6 +8,7 @@ import (
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/store"
+	"github.com/sinaris/sinaris/domain/task"
 	"github.com/sinaris/sinaris/domain/task/listing"
 )
 
@@ -25,9 +26,10 @@ type ReportRequest struct {
 
 // Report is the record of a delivery, as Markdown.
 type Report struct {
-	Open         bool   `json:"open" doc:"Whether the gate is."`
-	Markdown     string `json:"markdown" doc:"The whole report, which ends with the release notes."`
-	ReleaseNotes string `json:"release_notes"`
+	Open         bool                   `json:"open" doc:"Whether the gate is."`
+	Markdown     string                 `json:"markdown" doc:"The whole report, which ends with the release notes."`
+	ReleaseNotes string                 `json:"release_notes"`
+	Proofs       map[task.Assurance]int `json:"proofs" doc:"How many of the done tasks that it traces have each kind of proof."`
 }
 
 // ReportResult is the answer that carries a report.
@@ -62,7 +64,7 @@ func (s *Service) Report(ctx context.Context, actor domain.Actor, request Report
 		if err != nil {
 			return result, err
 		}
-		return ReportResult{Report{Open: r.gate.Open, Markdown: r.markdown(), ReleaseNotes: r.releaseNotes(1)}}, nil
+		return ReportResult{Report{Open: r.gate.Open, Markdown: r.markdown(), ReleaseNotes: r.releaseNotes(1), Proofs: r.proofCounts()}}, nil
 	})
 }
 

@@ -63,6 +63,9 @@ func (r record) markdown() string {
 		}
 		s.line("- %s", reason.Message)
 	}
+	if counts := r.proofCounts(); len(counts) > 0 {
+		s.block("Tasks that are done: %s.", countsText(counts))
+	}
 	s.block("## Journeys")
 	for _, standing := range r.gate.Journeys {
 		r.writeJourney(&s, standing)
@@ -82,6 +85,27 @@ func (r record) markdown() string {
 		s.block("Only the first %d tasks are traced. A report on one milestone has fewer.", tracedTasks)
 	}
 	return s.text.String() + "\n" + r.releaseNotes(2)
+}
+
+// proofCounts returns how many done tasks have each kind of proof.
+func (r record) proofCounts() map[task.Assurance]int {
+	counts := map[task.Assurance]int{}
+	for _, t := range r.tasks {
+		if t.Status == task.Done {
+			counts[t.Proof]++
+		}
+	}
+	return counts
+}
+
+func countsText(counts map[task.Assurance]int) string {
+	var parts []string
+	for _, assurance := range []task.Assurance{task.Proved, task.Weak, task.Waived, task.Unproved, task.Broken} {
+		if counts[assurance] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[assurance], assurance))
+		}
+	}
+	return strings.Join(parts, ", ")
 }
 
 // byPhase yields each phase with its tasks, and last those with no phase, under the zero value.
@@ -167,6 +191,9 @@ func writePhase(s *markdownWriter, phase query.PhaseListTracedRow, tasks []listi
 func writeTask(s *markdownWriter, t listing.Trace, level markup) {
 	s.block("%s %s %s", level, t.ID, t.Title)
 	s.block("- Status: %s", t.State())
+	for _, doubt := range t.Doubts {
+		s.line("- %s: %s", domain.Sentence(doubt.Code.Words()), doubt.Message)
+	}
 	if t.Flagged {
 		s.line("- Its design has changed since, and no one has acknowledged that")
 	}
@@ -213,12 +240,11 @@ func proofOf(check proof.Check) string {
 	return strings.TrimSuffix(fmt.Sprintf("%s for %s on %s, at %.8s", p.Outcome(), p.Author, p.CreatedAt.Format(time.DateOnly), p.Commit), ", at ")
 }
 
-// releaseNotes lists what is done, under what was asked for, and then what ships with no proof. level is that of its heading.
+// releaseNotes lists what is done, under what was asked for, and then what ships with weak proof or none. level is that of its heading.
 func (r record) releaseNotes(level int) string {
 	var s markdownWriter
 	top := markup(strings.Repeat("#", level))
 	s.block("%s Release notes: %s", top, r.title)
-	var unproved []listing.Trace
 	headed, described := "", map[int64]bool{}
 	for phase, tasks := range r.byPhase() {
 		tasks = slices.DeleteFunc(slices.Clone(tasks), func(t listing.Trace) bool { return t.Status != task.Done })
@@ -231,19 +257,38 @@ func (r record) releaseNotes(level int) string {
 			s.line("")
 		}
 		for _, t := range tasks {
-			if s.line("- %s (%s)", t.Title, t.ID); t.Proof != task.Proved {
-				unproved = append(unproved, t)
-			}
+			s.line("- %s (%s)", t.Title, t.ID)
 		}
 	}
 	if headed == "" {
 		s.block("Nothing is done yet.")
 	}
-	r.writeGaps(&s, top, unproved)
+	writeDoubts(&s, top+"# Changes what existing tests expect", r.doneWith(task.Proved))
+	writeDoubts(&s, top+"# Weakly proved", r.doneWith(task.Weak))
+	r.writeGaps(&s, top)
 	return s.text.String()
 }
 
-func (r record) writeGaps(s *markdownWriter, top markup, unproved []listing.Trace) {
+func (r record) doneWith(assurances ...task.Assurance) []listing.Trace {
+	return slices.DeleteFunc(slices.Clone(r.tasks), func(t listing.Trace) bool { return t.Status != task.Done || !slices.Contains(assurances, t.Proof) })
+}
+
+// writeDoubts lists those of some tasks that have doubts, under a heading.
+func writeDoubts(s *markdownWriter, heading markup, tasks []listing.Trace) {
+	tasks = slices.DeleteFunc(tasks, func(t listing.Trace) bool { return len(t.Doubts) == 0 })
+	if len(tasks) > 0 {
+		s.block("%s\n", heading)
+	}
+	for _, t := range tasks {
+		s.line("- %s (%s)", t.Title, t.ID)
+		for _, doubt := range t.Doubts {
+			s.line("  - %s: %s", domain.Sentence(doubt.Code.Words()), doubt.Message)
+		}
+	}
+}
+
+func (r record) writeGaps(s *markdownWriter, top markup) {
+	unproved := r.doneWith(task.Waived, task.Unproved, task.Broken)
 	gaps := domain.Map(unproved, func(t listing.Trace) string { return escaped("%s (%s) is %s.", t.Title, t.ID, t.State()) })
 	for _, standing := range r.gate.Journeys {
 		if j, words := standing.Journey, standing.Words(); words == "waived" {

@@ -14,6 +14,7 @@ import (
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/evaluator"
 	"github.com/sinaris/sinaris/domain/plan"
+	"github.com/sinaris/sinaris/domain/proof"
 	"github.com/sinaris/sinaris/domain/task"
 	"github.com/sinaris/sinaris/domain/task/listing"
 )
@@ -202,4 +203,26 @@ func TestTheVerdictThatWasGivenLastCountsWhicheverRunBeganFirst(t *testing.T) {
 	w.must(w.Evaluator.Finish(ctx, w.Person, early))
 
 	assert.Equal(t, []string{"journey_failed"}, w.reasons("v1", ""))
+}
+
+func TestAWeakTaskIsCountedApartAndLeavesTheGateOpen(t *testing.T) {
+	w := newWorld(t, Journey("main", "", "a"))
+	ann := w.Agent("ann")
+	for _, title := range []string{"Tidy", "Count"} {
+		w.Create(task.CreateRequest{Title: title, Criteria: []task.Criterion{task.CriterionOf("one")}})
+	}
+	w.Claim(ann, "T-1")
+	w.Doubt(ann, "a", proof.PassesWithoutWork)
+	w.CompleteAt(ann, "a")
+	w.Finish("T-2")
+	w.RunJourney("main", "v1")
+
+	result, err := w.Evaluator.Report(t.Context(), w.Person, evaluator.ReportRequest{})
+
+	require.NoError(t, err)
+	assert.True(t, result.Report.Open)
+	assert.Equal(t, map[task.Assurance]int{task.Proved: 1, task.Weak: 1}, result.Report.Proofs)
+	assert.Contains(t, result.Report.Markdown, "Tasks that are done: 1 proved, 1 weak.")
+	assert.Contains(t, result.Report.ReleaseNotes, "## Weakly proved\n\n- Tidy (T-1)\n  - Passes without work: found passes")
+	assert.NotContains(t, result.Report.ReleaseNotes, "Not proved")
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/evaluator"
 	"github.com/sinaris/sinaris/domain/pipeline"
+	"github.com/sinaris/sinaris/domain/proof"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -40,6 +41,7 @@ const (
 	SignOff       Kind = "sign_off"
 	DesignChanged Kind = "design_changed"
 	FailedTask    Kind = "failed_task"
+	BrokenTask    Kind = "broken_task"
 	StrandedTask  Kind = "stranded_task"
 	Stuck         Kind = "stuck"
 	SpentBudget   Kind = "spent_budget"
@@ -58,7 +60,7 @@ func (k Kind) Words() string {
 // Item is one thing that waits on a person.
 type Item struct {
 	ID        string         `json:"id" doc:"The same for as long as it is in the inbox."`
-	Kind      Kind           `json:"kind" enum:"decision,review,approval,patch,sign_off,design_changed,failed_task,stranded_task,stuck,spent_budget,mention,open_state"` //nolint:lll // A tag cannot wrap.
+	Kind      Kind           `json:"kind" enum:"decision,review,approval,patch,sign_off,design_changed,failed_task,broken_task,stranded_task,stuck,spent_budget,mention,open_state"` //nolint:lll // A tag cannot wrap.
 	Summary   string         `json:"summary"`
 	Text      string         `json:"text,omitempty" doc:"What someone wrote: a report or a message, as Markdown."`
 	Command   string         `json:"command" doc:"What settles it, or shows how to. Words in capitals are yours to fill in."`
@@ -70,6 +72,8 @@ type Item struct {
 	Attempt  int32               `json:"attempt,omitempty" doc:"That of the task which is in review."`
 	Revision int32               `json:"revision,omitempty" doc:"That of the task, when it was listed."`
 	Flagged  bool                `json:"flagged,omitempty" doc:"Whether its design has changed since it was claimed."`
+	Doubts   proof.Doubts        `json:"doubts,omitempty" doc:"Those of the task which is in review."`
+	Repair   domain.TaskID       `json:"repair,omitempty" doc:"The task that is to mend a broken one."`
 	Blocker  domain.TaskID       `json:"blocker,omitempty" doc:"The cancelled task that it waits for."`
 	Session  *uuid.UUID          `json:"session,omitempty" doc:"The one that settling it may wake."`
 	Decision *decision.Decision  `json:"decision,omitempty"`
@@ -155,7 +159,9 @@ func (s *Service) List(ctx context.Context, actor domain.Actor, page domain.Page
 			return cmp.Or(cmp.Compare(b.weight(), a.weight()), a.Since.Compare(b.Since), strings.Compare(a.ID, b.ID))
 		})
 		inbox.Count, skipped = len(items), min(max(skipped, 0), len(items))
-		inbox.List, err = domain.Cut(page, items[skipped:], func(last Item) int { return slices.Index(items, last) + 1 })
+		inbox.List, err = domain.Cut(page, items[skipped:], func(last Item) int {
+			return slices.IndexFunc(items, func(item Item) bool { return item.ID == last.ID }) + 1
+		})
 		for i := 0; i < len(inbox.Items) && err == nil; i++ {
 			err = inbox.Items[i].complete(ctx, tx)
 		}
@@ -198,8 +204,8 @@ func weigh(ctx context.Context, tx *store.Tx, items []Item) error {
 	}
 	for i, id := range ids {
 		item, own := &items[i], tasks[id]
-		// A mere mention keeps no one from working.
-		if item.TaskTitle = own.Title; item.Kind != Mention {
+		// A mere mention keeps no one from working, and nor does a broken task, which stays done.
+		if item.TaskTitle = own.Title; item.Kind != Mention && item.Kind != BrokenTask {
 			item.HoldsUp = own.HoldsUp
 		}
 		if item.Kind == Review || item.Kind == FailedTask {

@@ -14,6 +14,7 @@ import (
 	"github.com/sinaris/sinaris/domain/channel"
 	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/pipeline"
+	"github.com/sinaris/sinaris/domain/proof"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -23,7 +24,7 @@ func gather(ctx context.Context, tx *store.Tx) ([]Item, error) {
 	if tx.Actor.Workspace.IsArchived {
 		return items, nil
 	}
-	for _, source := range []func(context.Context, *store.Tx) ([]Item, error){decisions, tasks, patches, signOffs, troubles, mentions, openStates} {
+	for _, source := range []func(context.Context, *store.Tx) ([]Item, error){decisions, tasks, brokenTasks, patches, signOffs, troubles, mentions, openStates} {
 		more, err := source(ctx, tx)
 		if err != nil {
 			return nil, err
@@ -38,7 +39,7 @@ func (item Item) settledBy() domain.Permission {
 	switch {
 	case item.Kind == SpentBudget:
 		return domain.AdministerPolicy
-	case item.Decision != nil && item.Decision.Kind.IsYesOrNo():
+	case item.Decision != nil && item.Decision.Kind.NeedsMaintainer():
 		return domain.Consent
 	default:
 		return domain.Work
@@ -71,6 +72,9 @@ func tasks(ctx context.Context, tx *store.Tx) ([]Item, error) {
 		switch item.Kind {
 		case Review:
 			summary, command, item.Attempt, item.Session = "%s is completed, and waits for your review", "sinaris task approve %s", row.Attempt, row.OwnerID
+			if item.Doubts = proof.StoredDoubts(row.Doubts); item.Doubts.AreHolding() {
+				summary = "%s is held for your review, because its proof is in doubt"
+			}
 			if row.Flagged {
 				summary, command = "%s waits for your review, and its design has changed since", "sinaris task show %s"
 			}
@@ -83,6 +87,27 @@ func tasks(ctx context.Context, tx *store.Tx) ([]Item, error) {
 			summary, command = "%s waits for "+item.Blocker.String()+", which was cancelled", "sinaris task update %s --remove-depends-on "+item.Blocker.String()
 		}
 		item.Summary, item.Command = fmt.Sprintf(summary, id), fmt.Sprintf(command, id)
+		return item
+	}), err
+}
+
+// brokenTasks lists each until its checks pass again, or it is reopened or waived.
+func brokenTasks(ctx context.Context, tx *store.Tx) ([]Item, error) {
+	rows, err := tx.InboxListBroken(ctx, tx.Actor.Workspace.ID, oldestOfKind)
+	return domain.Map(rows, func(row query.InboxListBrokenRow) Item {
+		id := domain.TaskID(row.ID)
+		item := Item{
+			ID: string(BrokenTask) + "-" + id.String(), Kind: BrokenTask, Since: row.Since, Task: &id, Repair: domain.TaskID(row.RepairID), gates: true,
+			Summary: id.String() + " was done, and a check of it now fails", Command: "sinaris recheck --open-tasks",
+		}
+		switch {
+		case row.IsRepaired:
+			item.Summary += "; " + item.Repair.String() + " has mended it, which a recheck must confirm"
+			item.Command = "sinaris recheck"
+		case item.Repair != 0:
+			item.Summary += "; " + item.Repair.String() + " is to mend it"
+			item.Command = "sinaris task show " + item.Repair.String()
+		}
 		return item
 	}), err
 }

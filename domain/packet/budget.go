@@ -61,6 +61,8 @@ func (p *Packet) dropOne() bool {
 		p.Documents = p.Documents[:len(p.Documents)-1]
 	case len(p.Attempts) > 1:
 		p.Attempts = p.Attempts[1:]
+	case len(p.Task.Doubts) > 1:
+		p.Task.Doubts = p.Task.Doubts[:len(p.Task.Doubts)-1]
 	default:
 		return false
 	}
@@ -110,6 +112,14 @@ func (s share) change(change *task.Change) {
 	change.Outside, _ = s.list(change.Outside)
 }
 
+func (s share) doubts(doubts proof.Doubts) proof.Doubts {
+	return domain.Map(doubts, func(doubt proof.Doubt) proof.Doubt {
+		doubt.Message, doubt.Hint = s.text(doubt.Message), s.text(doubt.Hint)
+		doubt.Tests, _ = s.list(doubt.Tests)
+		return doubt
+	})
+}
+
 func (s share) attempt(a task.Attempt) task.Attempt {
 	a.Message, a.Change = s.text(a.Message), edited(a.Change, s.change)
 	a.Review = edited(a.Review, func(review *task.Review) { review.Message = s.text(review.Message) })
@@ -123,10 +133,11 @@ func (p Packet) cut(bytes int) Packet {
 	s := share(bytes)
 	p.Truncated = true
 	p.Task.Body, p.DesignChange = (s * ownShares).text(p.Task.Body), s.text(p.DesignChange)
+	p.Task.Doubts = s.doubts(p.Task.Doubts)
 	p.Attempts = domain.Map(p.Attempts, s.attempt)
 	p.Checks = domain.Map(p.Checks, func(c proof.Check) proof.Check {
 		c.Proof = edited(c.Proof, func(last *proof.Proof) {
-			last.Output, last.Waiver = domain.Tail(last.Output, bytes), s.text(last.Waiver)
+			last.Output, last.Waiver, last.Doubts = domain.Tail(last.Output, bytes), s.text(last.Waiver), s.doubts(last.Doubts)
 		})
 		return c
 	})
@@ -136,7 +147,7 @@ func (p Packet) cut(bytes int) Packet {
 		return d
 	})
 	p.Dependencies = domain.Map(p.Dependencies, func(d Dependency) Dependency {
-		d.Message, d.Change = s.text(d.Message), edited(d.Change, s.change)
+		d.Message, d.Change, d.Doubts = s.text(d.Message), edited(d.Change, s.change), s.doubts(d.Doubts)
 		return d
 	})
 	p.Documents = domain.Map(p.Documents, func(d Document) Document {

@@ -58,6 +58,7 @@ type Dependency struct {
 	Title   string         `json:"title"`
 	Status  task.Status    `json:"status"`
 	Proof   task.Assurance `json:"proof,omitempty"`
+	Doubts  proof.Doubts   `json:"doubts,omitempty"`
 	Message string         `json:"message"`
 	Change  *task.Change   `json:"change,omitempty"`
 }
@@ -150,7 +151,7 @@ func reportsOf(ctx context.Context, tx *store.Tx, blockers []task.Summary) ([]De
 		if err != nil {
 			return nil, err
 		}
-		reports[i] = Dependency{ID: blocker.ID, Title: blocker.Title, Status: blocker.Status, Proof: blocker.Proof}
+		reports[i] = Dependency{ID: blocker.ID, Title: blocker.Title, Status: blocker.Status, Proof: blocker.Proof, Doubts: blocker.Doubts}
 		if len(last) > 0 {
 			reports[i].Message, reports[i].Change = last[0].Message, last[0].Change
 		}

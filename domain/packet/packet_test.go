@@ -15,8 +15,10 @@ import (
 	"github.com/sinaris/sinaris/domain/decision"
 	. "github.com/sinaris/sinaris/domain/domaintest"
 	"github.com/sinaris/sinaris/domain/packet"
+	"github.com/sinaris/sinaris/domain/proof"
 	"github.com/sinaris/sinaris/domain/task"
 	"github.com/sinaris/sinaris/domain/task/lifecycle"
+	"github.com/sinaris/sinaris/domain/workspace"
 )
 
 func TestMain(m *testing.M) { os.Exit(dbtest.Main(m)) }
@@ -112,4 +114,23 @@ func TestAPacketKeepsToItsBudgetAndCutsNoCriterion(t *testing.T) {
 	}
 	_, err := w.Packets.Show(t.Context(), w.Person, id, packet.Request{Budget: 10})
 	Refused(t, domain.Invalid, err)
+}
+
+func TestAPacketTellsAReviewerAndADependantOfDoubts(t *testing.T) {
+	w, _ := WithChecks(t, "one")
+	w.Task("T-1")
+	w.Configure(workspace.SetRequest{Review: new(domain.AgentReview)})
+	builder := w.As("builder")
+	w.Doubt(builder, "a", proof.ChangesTests)
+	w.CompleteAt(builder, "a")
+
+	assert.Regexp(t, `(?s)Review those changes first.*> found changes_tests.*TestCount.*## Criteria`, markdownOf(t, w, "T-1", 0))
+	assert.Contains(t, markdownOf(t, w, "T-2", 0), "> found changes_tests")
+
+	long := make(proof.Doubts, proof.MaxDoubts)
+	for i := range long {
+		long[i] = proof.Doubt{Code: proof.RemovesTests, Message: fmt.Sprint(i, strings.Repeat("x", 900))}
+	}
+	w.Pass(builder, proof.Report{Fingerprint: "a", Judged: true, Doubts: long})
+	assert.LessOrEqual(t, len(markdownOf(t, w, "T-1", 2_000)), 2_000)
 }

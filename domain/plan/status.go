@@ -98,7 +98,7 @@ func (s Status) next() Step {
 	// A proposal that names no milestone may have been settled by its context action alone.
 	undesigned := slices.IndexFunc(s.Drafts, func(p Proposal) bool { return len(p.targets()) > 0 })
 	planned := slices.IndexFunc(s.Milestones, func(m Milestone) bool { return m.Status == MilestonePlanned })
-	doubted := slices.IndexFunc(s.Flagged, func(t task.Summary) bool { return t.Status == task.Done })
+	redesigned := slices.IndexFunc(s.Flagged, func(t task.Summary) bool { return t.Status == task.Done })
 	switch {
 	case s.Held != nil && s.Held.Flagged:
 		return Step{"sinaris task show " + s.Held.ID.String(), "the design of your task has changed: read the difference, then acknowledge it"}
@@ -108,10 +108,14 @@ func (s Status) next() Step {
 		return Step{"sinaris task claim", "there is work ready"}
 	case len(s.Decisions) > 0:
 		return Step{"sinaris decision show " + s.Decisions[0].ID.String(), "it waits for a person"}
+	case len(s.Doubted) > 0:
+		return Step{"sinaris task show " + s.Doubted[0].ID.String(), "its proof is in doubt, so only a person can approve it"}
 	case s.Counts[task.Lane(task.InReview)] > 0:
 		return Step{"sinaris task list --status in_review", "completed work waits for a reviewer"}
-	case doubted >= 0:
-		return Step{"sinaris task show " + s.Flagged[doubted].ID.String(), "its design changed after it was done: reopen it, or have a person acknowledge that"}
+	case len(s.Broken) > 0 && s.Counts[task.Lane(task.InProgress)] == 0:
+		return Step{"sinaris recheck --open-tasks", s.Broken[0].ID.String() + " was done, and a check of it now fails"}
+	case redesigned >= 0:
+		return Step{"sinaris task show " + s.Flagged[redesigned].ID.String(), "its design changed after it was done: reopen it, or have a person acknowledge that"}
 	case isOwed:
 		return owed
 	case undesigned >= 0:

@@ -67,7 +67,7 @@ type Proof struct {
 	Purpose     Purpose   `json:"purpose" enum:"verify,recheck,land,waiver"`
 	Commit      string    `json:"commit"`
 	Fingerprint string    `json:"fingerprint"`
-	Doubts      Doubts    `json:"doubts,omitempty" doc:"Those of the report that it came in."`
+	Doubts      Doubts    `json:"doubts,omitempty" doc:"Those of the report that it came in, and those that it took over from earlier proofs."`
 	Author      string    `json:"author"`
 	CreatedAt   time.Time `json:"created_at"`
 }
@@ -158,7 +158,12 @@ func (checks Checks) require(task domain.TaskID, doubt func(Proof) string) error
 		return nil
 	}
 	return domain.Errorf(domain.ProofRequired, "%s is not proved: %s", task, strings.Join(faults, "; ")).
-		Next("run `sinaris task verify %s`; if a check cannot pass, a person may waive it", task).With(domain.Details{Checks: commands})
+		Next("run `sinaris task verify %s`; %s", task, HowToDispute(task)).With(domain.Details{Checks: commands})
+}
+
+// HowToDispute is the honest way out, which every refusal for want of proof offers.
+func HowToDispute(task domain.TaskID) string {
+	return fmt.Sprintf("if a check is wrong, ask a person with `sinaris task dispute %s --reason REASON`", task)
 }
 
 func (r Report) check(checks Checks) error {
@@ -166,6 +171,7 @@ func (r Report) check(checks Checks) error {
 		domain.CheckCount("runs", len(r.Runs), domain.MaxListLength),
 		domain.RequireText("fingerprint", r.Fingerprint, domain.MaxLineLength),
 		CheckCommit(r.Commit),
+		r.Doubts.Check(),
 	}
 	if len(r.Runs) == 0 || r.Purpose == Waiver {
 		problems = append(problems, domain.Errorf(domain.Invalid, "no run is reported").Next("send one for each check").With(domain.Details{Field: "runs"}))

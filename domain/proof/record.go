@@ -39,15 +39,22 @@ func Load(ctx context.Context, tx *store.Tx, commands map[domain.TaskID][]string
 }
 
 // Record stores a report on a task, whose row the caller holds. A waiver outlasts later runs.
-func Record(ctx context.Context, tx *store.Tx, task domain.TaskID, checks Checks, report Report) ([]Proof, error) {
-	if err := report.check(checks); err != nil {
+func Record(ctx context.Context, tx *store.Tx, task Subject, report Report) (proofs []Proof, err error) {
+	if err := report.check(task.Checks); err != nil {
 		return nil, err
 	}
-	return add(ctx, tx, task, domain.Map(report.Runs, func(run Run) query.ProofAddParams {
+	var past history
+	if !report.isVerdict(task) {
+		if past, err = loadHistory(ctx, tx, task, report.Fingerprint); err != nil {
+			return nil, err
+		}
+	}
+	return add(ctx, tx, task.ID, domain.Map(report.Runs, func(run Run) query.ProofAddParams {
 		return query.ProofAddParams{
 			Command: run.Command, Purpose: string(cmp.Or(report.Purpose, Verify)), Commit: report.Commit, Fingerprint: report.Fingerprint,
 			ExitStatus: run.ExitStatus, TimedOut: run.TimedOut, DurationMS: max(run.DurationMS, 0),
-			Output: domain.Tail(domain.Storable(run.Output), domain.MaxOutputBytes), IsCurrent: !checks.Of(run.Command).IsWaived(),
+			Output: domain.Tail(domain.Storable(run.Output), domain.MaxOutputBytes), IsCurrent: !task.Checks.Of(run.Command).IsWaived(),
+			Doubts: report.doubtsOf(run, task, past).column(),
 		}
 	}))
 }
@@ -62,7 +69,7 @@ func Waive(ctx context.Context, tx *store.Tx, task domain.TaskID, checks Checks,
 		return nil, err
 	}
 	return add(ctx, tx, task, domain.Map(commands, func(command string) query.ProofAddParams {
-		return query.ProofAddParams{Command: command, Purpose: string(Waiver), Waiver: domain.Prose(reason), IsCurrent: true}
+		return query.ProofAddParams{Command: command, Purpose: string(Waiver), Waiver: domain.Prose(reason), IsCurrent: true, Doubts: Doubts{}.column()}
 	}))
 }
 
@@ -93,6 +100,6 @@ func proofOf(row query.Proof) Proof {
 	run := Run{Command: row.Command, ExitStatus: row.ExitStatus, TimedOut: row.TimedOut, DurationMS: row.DurationMS, Output: row.Output}
 	return Proof{
 		Run: run, Passed: run.HasPassed() && row.Waiver == "", Waiver: row.Waiver, Purpose: Purpose(row.Purpose),
-		Commit: row.Commit, Fingerprint: row.Fingerprint, Author: row.Author, CreatedAt: row.CreatedAt,
+		Commit: row.Commit, Fingerprint: row.Fingerprint, Doubts: StoredDoubts(row.Doubts), Author: row.Author, CreatedAt: row.CreatedAt,
 	}
 }

@@ -12,8 +12,10 @@ import (
 type Assurance string
 
 // A task is unproved if it has no check or one that never ran, and broken if one failed when it last ran.
+// Failing those, it is weak if a doubt weakens a proof, even when another check is waived.
 const (
 	Proved   Assurance = "proved"
+	Weak     Assurance = "weak"
 	Waived   Assurance = "waived"
 	Unproved Assurance = "unproved"
 	Broken   Assurance = "broken"
@@ -25,6 +27,11 @@ func (s Summary) State() string {
 		return s.Status.Words()
 	}
 	return s.Status.Words() + ", " + string(s.Proof)
+}
+
+// AwaitsPerson reports whether the task is in review with a doubt that holds it, so that no agent may review it.
+func (s Summary) AwaitsPerson() bool {
+	return s.Status == InReview && s.Doubts.AreHolding()
 }
 
 // Commands returns each check of some criteria once.

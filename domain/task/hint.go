@@ -18,6 +18,8 @@ func StatePhrase(task Summary) string {
 		return "is ready to claim"
 	case task.Status == Waiting:
 		return "waits for a decision"
+	case task.AwaitsPerson():
+		return "is held for a person's review"
 	case task.Status == InReview:
 		return "is in review"
 	case task.ReservedFor != "":
@@ -44,6 +46,8 @@ func NextStepFor(task Summary) string {
 		return "sinaris task claim " + task.ID.String()
 	case task.Status == Waiting:
 		return fmt.Sprintf("a person answers in the Hub, or with `sinaris task decision-resume %s --answer ANSWER`", task.ID)
+	case task.AwaitsPerson():
+		return fmt.Sprintf("a person reads `sinaris task diff %[1]s`, then runs `sinaris task approve %[1]s` or `sinaris task request-changes %[1]s`", task.ID)
 	case task.Status == InReview:
 		return fmt.Sprintf("a reviewer runs `sinaris task approve %[1]s` or `sinaris task request-changes %[1]s`", task.ID)
 	case task.ReservedFor != "":

@@ -10,6 +10,7 @@ import (
 	"github.com/sinaris/sinaris/db"
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/proof"
 	"github.com/sinaris/sinaris/domain/store"
 )
 
@@ -25,7 +26,8 @@ type Summary struct {
 	OwnerAlias     *string         `json:"owner_alias"`
 	LeaseExpiresAt *time.Time      `json:"lease_expires_at" doc:"When others may take it, unless its owner calls first."`
 	ReservedFor    string          `json:"reserved_for,omitempty" doc:"The alias of the session that may claim it first, or that is reviewing it."`
-	Proof          Assurance       `json:"proof,omitempty" enum:"proved,waived,unproved,broken" doc:"Set once it is done or in review."`
+	Proof          Assurance       `json:"proof,omitempty" enum:"proved,weak,waived,unproved,broken" doc:"Set once it is done or in review."`
+	Doubts         proof.Doubts    `json:"doubts" nullable:"false" doc:"Why its proofs show less than they seem to, the gravest first."`
 	Attempt        int32           `json:"attempt" doc:"How many times it has been claimed."`
 	Parent         *domain.TaskID  `json:"parent"`
 	DependsOn      []domain.TaskID `json:"depends_on" nullable:"false"`
@@ -139,11 +141,12 @@ func SummaryOf(tx *store.Tx, row query.TaskSummary) Summary {
 		CreatedAt:  row.CreatedAt,
 		UpdatedAt:  row.UpdatedAt,
 		Proof:      Assurance(row.Assurance),
+		Doubts:     proof.StoredDoubts(row.Doubts),
 
 		ReservedSession: row.ReservedFor,
 	}
 	workspace, reservedAt, renewedAt := tx.Actor.Workspace, domain.ValueOr(row.ReservedAt, time.Time{}), time.Time{}
-	if !workspace.HasLapsed(tx.Now, reservedAt) {
+	if !workspace.HasLapsed(tx.Now, reservedAt) && !summary.AwaitsPerson() {
 		summary.ReservedFor = row.ReservedAlias
 	}
 	if summary.Status == InProgress && row.OwnerRenewedAt != nil {

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/proof"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
 	"github.com/sinaris/sinaris/domain/task/listing"
@@ -26,7 +27,8 @@ func (s *Service) ExportTasks(ctx context.Context, actor domain.Actor) (File, er
 		}
 		table := csv.NewWriter(out)
 		table.UseCRLF = true
-		const columns = "id title status ready priority proof owner phase parent depends_on labels paths criteria checks external_id created_at updated_at body"
+		const columns = "id title status ready priority proof owner phase parent depends_on labels paths criteria checks external_id " +
+			"created_at updated_at body doubts"
 		if err := table.Write(strings.Fields(columns)); err != nil {
 			return err
 		}
@@ -45,10 +47,12 @@ func rowOf(t task.Task) []string {
 			checks = append(checks, criterion.Check)
 		}
 	}
+	doubts := domain.Map(t.Doubts, func(doubt proof.Doubt) string { return string(doubt.Code) + ": " + doubt.Message })
 	return []string{
 		t.ID.String(), t.Title, string(t.Status), fmt.Sprint(t.Ready), fmt.Sprint(t.Priority), string(t.Proof), textOf(t.OwnerAlias), textOf(t.Phase),
 		textOf(t.Parent), domain.JoinIDs(t.DependsOn, " "), strings.Join(t.Labels, ", "), strings.Join(t.Paths, "\n"), strings.Join(criteria, "\n"),
 		strings.Join(checks, "\n"), textOf(t.ExternalID), t.CreatedAt.Format(time.RFC3339), t.UpdatedAt.Format(time.RFC3339), t.Body,
+		strings.Join(doubts, "\n"),
 	}
 }
 

@@ -20,7 +20,7 @@ import (
 
 const (
 	// Version is that of the format which is written. Every earlier one is read.
-	Version = 1
+	Version = 2
 
 	headerType, endType = "sinaris", "end"
 	// atOnce leaves the rest of the Hub its connections.

@@ -43,9 +43,6 @@ func NewReader(input io.Reader) *Reader {
 	r := &Reader{Counts: map[string]int{}, fields: map[string][]string{}, shapes: newShapes()}
 	r.lines = bufio.NewScanner(transform.NewReader(input, unicode.BOMOverride(transform.Nop)))
 	r.lines.Buffer(nil, domain.MaxExportLineBytes)
-	for _, kind := range portable.Kinds() {
-		r.fields[kind.Name] = kind.Fields()
-	}
 	return r
 }
 
@@ -76,7 +73,8 @@ func (r *Reader) Next() (kind string, data []byte, err error) {
 // ReadHeader refuses what is no export, or one of a later version. [Reader.Next] calls it if no one has.
 func (r *Reader) ReadHeader() error {
 	r.hasHeader = true
-	switch l, err := r.read(); {
+	l, err := r.read()
+	switch {
 	case domain.CodeOf(err) == domain.TooLarge:
 		return err
 	case err != nil || l.Type != headerType || l.Version < 1:
@@ -84,6 +82,9 @@ func (r *Reader) ReadHeader() error {
 			Next("write one with `sinaris export`, or name this file's own format")
 	case l.Version > Version:
 		return domain.Errorf(domain.Invalid, "this export is of version %d, and this sinaris reads up to %d", l.Version, Version).Next("upgrade sinaris and its Hub")
+	}
+	for _, kind := range portable.Kinds() {
+		r.fields[kind.Name] = kind.FieldsIn(l.Version)
 	}
 	return nil
 }

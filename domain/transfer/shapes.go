@@ -10,10 +10,12 @@ import (
 	"time"
 
 	"github.com/sinaris/sinaris/domain/channel"
+	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/evaluator"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/pipeline"
 	"github.com/sinaris/sinaris/domain/plan/document"
+	"github.com/sinaris/sinaris/domain/proof"
 	"github.com/sinaris/sinaris/domain/task"
 )
 
@@ -34,7 +36,16 @@ func newShapes() shapes {
 		{"journey", "checkpoints"}: decodesAs[[]document.Checkpoint], {"journey_run", "checkpoints"}: decodesAs[[]evaluator.Checkpoint],
 		{"pipeline_run", "patch"}: decodesAs[pipeline.Patch], {"pipeline_run", "risk"}: decodesAs[pipeline.Risk],
 		{"channel_view", "filter"}: decodesAs[channel.Filter], {"evidence", "media_type"}: isMediaType, {"event", "actor"}: decodesAs[feed.Actor],
+		{"proof", "doubts"}: areDoubts, {"decision", "dispute"}: decodesAs[decision.Dispute],
 	}
+}
+
+func areDoubts(value json.RawMessage) error {
+	var doubts proof.Doubts
+	if err := json.Unmarshal(value, &doubts); err != nil {
+		return err
+	}
+	return doubts.Check()
 }
 
 // isMediaType allows only what the Hub would itself have taken a file for, since it serves evidence as that.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -53,6 +54,12 @@ func TestTheFixtureOfEveryVersionImports(t *testing.T) {
 		result, err := take(t, w, "\ufeff"+strings.ReplaceAll(fixture(t, version), "\n", "\r\n\r\n"))
 		require.NoError(t, err)
 		assert.Len(t, w.AllTasks(listing.ListRequest{}), result.Created)
+		if version == 1 {
+			assert.Equal(t, task.Proved, w.Show("T-1").Task.Proof, "a proof from before doubts keeps its label")
+		} else {
+			assert.Equal(t, task.Weak, w.Show("T-1").Task.Proof)
+			assert.Contains(t, textOf(t)(w.Transfers.ExportTasks(t.Context(), w.Person)), ",passes_without_work: the check passes without the work")
+		}
 		if version == transfer.Version {
 			assert.Len(t, result.Records, len(portable.Kinds()), "the fixture has every kind")
 			assert.Equal(t, fixture(t, version), textOf(t)(w.Transfers.Export(t.Context(), w.Person)))
@@ -78,8 +85,10 @@ func TestADamagedExportIsRefusedWithTheCauseAndLeavesNothing(t *testing.T) {
 		"cannot be of that type":      edited(`"media_type":"text/plain; charset=utf-8"`, `"media_type":"text/html"`),
 		"text where a number":         edited(`"session_cost":50`, `"session_cost":"NaN"`), "or a list belongs": edited(`"labels":[]`, `"labels":"{NULL}"`),
 		"checkpoint that its run lacks": edited(`"checkpoint":1,`, `"checkpoint":9,`), "not its last one": edited(`"attempt":0,`, `"attempt":3,`),
-		"RUN-1 is wrong": edited(`"needs": ["architect"]`, `"needs": ["planner"]`),
-		"own ancestor":   strings.Replace(edited(`"parent_id":null`, `"parent_id":2`), `"parent_id":null`, `"parent_id":1`, 1),
+		"RUN-1 is wrong":    edited(`"needs": ["architect"]`, `"needs": ["planner"]`),
+		"there is no doubt": strings.Replace(fixture(t, 2), "passes_without_work", "fine", 1),
+		"has no doubts":     edited(`"version":1`, `"version":2`),
+		"own ancestor":      strings.Replace(edited(`"parent_id":null`, `"parent_id":2`), `"parent_id":null`, `"parent_id":1`, 1),
 	} {
 		_, err := take(t, w, text)
 		require.ErrorContains(t, err, cause)
@@ -129,7 +138,7 @@ func TestNoCellOfTheCSVCanRunAsAFormula(t *testing.T) {
 
 	require.NoError(t, err)
 	assert.Equal(t, append(want, "t"), domain.Map(rows[1:], func(row []string) string { return row[1] }))
-	assert.Equal(t, append(want, "a\n'=1\n- item\n'- f(1)"), domain.Map(rows[1:], func(row []string) string { return row[len(row)-1] }))
+	assert.Equal(t, append(want, "a\n'=1\n- item\n'- f(1)"), domain.Map(rows[1:], func(row []string) string { return row[slices.Index(rows[0], "body")] }))
 }
 
 func FuzzReader(f *testing.F) {

@@ -76,6 +76,7 @@ func (a *api) serveTasks() {
 	serve(a, ops.TaskDiff.Bind(s.Tasks.ShowChange))
 	serve(a, ops.TaskDecisionRequest.Bind(s.Lifecycle.Ask))
 	serve(a, ops.TaskDecisionResume.Bind(s.Lifecycle.Resume))
+	serve(a, ops.TaskDispute.Bind(s.Lifecycle.Dispute))
 	serve(a, ops.TaskSendBack.Bind(s.Lifecycle.SendBack))
 	serve(a, ops.TaskApprove.Bind(s.Lifecycle.Approve))
 	serve(a, ops.TaskRequestChanges.Bind(s.Lifecycle.RequestChanges))

@@ -95,6 +95,6 @@ var (
 		ID: "decision.show", Route: "GET /decisions/{id}", Summary: "Get a decision",
 	}
 	DecisionAnswer = ByIDBody[decision.Reply, lifecycle.DecisionResult]{
-		ID: "decision.answer", Route: "POST /decisions/{id}/answer", Summary: "Answer, allow or refuse",
+		ID: "decision.answer", Route: "POST /decisions/{id}/answer", Summary: "Answer, allow, refuse or give a verdict",
 	}
 )

@@ -113,6 +113,9 @@ var (
 	TaskSendBack = ByIDBody[lifecycle.SendBackRequest, lifecycle.DecisionResult]{
 		ID: "task.send-back", Route: "POST /tasks/{id}/send-back", Summary: "Report a gap in the plan",
 	}
+	TaskDispute = ByIDBody[lifecycle.DisputeRequest, lifecycle.DecisionResult]{
+		ID: "task.dispute", Route: "POST /tasks/{id}/dispute", Summary: "Tell a person that a check is wrong",
+	}
 	TaskApprove = ByIDBody[lifecycle.ReviewRequest, lifecycle.FinishResult]{
 		ID: "task.approve", Route: "POST /tasks/{id}/approve", Summary: "Approve a task in review",
 	}

@@ -20,6 +20,7 @@ func (p *Pages) decisions(v *visit, frame layout.Frame) (templ.Component, error)
 // postedReply has the chosen option, and then whatever was typed.
 func (v *visit) postedReply() decision.Reply {
 	reply := decision.Reply{Answer: strings.TrimSpace(v.PostFormValue("option") + "\n\n" + v.PostFormValue("answer"))}
+	reply.Verdict = decision.Verdict(v.PostFormValue("verdict"))
 	if v.PostForm.Has("allow") {
 		reply.Allow = new(v.PostFormValue("allow") == "true")
 	}

@@ -82,6 +82,8 @@ func (p *Pages) settleTask(v *visit, id string) (err error) {
 		_, err = p.services.Tasks.Acknowledge(ctx, v.actor, id, task.AcknowledgeRequest{Revision: v.postedRevision()})
 	case "reopen":
 		_, err = tasks.Reopen(ctx, v.actor, id)
+	case "mend":
+		_, err = p.services.Verification.Mend(ctx, v.actor, id)
 	case "cancel":
 		_, err = tasks.Cancel(ctx, v.actor, id)
 	case "reopen-blocker":

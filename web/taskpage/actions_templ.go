@@ -173,7 +173,7 @@ func taskActions(frame layout.Frame, detail task.Detail) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if t.Status != task.Cancelled && t.Proof != task.Proved && len(detail.Checks.Unwaived()) > 0 {
+		if t.Status != task.Cancelled && t.Proof != task.Proved && t.Proof != task.Weak && len(detail.Checks.Unwaived()) > 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<a id=\"waive-checks\" class=\"button quiet\" href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -80,7 +80,7 @@ func TestToolsAloneTakeATaskFromCreationToProof(t *testing.T) {
 	c := connectTools(t, p.shell)
 	report := fmt.Sprintf(`{"message":%q}`, domaintest.Report)
 
-	created := c.must("task_create", `{"title":"--help","criteria":[{"text":"It is there","check":"test -f made"}]}`)
+	created := c.must("task_create", `{"title":"--help","criteria":[{"text":"It is there","check":"test -d made"}]}`)
 	assert.Equal(t, "--help", created.Title)
 	c.must("task_claim", `{"task":"T-1"}`)
 	c.must("task_context", "null")
@@ -90,6 +90,10 @@ func TestToolsAloneTakeATaskFromCreationToProof(t *testing.T) {
 	_, err := c.try("task_complete", report)
 	domaintest.Refused(t, domain.ProofRequired, err)
 	require.NoError(t, p.sh("touch made"))
+	assert.Equal(t, task.Waiting, c.must("task_dispute", `{"reason":"It is no folder","instead":"test -f made"}`).Status)
+	_, err = c.try("run", `{"args":["decision","settle","D-2","--verdict","replace"]}`)
+	domaintest.Refused(t, domain.Forbidden, err)
+	p.must("decision", "settle", "D-2", "--verdict", "replace")
 	c.must("task_verify", "{}")
 
 	assert.Equal(t, task.Done, c.must("task_complete", report).Status)
@@ -108,7 +112,7 @@ func TestAToolIsRefusedAsItsCommandIs(t *testing.T) {
 		command     []string
 	}{
 		{"task_create", `{"title":"No design"}`, []string{"task", "create", "--title", "No design"}},
-		{"phase_save", `{"file":".sinaris/phases/early.md"}`, []string{"phase", "save", ".sinaris/phases/early.md"}},
+		{"run", `{"args":["phase","save",".sinaris/phases/early.md"]}`, []string{"phase", "save", ".sinaris/phases/early.md"}},
 		{"task_claim", `{}`, []string{"task", "claim"}},
 		{"task_list", `{"status":"lost"}`, []string{"task", "list", "--status", "lost"}},
 		{"why", `{"id":"T-9"}`, []string{"why", "T-9"}},
@@ -185,13 +189,12 @@ func TestEveryToolLetsInExactlyWhomItsRowSays(t *testing.T) {
 		"task_create": {domain.Member, `{"title":"More"}`}, "task_claim": {domain.Member, `{"task":"T-9"}`},
 		"task_checkpoint": {domain.Member, `{"task":"T-1","message":["So far"]}`}, "task_verify": {domain.Member, `{"task":"T-1"}`},
 		"task_complete": {domain.Member, `{"task":"T-1","message":["Done"]}`}, "task_decision_request": {domain.Member, `{"task":"T-1","question":"Which?"}`},
-		"phase_save": {domain.Member, `{"file":"design.md"}`}, "entry_append": {domain.Member, `{"channel":"T-1","body":"Hello"}`},
+		"task_dispute": {domain.Member, `{"task":"T-1","reason":"It is wrong"}`}, "entry_append": {domain.Member, `{"channel":"T-1","body":"Hello"}`},
 		// A tool acts as an agent, so no role lets it administer.
 		"run": {"", `{"args":["workspace","set","lease=1h"]}`},
 	}
 	p, _ := startGitProject(t, 0)
 	p.must("task", "create", "--title", "First", "--check", "true")
-	require.NoError(t, p.sh("echo '# A design' > design.md"))
 	tokens := map[domain.Role]string{"no token": "wrong"}
 	for _, role := range append(domain.Roles(), "outsider") {
 		if p.must("user", "create", "--email", string(role)+"@example.com"); role != "outsider" {

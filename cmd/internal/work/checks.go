@@ -54,7 +54,7 @@ func runTaskChecks(ctx context.Context, env Env, tree taskTree, list verificatio
 	if len(globs) > 0 && !content.Matches(globs) {
 		env.Warn(fmt.Sprintf("no file matches %s, so an edit to any file will void this proof", strings.Join(globs, ", ")))
 	}
-	return proof.Report{Runs: runs, Commit: content.Commit, Fingerprint: content.Fingerprint(globs)}, nil
+	return proof.Report{Runs: runs, Commit: content.Commit, Fingerprint: content.Fingerprint(globs), Judged: true}, nil
 }
 
 // failureOf returns the refusal for the runs that failed, or nil if none did.

@@ -41,7 +41,7 @@ type DecisionResult struct {
 // Ask sets the actor's task waiting for an answer, and frees the session for other work.
 func (s *Service) Ask(ctx context.Context, actor domain.Actor, reference string, request AskRequest) (DecisionResult, error) {
 	ask := decision.Ask{Kind: decision.Question, Question: request.Question, Options: request.Options, Recommendation: request.Recommendation}
-	return s.wait(ctx, actor, reference, ask, "paused")
+	return s.wait(ctx, actor, reference, "paused", asking(ask))
 }
 
 // SendBack is [Service.Ask] for a gap in the plan. One in the design is also settled by that design's next revision.
@@ -57,10 +57,17 @@ func (s *Service) SendBack(ctx context.Context, actor domain.Actor, reference st
 			Next("use design, proposal or guide").With(domain.Details{Field: "to"})
 	}
 	ask := decision.Ask{Kind: decision.Gap, Stage: request.To, Question: request.Message}
-	return s.wait(ctx, actor, reference, ask, "sent back to the "+string(request.To))
+	return s.wait(ctx, actor, reference, "sent back to the "+string(request.To), asking(ask))
 }
 
-func (s *Service) wait(ctx context.Context, actor domain.Actor, reference string, ask decision.Ask, summary string) (DecisionResult, error) {
+// asker makes the question for a task as it stands under lock.
+type asker func(*store.Tx, task.Task) (decision.Ask, error)
+
+func asking(ask decision.Ask) asker {
+	return func(*store.Tx, task.Task) (decision.Ask, error) { return ask, nil }
+}
+
+func (s *Service) wait(ctx context.Context, actor domain.Actor, reference, summary string, question asker) (DecisionResult, error) {
 	if err := actor.Require(domain.Work); err != nil {
 		return DecisionResult{}, err
 	}
@@ -70,6 +77,10 @@ func (s *Service) wait(ctx context.Context, actor domain.Actor, reference string
 			return result, err
 		}
 		if err := task.CheckOwner(ctx, tx, t.Summary, task.Pause, nil); err != nil {
+			return result, err
+		}
+		ask, err := question(tx, t.Task)
+		if err != nil {
 			return result, err
 		}
 		ask.Task, ask.Phase = &t.ID, t.Phase
@@ -127,7 +138,7 @@ func (s *Service) Answer(ctx context.Context, actor domain.Actor, id string, rep
 
 func settle(ctx context.Context, tx *store.Tx, d decision.Decision, reply decision.Reply) (result DecisionResult, err error) {
 	switch d.Kind {
-	case decision.Question, decision.Gap:
+	case decision.Question, decision.Gap, decision.Disputed:
 		return settleWait(ctx, tx, d, reply)
 	case decision.Attempts:
 		return settleAttempts(ctx, tx, d, reply)
@@ -163,6 +174,11 @@ func settleWait(ctx context.Context, tx *store.Tx, d decision.Decision, reply de
 	// Every way out of waiting closes the decision, so one that is still open has its task waiting.
 	if result.Decision, err = d.Settle(ctx, tx, reply); err != nil {
 		return result, err
+	}
+	if d.Dispute != nil {
+		if err := carryOut(ctx, tx, t, result.Decision); err != nil {
+			return result, err
+		}
 	}
 	t, err = returnToOwner(ctx, tx, t.Summary, eventOfAnswer(result.Decision))
 	result.Task = &t

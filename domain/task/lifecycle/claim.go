@@ -136,7 +136,8 @@ func lockIfOffered(id domain.TaskID) picker {
 	return func(ctx context.Context, tx *store.Tx) (task.Task, error) {
 		t, err := task.Lock(ctx, tx, id.String())
 		isFreeReview := t.Status == task.InReview && t.ReservedFor == ""
-		if err == nil && !t.Ready && !t.IsKeptFor(tx.Actor) && !isFreeReview {
+		isOnOffer := t.Ready || t.IsKeptFor(tx.Actor) || isFreeReview
+		if err == nil && (!isOnOffer || t.AwaitsPerson()) {
 			err = errLookAgain
 		}
 		return t, err

@@ -31,14 +31,16 @@ type FinishResult struct {
 }
 
 // Complete makes the actor's task done, or puts it in review, if its checks prove the content that it names.
+// Whatever the workspace's policy, it goes to review if an agent completes it with a doubt that holds it.
 func (s *Service) Complete(ctx context.Context, actor domain.Actor, reference string, request FinishRequest) (FinishResult, error) {
 	end := task.Step{Action: task.Complete, Event: feed.TaskCompleted, Summary: "completed", Outcome: task.Completed}
-	if actor.Workspace != nil && actor.Workspace.Review != domain.NoReview {
-		end = task.Step{Action: task.Submit, Event: feed.TaskSubmitted, Summary: "asked for a review of", Outcome: task.Completed}
-	}
 	return s.finish(ctx, actor, reference, request, end, func(tx *store.Tx, t task.Locked, end task.Step) (FinishResult, error) {
 		if err := request.prove(ctx, tx, t.Task); err != nil {
 			return FinishResult{}, err
+		}
+		isHeld := t.Doubts.AreHolding() && actor.Require(domain.ReviewAny) != nil
+		if isHeld || actor.Workspace.Review != domain.NoReview {
+			end.Action, end.Event, end.Summary = task.Submit, feed.TaskSubmitted, "asked for a review of"
 		}
 		return finishWith(ctx, tx, t, end)
 	})
@@ -70,7 +72,6 @@ func (s *Service) finish(ctx context.Context, actor domain.Actor, reference stri
 		return FinishResult{}, err
 	}
 	end.Message, end.Fingerprint, end.Change = domain.Prose(request.Message), request.Fingerprint, request.Change
-	asked := map[task.Outcome]task.Action{task.Completed: task.Complete, task.GaveUp: task.Fail}[end.Outcome]
 	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (FinishResult, error) {
 		t, err := task.LockForStep(ctx, tx, reference)
 		if err != nil {
@@ -79,10 +80,10 @@ func (s *Service) finish(ctx context.Context, actor domain.Actor, reference stri
 		if result, repeated, err := repeatOf(ctx, tx, t.Task, end); repeated || err != nil {
 			return result, err
 		}
-		if err := task.CheckOwner(ctx, tx, t.Summary, asked, request.Attempt); err != nil {
+		if err := task.CheckOwner(ctx, tx, t.Summary, end.Action, request.Attempt); err != nil {
 			return FinishResult{}, err
 		}
-		if asked == task.Complete {
+		if end.Action == task.Complete {
 			if err := task.CheckUnflagged(ctx, tx, t.Task); err != nil {
 				return FinishResult{}, err
 			}
@@ -110,7 +111,8 @@ func (r FinishRequest) prove(ctx context.Context, tx *store.Tx, t task.Task) err
 // repeatOf gives the first answer again to a session that sends the same report twice, as an agent does
 // that never saw the reply and runs the command anew, with a new idempotency key.
 func repeatOf(ctx context.Context, tx *store.Tx, t task.Task, end task.Step) (result FinishResult, repeated bool, err error) {
-	if _, to := end.Action.Transition(); t.Status != to {
+	_, to := end.Action.Transition()
+	if isSubmitted := end.Action == task.Complete && t.Status == task.InReview; t.Status != to && !isSubmitted {
 		return FinishResult{}, false, nil
 	}
 	own, err := task.OwnAttempt(ctx, tx, t.ID)

@@ -111,10 +111,14 @@ func (r ReviewRequest) review(tx *store.Tx, isApproved bool) task.Review {
 	return task.Review{Approved: isApproved, Reviewer: tx.Actor.Name(), Message: domain.Prose(r.Message), CreatedAt: tx.Now}
 }
 
-// mayReview is the rule for reviewers: any person; or, if the workspace lets agents review, one from another conversation.
+// mayReview is the rule for reviewers: any person; or, if the workspace lets agents review, one from another conversation,
+// unless a doubt holds the task.
 func mayReview(ctx context.Context, tx *store.Tx, t task.Summary, conversation string) error {
 	actor := tx.Actor
-	if err := actor.Require(domain.ReviewAny); err == nil || actor.Workspace.Review != domain.AgentReview {
+	switch err := actor.Require(domain.ReviewAny); {
+	case err != nil && t.AwaitsPerson():
+		return domain.Errorf(domain.Forbidden, "only a person may review %s: %s", t.ID, t.Doubts[0].Message).Next("%s", task.NextStepFor(t))
+	case err == nil, actor.Workspace.Review != domain.AgentReview:
 		return err
 	}
 	if actor.Session == nil {

@@ -25,6 +25,11 @@ func (s *Service) Why(ctx context.Context, actor domain.Actor, reference string)
 		if own, ok := ownReason(t.Summary, t.IsHeldAt(tx.Now)); ok {
 			reasons = append(reasons, own)
 		}
+		if t.AwaitsPerson() {
+			for _, doubt := range t.Doubts.Holding() {
+				reasons = append(reasons, diagnosis.Reason{Code: string(doubt.Code), Message: doubt.Message, Hint: doubt.Hint, Task: t.ID, Root: true})
+			}
+		}
 		chain, err := task.ChainOf(ctx, tx, t.Summary)
 		if err != nil {
 			return diagnosis.Explanation{}, err
@@ -74,8 +79,8 @@ func ownReason(t task.Summary, held bool) (diagnosis.Reason, bool) {
 		reason.Code, reason.Message = "claimed", fmt.Sprintf("%s holds %s", *t.OwnerAlias, t.ID)
 	case t.Status == task.Open && t.ReservedFor != "":
 		reason.Code, reason.Message = "reserved", fmt.Sprintf("%s %s", t.ID, task.StatePhrase(t))
-	case t.Status == task.Waiting:
-		reason.Code, reason.Message = string(task.Waiting), fmt.Sprintf("%s %s", t.ID, task.StatePhrase(t))
+	case t.Status == task.Waiting, t.AwaitsPerson():
+		reason.Code, reason.Message = string(t.Status), fmt.Sprintf("%s %s", t.ID, task.StatePhrase(t))
 	case t.Status == task.Open, t.Status == task.InProgress && t.Owner != nil:
 		return diagnosis.Reason{}, false
 	case t.Status == task.InProgress:

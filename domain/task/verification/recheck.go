@@ -115,7 +115,7 @@ func createRepair(ctx context.Context, tx *store.Tx, broken task.Task) (int64, e
 	if err != nil {
 		return 0, err
 	}
-	body := []string{fmt.Sprintf("%s was done and proved, and its checks no longer pass.", broken.ID)}
+	body := []string{fmt.Sprintf("%s was done, and its checks no longer pass.", broken.ID)}
 	for _, check := range checks {
 		if last := check.Proof; last != nil && !last.HasPassed() {
 			body = append(body, markdown.Fenced("$ "+last.Command+"\n"+domain.Tail(last.Output, quotedOutput)), "It "+last.Outcome()+".")

@@ -82,7 +82,7 @@ func (s *Service) Verify(ctx context.Context, actor domain.Actor, reference stri
 				return nil, err
 			}
 		}
-		proofs, err := proof.Record(ctx, tx, t.ID, checks, report)
+		proofs, err := proof.Record(ctx, tx, proof.Subject{ID: t.ID, Checks: checks, IsInReview: t.Status == task.InReview}, report)
 		if err != nil {
 			return nil, err
 		}

@@ -21,7 +21,7 @@ func offered() map[string][]string {
 		"audit":          {"export", "list", "verify"},
 		"billing":        {"confirm", "decline", "disable", "enable", "payments", "request", "show", "terms"},
 		"channel":        {"brief", "compose", "distil", "guide", "leave", "list", "open", "show", "update", "view"},
-		"decision":       {"allow", "answer", "list", "record", "refuse", "show"},
+		"decision":       {"allow", "answer", "list", "record", "refuse", "settle", "show"},
 		"dispatch":       {"drop", "list"},
 		"docs":           {"changelog", "migration", "readme"},
 		"entry":          {"append", "erase", "list", "search", "update", "wait"},
@@ -45,7 +45,7 @@ func offered() map[string][]string {
 		"state":             {"list", "resolve", "set"},
 		"task": {
 			"acknowledge", "approve", "assign", "bulk", "cancel", "checkpoint", "claim", "complete", "context", "continue", "create",
-			"decision-request", "decision-resume", "defer", "diff", "fail", "land", "list", "next", "note", "notes", "release", "reopen",
+			"decision-request", "decision-resume", "defer", "diff", "dispute", "fail", "land", "list", "next", "note", "notes", "release", "reopen",
 			"request-changes", "send-back", "show", "update", "verify", "waive",
 		},
 		"user":      {"create", "invite", "list", "set"},

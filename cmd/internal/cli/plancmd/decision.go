@@ -19,7 +19,7 @@ import (
 func Decision(a *app.App) *cobra.Command {
 	return app.Group("decision", "Answer questions, and find what has been decided",
 		"sinaris decision list --status open\nsinaris decision answer D-3 --answer Once\nsinaris decision list --search hyphen",
-		decisionList(a), decisionShow(a), decisionRecord(a),
+		decisionList(a), decisionShow(a), decisionRecord(a), decisionSettle(a),
 		answering(a, nil, app.Command("answer DECISION", "Answer a question, and give its task back to the session that asked",
 			"sinaris decision answer D-3 --answer Once")),
 		answering(a, new(true), app.Command("allow DECISION", "Let an agent do what it asked to, once, or try a task again\n\nOnly a maintainer may.",
@@ -36,6 +36,24 @@ func answering(a *app.App, allow *bool, cmd *cobra.Command) *cobra.Command {
 	a.TakesStdin(cmd, &input)
 	return app.Runs(a, cmd, func(ctx context.Context, args []string) (lifecycle.DecisionResult, error) {
 		return ops.DecisionAnswer.Call(ctx, a.Hub, args[0], decision.Reply{Answer: input.Answer, Allow: allow})
+	}, render.Decided)
+}
+
+func decisionSettle(a *app.App) *cobra.Command {
+	var reply decision.Reply
+	cmd := app.Command("settle DECISION", `Keep, waive or replace a check that is said to be wrong
+
+Only a maintainer may, and no agent can relay it. The task goes back to the session that asked.`,
+		`sinaris decision settle D-5 --verdict replace
+sinaris decision settle D-5 --verdict keep --answer "The test is right: see the design"`)
+	app.ChoiceFlag(cmd, cmd.Flags(), &reply.Verdict, "verdict", "", "what becomes of the check (required)", decision.Keep, decision.Waive, decision.Replace)
+	cmd.Flags().StringVar(&reply.Answer, "answer", "", "why, as Markdown")
+	a.TakesStdin(cmd, &reply)
+	return app.Runs(a, cmd, func(ctx context.Context, args []string) (lifecycle.DecisionResult, error) {
+		if reply.Verdict == "" {
+			return lifecycle.DecisionResult{}, app.Usage(cmd, "--verdict is missing")
+		}
+		return ops.DecisionAnswer.Call(ctx, a.Hub, args[0], reply)
 	}, render.Decided)
 }
 

@@ -37,6 +37,9 @@ func Decision(p *terminal.Printer, result decision.Result) {
 	d := result.Decision
 	p.Line("%s  %s  %s", p.In(terminal.Strong, d.ID), d.Title(), p.In(terminal.Faint, Time(d.CreatedAt)))
 	p.Block("  ", d.Question)
+	if d.Dispute != nil {
+		Dispute(p, "  ", d)
+	}
 	for _, option := range d.Options {
 		p.Line("  - %s", option)
 	}

@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,6 +26,12 @@ func TaskIDs(p *terminal.Printer, label string, ids []domain.TaskID) {
 func TaskFinished(verb string) func(*terminal.Printer, lifecycle.FinishResult) {
 	return func(p *terminal.Printer, result lifecycle.FinishResult) {
 		TaskChanged(verb)(p, task.Result{Task: result.Task})
+		if result.Task.Proof != "" {
+			Doubts(p, "", result.Task.Doubts)
+		}
+		if result.Task.AwaitsPerson() {
+			p.Line("It is not done yet: its proof is in doubt, so only a person can approve it.")
+		}
 		if result.Approval != nil {
 			p.Line("It is not done yet: it %s.", result.Approval.Words())
 		}
@@ -52,7 +59,8 @@ func Lane(p *terminal.Printer, t task.Summary) terminal.Styled {
 	}[t.Lane()]
 	switch {
 	case t.Proof != "":
-		return p.In(cmp.Or(map[task.Assurance]terminal.Tone{task.Broken: terminal.Bad}[t.Proof], tone), string(t.Status)+", "+string(t.Proof))
+		proofTone := map[task.Assurance]terminal.Tone{task.Broken: terminal.Bad, task.Weak: terminal.Working}[t.Proof]
+		return p.In(cmp.Or(proofTone, tone), string(t.Status)+", "+string(t.Proof))
 	case t.ReservedFor != "" && !t.Blocked:
 		return p.In(terminal.Working, "reserved for "+t.ReservedFor)
 	default:
@@ -60,12 +68,16 @@ func Lane(p *terminal.Printer, t task.Summary) terminal.Styled {
 	}
 }
 
-// Title returns a task's title, with a mark if it is flagged.
+// Title returns a task's title, marked if it is flagged, and with the doubts about work that has been completed.
 func Title(t task.Summary) string {
-	if t.Flagged {
-		return "[design changed] " + t.Title
+	title := t.Title
+	if t.Proof != "" && len(t.Doubts) > 0 {
+		title = "[" + t.Doubts.Words() + "] " + title
 	}
-	return t.Title
+	if t.Flagged {
+		title = "[design changed] " + title
+	}
+	return title
 }
 
 // TaskChanged prints one line about a task that a command has changed.
@@ -86,13 +98,20 @@ func Relatives(p *terminal.Printer, title string, tasks []task.Summary) {
 	})
 }
 
-// Proofs prints each proof of a task, or says that it has no check.
+// Proofs prints each proof of a task, and its doubts once all have passed; or it says that the task has no check.
 func Proofs(p *terminal.Printer, result verification.ProofResult) {
 	if len(result.Proofs) == 0 {
 		p.Line("%s has no check, so it will show as done, unproved.", p.In(terminal.Strong, result.Task.ID))
 	}
 	for _, each := range result.Proofs {
 		Proof(p, "", each)
+	}
+	if slices.ContainsFunc(result.Proofs, func(each proof.Proof) bool { return !each.HasPassed() }) {
+		return
+	}
+	Doubts(p, "", result.Task.Doubts)
+	if result.Task.Status == task.InProgress && result.Task.Doubts.AreHolding() {
+		p.Line("If an agent completes it as it is, it goes to a person for review.")
 	}
 }
 

@@ -33,6 +33,10 @@ func Inbox(a *app.App) *cobra.Command {
 			if first, _, _ := strings.Cut(item.Text, "\n"); first != "" {
 				p.Line("  | %s", domain.Head(first, shownOfInboxText))
 			}
+			if item.Decision != nil && item.Decision.Dispute != nil {
+				render.Dispute(p, "  ", *item.Decision)
+			}
+			render.Doubts(p, "  ", item.Doubts)
 			p.Line("  %s %s", p.In(terminal.Faint, "next:"), item.Command)
 		}
 		render.More(p, all.NextCursor)

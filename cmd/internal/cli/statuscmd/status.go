@@ -53,6 +53,12 @@ func showStatus(p *terminal.Printer, status status.Result) {
 		return terminal.Row{proposal.ID, proposal.Title}
 	})
 	render.Section(p, "Waiting for a person", status.Decisions, render.DecisionRow)
+	render.Heading(p, "In review, and only a person can approve", len(status.Doubted))
+	for _, t := range status.Doubted {
+		p.Line("  %s  %s", t.ID, t.Title)
+		render.Doubts(p, "    ", t.Doubts.Holding())
+	}
+	render.Relatives(p, "Broken since it was done; `sinaris recheck --open-tasks` opens a task to mend each", status.Broken)
 	render.Relatives(p, "Design changed", status.Flagged)
 	render.Section(p, "Files", status.Files[:min(len(status.Files), shownDifferences)], func(p *terminal.Printer, file planfiles.Difference) terminal.Row {
 		return terminal.Row{file.Path, p.In(terminal.Working, documents.Describe(file))}

@@ -20,7 +20,7 @@ sinaris task claim
 sinaris task complete --verify -m "Criteria: the tests pass" -m "Risk: none"`,
 		Create(a), taskUpdate(a), taskShow(a), List(a), taskNext(a),
 		Claim(a), Context(a), Checkpoint(a), taskRelease(a), taskAssign(a), taskContinue(a), taskAcknowledge(a),
-		DecisionRequest(a), taskDecisionResume(a), taskSendBack(a), Verify(a), taskWaive(a), Complete(a), taskFail(a),
+		DecisionRequest(a), taskDecisionResume(a), taskSendBack(a), Verify(a), Dispute(a), taskWaive(a), Complete(a), taskFail(a),
 		taskDiff(a), taskApprove(a), taskRequestChanges(a), taskLand(a),
 		taskDefer(a), taskCancel(a), taskReopen(a), taskBulk(a), taskNote(a), taskNotes(a))
 }

@@ -60,6 +60,10 @@ func showDetail(p *terminal.Printer, detail task.Detail) {
 	for _, check := range ran {
 		render.Proof(p, "  ", *check.Proof)
 	}
+	render.DoubtsWithTests(p, "  ", detail.Task.Doubts)
+	if detail.Task.AwaitsPerson() {
+		p.Line("  Only a person can approve it.")
+	}
 	if detail.Approval != nil {
 		render.Standing(p, *detail.Approval)
 	}
