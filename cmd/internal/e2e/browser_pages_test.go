@@ -56,8 +56,6 @@ func shapeOf(link string) string {
 // inspectEveryPage follows links from some pages, and inspects one of each shape. It returns the shapes.
 func (b tab) inspectEveryPage(server string, links ...string) (shapes []string) {
 	b.t.Helper()
-	axe, err := os.ReadFile("../../../node_modules/axe-core/axe.min.js")
-	require.NoError(b.t, err, "make test-browser installs it")
 	seen := map[string]bool{}
 	for ; len(links) > 0; links = links[1:] {
 		shape := shapeOf(links[0])
@@ -68,15 +66,18 @@ func (b tab) inspectEveryPage(server string, links ...string) (shapes []string) 
 		b.run(chromedp.Navigate(server + links[0]))
 		b.await("window.neverReloaded = true", "true")
 		b.await(fmt.Sprintf("(bytes => bytes > 0 && bytes <= %d || bytes)(%s)", mostScriptAndStyle, loadedBytes), "true")
-		b.valueOf("function () {" + string(axe) + "\n}()")
 		b.inspect(shape)
 		links = append(links, strings.Fields(b.valueOf(linksOfPage))...)
 	}
 	return shapes
 }
 
+// inspect looks for faults of layout and accessibility in the page that is open.
 func (b tab) inspect(shape string) {
 	b.t.Helper()
+	axe, err := os.ReadFile("../../../node_modules/axe-core/axe.min.js")
+	require.NoError(b.t, err, "make test-browser installs it")
+	b.valueOf("function () {" + string(axe) + "\n}()")
 	for _, view := range []struct {
 		width, height int64
 		scheme        string

@@ -18,7 +18,7 @@ type Standing struct {
 	Counts    Counts              `json:"tasks" doc:"How many are ready, blocked, and of each status but open."`
 	Held      *task.Summary       `json:"held" doc:"The task that this session holds."`
 	Flagged   []task.Summary      `json:"flagged" nullable:"false" doc:"The first 20 whose change of design is not yet acknowledged."`
-	Doubted   []task.Summary      `json:"held_for_person" nullable:"false" doc:"The first 20 in review that a doubt holds, so that only a person can approve them."`
+	Doubted   []task.Summary      `json:"held_for_person" nullable:"false" doc:"The first 20 in review that a doubt holds for a person."`
 	Broken    []task.Summary      `json:"broken" nullable:"false" doc:"The first 20 that are done and have a check that now fails."`
 	Decisions []decision.Decision `json:"decisions" nullable:"false" doc:"The first 20 that are open."`
 	CanClaim  bool                `json:"can_claim" doc:"Whether a plain claim would give this session new work or a review."`

@@ -25,7 +25,8 @@ func TestATaskHasEachDoubtOnceAndTheGravestFirst(t *testing.T) {
 	verified := w.Doubt(builder, "a", proof.ChangesTests, proof.PassesWithoutWork, proof.MasksFailure, proof.ChangesTests)
 
 	assert.Equal(t, codes{proof.MasksFailure, proof.PassesWithoutWork, proof.ChangesTests}, verified.Doubts.Codes())
-	assert.Equal(t, proof.Doubt{Code: proof.MasksFailure, Message: "found masks_failure", Hint: "lift masks_failure", Tests: []string{"TestCount"}}, verified.Doubts[0])
+	sent := proof.Doubt{Code: proof.MasksFailure, Message: "found masks_failure", Hint: "lift masks_failure", Tests: []string{"TestCount"}}
+	assert.Equal(t, sent, verified.Doubts[0])
 	assert.Empty(t, verified.Proof, "it is still in progress")
 	assert.Equal(t, verified.Doubts, w.AllTasks(listing.ListRequest{})[0].Doubts)
 	assert.Empty(t, w.Doubt(builder, "b").Doubts, "a judged report replaces them")
