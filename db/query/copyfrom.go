@@ -81,6 +81,7 @@ func (r iteratorForTaskInsert) Values() ([]interface{}, error) {
 		r.rows[0].CreatedAt,
 		r.rows[0].UpdatedAt,
 		r.rows[0].StatusChangedAt,
+		r.rows[0].Drafters,
 	}, nil
 }
 
@@ -89,7 +90,7 @@ func (r iteratorForTaskInsert) Err() error {
 }
 
 func (q *Queries) TaskInsert(ctx context.Context, arg []TaskInsertParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"tasks"}, []string{"workspace_id", "id", "title", "body", "priority", "criteria", "paths", "labels", "status", "phase_id", "key", "external_id", "mends_id", "author_id", "author_session_id", "created_at", "updated_at", "status_changed_at"}, &iteratorForTaskInsert{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"tasks"}, []string{"workspace_id", "id", "title", "body", "priority", "criteria", "paths", "labels", "status", "phase_id", "key", "external_id", "mends_id", "author_id", "author_session_id", "created_at", "updated_at", "status_changed_at", "drafters"}, &iteratorForTaskInsert{rows: arg})
 }
 
 // iteratorForTaskSourceAdd implements pgx.CopyFromSource.

@@ -1,8 +1,8 @@
 -- name: TaskInsert :copyfrom
 insert into tasks (
     workspace_id, id, title, body, priority, criteria, paths, labels,
-    status, phase_id, key, external_id, mends_id, author_id, author_session_id, created_at, updated_at, status_changed_at
-) values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18);
+    status, phase_id, key, external_id, mends_id, author_id, author_session_id, created_at, updated_at, status_changed_at, drafters
+) values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19);
 
 -- name: TaskGet :one
 select sqlc.embed(s), t.body, t.criteria, t.paths, t.author_id
@@ -31,11 +31,17 @@ select from tasks where workspace_id = @workspace_id and id = @id for no key upd
 -- name: TaskRewrite :exec
 -- A change of status ends a reservation.
 update tasks set
-    title = @title, body = @body, priority = @priority, criteria = @criteria, paths = @paths, labels = @labels,
+    title = @title, body = @body, priority = @priority, criteria = @criteria, paths = @paths, labels = @labels, drafters = sqlc.narg(drafters),
     status_changed_at = case when status = @status then status_changed_at else @status_changed_at end,
     reserved_for = case when status = @status then reserved_for end, reserved_at = case when status = @status then reserved_at end,
     status = @status, revision = revision + 1, updated_at = @now
 where workspace_id = @workspace_id and id = @id;
+
+-- name: TaskListDrafters :many
+select id, drafters from tasks where workspace_id = @workspace_id and id = any (@ids::bigint[]) and drafters is not null;
+
+-- name: TaskClearDrafters :exec
+update tasks set drafters = null where workspace_id = @workspace_id and id = any (@ids::bigint[]) and drafters is not null;
 
 -- name: TaskSetStatus :exec
 -- A task that is to wait or be reviewed keeps its owner and its flag.

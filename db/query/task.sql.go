@@ -12,6 +12,15 @@ import (
 	"github.com/google/uuid"
 )
 
+const taskClearDrafters = `-- name: TaskClearDrafters :exec
+update tasks set drafters = null where workspace_id = $1 and id = any ($2::bigint[]) and drafters is not null
+`
+
+func (q *Queries) TaskClearDrafters(ctx context.Context, workspaceID uuid.UUID, iDs []int64) error {
+	_, err := q.db.Exec(ctx, taskClearDrafters, workspaceID, iDs)
+	return err
+}
+
 const taskFindByExternalID = `-- name: TaskFindByExternalID :many
 with alike as materialized (
     select t.id, t.external_id = $1::text as is_exact from tasks t
@@ -124,6 +133,36 @@ type TaskInsertParams struct {
 	CreatedAt       time.Time
 	UpdatedAt       time.Time
 	StatusChangedAt time.Time
+	Drafters        []byte
+}
+
+const taskListDrafters = `-- name: TaskListDrafters :many
+select id, drafters from tasks where workspace_id = $1 and id = any ($2::bigint[]) and drafters is not null
+`
+
+type TaskListDraftersRow struct {
+	ID       int64
+	Drafters []byte
+}
+
+func (q *Queries) TaskListDrafters(ctx context.Context, workspaceID uuid.UUID, iDs []int64) ([]TaskListDraftersRow, error) {
+	rows, err := q.db.Query(ctx, taskListDrafters, workspaceID, iDs)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TaskListDraftersRow
+	for rows.Next() {
+		var i TaskListDraftersRow
+		if err := rows.Scan(&i.ID, &i.Drafters); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const taskListExisting = `-- name: TaskListExisting :many
@@ -229,11 +268,11 @@ func (q *Queries) TaskLock(ctx context.Context, workspaceID uuid.UUID, iD int64)
 
 const taskRewrite = `-- name: TaskRewrite :exec
 update tasks set
-    title = $1, body = $2, priority = $3, criteria = $4, paths = $5, labels = $6,
-    status_changed_at = case when status = $7 then status_changed_at else $8 end,
-    reserved_for = case when status = $7 then reserved_for end, reserved_at = case when status = $7 then reserved_at end,
-    status = $7, revision = revision + 1, updated_at = $9
-where workspace_id = $10 and id = $11
+    title = $1, body = $2, priority = $3, criteria = $4, paths = $5, labels = $6, drafters = $7,
+    status_changed_at = case when status = $8 then status_changed_at else $9 end,
+    reserved_for = case when status = $8 then reserved_for end, reserved_at = case when status = $8 then reserved_at end,
+    status = $8, revision = revision + 1, updated_at = $10
+where workspace_id = $11 and id = $12
 `
 
 type TaskRewriteParams struct {
@@ -243,6 +282,7 @@ type TaskRewriteParams struct {
 	Criteria        []byte
 	Paths           []string
 	Labels          []string
+	Drafters        []byte
 	Status          string
 	StatusChangedAt time.Time
 	Now             time.Time
@@ -259,6 +299,7 @@ func (q *Queries) TaskRewrite(ctx context.Context, arg TaskRewriteParams) error 
 		arg.Criteria,
 		arg.Paths,
 		arg.Labels,
+		arg.Drafters,
 		arg.Status,
 		arg.StatusChangedAt,
 		arg.Now,

@@ -7,8 +7,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/approval"
 	"github.com/sinaris/sinaris/domain/decision"
 	. "github.com/sinaris/sinaris/domain/domaintest"
+	"github.com/sinaris/sinaris/domain/plan/document"
 	"github.com/sinaris/sinaris/domain/task"
 	"github.com/sinaris/sinaris/domain/task/lifecycle"
 )
@@ -77,4 +79,34 @@ func TestANewRevisionOfTheDesignSettlesAGapInIt(t *testing.T) {
 	assert.True(t, detail.Task.IsHeldBy(builder))
 	assert.Contains(t, detail.DesignChange, "from the cache")
 	assert.Equal(t, "Revision 2 of the design of PH-1 was saved.", detail.Decisions[0].Answer)
+}
+
+func TestAnAgentRedraftsOnlyItsOwnDesign(t *testing.T) {
+	w := newWorld(t)
+	w.Milestone("later")
+	designer, other := w.Agent("designer"), w.Agent("other")
+	design := func(key, check string, oldNew ...string) document.File {
+		return Edited(Edited(Design(key, inM, "a"), " works.\n", " works.\n  - Check: `"+check+"`\n"), oldNew...)
+	}
+	save := func(actor domain.Actor, file document.File) error {
+		_, err := w.Plans.SavePhase(t.Context(), actor, w.Over(file))
+		return err
+	}
+
+	require.NoError(t, save(designer, design("own", "make test")))
+	require.NoError(t, save(designer, design("own", "make quick", inM, "milestone: later")))
+	require.NoError(t, save(designer, design("own", "make test")))
+	require.NoError(t, save(other, design("own", "make test", "Build a", "Build it")))
+	Refused(t, domain.ApprovalRequired, save(other, design("own", "true")))
+	Refused(t, domain.ApprovalRequired, save(other, design("own", "make test", inM, "milestone: later")))
+	require.NoError(t, save(designer, design("own", "make all")))
+	w.Save(design("own", "make all"))
+	Refused(t, domain.ApprovalRequired, save(designer, design("own", "true")))
+
+	w.Guard(approval.Chain{Kind: approval.Design}, "member")
+	asked := Refused(t, domain.ApprovalRequired, save(designer, design("approved", "make test"))).Details.Approval
+	_, err := w.Approvals.Approve(t.Context(), w.Member("mia"), asked.String(), approval.VoteRequest{})
+	require.NoError(t, err)
+	require.NoError(t, save(designer, design("approved", "make test")))
+	assert.NotZero(t, Refused(t, domain.ApprovalRequired, save(designer, design("approved", "true"))).Details.Decision)
 }

@@ -58,7 +58,7 @@ func (s *Service) savePhase(ctx context.Context, actor domain.Actor, request Pub
 		}
 		planned, err := gate.pass(ctx, tx)
 		if err == nil && p.isChanged() {
-			err = p.needApproval(ctx, tx, gate.Title)
+			err = p.needApproval(ctx, tx, gate.Title, planned)
 		}
 		if err != nil {
 			return result, err
@@ -85,7 +85,15 @@ func (s *Service) savePhase(ctx context.Context, actor domain.Actor, request Pub
 }
 
 // needApproval ties an approval to the text and to the revision that it would replace, which together make the difference that people saw.
-func (p *publication) needApproval(ctx context.Context, tx *store.Tx, title string) error {
+func (p *publication) needApproval(ctx context.Context, tx *store.Tx, title string, planned *rework.Rework) error {
+	chains, err := approval.ChainsOf(ctx, tx)
+	if err != nil {
+		return err
+	}
+	// Under a chain, a revision is stored only once people have approved it.
+	if chains.For(approval.Design).IsSet() {
+		planned.MarkApproved()
+	}
 	matter := approval.Matter{Kind: approval.Design, Subject: p.key, Revision: fmt.Sprintf("%d:%s", p.number(), p.files.Digest())}
 	return approval.Need(ctx, tx, matter, func() (string, string) {
 		diff := filesOf(p.previous).Diff(p.files, revisionLabel(p.previous.Number), revisionLabel(p.number()))

@@ -3,6 +3,8 @@ package task
 import (
 	"context"
 
+	"github.com/google/uuid"
+
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/feed"
 	"github.com/sinaris/sinaris/domain/store"
@@ -28,16 +30,21 @@ func (s *Service) Create(ctx context.Context, actor domain.Actor, request Create
 	if err := request.content().check(""); err != nil {
 		return Result{}, err
 	}
-	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) { return Add(ctx, tx, request) })
+	return store.Write(ctx, s.store, actor, func(tx *store.Tx) (Result, error) { return add(ctx, tx, request, DrafterOf(actor)) })
 }
 
 // Add is [Service.Create] inside another use case, for content that is known to be within the limits.
+// The actor did not write that content, and so may not redraft it.
 func Add(ctx context.Context, tx *store.Tx, request CreateRequest) (Result, error) {
+	return add(ctx, tx, request, uuid.Nil)
+}
+
+func add(ctx context.Context, tx *store.Tx, request CreateRequest, drafter uuid.UUID) (Result, error) {
 	links, err := request.links(ctx, tx)
 	if err != nil {
 		return Result{}, err
 	}
-	id, err := InsertUnplanned(ctx, tx, Draft{Content: request.content()})
+	id, err := InsertUnplanned(ctx, tx, Draft{Content: request.content(), Drafter: drafter})
 	if err != nil {
 		return Result{}, err
 	}

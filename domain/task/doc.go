@@ -19,5 +19,6 @@
 //
 // # Consent
 //
-// An agent that would drop a check of a task that is claimed or planned waits for a person's consent.
+// An agent that would weaken a task waits for a person's consent, unless all that it takes away is its own draft: what it wrote itself,
+// in a task that no one has claimed and no person has approved. Every route asks [Edit], and [Drafters] records who wrote what.
 package task

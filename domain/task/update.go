@@ -61,10 +61,11 @@ func (r UpdateRequest) Apply(ctx context.Context, tx *store.Tx, reference string
 	if err != nil {
 		return Result{}, err
 	}
-	if err := mayEdit(ctx, tx, task, content); err != nil {
+	drafters, err := mayEdit(ctx, tx, task, content)
+	if err != nil {
 		return Result{}, err
 	}
-	return edit(ctx, tx, task, content, links)
+	return edit(ctx, tx, task, Replacement{Content: content, ID: task.ID, Status: task.Status, Drafters: drafters}, links)
 }
 
 func (r UpdateRequest) lock(ctx context.Context, tx *store.Tx, reference string) (Task, error) {
@@ -128,13 +129,13 @@ func (r UpdateRequest) links(ctx context.Context, tx *store.Tx, task Task) (l Li
 	return l, domain.CheckCount("dependencies", len(l.DependsOn), domain.MaxDependencies)
 }
 
-func edit(ctx context.Context, tx *store.Tx, task Task, c Content, l Links) (Result, error) {
+func edit(ctx context.Context, tx *store.Tx, task Task, next Replacement, l Links) (Result, error) {
 	changedLinks := l.ChangedFrom(linksOf(task.Summary))
-	fields := append(c.ChangedFrom(ContentOf(task)), changedLinks...)
+	fields := append(next.ChangedFrom(ContentOf(task)), changedLinks...)
 	if len(fields) == 0 {
 		return Result{task}, nil
 	}
-	if err := Rewrite(ctx, tx, Replacement{Content: c, ID: task.ID, Status: task.Status}); err != nil {
+	if err := Rewrite(ctx, tx, next); err != nil {
 		return Result{}, err
 	}
 

@@ -5,6 +5,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/sinaris/sinaris/db/query"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/billing"
@@ -39,6 +41,8 @@ type Draft struct {
 	Key        string
 	ExternalID string
 	Mends      domain.TaskID
+	// Drafter is the agent that wrote its content, and may redraft it. It is not set for content that is copied from elsewhere, as a repair's is.
+	Drafter uuid.UUID
 
 	CreatedAt, UpdatedAt, StatusChangedAt time.Time
 }
@@ -55,7 +59,7 @@ func Insert(ctx context.Context, tx *store.Tx, drafts ...Draft) error {
 			Title: d.Title, Body: d.Body, Priority: d.Priority, Criteria: encode(&d.Criteria), Paths: d.Paths, Labels: d.Labels,
 			PhaseID: domain.Optional(int64(d.Phase)), Key: domain.Optional(d.Key),
 			ExternalID: domain.Optional(d.ExternalID), MendsID: domain.Optional(int64(d.Mends)),
-			AuthorID: tx.Actor.UserID, AuthorSessionID: tx.Actor.SessionID(),
+			AuthorID: tx.Actor.UserID, AuthorSessionID: tx.Actor.SessionID(), Drafters: DraftedBy(d.Drafter, d.Content).column(),
 			CreatedAt: createdAt, UpdatedAt: cmp.Or(d.UpdatedAt, createdAt), StatusChangedAt: cmp.Or(d.StatusChangedAt, createdAt),
 		}
 	}))
@@ -78,6 +82,8 @@ type Replacement struct {
 	Content
 	ID     domain.TaskID
 	Status Status
+	// Drafters come from [Edit.NextDrafters].
+	Drafters Drafters
 	// StatusChangedAt counts only if the status differs from the stored one. By default it is now.
 	StatusChangedAt time.Time
 }
@@ -88,7 +94,7 @@ func Rewrite(ctx context.Context, tx *store.Tx, r Replacement) error {
 	return tx.TaskRewrite(ctx, query.TaskRewriteParams{
 		WorkspaceID: tx.Actor.Workspace.ID, ID: int64(r.ID), Status: string(r.Status),
 		Title: r.Title, Body: r.Body, Priority: r.Priority, Criteria: encode(&r.Criteria), Paths: r.Paths, Labels: r.Labels,
-		StatusChangedAt: cmp.Or(r.StatusChangedAt, tx.Now), Now: tx.Now,
+		Drafters: r.Drafters.column(), StatusChangedAt: cmp.Or(r.StatusChangedAt, tx.Now), Now: tx.Now,
 	})
 }
 

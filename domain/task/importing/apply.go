@@ -84,7 +84,7 @@ func (p *importPlan) insertCreated(ctx context.Context, tx *store.Tx) error {
 	}
 	return task.Insert(ctx, tx, domain.Map(p.created, func(t *plannedTask) task.Draft {
 		return task.Draft{
-			Content: p.contentOf(t), ID: t.id, Status: t.Status, ExternalID: t.ExternalID,
+			Content: p.contentOf(t), ID: t.id, Status: t.Status, ExternalID: t.ExternalID, Drafter: task.DrafterOf(tx.Actor),
 			CreatedAt: storableTime(t.CreatedAt), UpdatedAt: t.UpdatedAt, StatusChangedAt: t.statusChangedAt(),
 		}
 	})...)
@@ -99,7 +99,7 @@ func (p *importPlan) rewriteUpdated(ctx context.Context, tx *store.Tx) (affected
 		return nil, err
 	}
 	for _, t := range p.updated {
-		replacement := task.Replacement{Content: p.contentOf(t), ID: t.id, Status: t.Status, StatusChangedAt: t.statusChangedAt()}
+		replacement := task.Replacement{Content: p.contentOf(t), ID: t.id, Status: t.Status, Drafters: t.drafters, StatusChangedAt: t.statusChangedAt()}
 		if err := task.Rewrite(ctx, tx, replacement); err != nil {
 			return nil, err
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sinaris/sinaris/domain"
+	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/store"
 	"github.com/sinaris/sinaris/domain/task"
 	"github.com/sinaris/sinaris/domain/task/graph"
@@ -49,6 +50,9 @@ func (s *Service) Import(ctx context.Context, actor domain.Actor, request Import
 		if err := task.AllowUnplanned(ctx, tx); err != nil {
 			return ImportResult{}, err
 		}
+		if err := plan.needConsent(ctx, tx, request); err != nil {
+			return ImportResult{}, err
+		}
 		counts := ImportCounts{Created: len(plan.created), Updated: len(plan.updated), Skipped: plan.skipped}
 		result := ImportResult{ImportCounts: counts, DryRun: request.DryRun, Warnings: plan.warnings}
 		if request.DryRun {
@@ -72,7 +76,7 @@ func (s *Service) Import(ctx context.Context, actor domain.Actor, request Import
 			slog.WarnContext(ctx, "could not refresh the planner's statistics", "cause", err)
 		}
 	}
-	return result, err
+	return result, decision.AskConsent(ctx, s.store, actor, err)
 }
 
 // Check refuses what no Hub would take, which a client may ask before it sends much.

@@ -37,6 +37,8 @@ type plannedTask struct {
 	id       domain.TaskID
 	digest   []byte
 	revision int32
+	// drafters is set for a task that is updated.
+	drafters task.Drafters
 }
 
 // planImport sorts records into new, changed and skipped, and numbers the new ones after lastID.

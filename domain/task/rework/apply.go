@@ -61,7 +61,7 @@ func (t *reworked) isRewritten() bool {
 
 // Apply writes the rework, which must have no obstacles, and records its events.
 func (r *Rework) Apply(ctx context.Context, tx *store.Tx) error {
-	for _, write := range []func(context.Context, *store.Tx) error{r.insertNew, r.rewriteChanged, r.relink, r.keepDesigns} {
+	for _, write := range []func(context.Context, *store.Tx) error{r.insertNew, r.rewriteChanged, r.relink, r.keepDesigns, r.endDraft} {
 		if err := write(ctx, tx); err != nil {
 			return err
 		}
@@ -94,13 +94,14 @@ func (r *Rework) Apply(ctx context.Context, tx *store.Tx) error {
 func (r *Rework) insertNew(ctx context.Context, tx *store.Tx) error {
 	added := r.where(func(t *reworked) bool { return t.isNew })
 	return task.Insert(ctx, tx, domain.Map(added, func(t *reworked) task.Draft {
-		return task.Draft{Content: t.after.Content, ID: t.id, Phase: r.phase, Key: t.key}
+		return task.Draft{Content: t.after.Content, ID: t.id, Phase: r.phase, Key: t.key, Drafter: task.DrafterOf(tx.Actor)}
 	})...)
 }
 
 func (r *Rework) rewriteChanged(ctx context.Context, tx *store.Tx) error {
 	for _, t := range r.where((*reworked).isRewritten) {
-		if err := task.Rewrite(ctx, tx, task.Replacement{Content: t.after.Content, ID: t.id, Status: t.after.status}); err != nil {
+		next := task.Replacement{Content: t.after.Content, ID: t.id, Status: t.after.status, Drafters: t.edit.NextDrafters()}
+		if err := task.Rewrite(ctx, tx, next); err != nil {
 			return err
 		}
 		if t.before.status.HasBegun() {

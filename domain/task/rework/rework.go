@@ -20,16 +20,21 @@ type Rework struct {
 	tasks []*reworked
 	// around holds the tasks of the milestones whose order may have changed.
 	around []int64
+	// milestones are as [Plan] was given them.
+	milestones []domain.MilestoneID
+	// isApproved says that a person stands behind the design as it will be, so that none of it is an agent's draft.
+	isApproved bool
 }
 
 // reworked is one task before and after.
 type reworked struct {
-	id       domain.TaskID
-	key      string
-	isNew    bool
-	attempts int32
-	before   taskState
-	after    taskState
+	id    domain.TaskID
+	key   string
+	isNew bool
+	// edit is what happens to the content of a task that is not new.
+	edit   task.Edit
+	before taskState
+	after  taskState
 }
 
 type taskState struct {
@@ -43,7 +48,7 @@ type taskState struct {
 
 // Plan matches a design's tasks with a phase's by key. milestones are the phase's, old and new.
 func Plan(ctx context.Context, tx *store.Tx, phase domain.PhaseID, designs []Design, milestones ...domain.MilestoneID) (*Rework, error) {
-	r := &Rework{phase: phase}
+	r := &Rework{phase: phase, milestones: milestones, isApproved: tx.Actor.Kind == domain.Person}
 	if err := r.loadTasks(ctx, tx); err != nil {
 		return nil, err
 	}
@@ -57,6 +62,7 @@ func Plan(ctx context.Context, tx *store.Tx, phase domain.PhaseID, designs []Des
 	}
 	for _, t := range r.tasks {
 		t.after = t.before.afterDesign(next[t.key])
+		t.edit.After = t.after.Content
 	}
 	r.around, err = tx.TaskListOfMilestones(ctx, tx.Actor.Workspace.ID, domain.Numbers(milestones))
 	return r, err
@@ -77,12 +83,17 @@ func (r *Rework) loadTasks(ctx context.Context, tx *store.Tx) error {
 	if err != nil {
 		return err
 	}
+	drafters, err := task.DraftersOf(ctx, tx, domain.TaskIDs(ids)...)
+	if err != nil {
+		return err
+	}
 	for i, t := range tasks {
 		state := taskState{designed: designedOf(t), status: t.Status, knownText: designs[i].KnownText}
 		if err := task.Decode(designs[i].Design, &state.design); err != nil {
 			return err
 		}
-		r.tasks = append(r.tasks, &reworked{id: t.ID, key: t.Key, attempts: t.Attempt, before: state})
+		edit := task.Edit{Task: t.ID, Before: state.Content, Drafters: drafters[t.ID], Writer: task.DrafterOf(tx.Actor), IsFixed: t.HasBeenTaken()}
+		r.tasks = append(r.tasks, &reworked{id: t.ID, key: t.Key, edit: edit, before: state})
 	}
 	return nil
 }
