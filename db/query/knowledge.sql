@@ -3,6 +3,14 @@ insert into task_files (workspace_id, path, task_id, completed_at)
 select distinct @workspace_id::uuid, unnest(@paths::text[]), @task_id::bigint, @now::timestamptz
 on conflict (workspace_id, path, task_id) do update set completed_at = excluded.completed_at;
 
+-- name: TaskListCompletedWith :many
+-- Those that had been claimed when some files were written, and have since been completed with all of them in their change.
+select f.task_id from task_files f join tasks t on t.workspace_id = f.workspace_id and t.id = f.task_id
+where f.workspace_id = @workspace_id and f.path = any (@paths::text[]) and f.completed_at >= @written_at::timestamptz
+    and t.status in ('done', 'in_review')
+    and exists (select from attempts a where a.workspace_id = f.workspace_id and a.task_id = f.task_id and a.started_at <= @written_at::timestamptz)
+group by f.task_id having count(*) = cardinality(@paths::text[]) order by f.task_id;
+
 -- name: TaskListByFile :many
 -- The latest that changed a file, or any file in a folder. The character after a slash is 0.
 with touching as (

@@ -337,3 +337,32 @@ func (q *Queries) TaskListByFile(ctx context.Context, workspaceID uuid.UUID, pat
 	}
 	return items, nil
 }
+
+const taskListCompletedWith = `-- name: TaskListCompletedWith :many
+select f.task_id from task_files f join tasks t on t.workspace_id = f.workspace_id and t.id = f.task_id
+where f.workspace_id = $1 and f.path = any ($2::text[]) and f.completed_at >= $3::timestamptz
+    and t.status in ('done', 'in_review')
+    and exists (select from attempts a where a.workspace_id = f.workspace_id and a.task_id = f.task_id and a.started_at <= $3::timestamptz)
+group by f.task_id having count(*) = cardinality($2::text[]) order by f.task_id
+`
+
+// Those that had been claimed when some files were written, and have since been completed with all of them in their change.
+func (q *Queries) TaskListCompletedWith(ctx context.Context, workspaceID uuid.UUID, paths []string, writtenAt time.Time) ([]int64, error) {
+	rows, err := q.db.Query(ctx, taskListCompletedWith, workspaceID, paths, writtenAt)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var task_id int64
+		if err := rows.Scan(&task_id); err != nil {
+			return nil, err
+		}
+		items = append(items, task_id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}

@@ -115,14 +115,6 @@ func (r Summary) MayApply() error {
 	return nil
 }
 
-// MayRollBack refuses a run whose patch is not applied.
-func (r Summary) MayRollBack() error {
-	if r.Status != Applied {
-		return r.refuse("be rolled back")
-	}
-	return nil
-}
-
 // AppliedRequest names the patch that a client has applied.
 type AppliedRequest struct {
 	Digest string `json:"digest"`
@@ -144,22 +136,6 @@ func (s *Service) MarkApplied(ctx context.Context, actor domain.Actor, id string
 			return Result{}, err
 		}
 		return run.tell(ctx, tx, feed.PipelineApplied, "applied the patch of")
-	})
-}
-
-// MarkRolledBack records that a patch has been taken out of its checkout.
-func (s *Service) MarkRolledBack(ctx context.Context, actor domain.Actor, id string) (Result, error) {
-	return change(ctx, s, actor, id, func(tx *store.Tx, run Summary) (Result, error) {
-		if err := run.checkAuthor(actor); err != nil {
-			return Result{}, err
-		}
-		if err := run.MayRollBack(); err != nil {
-			return Result{}, err
-		}
-		if err := run.save(ctx, tx, RolledBack); err != nil {
-			return Result{}, err
-		}
-		return run.tell(ctx, tx, feed.PipelineRolledBack, "rolled back the patch of")
 	})
 }
 

@@ -82,7 +82,8 @@ type Run struct {
 
 // Result is the answer that carries one run.
 type Result struct {
-	Run Run `json:"run"`
+	Run      Run             `json:"run"`
+	Reopened []domain.TaskID `json:"reopened,omitempty" doc:"After a rollback: the tasks that were done or in review by its patch."`
 }
 
 // TakesVotes reports whether a vote could still change anything.
@@ -172,7 +173,7 @@ func Get(ctx context.Context, tx *store.Tx, id string) (Result, error) {
 		}
 	}
 	run.Diff, err = tx.PipelineRunGetDiff(ctx, tx.Actor.Workspace.ID, int64(run.ID))
-	return Result{run}, err
+	return Result{Run: run}, err
 }
 
 func find(ctx context.Context, tx *store.Tx, id string) (Summary, error) {

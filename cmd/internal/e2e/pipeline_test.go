@@ -66,6 +66,7 @@ func TestImplementMendsItsMistakeWaitsForApprovalAndProvesTheTask(t *testing.T) 
 	assert.NotContains(t, p.output("git ls-tree --name-only refs/sinaris/checkpoints/RUN-1"), "tally.sh")
 
 	assert.Equal(t, pipeline.RolledBack, p.runs("pipeline", "rollback", "RUN-1").Status)
+	assert.Equal(t, "open", p.taskNow("T-1").State())
 	assert.Equal(t, before, p.picture())
 }
 

@@ -10,6 +10,7 @@ import (
 )
 
 // RollBack takes a run's patch out of the checkout, all or nothing, and gives its task back. Other edits stay, in the patch's files too.
+// The Hub withdraws the task's proof in the same step in which it records the rollback, so neither happens without the other.
 func RollBack(ctx context.Context, env work.Env, id string) (record.Result, error) {
 	result, err := revertPatch(ctx, env, id)
 	if err != nil {

@@ -15,7 +15,8 @@ import (
 func pipelineRollback(a *app.App) *cobra.Command {
 	cmd := app.Command("rollback RUN", `Take a run's patch out of the checkout, all or nothing
 
-Your other edits stay, in the patch's files too. If one conflicts, it names the file and changes nothing. It makes no commit.`,
+Your other edits stay, in the patch's files too. If one conflicts, it names the file and changes nothing. It makes no commit.
+A task that is done or in review by the patch is reopened, and loses its proof.`,
 		"sinaris pipeline rollback RUN-1")
 	isByHand := cmd.Flags().Bool("by-hand", false, "touch no file, and record that you have taken it out yourself")
 	return app.Runs(a, cmd, func(ctx context.Context, args []string) (record.Result, error) {
@@ -25,8 +26,8 @@ Your other edits stay, in the patch's files too. If one conflicts, it names the 
 		return pipeline.RollBack(ctx, a.Env, args[0])
 	}, func(p *terminal.Printer, result record.Result) {
 		showRunStatus(p, result)
-		if id := result.Run.Task; id != nil && result.Run.Status == record.RolledBack {
-			p.Line("If %s is done it stays so, until `sinaris task reopen %s`.", id, id)
+		for _, id := range result.Reopened {
+			p.Line("%s is open again, and its proof is withdrawn.", id)
 		}
 	})
 }
