@@ -113,8 +113,13 @@ func (p Patch) Report(environment []string) (report pipeline.Patch, shown string
 		return report, "", err
 	}
 	whole := strings.ToValidUTF8(p.Diff(), "?")
-	shown, err = secrets.Redact(whole, environment)
-	report.Secrets = redacted != added.String() || !slices.Equal(additionsIn(whole), additionsIn(shown))
+	// A specialist that reads the files sees no more than this, so additions that it lacks are a risk even where the diff shows them.
+	strict, err := secrets.Redact(whole, environment)
+	if err != nil {
+		return report, "", err
+	}
+	report.Secrets = redacted != added.String() || !slices.Equal(additionsIn(whole), additionsIn(strict))
+	shown, err = secrets.RedactDiff(whole, environment)
 	return report, shown, err
 }
 

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/sinaris/sinaris/cmd/internal/secrets/gitleaks"
+	"github.com/sinaris/sinaris/domain"
 )
 
 const (
@@ -25,7 +26,7 @@ const (
 var ownRules = []gitleaks.Rule{
 	{Keywords: []string{"private key"}, Regex: `(?s)-----BEGIN[ A-Z0-9]*PRIVATE KEY[ A-Z]*-----.{64,}?-----END[ A-Z0-9]*PRIVATE KEY[ A-Z]*-----`},
 	{Keywords: []string{"sxp_", "sxa_"}, Regex: `sx[pa]_[A-Z2-7]{26}`},
-	{Keywords: []string{"://"}, Regex: `://[^\s/:@]*:(\d*[^\s\d/]\S*|\d+)@`},
+	{Keywords: []string{"://"}, Regex: `://[^\s/:@"'\x60]*:((?:\d*[^\s\d/@"'\x60][^\s@"'\x60]*|\d+|@[^\s@"'\x60]+)(?:@[^\s@"'\x60.:,;]*|@[^\s@"'\x60/?#,;]*)*)@`},
 	{Keywords: []string{"passw", "secret", "token", "key"}, Regex: `(?:(?i:passw(?:or)?d)|SECRET|TOKEN|_KEY)=([^\s"'$&][^\s"']{5,})`},
 	{Keywords: []string{"passw", "secret", "token", "key"}, Regex: `(?i)(?:passw(?:or)?d|secret|token|api_?key)["']?\s*(?::=|[:=])\s*["']([^\s"'$]{6,})["']`},
 	// A line from the middle of a private key, as a diff may show it. A hash in hex has less entropy.
@@ -35,10 +36,22 @@ var ownRules = []gitleaks.Rule{
 	{Keywords: []string{"private key"}, Regex: `-----BEGIN[ A-Z0-9]*PRIVATE KEY-----[\s+/=\w-]*`},
 }
 
-var rules = sync.OnceValues(func() ([]gitleaks.Rule, error) {
+// rule is one whose pattern is compiled at first use.
+type rule struct {
+	gitleaks.Rule
+	pattern func() (*regexp.Regexp, error)
+}
+
+var rules = sync.OnceValues(func() ([]rule, error) {
 	known, err := gitleaks.Rules()
-	return slices.Concat(ownRules, known), err
+	return domain.Map(slices.Concat(ownRules, known), func(r gitleaks.Rule) rule {
+		return rule{r, sync.OnceValues(func() (*regexp.Regexp, error) { return regexp.Compile(r.Regex) })}
+	}), err
 })
+
+func (r rule) isForPrivateKeys() bool {
+	return strings.Contains(r.Regex, "PRIVATE KEY")
+}
 
 // Redact returns text with each secret replaced by a mark. environment is as [os.Environ] gives it.
 func Redact(text string, environment []string) (string, error) {
@@ -46,30 +59,99 @@ func Redact(text string, environment []string) (string, error) {
 	return redacted, err
 }
 
+// RedactDiff is [Redact] for a unified diff that someone will review. It takes out no call, operator or statement, even from what looks like a secret.
+func RedactDiff(diff string, environment []string) (string, error) {
+	r := redaction{text: diff, isDiff: true}
+	err := r.run(environment)
+	return r.text, err
+}
+
 // Split is [Redact], and also returns what it has taken out.
 func Split(text string, environment []string) (redacted string, hidden []string, err error) {
-	if text == "" {
-		return "", nil, nil
+	r := redaction{text: text}
+	err = r.run(environment)
+	return r.text, r.hidden, err
+}
+
+// redaction is a text on its way through the rules. It is empty after a failure.
+type redaction struct {
+	text   string
+	hidden []string
+	isDiff bool
+}
+
+func (r *redaction) run(environment []string) error {
+	if r.text == "" {
+		return nil
 	}
 	all, err := rules()
-	if err != nil {
-		return "", nil, err
-	}
 	for _, value := range secretValues(environment) {
-		if strings.Contains(text, value) {
-			text, hidden = strings.ReplaceAll(text, value, markFor(value)), append(hidden, value)
+		r.hideValue(value)
+	}
+	lower := strings.ToLower(r.text)
+	for i := 0; i < len(all) && err == nil; i++ {
+		if slices.ContainsFunc(all[i].Keywords, func(keyword string) bool { return strings.Contains(lower, keyword) }) {
+			err = r.hideMatches(all[i])
 		}
 	}
-	lower := strings.ToLower(text)
-	for _, r := range all {
-		if !slices.ContainsFunc(r.Keywords, func(keyword string) bool { return strings.Contains(lower, keyword) }) {
-			continue
+	if err != nil {
+		r.text = ""
+	}
+	return err
+}
+
+func (r *redaction) hideValue(value string) {
+	var found []span
+	for from := 0; ; {
+		i := strings.Index(r.text[from:], value)
+		if i < 0 {
+			break
 		}
-		if text, err = redactBy(r, text, func(secret string) { hidden = append(hidden, secret) }); err != nil {
-			return "", nil, err
+		s := span{r.text, from + i, from + i + len(value)}
+		if from = s.end; r.isDiff {
+			found = append(found, s.withoutDiffMark().secretsIn()...)
+		} else {
+			found = append(found, s)
 		}
 	}
-	return text, hidden, nil
+	r.hide(found)
+}
+
+func (r *redaction) hideMatches(by rule) error {
+	pattern, err := by.pattern()
+	if err != nil {
+		return err
+	}
+	var found []span
+	for _, match := range pattern.FindAllStringSubmatchIndex(r.text, -1) {
+		start, end := secretIn(by.Rule, match)
+		s := span{r.text, start, end}
+		// Only the rule for keys of no known make can mistake a name in code for one.
+		isName := by.ID == "generic-api-key" && !strings.ContainsAny(s.value(), "0123456789")
+		switch {
+		case isName || entropy(s.value()) < by.Entropy:
+		case r.isDiff:
+			found = append(found, foundInDiff(by, span{r.text, match[0], match[1]}, s)...)
+		default:
+			found = append(found, s)
+		}
+	}
+	r.hide(found)
+	return nil
+}
+
+// hide replaces some spans of the text, which are in order.
+func (r *redaction) hide(found []span) {
+	if len(found) == 0 {
+		return
+	}
+	var kept strings.Builder
+	done := 0
+	for _, s := range found {
+		kept.WriteString(r.text[done:s.start] + markFor(s.value()))
+		r.hidden, done = append(r.hidden, s.value()), s.end
+	}
+	r.text = kept.String() + r.text[done:]
 }
 
 // RedactLines returns lines[start:end] of a file, redacted. It looks beyond them, for a secret that they hold only a part of.
@@ -110,26 +192,6 @@ func secretValues(environment []string) (values []string) {
 	}
 	slices.SortFunc(values, func(a, b string) int { return len(b) - len(a) })
 	return values
-}
-
-func redactBy(r gitleaks.Rule, text string, found func(secret string)) (string, error) {
-	pattern, err := regexp.Compile(r.Regex)
-	if err != nil {
-		return "", err
-	}
-	var kept strings.Builder
-	done := 0
-	for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
-		start, end := secretIn(r, match)
-		// Only the rule for keys of no known make can mistake a name in code for one.
-		isName := r.ID == "generic-api-key" && !strings.ContainsAny(text[start:end], "0123456789")
-		if entropy(text[start:end]) >= r.Entropy && !isName {
-			kept.WriteString(text[done:start] + markFor(text[start:end]))
-			found(text[start:end])
-			done = end
-		}
-	}
-	return kept.String() + text[done:], nil
 }
 
 // secretIn returns the bounds of a match's first group that can be a secret, or else of the whole match.
