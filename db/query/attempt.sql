@@ -52,7 +52,11 @@ where a.workspace_id = @workspace_id and a.task_id = @task_id and a.outcome = 'f
     select max(d.created_at) from decisions d where d.workspace_id = @workspace_id and d.task_id = @task_id and d.kind = 'attempts'), '-infinity');
 
 -- name: AttemptDiffAdd :exec
-insert into attempt_diffs (workspace_id, task_id, attempt, diff) values (@workspace_id, @task_id, @attempt, @diff);
+insert into attempt_diffs (workspace_id, task_id, attempt, diff) values (@workspace_id, @task_id, @attempt, @diff)
+on conflict (workspace_id, task_id, attempt) do update set diff = excluded.diff;
+
+-- name: AttemptSetChange :exec
+update attempts set change = @change where workspace_id = @workspace_id and task_id = @task_id and number = @number;
 
 -- name: AttemptGetLatestChange :one
 select a.number, a.change, coalesce(d.diff, '')::text as diff

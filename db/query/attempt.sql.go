@@ -57,6 +57,7 @@ func (q *Queries) AttemptCountFailed(ctx context.Context, workspaceID uuid.UUID,
 
 const attemptDiffAdd = `-- name: AttemptDiffAdd :exec
 insert into attempt_diffs (workspace_id, task_id, attempt, diff) values ($1, $2, $3, $4)
+on conflict (workspace_id, task_id, attempt) do update set diff = excluded.diff
 `
 
 type AttemptDiffAddParams struct {
@@ -227,6 +228,27 @@ func (q *Queries) AttemptListNewest(ctx context.Context, workspaceID uuid.UUID, 
 		return nil, err
 	}
 	return items, nil
+}
+
+const attemptSetChange = `-- name: AttemptSetChange :exec
+update attempts set change = $1 where workspace_id = $2 and task_id = $3 and number = $4
+`
+
+type AttemptSetChangeParams struct {
+	Change      []byte
+	WorkspaceID uuid.UUID
+	TaskID      int64
+	Number      int32
+}
+
+func (q *Queries) AttemptSetChange(ctx context.Context, arg AttemptSetChangeParams) error {
+	_, err := q.db.Exec(ctx, attemptSetChange,
+		arg.Change,
+		arg.WorkspaceID,
+		arg.TaskID,
+		arg.Number,
+	)
+	return err
 }
 
 const taskGetRevisions = `-- name: TaskGetRevisions :one

@@ -94,6 +94,7 @@ func (s share) list(items []string) (kept []string, omitted int) {
 func (s share) work(work task.Work) task.Work {
 	files, omitted := s.list(work.Files)
 	work.Files, work.MoreFiles = files, work.MoreFiles+omitted
+	work.Shared, _ = s.list(work.Shared)
 	return work
 }
 
@@ -110,6 +111,7 @@ func edited[T any](original *T, edit func(*T)) *T {
 func (s share) change(change *task.Change) {
 	change.Work = s.work(change.Work)
 	change.Outside, _ = s.list(change.Outside)
+	change.Omissions = task.Omissions{} // A packet has no diff.
 }
 
 func (s share) doubts(doubts proof.Doubts) proof.Doubts {

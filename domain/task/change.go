@@ -20,21 +20,44 @@ import (
 type Work struct {
 	Branch    string   `json:"branch,omitempty"`
 	Commit    string   `json:"commit,omitempty" doc:"The last commit since the claim that has some of them. Absent if none is committed."`
-	Files     []string `json:"files,omitempty" doc:"The first 1,000 files that have changed since the claim, less those of other tasks' paths."`
+	Files     []string `json:"files,omitempty" doc:"The first 1,000 files that have changed since the claim. One outside the checkout's folder starts with ../."`
 	MoreFiles int      `json:"more_files,omitempty" doc:"How many more there are."`
+	Shared    []string `json:"shared_files,omitempty" doc:"In a shared checkout, those of the files that may be another task's work."`
+}
+
+// An [Omissions] names files until it has this many bytes of names.
+const mostOmittedBytes = 512 << 10
+
+// Omissions are the changed files of which a diff does not have all.
+type Omissions struct {
+	Omitted     []string `json:"omitted_files,omitempty" doc:"The changed files that the diff lacks, or has a part of: binary ones, and those that did not fit."`
+	MoreOmitted int      `json:"more_omitted_files,omitempty" doc:"How many more there are, past 512 KiB of names."`
+}
+
+// OmissionsOf names as many of some files as fit.
+func OmissionsOf(files []string) Omissions {
+	size := 0
+	for i, file := range files {
+		if size += len(file) + 1; size > mostOmittedBytes {
+			return Omissions{Omitted: files[:i], MoreOmitted: len(files) - i}
+		}
+	}
+	return Omissions{Omitted: files}
 }
 
 // ChangeReport is what a completed attempt changed.
 type ChangeReport struct {
 	Work
+	Omissions
 	Diff      string `json:"diff,omitempty" doc:"A unified diff of up to 256 KiB, with secrets taken out."`
 	Truncated bool   `json:"truncated,omitempty" doc:"Whether the diff was cut to fit."`
-	Content   string `json:"content,omitempty" doc:"For work in a worktree: a fingerprint of all of it, which a landing after a review must match."`
+	Content   string `json:"content,omitempty" doc:"For work in a worktree: a digest of all that it would land, which a landing after a review must match."`
 }
 
 // Change is a [ChangeReport] as it is kept, less its diff.
 type Change struct {
 	Work
+	Omissions
 	Empty     bool     `json:"empty,omitempty" doc:"Whether nothing changed. It then has no commit."`
 	Outside   []string `json:"outside_paths,omitempty" doc:"The files that the task's paths do not cover."`
 	Truncated bool     `json:"truncated,omitempty"`
@@ -52,6 +75,25 @@ func (c Change) Whereabouts() (branch, commit string) {
 	default:
 		return c.Branch, c.Commit
 	}
+}
+
+// Cautions returns a line for each thing that a reviewer should know before reading the diff.
+func (c Change) Cautions() (cautions []string) {
+	add := func(words string, files []string) {
+		if len(files) > 0 {
+			cautions = append(cautions, words+": "+strings.Join(files, ", "))
+		}
+	}
+	add("outside its paths", domain.Without(c.Outside, c.Shared))
+	if c.Truncated {
+		cautions = append(cautions, "The diff is cut at its limit.")
+	}
+	omitted := c.Omitted
+	if c.MoreOmitted > 0 {
+		omitted = append(slices.Clip(omitted), "and "+domain.Counted(c.MoreOmitted, "more file"))
+	}
+	add("the diff lacks all or part of", omitted)
+	return cautions
 }
 
 // ChangeResult is a task's latest change.
@@ -86,6 +128,9 @@ func (w Work) String() string {
 	if len(w.Files) > 0 {
 		parts = append(parts, "files "+strings.Join(w.Files, ", "))
 	}
+	if len(w.Shared) > 0 {
+		parts = append(parts, "possibly another task's: "+strings.Join(w.Shared, ", "))
+	}
 	if w.MoreFiles > 0 {
 		parts = append(parts, domain.Counted(w.MoreFiles, "more file"))
 	}
@@ -96,9 +141,9 @@ func (w Work) String() string {
 func (w Work) Check() error {
 	problems := []error{
 		domain.CheckText("branch", w.Branch, domain.MaxTitleLength), proof.CheckCommit(w.Commit),
-		domain.CheckCount("files", len(w.Files), domain.MaxChangedFiles),
+		domain.CheckCount("files", len(w.Files), domain.MaxChangedFiles), domain.CheckCount("shared files", len(w.Shared), domain.MaxChangedFiles),
 	}
-	for _, file := range w.Files {
+	for _, file := range slices.Concat(w.Files, w.Shared) {
 		problems = append(problems, domain.CheckText("file", file, domain.MaxLineLength))
 	}
 	return domain.FirstProblem(problems...)
@@ -114,17 +159,40 @@ func (r ChangeReport) store(ctx context.Context, tx *store.Tx, task Task) (*Chan
 	}
 	diff := domain.Storable(r.Diff)
 	change := Change{Work: r.Work, Content: r.Content, Empty: len(r.Files) == 0 && diff == "", Outside: paths.Outside(task.Paths, r.Files)}
-	if change.Truncated = r.Truncated || len(diff) > domain.MaxDiffBytes; change.Empty {
+	change.Truncated = r.Truncated || len(diff) > domain.MaxDiffBytes
+	change.Omissions = OmissionsOf(domain.Map(domain.Distinct(append(filesCutFrom(diff, r.Files), r.Omitted...)), domain.Storable))
+	change.MoreOmitted += max(r.MoreOmitted, 0)
+	if change.Empty {
 		change.Commit = ""
 		return &change, nil
 	}
-	files := slices.DeleteFunc(slices.Clone(r.Files), func(file string) bool { return len(file) > domain.MaxPathBytes })
+	files := slices.DeleteFunc(domain.Without(r.Files, r.Shared), func(file string) bool { return len(file) > domain.MaxPathBytes })
 	err := tx.TaskFilesAdd(ctx, query.TaskFilesAddParams{WorkspaceID: tx.Actor.Workspace.ID, Paths: files, TaskID: int64(task.ID), Now: tx.Now})
 	if err != nil {
 		return nil, err
 	}
 	return &change, tx.AttemptDiffAdd(ctx, query.AttemptDiffAddParams{
 		WorkspaceID: tx.Actor.Workspace.ID, TaskID: int64(task.ID), Attempt: task.Attempt, Diff: domain.Head(diff, domain.MaxDiffBytes),
+	})
+}
+
+// filesCutFrom returns the files of which the Hub keeps less than a client has sent.
+func filesCutFrom(diff string, files []string) []string {
+	if len(diff) <= domain.MaxDiffBytes {
+		return nil
+	}
+	whole := diff[:max(strings.LastIndex(diff[:domain.MaxDiffBytes], "\ndiff --git "), 0)]
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return strings.Contains(whole, "diff --git a/"+file+" b/") })
+}
+
+// ReplaceChange makes a report the change of a task's latest attempt, which has ended. The caller holds the task's row.
+func ReplaceChange(ctx context.Context, tx *store.Tx, task Task, report ChangeReport) error {
+	change, err := report.store(ctx, tx, task)
+	if err != nil {
+		return err
+	}
+	return tx.AttemptSetChange(ctx, query.AttemptSetChangeParams{
+		WorkspaceID: tx.Actor.Workspace.ID, TaskID: int64(task.ID), Number: task.Attempt, Change: encode(change),
 	})
 }
 

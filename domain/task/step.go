@@ -123,7 +123,7 @@ func (l Locked) endAttempt(ctx context.Context, tx *store.Tx, s Step, unblocked 
 		if change, err = s.Change.store(ctx, tx, l.Task); err != nil {
 			return nil, err
 		}
-		outside = change.Outside
+		outside = domain.Without(change.Outside, change.Shared)
 	}
 	return outside, tx.AttemptEnd(ctx, query.AttemptEndParams{
 		WorkspaceID: tx.Actor.Workspace.ID, TaskID: int64(l.ID), Now: tx.Now,

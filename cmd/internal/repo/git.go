@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"slices"
 	"strings"
 	"syscall"
@@ -100,14 +99,4 @@ func DiskFull(folder, failure string) error {
 // Git is [Repo.Run] with arguments alone.
 func (r Repo) Git(ctx context.Context, args ...string) (string, error) {
 	return r.Run(ctx, Call{Args: args})
-}
-
-// firstBytes runs git until it has printed limit bytes.
-func (r Repo) firstBytes(ctx context.Context, limit int64, args []string) (string, error) {
-	var first strings.Builder
-	err := process.Stream(ctx, r.command(Call{Args: args}), func(output io.Reader) error {
-		_, err := io.Copy(&first, io.LimitReader(output, limit))
-		return err
-	})
-	return first.String(), err
 }

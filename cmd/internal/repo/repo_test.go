@@ -14,7 +14,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sinaris/sinaris/cmd/internal/repo"
-	"github.com/sinaris/sinaris/domain"
 )
 
 // folder is a real repository, with some files committed.
@@ -116,49 +115,6 @@ func TestAFolderWithoutGitIsNamed(t *testing.T) {
 	dir := t.TempDir()
 	_, err := repo.Open(dir)
 	assert.ErrorContains(t, err, dir+" is not in a git repository")
-}
-
-func TestAChangeIsWhatDiffersFromTheClaimCommittedOrNot(t *testing.T) {
-	t.Parallel()
-	f := newFolder(t)
-	all := repo.Covering(nil)
-	f.sh("echo earlier >docs/b.md; echo earlier >scratch")
-	base, _, err := f.open().State(t.Context(), all)
-	require.NoError(t, err)
-
-	change, err := f.open().ChangeSince(t.Context(), base, all)
-	require.NoError(t, err)
-	assert.Equal(t, "branch main", change.String())
-
-	own := f.sh("echo x >src/a.go; git commit -qm own src; git rev-parse HEAD")
-	f.sh("echo y >other; git add other; git commit -qm other; echo z >src/new.go")
-	change, err = f.open().ChangeSince(t.Context(), base, func(file string) bool { return file != "other" })
-	require.NoError(t, err)
-	assert.Equal(t, []string{"src/a.go", "src/new.go"}, change.Files)
-	assert.Equal(t, own, change.Commit)
-	assert.Contains(t, change.Diff, "-a\n+x\n")
-
-	f.sh("yes line | head -c 3000000 >src/large")
-	change, err = f.open().ChangeSince(t.Context(), base, all)
-	require.NoError(t, err)
-	assert.True(t, change.Truncated)
-	assert.Len(t, change.Diff, 2*domain.MaxDiffBytes)
-
-	f.sh("head -c 5000000 /dev/zero >huge")
-	change, err = f.open().ChangeSince(t.Context(), base, func(file string) bool { return file == "huge" })
-	require.NoError(t, err)
-	assert.Equal(t, []any{[]string{"huge"}, true}, []any{change.Files, change.Truncated})
-}
-
-func TestAChangeBeforeTheFirstCommitIsEveryFile(t *testing.T) {
-	t.Parallel()
-	f := folder{t, t.TempDir()}
-	f.sh("git init -q; echo a >a")
-
-	change, err := f.open().ChangeSince(t.Context(), repo.State{}, repo.Covering(nil))
-
-	require.NoError(t, err)
-	assert.Equal(t, []string{"a"}, change.Files)
 }
 
 func TestAFileCommittedWithCRLFHasOneFingerprintBeforeAndAfterACommit(t *testing.T) {

@@ -141,10 +141,12 @@ func (d View) changes(ctx context.Context, in historyInput) (_ string, err error
 	}
 	change, err := d.Place.ChangeSince(ctx, base, func(file string) bool {
 		_, isGone := os.Lstat(path.Join(d.Place.Root(), file))
-		return within(in.Path)(file) && (d.Draft.Peek(file) != "" || (isGone != nil && index.SkipOf(file, "") == 0))
+		return !repo.IsOutside(file) && within(in.Path)(file) && (d.Draft.Peek(file) != "" || (isGone != nil && index.SkipOf(file, "") == 0))
 	})
-	if len(change.Diff) > mostToolBytes {
-		return "These files have changed; ask for each by its path:\n" + bounded(change.Files, mostEntries) + "\n\n" + change.Diff, err
+	diff := strings.Join(domain.Map(change.Files, func(file repo.ChangedFile) string { return file.Diff }), "")
+	if len(diff) > mostToolBytes {
+		names := domain.Map(change.Files, func(file repo.ChangedFile) string { return file.Name })
+		return "These files have changed; ask for each by its path:\n" + bounded(names, mostEntries) + "\n\n" + diff, err
 	}
-	return change.Diff, err
+	return diff, err
 }

@@ -3,10 +3,9 @@ package work
 import (
 	"context"
 	"errors"
-	"os"
 
 	"github.com/sinaris/sinaris/cmd/internal/repo"
-	"github.com/sinaris/sinaris/cmd/internal/secrets"
+	"github.com/sinaris/sinaris/cmd/internal/worktree"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/task"
 	"github.com/sinaris/sinaris/domain/task/paths"
@@ -39,28 +38,76 @@ func (t taskTree) report(ctx context.Context, env Env, list verification.Checkli
 	return &change
 }
 
-// change returns what has changed since the claim. In a shared checkout, files of other tasks' paths are theirs.
+// change returns all that has changed since the claim, anywhere in the working tree.
 func (t taskTree) change(ctx context.Context, list verification.Checklist) (task.ChangeReport, error) {
+	if t.worktree != nil {
+		return worktreeChange(ctx, *t.worktree)
+	}
 	base, err := t.base(ctx, list)
 	if err != nil {
 		return task.ChangeReport{}, err
 	}
-	isWorktree, isProjectFile := t.worktree != nil, repo.Covering(nil)
-	change, err := t.ChangeSince(ctx, base, func(file string) bool {
-		if paths.Cover(list.Task.Paths, file) {
-			return true
-		}
-		return isProjectFile(file) && (isWorktree || !paths.Cover(list.OtherPaths, file))
-	})
+	change, err := t.ChangeSince(ctx, base, repo.Everything)
 	if err != nil {
-		return change, err
+		return task.ChangeReport{}, err
 	}
-	if isWorktree {
-		if change.Content, err = t.Fingerprint(ctx, nil); err != nil {
-			return change, err
+	// Git cannot tell who has edited a file of a shared checkout, so these are shown and marked.
+	isShared := map[string]bool{}
+	for _, file := range change.Files {
+		isShared[file.Name] = repo.IsOutside(file.Name) || (paths.Cover(list.OtherPaths, file.Name) && !paths.Cover(list.Task.Paths, file.Name))
+	}
+	return reportOf(ctx, t.Repo, base, change, isShared)
+}
+
+// worktreeChange returns what a worktree would land once all its work is committed, or if that is nothing, what it has landed.
+func worktreeChange(ctx context.Context, w worktree.Worktree) (task.ChangeReport, error) {
+	tree := w.Tree().Repo
+	base, isAhead := tree.ForkPoint(ctx, w.Target)
+	if base.Commit == "" {
+		base = w.Base(ctx)
+	}
+	change, err := tree.ChangeSince(ctx, base, repo.Everything)
+	if err == nil && !isAhead && len(change.Files) == 0 {
+		base = w.Base(ctx)
+		change, err = tree.ChangeSince(ctx, base, repo.Everything)
+	}
+	if err != nil {
+		return task.ChangeReport{}, err
+	}
+	report, err := reportOf(ctx, tree, base, change, nil)
+	report.Content = change.ID
+	return report, err
+}
+
+// landingChange returns what landing a commit of a worktree brings to its target. It reads no file of the tree, where someone may be typing.
+func landingChange(ctx context.Context, w worktree.Worktree, tip string) (task.ChangeReport, error) {
+	tree, base := w.Tree().Repo, w.Base(ctx)
+	change, err := tree.ChangeBetween(ctx, base, repo.State{Commit: tip}, repo.Everything)
+	if err != nil {
+		return task.ChangeReport{}, err
+	}
+	change.Head = repo.Head{Commit: tip, Branch: w.Branch}
+	report, err := reportOf(ctx, tree, base, change, nil)
+	report.Content = change.ID
+	return report, err
+}
+
+func reportOf(ctx context.Context, tree repo.Repo, base repo.State, change repo.Change, isShared map[string]bool) (report task.ChangeReport, err error) {
+	listed := change.Files[:min(len(change.Files), domain.MaxChangedFiles)]
+	report.Branch, report.MoreFiles = change.Branch, len(change.Files)-len(listed)
+	var own []string
+	for _, file := range listed {
+		name := domain.Storable(file.Name)
+		report.Files = append(report.Files, name)
+		if isShared[file.Name] {
+			report.Shared = append(report.Shared, name)
+		} else {
+			own = append(own, file.Name)
 		}
 	}
-	diff, err := secrets.Redact(domain.Storable(change.Diff), os.Environ())
-	change.Diff = domain.Head(diff, domain.MaxDiffBytes)
-	return change, err
+	if report.Commit, err = tree.LastCommitOf(ctx, base, change.Commit, own); err != nil {
+		return report, err
+	}
+	err = addDiff(&report, change.Files)
+	return report, err
 }

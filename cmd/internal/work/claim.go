@@ -72,7 +72,7 @@ func presentState(ctx context.Context, env Env) (state repo.State, isKnown bool)
 	if err != nil {
 		return state, false
 	}
-	state, _, err = here.State(ctx, repo.Covering(nil))
+	state, _, err = here.State(ctx, repo.Everything)
 	return state, err == nil
 }
 

@@ -72,6 +72,8 @@ type lander struct {
 	// tip is the commit that is landed, and moved where that has left the target.
 	tip   string
 	moved worktree.Landing
+	// change is what tip brings to the target.
+	change task.ChangeReport
 }
 
 func (l *lander) land(ctx context.Context) (result LandResult, err error) {
@@ -86,9 +88,10 @@ func (l *lander) land(ctx context.Context) (result LandResult, err error) {
 	if l.tip, err = l.trees.Committed(ctx, l.worktree); err != nil {
 		return result, err
 	}
-	if l.turn.Content, err = l.worktree.Tree().Fingerprint(ctx, nil); err != nil {
+	if l.change, err = landingChange(ctx, l.worktree, l.tip); err != nil {
 		return result, err
 	}
+	l.turn.Content = l.change.Content
 	return l.inTurn(ctx)
 }
 
@@ -145,6 +148,9 @@ func (l *lander) inTurn(ctx context.Context) (LandResult, error) {
 
 	// The turn ends however the merge went, even if the caller has given up, so that the next landing need not wait for it to lapse.
 	request := landing.EndTurnRequest{TurnRequest: l.turn, Landed: result.Landed}
+	if l.moved.After != l.moved.Before {
+		request.Change = &l.change
+	}
 	ended, err := ops.TaskEndTurn.Call(context.WithoutCancel(ctx), l.env.Hub, l.list.Task.ID.String(), request)
 	result.Task = ended.Task
 	if mergeErr != nil {

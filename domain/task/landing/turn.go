@@ -20,13 +20,14 @@ const TurnLength = 30 * time.Second
 // TurnRequest takes or renews the workspace's one turn to land.
 type TurnRequest struct {
 	Turn    uuid.UUID `json:"turn" doc:"An id that the client makes up for this landing."`
-	Content string    `json:"content,omitempty" doc:"The fingerprint of the work that is being landed."`
+	Content string    `json:"content,omitempty" doc:"The digest of what is being landed, as a completion reports it."`
 }
 
 // EndTurnRequest gives the turn up.
 type EndTurnRequest struct {
 	TurnRequest
-	Landed *task.Landed `json:"landed,omitempty" doc:"Absent if the landing failed."`
+	Landed *task.Landed       `json:"landed,omitempty" doc:"Absent if the landing failed."`
+	Change *task.ChangeReport `json:"change,omitempty" doc:"What has landed. It replaces the change of a done task, if that was another."`
 }
 
 // TakeTurn lets the actor land a task, unless another landing is under way.
@@ -81,6 +82,24 @@ func (r TurnRequest) checkReviewed(ctx context.Context, tx *store.Tx, t task.Sum
 	return nil
 }
 
+// recordChange keeps a task's diff true when work was added after its completion. What was reviewed is replaced only by whoever may bypass a review.
+func (r EndTurnRequest) recordChange(ctx context.Context, tx *store.Tx, t task.Task) error {
+	if r.Change == nil || t.Status != task.Done {
+		return nil
+	}
+	last, err := task.AttemptsOf(ctx, tx, t.ID, 1)
+	if err != nil || len(last) == 0 || domain.ValueOr(last[0].Change, task.Change{}).Content == r.Change.Content {
+		return err
+	}
+	if err := (TurnRequest{Content: r.Change.Content}).checkReviewed(ctx, tx, t.Summary); err != nil {
+		return err
+	}
+	if err := task.ReplaceChange(ctx, tx, t, *r.Change); err != nil {
+		return err
+	}
+	return feed.Record(ctx, tx, feed.Fact{Type: feed.TaskUpdated, Task: t.ID, Summary: "recorded what changed after the completion of"})
+}
+
 // EndTurn ends a landing, and records where the work went if it did.
 func (s *Service) EndTurn(ctx context.Context, actor domain.Actor, reference string, request EndTurnRequest) (task.Result, error) {
 	if err := actor.Require(domain.Work); err != nil {
@@ -99,6 +118,9 @@ func (s *Service) EndTurn(ctx context.Context, actor domain.Actor, reference str
 			return task.Result{}, err
 		}
 		if err := proof.CheckCommit(landed.Commit); err != nil {
+			return task.Result{}, err
+		}
+		if err := request.recordChange(ctx, tx, t); err != nil {
 			return task.Result{}, err
 		}
 		if err := task.Annotate(ctx, tx, t.Summary, task.Annotation{Landed: landed}); err != nil {

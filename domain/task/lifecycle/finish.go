@@ -122,7 +122,8 @@ func repeatOf(ctx context.Context, tx *store.Tx, t task.Task, end task.Step) (re
 	repeated = own.Number == t.Attempt && task.OutcomeOf(own) == end.Outcome && own.Message == end.Message
 	var change *task.Change
 	err = task.Decode(own.Change, &change)
-	return FinishResult{Task: t, Unblocked: domain.TaskIDs(own.Unblocked), Outside: domain.ValueOr(change, task.Change{}).Outside}, repeated, err
+	reported := domain.ValueOr(change, task.Change{})
+	return FinishResult{Task: t, Unblocked: domain.TaskIDs(own.Unblocked), Outside: domain.Without(reported.Outside, reported.Shared)}, repeated, err
 }
 
 func finishWith(ctx context.Context, tx *store.Tx, t task.Locked, step task.Step) (FinishResult, error) {

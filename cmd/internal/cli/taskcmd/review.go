@@ -2,7 +2,6 @@ package taskcmd
 
 import (
 	"context"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -61,11 +60,8 @@ func showChange(p *terminal.Printer, indent string, change task.Change) {
 	} else if where := change.String(); where != "" {
 		p.Line("%s%s", indent, p.In(terminal.Faint, where))
 	}
-	if change.Truncated {
-		p.Line("%s%s", indent, p.In(terminal.Faint, "The diff is cut at its limit."))
-	}
-	if len(change.Outside) > 0 {
-		p.Line("%s%s %s", indent, p.In(terminal.Working, "outside its paths:"), strings.Join(change.Outside, ", "))
+	for _, caution := range change.Cautions() {
+		p.Line("%s%s", indent, p.In(terminal.Working, caution))
 	}
 	if landed := change.Landed; landed != nil {
 		p.Line("%s%s", indent, p.In(terminal.Faint, "landed on "+landed.Branch+" as "+landed.Commit))
