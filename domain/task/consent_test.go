@@ -9,6 +9,7 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/decision"
 	. "github.com/sinaris/sinaris/domain/domaintest"
+	"github.com/sinaris/sinaris/domain/proof"
 	"github.com/sinaris/sinaris/domain/task"
 )
 
@@ -94,4 +95,20 @@ func TestADraftEndsWithAClaimOrAConsent(t *testing.T) {
 	w.Answer(Refused(t, domain.ApprovalRequired, swap(id, "make quick")).Details.Decision, decision.Reply{Allow: new(true)})
 	require.NoError(t, swap(id, "make quick"))
 	Refused(t, domain.ApprovalRequired, swap(id, "true"))
+}
+
+func TestARepairIsNoDraftOfTheAgentThatOpensIt(t *testing.T) {
+	w, agent := WithChecks(t, "make test")
+	w.Complete(agent, "T-1")
+	w.Verify(agent, "later", proof.Run{Command: "make test", ExitStatus: 1})
+	_, err := w.Verification.Mend(t.Context(), agent, "T-1")
+	require.NoError(t, err)
+	w.SaveJourney(Journey("main", "", "a"))
+	_, err = w.Evaluator.OpenTasks(t.Context(), agent, w.RunJourney("main", "v1", "a").ID.String())
+	require.NoError(t, err)
+
+	for _, id := range []string{"T-2", "T-3"} {
+		_, err := w.Tasks.Update(t.Context(), agent, id, task.UpdateRequest{Criteria: &[]task.Criterion{task.CriterionOf("true")}})
+		Refused(t, domain.ApprovalRequired, err)
+	}
 }

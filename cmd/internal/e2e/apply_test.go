@@ -64,7 +64,9 @@ func TestThreeSessionsShareOneCheckoutAndAllComplete(t *testing.T) {
 
 	for i, agent := range agents {
 		assert.Equal(t, task.Proved, run[lifecycle.FinishResult](agent, "task", "complete", "--message", Report).Task.Proof)
-		assert.Equal(t, []string{fmt.Sprintf("part%d/done", i)}, run[task.ChangeResult](agent, "task", "diff").Change.Files)
+		change := run[task.ChangeResult](agent, "task", "diff").Change
+		assert.Len(t, change.Files, len(agents))
+		assert.Equal(t, []string{fmt.Sprintf("part%d/done", i)}, domain.Without(change.Files, change.Shared))
 	}
 }
 
