@@ -7,13 +7,10 @@ import (
 	"net/url"
 	"path"
 	"reflect"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 	"github.com/go-chi/chi/v5"
 
 	"github.com/sinaris/sinaris/domain/services"
@@ -38,35 +35,37 @@ type Config struct {
 
 type api struct {
 	Config
-	huma huma.API
+	router chi.Router
+	// operations each add one operation to an API.
+	operations []func(huma.API)
 }
 
 // Mount adds the API's routes to router.
 func Mount(router chi.Router, config Config) {
 	useOwnErrors()
-	a := &api{Config: config, huma: humachi.New(router, huma.Config{
+	a := &api{Config: config, router: router}
+	a.serveAll()
+	a.serveDocument()
+	router.Get(EventSchemaPath, serveEventSchema)
+}
+
+func (a *api) humaConfig() huma.Config {
+	return huma.Config{
 		OpenAPI: &huma.OpenAPI{
 			OpenAPI:  "3.1.0",
-			Info:     &huma.Info{Title: "Sinaris", Version: config.Version, Description: description},
+			Info:     &huma.Info{Title: "Sinaris", Version: a.Version, Description: description},
 			Security: []map[string][]string{{"token": {}}},
 			Components: &huma.Components{
 				Schemas:         huma.NewMapRegistry("#/components/schemas/", SchemaName),
 				SecuritySchemes: map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}},
 			},
 		},
-		OpenAPIPath:                  "/api/openapi",
+		OpenAPIPath:                  documentPath,
 		Formats:                      huma.DefaultFormats,
 		DefaultFormat:                "application/json",
 		RejectUnknownQueryParameters: true,
-	})}
-	a.serveAll()
-	router.Get(EventSchemaPath, serveEventSchema)
+	}
 }
-
-// qualifiedName finds each package path and name in a type's full name, those of its type arguments too.
-var qualifiedName = sync.OnceValue(func() *regexp.Regexp { //nolint:gochecknoglobals // It never changes.
-	return regexp.MustCompile(`([\w./-]+)\.(\w+)(?:[\[\],]|$)`)
-})
 
 // SchemaName names a type's schema by its package too, since several packages have a Result.
 // The packages below task all count as task, so that a type can move among them and keep its public name.
@@ -78,9 +77,14 @@ func SchemaName(t reflect.Type, hint string) string {
 		return huma.DefaultSchemaNamer(t, hint)
 	}
 	var name strings.Builder
-	for _, match := range qualifiedName().FindAllStringSubmatch(t.PkgPath()+"."+t.Name(), -1) {
-		folder, own := path.Base(match[1]), match[2]
-		if strings.Contains(match[1], "/domain/task/") {
+	// A generic type's name holds the full names of its arguments.
+	for qualified := range strings.FieldsFuncSeq(t.PkgPath()+"."+t.Name(), func(r rune) bool { return strings.ContainsRune("[],*", r) }) {
+		dot := strings.LastIndexByte(qualified, '.')
+		if dot <= 0 {
+			continue
+		}
+		folder, own := path.Base(qualified[:dot]), qualified[dot+1:]
+		if strings.Contains(qualified, "/domain/task/") {
 			folder = "task"
 		}
 		owner := strings.ToUpper(folder[:1]) + folder[1:]

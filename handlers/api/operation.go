@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"net/http"
+	"reflect"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -63,21 +64,27 @@ func parameter(in, name, description string) *huma.Param {
 
 // serve mounts an endpoint. The caller is admitted before the body is read.
 func serve[In, Out any](a *api, endpoint ops.Endpoint[In, Out]) {
-	op, subject := a.describeOperation(endpoint.Spec), ""
+	var subject reflect.StructTag
 	if endpoint.Subject != nil {
-		tag := endpoint.Subject.Field(0).Tag
-		subject = tag.Get("path")
-		param := parameter("path", subject, tag.Get("doc"))
-		param.Schema.Description = param.Description
-		op.Parameters = append(op.Parameters, param)
+		subject = endpoint.Subject.Field(0).Tag
 	}
-	huma.Register(a.huma, op, func(ctx context.Context, in *In) (*output[Out], error) {
+	subjectName := subject.Get("path")
+	describe := func() huma.Operation {
+		op := a.describeOperation(endpoint.Spec)
+		if endpoint.Subject != nil {
+			param := parameter("path", subjectName, subject.Get("doc"))
+			param.Schema.Description = param.Description
+			op.Parameters = append(op.Parameters, param)
+		}
+		return op
+	}
+	register(a, endpoint.Spec, describe, func(ctx context.Context, in *In) (*output[Out], error) {
 		call, _ := ctx.Value(callKey{}).(call)
 		ctx, err := call.idempotent(ctx, in)
 		if err != nil {
 			return nil, wire.Fail(ctx, a.Log, err)
 		}
-		data, err := endpoint.Handle(ctx, call.actor, call.param(subject), *in)
+		data, err := endpoint.Handle(ctx, call.actor, call.param(subjectName), *in)
 		// Access may have ended while the call waited.
 		if endpoint.Waits {
 			if err := call.readmit(); err != nil {
@@ -125,14 +132,17 @@ func (c call) idempotent(ctx context.Context, input any) (context.Context, error
 // serveWithoutToken mounts an operation that is how a caller comes by a token.
 func serveWithoutToken[B, Out any](a *api, declared ops.Body[B, Out], method func(context.Context, B) (Out, error)) {
 	endpoint := declared.Bind(func(ctx context.Context, _ domain.Actor, body B) (Out, error) { return method(ctx, body) })
-	op := a.describeOperation(endpoint.Spec)
-	op.Security, op.Parameters = []map[string][]string{{}}, nil
-	op.Middlewares = huma.Middlewares{func(ctx huma.Context, next func(huma.Context)) {
-		r, _ := humachi.Unwrap(ctx)
-		takeAsJSON(r)
-		next(ctx)
-	}}
-	huma.Register(a.huma, op, func(ctx context.Context, in *ops.BodyInput[B]) (*output[Out], error) {
+	describe := func() huma.Operation {
+		op := a.describeOperation(endpoint.Spec)
+		op.Security, op.Parameters = []map[string][]string{{}}, nil
+		op.Middlewares = huma.Middlewares{func(ctx huma.Context, next func(huma.Context)) {
+			r, _ := humachi.Unwrap(ctx)
+			takeAsJSON(r)
+			next(ctx)
+		}}
+		return op
+	}
+	register(a, endpoint.Spec, describe, func(ctx context.Context, in *ops.BodyInput[B]) (*output[Out], error) {
 		data, err := endpoint.Handle(ctx, domain.Actor{}, "", *in)
 		if err != nil {
 			return nil, wire.Fail(ctx, a.Log, err)

@@ -19,9 +19,13 @@ func (a *api) serveTransfers() {
 	a.serveDownload(ops.WorkspaceExport, a.Services.Transfers.Export)
 	a.serveDownload(ops.TaskExport, a.Services.Transfers.ExportTasks)
 
+	serve(a, ops.Endpoint[exportInput, transfer.ImportResult]{Spec: ops.WorkspaceImport.Spec, Handle: a.importExport})
+}
+
+// describeUpload adds the body of an import, which huma would read itself if it knew of it.
+func describeUpload(document *huma.OpenAPI) {
 	upload := ops.WorkspaceImport
-	serve(a, ops.Endpoint[exportInput, transfer.ImportResult]{Spec: upload.Spec, Handle: a.importExport})
-	a.huma.OpenAPI().Paths[upload.Path()].Post.RequestBody = &huma.RequestBody{Required: true, Content: fileOf(upload.MediaType)}
+	document.Paths[upload.Path()].Post.RequestBody = &huma.RequestBody{Required: true, Content: fileOf(upload.MediaType)}
 }
 
 func (a *api) importExport(ctx context.Context, actor domain.Actor, _ string, in exportInput) (transfer.ImportResult, error) {
@@ -51,9 +55,12 @@ func fileOf(mediaType string) map[string]*huma.MediaType {
 }
 
 func (a *api) serveDownload(download ops.Download, method func(context.Context, domain.Actor) (transfer.File, error)) {
-	op := a.describeOperation(download.Spec)
-	op.Responses = map[string]*huma.Response{"200": {Description: http.StatusText(http.StatusOK), Content: fileOf(download.MediaType)}}
-	huma.Register(a.huma, op, func(ctx context.Context, _ *struct{}) (*huma.StreamResponse, error) {
+	describe := func() huma.Operation {
+		op := a.describeOperation(download.Spec)
+		op.Responses = map[string]*huma.Response{"200": {Description: http.StatusText(http.StatusOK), Content: fileOf(download.MediaType)}}
+		return op
+	}
+	register(a, download.Spec, describe, func(ctx context.Context, _ *struct{}) (*huma.StreamResponse, error) {
 		call, _ := ctx.Value(callKey{}).(call)
 		file, err := method(ctx, call.actor)
 		if err != nil {
