@@ -22,10 +22,14 @@ func RowsRead(tb testing.TB, pool *pgxpool.Pool) (rows int64) {
 	return rows
 }
 
-// Analyse has the planner count every table, as autovacuum soon would.
+// Analyse has the planner count every table, as autovacuum soon would, and choose its plans as it does outside tests.
 func Analyse(tb testing.TB, pool *pgxpool.Pool) {
 	tb.Helper()
-	if _, err := pool.Exec(tb.Context(), "vacuum analyze"); err != nil {
-		tb.Fatal(err)
+	planAsUsual := "alter database " + pool.Config().ConnConfig.Database + " set plan_cache_mode = auto"
+	for _, statement := range []string{"vacuum analyze", planAsUsual} {
+		if _, err := pool.Exec(tb.Context(), statement); err != nil {
+			tb.Fatal(err)
+		}
 	}
+	pool.Reset() // The setting is for new connections.
 }

@@ -37,7 +37,8 @@ const emptying = `
 			(select count(*) || ' ' || max(xmin::text::bigint) || ' ' || sum(reltuples) from pg_class where relnamespace = 'public'::regnamespace),
 			(select count(*) || ' ' || max(xmin::text::bigint) from pg_trigger),
 			(select count(*) || ' ' || max(xmin::text::bigint) from pg_constraint),
-			(select count(*) from pg_extension), (select count(*) from pg_db_role_setting), (select count(*) from goose_db_version));
+			(select count(*) from pg_extension), (select count(*) from goose_db_version),
+			(select count(*) from pg_db_role_setting s join pg_database d on d.oid = s.setdatabase where d.datname = current_database()));
 	end $$`
 
 // mostRowsForReuse keeps the dead rows of a large test from changing the plans of the next.

@@ -36,15 +36,7 @@ func StartRun(ctx context.Context) (*Run, error) {
 		return nil, err
 	}
 	cluster, err := postgres.Start(ctx, postgres.Options{
-		Dir:      clusterIn(folder.path),
-		Programs: Programs(folder.path),
-		Settings: []string{
-			"fsync=off", "synchronous_commit=off", "full_page_writes=off", "wal_level=minimal", "max_wal_senders=0", "max_wal_size=256MB",
-			// Each of the thousands of connections would load these itself.
-			"shared_preload_libraries=plpgsql,dict_snowball",
-			fmt.Sprint("max_connections=", min(connectionsPerPackage*runtime.NumCPU(), mostConnections)),
-		},
-		Log: slog.New(slog.DiscardHandler),
+		Dir: clusterIn(folder.path), Programs: Programs(folder.path), Settings: settings(), Log: slog.New(slog.DiscardHandler),
 	})
 	if err != nil {
 		return nil, errors.Join(err, folder.remove())
@@ -54,6 +46,20 @@ func StartRun(ctx context.Context) (*Run, error) {
 		return nil, errors.Join(err, run.Close())
 	}
 	return run, nil
+}
+
+func settings() []string {
+	all := []string{
+		"fsync=off", "synchronous_commit=off", "full_page_writes=off", "wal_level=minimal", "max_wal_senders=0", "max_wal_size=256MB",
+		// Each of the thousands of connections would load these itself.
+		"shared_preload_libraries=plpgsql,dict_snowball",
+		fmt.Sprint("max_connections=", min(connectionsPerPackage*runtime.NumCPU(), mostConnections)),
+	}
+	if isBenchmarking() {
+		return all
+	}
+	// A connection plans a statement five times before it keeps a plan, and few of a test's connections get further than that.
+	return append(all, "plan_cache_mode=force_generic_plan")
 }
 
 // Mark returns the variable, as NAME=VALUE, that makes a process one of this run's.
