@@ -212,7 +212,8 @@ with going as materialized (
     delete from outbox
     where outbox.id = any (array(
         select o.id from outbox o
-        where o.workspace_id <> all (array(select g.id from going g)) and pg_try_advisory_xact_lock_shared(10, hashtext(o.workspace_id::text))
+        -- Of "<> all", the planner would expect no row where there are few workspaces, and sort the whole outbox for each batch.
+        where o.workspace_id not in (select g.id from going g) and pg_try_advisory_xact_lock_shared(10, hashtext(o.workspace_id::text))
         order by o.id limit $1::int))
     returning id, workspace_id, type, task_id, subject, actor, summary, data, at
 ), heads as materialized (
