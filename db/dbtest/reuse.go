@@ -3,8 +3,10 @@ package dbtest
 import (
 	"context"
 	"errors"
-	"sync"
+	"runtime"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -52,11 +54,16 @@ type spare struct {
 	keeper *pgx.Conn
 }
 
-// spares are those of this process that no test has at present.
-var spares struct { //nolint:gochecknoglobals // It is what the tests of a package share.
-	sync.Mutex
-	idle []spare
-}
+// patience is how long a test waits for a spare, once the process has one for each processor, before it makes another.
+// More would only run beside those, with caches of their own to fill. But their tests may be waiting too, or need a second.
+const patience = 2 * time.Second
+
+// spares are those of this process.
+var spares = struct { //nolint:gochecknoglobals // It is what the tests of a package share.
+	count atomic.Int64
+	// idle holds those that no test has at present.
+	idle chan spare
+}{idle: make(chan spare, mostConnections)}
 
 // Borrow is [New], but the database may have served an earlier test, and been emptied. Filling the caches of new connections
 // costs more than most tests do. A database is dropped instead if its test has failed, changed its schema, or filled it.
@@ -70,9 +77,7 @@ func Borrow(tb testing.TB) *pgxpool.Pool {
 		ctx := context.Background()
 		if !tb.Failed() && s.pool.Stat().AcquiredConns() == 0 {
 			if deleted, shape, err := s.empty(ctx); err == nil && shape == s.shape && deleted <= mostRowsForReuse {
-				spares.Lock()
-				defer spares.Unlock()
-				spares.idle = append(spares.idle, s)
+				spares.idle <- s
 				return
 			}
 		}
@@ -83,15 +88,26 @@ func Borrow(tb testing.TB) *pgxpool.Pool {
 	return s.pool
 }
 
-func takeSpare(ctx context.Context, folder string) (s spare, err error) {
-	spares.Lock()
-	if last := len(spares.idle) - 1; last >= 0 {
-		s, spares.idle = spares.idle[last], spares.idle[:last]
-	}
-	spares.Unlock()
-	if s.pool != nil {
+func takeSpare(ctx context.Context, folder string) (spare, error) {
+	select {
+	case s := <-spares.idle:
 		return s, nil
+	default:
 	}
+	if spares.count.Add(1) <= int64(runtime.GOMAXPROCS(0)) {
+		return newSpare(ctx, folder)
+	}
+	spares.count.Add(-1)
+	select {
+	case s := <-spares.idle:
+		return s, nil
+	case <-time.After(patience):
+		spares.count.Add(1)
+		return newSpare(ctx, folder)
+	}
+}
+
+func newSpare(ctx context.Context, folder string) (s spare, err error) {
 	var url string
 	if s.name, url, err = createDatabase(ctx, folder, template); err != nil {
 		return s, err
@@ -115,13 +131,15 @@ func (s spare) empty(ctx context.Context) (deleted int, shape string, err error)
 }
 
 func (s spare) drop(ctx context.Context, folder string) error {
+	spares.count.Add(-1)
 	s.pool.Close()
 	return errors.Join(s.keeper.Close(ctx), dropDatabase(ctx, folder, s.name))
 }
 
 // dropSpares is for when no test runs any more.
 func dropSpares(folder string) (err error) {
-	for _, s := range spares.idle {
+	for range len(spares.idle) {
+		s := <-spares.idle
 		err = errors.Join(err, s.drop(context.Background(), folder))
 	}
 	return err
