@@ -26,6 +26,7 @@ import (
 )
 
 // bin holds sinaris, built as a release is: with no cgo and no debugging data.
+// It outlasts the run, which spares the next a link. A program also starts sooner from a disk's cache than from /dev/shm.
 var bin string
 
 func TestMain(m *testing.M) {
@@ -49,7 +50,7 @@ type withBinary struct{ tests *testing.M }
 
 func (w withBinary) Run() int {
 	var err error
-	if bin, err = os.MkdirTemp("", "bin-"); err == nil {
+	if bin, err = filepath.Abs("../../../.cache/bin"); err == nil {
 		err = build("../../sinaris")
 	}
 	if err != nil {

@@ -66,6 +66,10 @@ func testVariables(ctx context.Context, run *dbtest.Run) ([]string, error) {
 	if err := os.Mkdir(home, 0o700); err != nil {
 		return nil, err
 	}
+	// Each commit and merge would start another git, to find that a test's repository needs no upkeep.
+	if err := os.WriteFile(filepath.Join(home, ".gitconfig"), []byte("[maintenance]\nauto = false\n"), 0o600); err != nil {
+		return nil, err
+	}
 	variables := append(run.Variables(), "HOME="+home, "PATH="+os.Getenv("PATH"), "GOPROXY=off", "GOFLAGS=-buildvcs=false", "GOGC=400")
 	for _, name := range []string{"GOCACHE", "GOMODCACHE"} {
 		value, err := process.Output(ctx, process.Command{Program: "go", Args: []string{"env", name}, Stderr: os.Stderr})
