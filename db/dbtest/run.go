@@ -31,6 +31,9 @@ type Run struct {
 
 // StartRun starts a Postgres in a new folder, and migrates its template.
 func StartRun(ctx context.Context) (*Run, error) {
+	if !isBenchmarking() {
+		loosenTimers()
+	}
 	folder, err := newRunFolder()
 	if err != nil {
 		return nil, err

@@ -1,0 +1,4 @@
+package dbtest
+
+// loosenTimers has nothing to do, since macOS gathers timers itself.
+func loosenTimers() {}
