@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := help
-.PHONY: help run install dev generate test test-browser test-tools test-hosts test-pgvector test-backlogs test-faults dist test-packages soak fuzz bench bench-retrieval check lint lint-js check-generated
+.PHONY: help run install dev generate test test-browser test-tools test-hosts test-pgvector test-backlogs test-faults dist test-packages soak fuzz bench bench-retrieval bench-proof check lint lint-js check-generated
 
 ifeq ($(shell command -v go),)
 $(error Go 1.26 or newer is needed, and there is no go on the PATH: see https://go.dev/dl)
@@ -115,6 +115,10 @@ bench: ## Run the benchmarks, each beside its baseline
 
 bench-retrieval: ## Score search beside plain BM25 on the history of the git repositories in REPOSITORIES
 	$(call go-test,-run '^$$' -bench Retrieval -benchtime 1x -timeout 2h ./cmd/internal/index -args -repositories "$(abspath $(or $(REPOSITORIES),.))")
+
+bench-proof: ## Replay real commits and cheats from the git repositories in REPOSITORIES through sinaris prove; ARGS=-h lists the options
+	go build -o .cache/proofbench/ ./cmd/sinaris ./cmd/internal/proofbench
+	.cache/proofbench/proofbench -sinaris .cache/proofbench/sinaris -output .cache/proofbench/cases.jsonl $(ARGS) $(REPOSITORIES)
 
 check: lint lint-js check-generated ## Run what CI runs, apart from pgvector and the real backlogs
 	$(MAKE) test TESTFLAGS=-race
