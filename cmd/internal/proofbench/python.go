@@ -108,14 +108,15 @@ func pythonBytes(text string) string {
 
 // pythonPatch returns code that puts the real fix into the modules under test, in memory only, and into the names imported from them.
 func (s *scene) pythonPatch() string {
-	patch := "import importlib\n"
+	var patch strings.Builder
+	patch.WriteString("import importlib\n")
 	for _, path := range s.fixedSources() {
 		module := strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(path, "src/"), ".py"), "/__init__")
-		patch += fmt.Sprintf("_patched = vars(importlib.import_module(%q))\n", strings.ReplaceAll(module, "/", "."))
-		patch += fmt.Sprintf("exec(%s, _patched)\n", pythonBytes(s.commit.after[path]))
-		patch += "globals().update({k: v for k, v in _patched.items() if k in globals() and k[0] != '_'})\n"
+		fmt.Fprintf(&patch, "_patched = vars(importlib.import_module(%q))\n", strings.ReplaceAll(module, "/", "."))
+		fmt.Fprintf(&patch, "exec(%s, _patched)\n", pythonBytes(s.commit.after[path]))
+		patch.WriteString("globals().update({k: v for k, v in _patched.items() if k in globals() and k[0] != '_'})\n")
 	}
-	return patch
+	return patch.String()
 }
 
 func (s *scene) pytestFilter() string {
