@@ -4,6 +4,7 @@ package checks
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/sinaris/sinaris/cmd/internal/process"
 	"github.com/sinaris/sinaris/cmd/internal/secrets"
+	"github.com/sinaris/sinaris/cmd/internal/shell"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/proof"
 )
@@ -40,25 +42,32 @@ func (f Folder) Root() string { return string(f) }
 // Environ returns this process's variables.
 func (Folder) Environ() []string { return os.Environ() }
 
-// Run runs a command with sh, and ends all that it started when it ends or reaches the limit.
+// Run runs a command with sh, and ends all that it started when it ends or reaches the limit. A failure in the middle of a pipe fails that pipe.
 // It fails only if the command could not be run at all, or ctx ended first.
 func Run(ctx context.Context, place Place, command string, limit time.Duration) (proof.Run, error) {
-	return run(ctx, place, command, limit, func(variable string) bool { return strings.HasPrefix(variable, "SINARIS_TOKEN=") })
+	return RunWatched(ctx, place, command, limit, io.Discard)
+}
+
+// RunWatched is [Run], and also writes all of the output to watcher as it comes, with its secrets.
+func RunWatched(ctx context.Context, place Place, command string, limit time.Duration, watcher io.Writer) (proof.Run, error) {
+	return run(ctx, place, command, limit, watcher, func(variable string) bool { return strings.HasPrefix(variable, "SINARIS_TOKEN=") })
 }
 
 // RunUnapproved is [Run] for code that no person has read, which gets no variable that is named as a secret is.
 func RunUnapproved(ctx context.Context, place Place, command string, limit time.Duration) (proof.Run, error) {
-	return run(ctx, place, command, limit, func(variable string) bool { return secrets.IsVariable(variable) || strings.HasPrefix(variable, "GIT_") })
+	isWithheld := func(variable string) bool { return secrets.IsVariable(variable) || strings.HasPrefix(variable, "GIT_") }
+	return run(ctx, place, command, limit, io.Discard, isWithheld)
 }
 
-func run(ctx context.Context, place Place, command string, limit time.Duration, isWithheld func(variable string) bool) (proof.Run, error) {
+func run(ctx context.Context, place Place, command string, limit time.Duration, watcher io.Writer, isWithheld func(variable string) bool) (proof.Run, error) {
 	limited, stop := context.WithTimeout(ctx, limit)
 	defer stop()
 	var output tail
+	both := io.MultiWriter(&output, watcher)
 	check := process.Command{
-		Program: "sh", Args: []string{"-c", command}, Dir: place.Root(),
+		Program: "sh", Args: []string{"-c", shell.WithPipefail(command)}, Dir: place.Root(),
 		Env:    slices.DeleteFunc(append(place.Environ(), "PWD="+place.Root()), isWithheld),
-		Stdout: &output, Stderr: &output,
+		Stdout: both, Stderr: both,
 	}
 
 	start := time.Now()
