@@ -2,9 +2,6 @@ package repo
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -40,7 +37,7 @@ func (r Repo) State(ctx context.Context, wanted func(file string) bool) (State, 
 			continue
 		}
 		if info, err := os.Lstat(filepath.Join(r.top, f.path)); err == nil && !info.IsDir() && (info.Size() > largestNotedFile || len(dirty) >= mostNotedFiles) {
-			state.Large[name] = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+			state.Large[name] = largeStamp(info)
 		} else {
 			dirty = append(dirty, f)
 		}
@@ -48,15 +45,7 @@ func (r Repo) State(ctx context.Context, wanted func(file string) bool) (State, 
 	if err != nil || len(dirty) == 0 {
 		return state, s.Head, err
 	}
-	state.Tree, err = withIndex(func(index string) (string, error) {
-		if err := copyFile(r.indexFile(), index, 0o600); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return "", err
-		}
-		if err := r.updateIndex(ctx, index, dirty); err != nil {
-			return "", err
-		}
-		return r.Run(ctx, Call{Args: []string{"write-tree"}, index: index})
-	})
+	state.Tree, err = r.storeTree(ctx, dirty)
 	return state, s.Head, err
 }
 
@@ -66,8 +55,8 @@ func (r Repo) StateAt(ctx context.Context, moment time.Time) (State, error) {
 	return State{Commit: commit}, err
 }
 
-// treeOf returns the best that git still has of a state.
-func (r Repo) treeOf(ctx context.Context, state State) (string, error) {
+// TreeOf returns the best that git still has of a state.
+func (r Repo) TreeOf(ctx context.Context, state State) (string, error) {
 	for _, name := range []string{state.Tree, state.Commit} {
 		if name == "" {
 			continue

@@ -19,7 +19,7 @@ func (r Repo) Checkpoint(ctx context.Context, ref string, paths []string) error 
 	if err != nil {
 		return err
 	}
-	tree, err := r.treeOf(ctx, state)
+	tree, err := r.TreeOf(ctx, state)
 	if err != nil {
 		return err
 	}

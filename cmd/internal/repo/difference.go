@@ -56,10 +56,10 @@ func (r Repo) ChangeSince(ctx context.Context, base State, wanted func(file stri
 func (r Repo) ChangeBetween(ctx context.Context, base, end State, wanted func(file string) bool) (Change, error) {
 	c := comparison{repo: r}
 	var err error
-	if c.from, err = r.treeOf(ctx, base); err != nil {
+	if c.from, err = r.TreeOf(ctx, base); err != nil {
 		return Change{}, err
 	}
-	if c.to, err = r.treeOf(ctx, end); err != nil {
+	if c.to, err = r.TreeOf(ctx, end); err != nil {
 		return Change{}, err
 	}
 	names, id, err := c.list(ctx)

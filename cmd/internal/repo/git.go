@@ -30,8 +30,9 @@ type Call struct {
 	Args, Options []string
 	// index, if set, stands in for the user's.
 	index string
-	// Input is sent with a NUL after each item.
+	// Input is sent with a NUL after each item, and Text as it is.
 	Input []string
+	Text  string
 }
 
 // runsHooks reports whether a command of git may run the user's hooks, which inherit git's own options.
@@ -39,6 +40,9 @@ type Call struct {
 func runsHooks(verb string) bool {
 	return slices.Contains([]string{"add", "branch", "checkout", "commit", "fetch", "lfs", "merge", "push", "reset", "switch", "update-ref", "worktree"}, verb)
 }
+
+// AsStored is git's option to read each object as it is, whatever `git replace` has put in its place.
+const AsStored = "--no-replace-objects"
 
 // Literal returns the pattern that matches one path, whatever is in its name.
 func Literal(path string) string {
@@ -50,6 +54,9 @@ func (r Repo) command(c Call) process.Command {
 	if !runsHooks(c.Args[0]) {
 		options = append(options, "--no-optional-locks", "--literal-pathspecs", "-c", "core.quotePath=false")
 	}
+	if slices.Contains([]string{"cat-file", "ls-tree", "read-tree", "grep"}, c.Args[0]) {
+		options = append(options, AsStored)
+	}
 	env := r.Environ()
 	if c.index != "" {
 		options = append(options, "-c", "core.splitIndex=false")
@@ -58,6 +65,8 @@ func (r Repo) command(c Call) process.Command {
 	command := process.Command{Program: "git", Args: slices.Concat(options, c.Options, c.Args), Env: env}
 	if len(c.Input) > 0 {
 		command.Stdin = strings.NewReader(strings.Join(c.Input, "\x00") + "\x00")
+	} else if c.Text != "" {
+		command.Stdin = strings.NewReader(c.Text)
 	}
 	return command
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
 )
 
 // CopyTo makes a repository in a new folder, with this one's history and its files as they are now, less what git ignores.
@@ -103,7 +104,10 @@ func (c copier) copyEntry(ctx context.Context, name string) error {
 	case info.IsDir() && exists(filepath.Join(from, ".git")):
 		return c.copyFiles(ctx, name)
 	case info.Mode().IsRegular():
-		return copyFile(from, to, info.Mode().Perm())
+		if err := copyFile(from, to, info.Mode().Perm()); err != nil {
+			return err
+		}
+		return os.Chtimes(to, time.Time{}, info.ModTime()) // Otherwise make would take an old build for a new one.
 	}
 	return nil
 }

@@ -13,4 +13,6 @@
 //	.notes/          what each tree is for, and what its set-up made
 //	.tasks/          which tasks were given a worktree here
 //	kept/            ignored files from trees that were removed
+//
+// The [Copy] trees in which proofs are judged lie beside that folder, in one whose name ends in -copies.
 package worktree

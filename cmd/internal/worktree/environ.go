@@ -51,6 +51,8 @@ type Tree struct {
 	// source is the user's own checkout, and others are all working trees but this one.
 	source string
 	others []string
+	// loan is set in a [Copy].
+	loan Loan
 }
 
 func (p *Pool) treeAt(top string, s slot, trees []checkedOut, target string) Tree {

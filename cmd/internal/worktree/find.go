@@ -62,10 +62,17 @@ func (w Worktree) Condition() Condition {
 
 // Base returns the commit that its change is measured from. What it has merged in from its target is no part of that change.
 func (w Worktree) Base(ctx context.Context) repo.State {
-	if fork, isAhead := w.tree.ForkPoint(ctx, w.Target); isAhead {
+	fork, isAhead := w.tree.ForkPoint(ctx, w.Target)
+	if isAhead || (fork.Commit != "" && fork.Commit != w.record.base && w.hasOnlyFollowed(ctx)) {
 		return fork
 	}
 	return repo.State{Commit: w.record.base}
+}
+
+// hasOnlyFollowed tells a branch that has caught up with its target from one whose own commits have gone there.
+func (w Worktree) hasOnlyFollowed(ctx context.Context) bool {
+	moves, _ := w.tree.Git(ctx, "log", "--walk-reflogs", "--no-show-signature", "--format=%gs", repo.HeadsPrefix+w.Branch, "--") // It may have no log.
+	return moves != "" && !strings.Contains("\n"+moves, "\ncommit") && !strings.Contains(moves, "pick")
 }
 
 // IsOf reports whether it is a task's.

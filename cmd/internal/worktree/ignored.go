@@ -102,14 +102,18 @@ type leftovers struct {
 	isSpoilt bool
 }
 
-func leftoversOf(t Tree, s survey) (l leftovers, err error) {
-	files, intact := t.slot.made().Files, 0
-	err = walk(t.Top(), s.ignored, func(name string, info fs.FileInfo) error {
+func leftoversOf(t Tree, s survey) (leftovers, error) {
+	return leftoversAmong(t.Top(), s.ignored, t.slot.made().Files)
+}
+
+func leftoversAmong(top string, ignored []string, files map[string]stamp) (l leftovers, err error) {
+	intact := 0
+	err = walk(top, ignored, func(name string, info fs.FileInfo) error {
 		if made, isMade := files[name]; isMade && made == stampOf(info) {
 			intact++
 			return nil
 		}
-		if isOurs(name) || isBuilt(t.Top(), name) {
+		if isOurs(name) || repo.IsInCache(top, name) {
 			l.built = append(l.built, name)
 		} else {
 			l.unknown = append(l.unknown, name)
@@ -123,22 +127,28 @@ func leftoversOf(t Tree, s survey) (l leftovers, err error) {
 	return l, err
 }
 
-// isOurs reports whether Sinaris has written a file, and can again.
-func isOurs(name string) bool {
-	_, inside, isLocal := strings.Cut("/"+name, "/.sinaris/local/")
-	first, _, _ := strings.Cut(inside, "/")
-	return isLocal && slices.Contains([]string{".gitignore", "packets", "claims", "held"}, first)
+// removeLeftovers notes it if the set-up then has to start afresh.
+func removeLeftovers(ctx context.Context, t Tree, l leftovers) error {
+	if err := removeEach(t.Top(), slices.Concat(l.built, l.unknown)); err != nil {
+		return err
+	}
+	hasAllFolders, err := removeNewFolders(ctx, t)
+	if err != nil || (!l.isSpoilt && hasAllFolders) {
+		return err
+	}
+	return writeJSON(t.slot.file(".made"), made{IsSpoilt: true})
 }
 
-// isBuilt reports whether a path is in a folder that only a tool writes to: one with a well-known name, or tagged as a cache, as Cargo's target is.
-func isBuilt(top, name string) bool {
-	for ; name != "."; name = path.Dir(name) {
-		isCache := slices.Contains([]string{"__pycache__", ".next", ".nuxt", ".svelte-kit", ".turbo", ".vite", ".parcel-cache", ".nyc_output"}, path.Base(name))
-		if isCache || strings.HasSuffix(name, "node_modules/.cache") || exists(filepath.Join(top, name, "CACHEDIR.TAG")) {
-			return true
-		}
-	}
-	return false
+// isLocal reports whether a path is in the folder where Sinaris keeps what belongs to one checkout.
+func isLocal(name string) bool {
+	return strings.Contains("/"+name+"/", "/.sinaris/local/")
+}
+
+// isOurs reports whether Sinaris has written a file, and can again.
+func isOurs(name string) bool {
+	_, inside, _ := strings.Cut("/"+name, "/.sinaris/local/")
+	first, _, _ := strings.Cut(inside, "/")
+	return slices.Contains([]string{".gitignore", "packets", "claims", "held"}, first)
 }
 
 // repositoryAmong returns a repository that is among some leftovers, or has one of its own files among them. It returns "" if there is none.

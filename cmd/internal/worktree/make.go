@@ -133,13 +133,17 @@ func sparesIn(folder string) []slot {
 	return spares
 }
 
-// willDo reports whether a spare can be brought to a head. It cannot if someone has since written to its old path,
-// or if the change bears on files that git would not write again.
+// willDo reports whether a spare can be brought to a head. It cannot if someone has since written to its old path.
 func (p *Pool) willDo(ctx context.Context, s slot, h head) bool {
-	changes, err := changesBetween(ctx, p.here, s.note().Commit, h.revision())
-	return err == nil && !exists(s.top()) && !slices.ContainsFunc(changes, func(c change) bool {
-		return c.isUnlinking() || slices.Contains([]string{".gitattributes", ".gitignore", ".gitmodules", ".lfsconfig"}, path.Base(c.path))
-	})
+	return !exists(s.top()) && p.canMove(ctx, s.note().Commit, h.revision(), ".gitignore")
+}
+
+// canMove reports whether a tree can go from one commit to another. It cannot if the change bears on files that git would not write again,
+// or is to a file with one of some other names.
+func (p *Pool) canMove(ctx context.Context, from, to string, others ...string) bool {
+	changes, err := changesBetween(ctx, p.here, from, to)
+	names := append([]string{".gitattributes", ".gitmodules", ".lfsconfig"}, others...)
+	return err == nil && !slices.ContainsFunc(changes, func(c change) bool { return c.isUnlinking() || slices.Contains(names, path.Base(c.path)) })
 }
 
 // reuse moves a spare back to its slot. With its old index, git writes only the files that differ.

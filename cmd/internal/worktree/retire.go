@@ -213,17 +213,8 @@ func (p *Pool) shelve(ctx context.Context, t Tree, l leftovers, isWhole bool) er
 
 // tidy leaves a tree with its commit and what set-up made, and saves its index.
 func tidy(ctx context.Context, t Tree, l leftovers) error {
-	if err := removeEach(t.Top(), slices.Concat(l.built, l.unknown)); err != nil {
+	if err := removeLeftovers(ctx, t, l); err != nil {
 		return err
-	}
-	hasAllFolders, err := removeNewFolders(ctx, t)
-	if err != nil {
-		return err
-	}
-	if l.isSpoilt || !hasAllFolders {
-		if err := writeJSON(t.slot.file(".made"), made{IsSpoilt: true}); err != nil {
-			return err
-		}
 	}
 	// This writes an index that needs no other file, and has git look once at files that are as new as the last one.
 	if _, err := t.whole().Git(ctx, "update-index", "--refresh", "--no-split-index", "--no-untracked-cache", "--no-fsmonitor", "--force-write-index"); err != nil {

@@ -125,7 +125,9 @@ func (p *Pool) bringUpToDate(ctx context.Context, t Tree, setup Setup, work work
 		}
 		if work == runAgain && next.Read != nil {
 			// It need not have read again what it had no cause to make again.
-			next.Read = slices.Compact(slices.Sorted(slices.Values(slices.Concat(last.Read, next.Read))))
+			next.Read = append(next.Read, last.Read...)
+			slices.Sort(next.Read)
+			next.Read = slices.Compact(next.Read)
 		}
 	}
 	return p.noteMade(ctx, t, next)

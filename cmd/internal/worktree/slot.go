@@ -29,6 +29,7 @@ const (
 	forTask    use = "task"
 	forLanding use = "landing"
 	asSpare    use = "spare"
+	asCopy     use = "copy"
 	// retired is a slot with no tree, whose number is not given out again for a time.
 	retired use = "retired"
 )
@@ -46,8 +47,10 @@ type note struct {
 	IsSetUp  bool        `json:"is_set_up,omitempty"`
 	// IsLast says that it is not to be a spare: it was lost once, so a folder elsewhere may still point at it.
 	IsLast bool `json:"is_last,omitempty"`
-	// Commit is what a spare has checked out.
+	// Commit is what a spare or a copy has checked out.
 	Commit string `json:"commit,omitempty"`
+	// HasLoan says that a copy has ignored files from the tree that it stood in for.
+	HasLoan bool `json:"has_loan,omitempty"`
 }
 
 func isSlotName(name string) bool {

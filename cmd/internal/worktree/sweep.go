@@ -11,7 +11,7 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// Sweep deletes kept files and spares whose time is up, of all the user's repositories; and if asked, every spare of this one.
+// Sweep deletes kept files, spares and copies whose time is up, of all the user's repositories; and if asked, every spare and copy of this one.
 func (p *Pool) Sweep(ctx context.Context, allSpares bool) error {
 	if !exists(p.folder) {
 		return nil
@@ -29,6 +29,7 @@ func (p *Pool) Sweep(ctx context.Context, allSpares bool) error {
 	p.sweep(time.Now().AddDate(0, 0, -KeptDays))
 	if allSpares {
 		sweepSpares(p.folder, time.Now())
+		sweepCopies(p.folder+copiesSuffix, time.Now())
 	}
 	return nil
 }
@@ -43,6 +44,7 @@ func (p *Pool) sweep(before time.Time) {
 				_ = removeAll(filepath.Join(folder, "kept", entry.Name()))
 			}
 		}
+		sweepCopies(folder, before)
 		if folder == p.folder {
 			sweepSpares(folder, before)
 		} else {
