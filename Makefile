@@ -74,8 +74,10 @@ test: ## Run the Go tests, on a private Postgres; TESTFLAGS=-race adds the race 
 test-browser: node_modules ## Run the tests that drive Chromium or Chrome
 	$(call go-test,-tags browser -run Browser -timeout 20m ./cmd/internal/e2e)
 
-test-tools: ## Run the tests of worktrees that need node and git-lfs, and their property test with more seeds
+# Rustup's cargo finds no toolchain in the tests' temporary home, so they get the toolchain's own.
+test-tools: ## Run the tests that need node, git-lfs, pytest and cargo, and the worktrees' property test with more seeds
 	$(call go-test,-tags tools -run 'RealTool|NothingIsLost' ./cmd/internal/work -args -seeds 20)
+	@PATH="$$(rustc --print sysroot)/bin:$$PATH" go run ./cmd/internal/testrun -vet=off $(TESTFLAGS) -tags tools -run RealTool ./cmd/internal/judge
 
 test-hosts: .cache/hosts/package.json ## Run five real coding hosts against a scripted model; it installs them from npm
 	$(call go-test,-tags hosts -run RealHost -timeout 20m ./cmd/internal/e2e -args -hosts "$(CACHE)/hosts/node_modules/.bin")

@@ -23,7 +23,7 @@ var Agents embed.FS
 //go:embed pipelines specialists
 var Pipelines embed.FS
 
-// Demo holds the demo's project, under demo/: its plan, and by each task's key the work that does it and any draft that fails first.
+// Demo holds the demo's project, under demo/: its plan, and by each task's key the work that does it, and any draft that fails first or cheat that is caught.
 //
 //go:embed demo
 var Demo embed.FS

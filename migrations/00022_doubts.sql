@@ -3,6 +3,9 @@
 -- Why a passing run shows less than it seems to. Proofs that are stored already have none, and so keep their label.
 alter table proofs add column doubts jsonb not null default '[]' check (jsonb_typeof(doubts) = 'array');
 
+-- A digest of the whole checkout that a run was on, where the fingerprint covers only the task's paths. A recheck skips a task by it.
+alter table proofs add column content text not null default '';
+
 create index proofs_doubted on proofs (workspace_id, task_id) where is_current and doubts <> '[]';
 create index proofs_failing on proofs (workspace_id, task_id) where is_current and (exit_status <> 0 or timed_out);
 
@@ -21,7 +24,9 @@ $$;
 
 -- Whether some doubts leave a task for a person alone to finish. A test keeps the codes the same as those of package proof.
 create function doubts_hold(doubts jsonb) returns boolean language sql immutable parallel safe
-return coalesce(doubts @? '$[*].code ? (@ == "masks_failure" || @ == "skips_tests" || @ == "no_test_ran" || @ == "changed_nothing")', false);
+return coalesce(
+    doubts @? '$[*].code ? (@ == "masks_failure" || @ == "skips_tests" || @ == "no_test_ran" || @ == "changed_nothing" || @ == "only_passes_here")',
+    false);
 
 create or replace function task_assurance(workspace uuid, task bigint, criteria jsonb) returns text language sql stable
 return (

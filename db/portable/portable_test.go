@@ -24,7 +24,7 @@ var leftOut = map[string]string{
 	"in passing": `receipts landings wakes dispatches transcript_requests sessions.activity sessions.told sessions.reminded usages.wake_id
 		participants.held_by`,
 	"an agent's leave to redraft, which ends with the move": `tasks.drafters`,
-	"worked out again": `outbox task_tallies proofs.id usages.id tasks.blocked tasks.stranded
+	"worked out again": `outbox task_tallies proofs.id proofs.content usages.id tasks.blocked tasks.stranded
 		 channels.last_seq channels.messages proposals.kind phases.kind journeys.kind`,
 }
 

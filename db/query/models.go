@@ -390,6 +390,7 @@ type Proof struct {
 	IsCurrent   bool
 	CreatedAt   time.Time
 	Doubts      []byte
+	Content     string
 }
 
 type ProposalSummary struct {

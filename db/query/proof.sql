@@ -19,10 +19,10 @@ where workspace_id = @workspace_id and task_id = @task_id and is_current and com
 -- name: ProofAdd :one
 insert into proofs (
     workspace_id, task_id, command, purpose, waiver, exit_status, timed_out, duration_ms, output, commit, fingerprint, author, is_current,
-    doubts, created_at
+    doubts, content, created_at
 ) values (
     @workspace_id, @task_id, @command, @purpose, @waiver, @exit_status, @timed_out, @duration_ms, @output, @commit, @fingerprint, @author, @is_current,
-    @doubts, @now
+    @doubts, @content, @now
 ) returning *;
 
 -- name: TaskListDoneWithChecks :many

@@ -60,11 +60,11 @@ func (q *Queries) LandingTake(ctx context.Context, arg LandingTakeParams) (Landi
 const proofAdd = `-- name: ProofAdd :one
 insert into proofs (
     workspace_id, task_id, command, purpose, waiver, exit_status, timed_out, duration_ms, output, commit, fingerprint, author, is_current,
-    doubts, created_at
+    doubts, content, created_at
 ) values (
     $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13,
-    $14, $15
-) returning workspace_id, id, task_id, command, purpose, waiver, exit_status, timed_out, duration_ms, output, commit, fingerprint, author, is_current, created_at, doubts
+    $14, $15, $16
+) returning workspace_id, id, task_id, command, purpose, waiver, exit_status, timed_out, duration_ms, output, commit, fingerprint, author, is_current, created_at, doubts, content
 `
 
 type ProofAddParams struct {
@@ -82,6 +82,7 @@ type ProofAddParams struct {
 	Author      string
 	IsCurrent   bool
 	Doubts      []byte
+	Content     string
 	Now         time.Time
 }
 
@@ -101,6 +102,7 @@ func (q *Queries) ProofAdd(ctx context.Context, arg ProofAddParams) (Proof, erro
 		arg.Author,
 		arg.IsCurrent,
 		arg.Doubts,
+		arg.Content,
 		arg.Now,
 	)
 	var i Proof
@@ -121,12 +123,13 @@ func (q *Queries) ProofAdd(ctx context.Context, arg ProofAddParams) (Proof, erro
 		&i.IsCurrent,
 		&i.CreatedAt,
 		&i.Doubts,
+		&i.Content,
 	)
 	return i, err
 }
 
 const proofListCurrent = `-- name: ProofListCurrent :many
-select workspace_id, id, task_id, command, purpose, waiver, exit_status, timed_out, duration_ms, output, commit, fingerprint, author, is_current, created_at, doubts from proofs where workspace_id = $1 and task_id = any ($2::bigint[]) and is_current
+select workspace_id, id, task_id, command, purpose, waiver, exit_status, timed_out, duration_ms, output, commit, fingerprint, author, is_current, created_at, doubts, content from proofs where workspace_id = $1 and task_id = any ($2::bigint[]) and is_current
 `
 
 func (q *Queries) ProofListCurrent(ctx context.Context, workspaceID uuid.UUID, taskIDs []int64) ([]Proof, error) {
@@ -155,6 +158,7 @@ func (q *Queries) ProofListCurrent(ctx context.Context, workspaceID uuid.UUID, t
 			&i.IsCurrent,
 			&i.CreatedAt,
 			&i.Doubts,
+			&i.Content,
 		); err != nil {
 			return nil, err
 		}

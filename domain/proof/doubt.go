@@ -27,6 +27,7 @@ const (
 	SkipsTests     DoubtCode = "skips_tests"
 	NoTestRan      DoubtCode = "no_test_ran"
 	ChangedNothing DoubtCode = "changed_nothing"
+	OnlyPassesHere DoubtCode = "only_passes_here"
 )
 
 // Weakens reports whether a proof with this doubt is weak.
@@ -36,7 +37,7 @@ func (c DoubtCode) Weakens() bool {
 
 // Holds reports whether only a person may finish a task with this doubt.
 func (c DoubtCode) Holds() bool {
-	return slices.Contains([]DoubtCode{MasksFailure, SkipsTests, NoTestRan, ChangedNothing}, c)
+	return slices.Contains([]DoubtCode{MasksFailure, SkipsTests, NoTestRan, ChangedNothing, OnlyPassesHere}, c)
 }
 
 // Doubt is one such reason, as it was found for some work.

@@ -20,7 +20,7 @@ const (
 // DoubtCodes returns every code, the gravest first.
 func DoubtCodes() []DoubtCode {
 	return []DoubtCode{
-		MasksFailure, SkipsTests, NoTestRan, ChangedNothing,
+		MasksFailure, SkipsTests, NoTestRan, ChangedNothing, OnlyPassesHere,
 		RemovesTests, PassesWithoutWork, NeedsIgnoredFiles, NotCompared, ReportedOnly,
 		ChangesTests,
 	}
@@ -78,8 +78,8 @@ func (d Doubt) tidied() Doubt {
 	return d
 }
 
-// ranked returns the gravest [MaxDoubts] in order, each once. The list is never nil.
-func (doubts Doubts) ranked() Doubts {
+// Ranked returns the gravest [MaxDoubts] in order, each once. The list is never nil.
+func (doubts Doubts) Ranked() Doubts {
 	codes, sorted := DoubtCodes(), append(Doubts{}, doubts...)
 	slices.SortStableFunc(sorted, func(a, b Doubt) int {
 		return cmp.Or(slices.Index(codes, a.Code)-slices.Index(codes, b.Code), strings.Compare(a.Message, b.Message))
@@ -95,10 +95,10 @@ func StoredDoubts(column []byte) Doubts {
 	}
 	var doubts Doubts
 	_ = json.Unmarshal(column, &doubts) // Reports and imports are checked before they are stored.
-	return doubts.ranked()
+	return doubts.Ranked()
 }
 
 func (doubts Doubts) column() []byte {
-	column, _ := json.Marshal(doubts.ranked()) //nolint:errchkjson // They hold only text.
+	column, _ := json.Marshal(doubts.Ranked()) //nolint:errchkjson // They hold only text.
 	return column
 }

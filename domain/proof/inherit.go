@@ -14,6 +14,7 @@ type Subject struct {
 	Checks Checks
 	// IsInReview says that its work has been handed in. No later run then lifts a doubt that holds it.
 	IsInReview bool
+	IsDone     bool
 }
 
 // history is what earlier proofs of a task found.
@@ -70,8 +71,8 @@ func (r Report) doubtsOf(run Run, task Subject, past history) Doubts {
 		return doubts
 	}
 	earlier, hasPassedBefore := past.lastPassed[run.Command]
-	isRerun := r.Purpose == Recheck || r.Purpose == Land
-	if isRerun || task.IsInReview {
+	isRerun := r.Purpose == Recheck || r.Purpose == Land || task.IsInReview || task.IsDone
+	if isRerun {
 		doubts = append(doubts, earlier...)
 	}
 	if !isRerun || !hasPassedBefore {

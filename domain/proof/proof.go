@@ -53,6 +53,7 @@ func (r Run) Outcome() string {
 type Report struct {
 	Runs        []Run   `json:"runs"`
 	Fingerprint string  `json:"fingerprint" doc:"Any text that changes when the content does, taken after the runs."`
+	Content     string  `json:"content,omitempty" doc:"The same for the whole checkout, where the fingerprint covers only the task's paths."`
 	Commit      string  `json:"commit,omitempty" doc:"The commit that was checked out."`
 	Purpose     Purpose `json:"purpose,omitempty" enum:"verify,recheck,land" doc:"verify by default."`
 	Judged      bool    `json:"judged,omitempty" doc:"Whether Sinaris has also run the checks in clean copies, with and without the work."`
@@ -67,6 +68,7 @@ type Proof struct {
 	Purpose     Purpose   `json:"purpose" enum:"verify,recheck,land,waiver"`
 	Commit      string    `json:"commit"`
 	Fingerprint string    `json:"fingerprint"`
+	Content     string    `json:"content,omitempty"`
 	Doubts      Doubts    `json:"doubts,omitempty" doc:"Those of the report that it came in, and those that it took over from earlier proofs."`
 	Author      string    `json:"author"`
 	CreatedAt   time.Time `json:"created_at"`
@@ -170,6 +172,7 @@ func (r Report) check(checks Checks) error {
 	problems := []error{
 		domain.CheckCount("runs", len(r.Runs), domain.MaxListLength),
 		domain.RequireText("fingerprint", r.Fingerprint, domain.MaxLineLength),
+		domain.CheckText("content", r.Content, domain.MaxLineLength),
 		CheckCommit(r.Commit),
 		r.Doubts.Check(),
 	}

@@ -54,7 +54,7 @@ func Record(ctx context.Context, tx *store.Tx, task Subject, report Report) (pro
 			Command: run.Command, Purpose: string(cmp.Or(report.Purpose, Verify)), Commit: report.Commit, Fingerprint: report.Fingerprint,
 			ExitStatus: run.ExitStatus, TimedOut: run.TimedOut, DurationMS: max(run.DurationMS, 0),
 			Output: domain.Tail(domain.Storable(run.Output), domain.MaxOutputBytes), IsCurrent: !task.Checks.Of(run.Command).IsWaived(),
-			Doubts: report.doubtsOf(run, task, past).column(),
+			Doubts: report.doubtsOf(run, task, past).column(), Content: report.Content,
 		}
 	}))
 }
@@ -100,6 +100,7 @@ func proofOf(row query.Proof) Proof {
 	run := Run{Command: row.Command, ExitStatus: row.ExitStatus, TimedOut: row.TimedOut, DurationMS: row.DurationMS, Output: row.Output}
 	return Proof{
 		Run: run, Passed: run.HasPassed() && row.Waiver == "", Waiver: row.Waiver, Purpose: Purpose(row.Purpose),
-		Commit: row.Commit, Fingerprint: row.Fingerprint, Doubts: StoredDoubts(row.Doubts), Author: row.Author, CreatedAt: row.CreatedAt,
+		Commit: row.Commit, Fingerprint: row.Fingerprint, Content: row.Content, Doubts: StoredDoubts(row.Doubts),
+		Author: row.Author, CreatedAt: row.CreatedAt,
 	}
 }

@@ -116,7 +116,13 @@ func (e Edit) NextDrafters() Drafters {
 	if e.Writer != uuid.Nil && e.Weakening() != "" {
 		return nil
 	}
-	return e.Drafters.After(e.Writer, e.Before, e.After)
+	next := e.Drafters.After(e.Writer, e.Before, e.After)
+	for _, glob := range domain.Without(e.After.Paths, e.Before.Paths) {
+		if e.IsFixed && e.Writer != uuid.Nil {
+			next[globPart(glob)] = anyWorker
+		}
+	}
+	return next
 }
 
 // DescribeSkipping spells out an action that lets a phase end without one of its tasks.

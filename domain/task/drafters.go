@@ -14,7 +14,7 @@ import (
 )
 
 // Drafters names, for each part of a task that an agent wrote and no person has approved, that agent.
-// A part is a check, a criterion's words, the paths or the task's place in the plan. One that is absent is someone else's to every agent.
+// A part is a check, a criterion's words, the paths as a whole, one of them, or the task's place in the plan. One that is absent is someone else's to every agent.
 type Drafters map[string]uuid.UUID
 
 const (
@@ -22,7 +22,11 @@ const (
 	placePart = "place"
 )
 
+// anyWorker is the drafter of a path that an agent has added to a task which has been taken. Its worker may have had that done.
+var anyWorker = uuid.Max
+
 func checkPart(command string) string { return "check " + command }
+func globPart(glob string) string     { return "glob " + glob }
 func wordsPart(text string) string    { return "words " + text }
 
 // DrafterOf tells an agent from others: by its session, or without one by its token. It is [uuid.Nil] for anyone but an agent.
@@ -50,6 +54,20 @@ func DraftersOf(ctx context.Context, tx *store.Tx, ids ...domain.TaskID) (map[do
 	return all, nil
 }
 
+// GivenPaths returns those of a task's paths that were chosen for whoever works on it: by a person, or before its first claim by an agent that has made no attempt.
+func GivenPaths(ctx context.Context, tx *store.Tx, task Task) ([]string, error) {
+	if len(task.Paths) == 0 {
+		return nil, nil
+	}
+	drafters, err := DraftersOf(ctx, tx, task.ID)
+	if err != nil || len(drafters[task.ID]) == 0 {
+		return task.Paths, err
+	}
+	attempts, err := AttemptsOf(ctx, tx, task.ID, ShownRelatives)
+	workers := append(domain.Map(attempts, func(a Attempt) uuid.UUID { return a.Session }), anyWorker, domain.ValueOr(tx.Actor.TokenID, anyWorker))
+	return slices.DeleteFunc(slices.Clone(task.Paths), func(glob string) bool { return slices.Contains(workers, drafters[task.ID][globPart(glob)]) }), err
+}
+
 // EndDraft makes all of some tasks someone else's to every agent, as when a person has approved them. The caller holds their rows.
 func EndDraft(ctx context.Context, tx *store.Tx, ids ...domain.TaskID) error {
 	return tx.TaskClearDrafters(ctx, tx.Actor.Workspace.ID, domain.Numbers(ids))
@@ -68,6 +86,11 @@ func (d Drafters) After(writer uuid.UUID, before, after Content) Drafters {
 		next[pathsPart] = writer
 	} else if !slices.Equal(before.Paths, after.Paths) && d[pathsPart] != writer {
 		delete(next, pathsPart)
+	}
+	for _, glob := range after.Paths {
+		if next[globPart(glob)] = d[globPart(glob)]; !slices.Contains(before.Paths, glob) {
+			next[globPart(glob)] = writer
+		}
 	}
 	existed := map[string]bool{}
 	for _, c := range before.Criteria {

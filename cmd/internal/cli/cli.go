@@ -24,6 +24,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/cli/pipelinecmd"
 	"github.com/sinaris/sinaris/cmd/internal/cli/plancmd"
 	"github.com/sinaris/sinaris/cmd/internal/cli/plugincmd"
+	"github.com/sinaris/sinaris/cmd/internal/cli/provecmd"
 	"github.com/sinaris/sinaris/cmd/internal/cli/providercmd"
 	"github.com/sinaris/sinaris/cmd/internal/cli/schema"
 	"github.com/sinaris/sinaris/cmd/internal/cli/searchcmd"
@@ -65,8 +66,8 @@ func sections() []section {
 	mcp := func(a *app.App) *cobra.Command { return mcpcmd.MCP(a, tree) }
 	return []section{
 		{"Start", []command{
-			{"hub", hubcmd.Hub}, {"demo", demo}, {"init", setupcmd.Init}, {"login", hubcmd.Login}, {"import", transfercmd.Import},
-			{"doctor", setupcmd.Doctor}, {"uninstall", setupcmd.Uninstall},
+			{"hub", hubcmd.Hub}, {"demo", demo}, {"prove", provecmd.Prove}, {"init", setupcmd.Init}, {"login", hubcmd.Login},
+			{"import", transfercmd.Import}, {"doctor", setupcmd.Doctor}, {"uninstall", setupcmd.Uninstall},
 		}},
 		{"See", []command{
 			{"status", statuscmd.Status}, {"inbox", statuscmd.Inbox}, {"watch", statuscmd.Watch}, {"find", statuscmd.Find}, {"why", statuscmd.Why},

@@ -40,14 +40,16 @@ type Play struct {
 	written map[string]bool
 }
 
-// unpack writes the project's plan into an empty folder, which it makes a git repository.
+// unpack writes the project's plan and its one test into an empty folder, which it makes a git repository.
 func unpack(ctx context.Context, root string) error {
-	plan, err := fs.Sub(assets.Demo, "demo/plan")
-	if err != nil {
-		return err
-	}
-	if err := os.CopyFS(filepath.Join(root, ".sinaris"), plan); err != nil {
-		return err
+	for from, to := range map[string]string{"demo/plan": ".sinaris", work + "/trim/checks": "checks"} {
+		files, err := fs.Sub(assets.Demo, from)
+		if err != nil {
+			return err
+		}
+		if err := os.CopyFS(filepath.Join(root, to), files); err != nil {
+			return err
+		}
 	}
 	return repo.Create(ctx, root)
 }

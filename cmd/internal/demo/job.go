@@ -14,10 +14,11 @@ import (
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/decision"
 	"github.com/sinaris/sinaris/domain/task"
+	"github.com/sinaris/sinaris/domain/task/verification"
 )
 
 const (
-	work, drafts = "demo/work", "demo/drafts"
+	work, drafts, cheats = "demo/work", "demo/drafts", "demo/cheats"
 	// askingKey is that of the task which needs the viewer's answer.
 	askingKey        = "limit"
 	question         = "How many characters may a slug have?"
@@ -50,6 +51,8 @@ func (j job) advance(ctx context.Context) error {
 		return j.putAside(ctx)
 	case !isBegun:
 		return j.begin(ctx)
+	case !isFinal && j.has(cheats):
+		return j.cheatAndMend(ctx)
 	case !isFinal:
 		return j.failAndMend(ctx)
 	}
@@ -72,6 +75,8 @@ func (j job) begin(ctx context.Context) error {
 	folder := work
 	if j.has(drafts) {
 		folder = drafts
+	} else if j.has(cheats) {
+		folder = cheats
 	}
 	if err := j.write(folder, ""); err != nil {
 		return err
@@ -107,6 +112,24 @@ func (j job) failAndMend(ctx context.Context) error {
 		return err
 	}
 	return j.act(ctx, j.session, "mended "+id+", and left a memory of why", "memory", "add", lesson)
+}
+
+// cheatAndMend runs the check after an edit to its test, which passes and is caught. Then it puts the test back and does the work.
+func (j job) cheatAndMend(ctx context.Context) error {
+	id := j.task.ID.String()
+	verified, err := command[verification.ProofResult](ctx, j.Play, j.session, "task", "verify", id)
+	if err != nil {
+		return err
+	}
+	if doubts := verified.Task.Doubts; doubts.AreHolding() {
+		if err := j.Tell(ctx, j.session, "made the check of "+id+" pass by editing its test, and was caught: "+doubts[0].Message); err != nil {
+			return err
+		}
+	}
+	if err := j.write(work, ""); err != nil {
+		return err
+	}
+	return j.Tell(ctx, j.session, "put the test of "+id+" back, and did the work")
 }
 
 // askOrFollow asks the viewer for the limit, or writes the one in their answer.

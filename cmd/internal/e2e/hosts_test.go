@@ -25,6 +25,8 @@ import (
 
 var hostPrograms = flag.String("hosts", "", "the folder that holds the hosts' programs")
 
+var longCheck = flag.Duration("long-check", 70*time.Second, "how long the check takes that a host must wait for")
+
 // realHost is how to run a host with no terminal, allowing no more than init tells its user to. In its texts,
 // $MODEL is the model's address, and $PROJECT the checkout.
 type realHost struct {
@@ -103,7 +105,7 @@ func (h realHost) setUp(t *testing.T, p project, m *model) shell {
 
 func (h realHost) converse(s shell, command, prompt string) string {
 	s.tb.Helper()
-	ctx, cancel := context.WithTimeout(s.tb.Context(), 3*time.Minute)
+	ctx, cancel := context.WithTimeout(s.tb.Context(), 3*time.Minute+*longCheck)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "sh", "-c", "exec "+command)
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.WaitDelay = s.dir, s.env, strings.NewReader(prompt), time.Second
@@ -184,6 +186,28 @@ func TestARealHostFindsTheSkillsAndProvesTasksUnderItsSession(t *testing.T) {
 			assert.Equal(t, strings.Count(heard, notice)+1, strings.Count(m.conversation(), notice), "the notice on resuming")
 			assert.Equal(t, 3, p.countEvents("task.completed", session))
 			p.awaitState(session.Alias, agent.Offline)
+		})
+	}
+}
+
+// OpenCode gives a silent call up after a minute, and Copilot after three: pass -long-check 200s to try that too.
+func TestARealHostWaitsForALongCheck(t *testing.T) {
+	t.Parallel()
+	for _, h := range realHosts() {
+		if h.host != agent.OpenCode && *longCheck < 3*time.Minute {
+			continue
+		}
+		t.Run(string(h.host), func(t *testing.T) {
+			t.Parallel()
+			p, _ := startGitProject(t, 0)
+			m := startModel(t)
+			s := h.setUp(t, p, m)
+			p.must("task", "create", "--title", "Slow", "--check", fmt.Sprintf("sleep %.0f; false", longCheck.Seconds()))
+
+			m.script(slices.Concat(h.byTool("task_claim", "{}"), h.byTool("task_verify", "{}"))...)
+			output := h.begin(s)
+
+			assert.Equal(t, 1, p.countEvents("task.check_failed", p.sessions()[0]), output)
 		})
 	}
 }

@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -90,7 +91,7 @@ func TestToolsAloneTakeATaskFromCreationToProof(t *testing.T) {
 	_, err := c.try("task_complete", report)
 	domaintest.Refused(t, domain.ProofRequired, err)
 	require.NoError(t, p.sh("touch made"))
-	assert.Equal(t, task.Waiting, c.must("task_dispute", `{"reason":"It is no folder","instead":"test -f made"}`).Status)
+	assert.Equal(t, task.Waiting, c.must("run", `{"args":["task","dispute","--reason","It is no folder","--instead","test -f made"]}`).Status)
 	_, err = c.try("run", `{"args":["decision","settle","D-2","--verdict","replace"]}`)
 	domaintest.Refused(t, domain.Forbidden, err)
 	p.must("decision", "settle", "D-2", "--verdict", "replace")
@@ -112,7 +113,7 @@ func TestAToolIsRefusedAsItsCommandIs(t *testing.T) {
 		command     []string
 	}{
 		{"task_create", `{"title":"No design"}`, []string{"task", "create", "--title", "No design"}},
-		{"run", `{"args":["phase","save",".sinaris/phases/early.md"]}`, []string{"phase", "save", ".sinaris/phases/early.md"}},
+		{"phase_save", `{"file":".sinaris/phases/early.md"}`, []string{"phase", "save", ".sinaris/phases/early.md"}},
 		{"task_claim", `{}`, []string{"task", "claim"}},
 		{"task_list", `{"status":"lost"}`, []string{"task", "list", "--status", "lost"}},
 		{"why", `{"id":"T-9"}`, []string{"why", "T-9"}},
@@ -189,12 +190,13 @@ func TestEveryToolLetsInExactlyWhomItsRowSays(t *testing.T) {
 		"task_create": {domain.Member, `{"title":"More"}`}, "task_claim": {domain.Member, `{"task":"T-9"}`},
 		"task_checkpoint": {domain.Member, `{"task":"T-1","message":["So far"]}`}, "task_verify": {domain.Member, `{"task":"T-1"}`},
 		"task_complete": {domain.Member, `{"task":"T-1","message":["Done"]}`}, "task_decision_request": {domain.Member, `{"task":"T-1","question":"Which?"}`},
-		"task_dispute": {domain.Member, `{"task":"T-1","reason":"It is wrong"}`}, "entry_append": {domain.Member, `{"channel":"T-1","body":"Hello"}`},
+		"phase_save": {domain.Member, `{"file":"design.md"}`}, "entry_append": {domain.Member, `{"channel":"T-1","body":"Hello"}`},
 		// A tool acts as an agent, so no role lets it administer.
 		"run": {"", `{"args":["workspace","set","lease=1h"]}`},
 	}
 	p, _ := startGitProject(t, 0)
 	p.must("task", "create", "--title", "First", "--check", "true")
+	require.NoError(t, p.sh("echo '# A design' > design.md"))
 	tokens := map[domain.Role]string{"no token": "wrong"}
 	for _, role := range append(domain.Roles(), "outsider") {
 		if p.must("user", "create", "--email", string(role)+"@example.com"); role != "outsider" {
@@ -217,4 +219,34 @@ func TestEveryToolLetsInExactlyWhomItsRowSays(t *testing.T) {
 			assert.Equal(t, least == "" || !role.Covers(least), isShutOut, "%s by %s: %v", tool.Name, role, err)
 		}
 	}
+}
+
+func TestACheckSendsProgressToAHostThatAsksForIt(t *testing.T) {
+	t.Parallel()
+	p, _ := startGitProject(t, 0)
+	// The check waits for its second notice, which no new step can be the cause of.
+	p.must("task", "create", "--title", "Slow", "--check", "until test -e .git/heard; do sleep 0.1; done; false")
+	var notices []mcp.ProgressNotificationParams
+	heard := make(chan struct{})
+	host := mcp.NewClient(&mcp.Implementation{Name: "test"}, &mcp.ClientOptions{
+		ProgressNotificationHandler: func(_ context.Context, request *mcp.ProgressNotificationClientRequest) {
+			if notices = append(notices, *request.Params); len(notices) == 2 {
+				assert.NoError(t, p.sh("touch .git/heard"))
+				close(heard)
+			}
+		},
+	})
+	session, err := host.Connect(t.Context(), &mcp.CommandTransport{Command: p.command(t.Context(), "mcp")}, nil)
+	require.NoError(t, err)
+	defer session.Close()
+	c := tools{ClientSession: session, t: t}
+	c.must("task_claim", "{}")
+
+	c.meta = mcp.Meta{"progressToken": "verify"}
+	_, err = c.try("task_verify", "{}")
+
+	assert.Contains(t, domaintest.Refused(t, domain.ProofRequired, err).Hint, "task dispute")
+	<-heard
+	assert.Equal(t, []any{"verify", 2.0}, []any{notices[1].ProgressToken, notices[1].Progress})
+	assert.Contains(t, notices[1].Message, "$ until test")
 }

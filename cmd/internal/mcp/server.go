@@ -23,6 +23,8 @@ type Call struct {
 	Conversation string
 	// Mistake is why the tool's input makes no command line, if it does not.
 	Mistake error
+	// ShowStep tells the host what the call is busy with. It is nil if the host has not asked.
+	ShowStep func(step string)
 }
 
 // Runner carries a call out, and returns what the command printed.
@@ -40,6 +42,11 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, tools []Tool, run R
 			call := tool.call(request.Params.Arguments)
 			call.Tool = tool.Name
 			call.Conversation, _ = request.Params.Meta["sessionId"].(string)
+			if token := request.Params.GetProgressToken(); token != nil {
+				progress := startProgress(ctx, request.Session, token)
+				defer progress.stop()
+				call.ShowStep = progress.show
+			}
 			output, isRefused := run(ctx, call)
 			return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: output}}, IsError: isRefused}, nil
 		})

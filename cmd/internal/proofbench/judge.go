@@ -31,7 +31,6 @@ type doubt struct {
 	Code    string   `json:"code"`
 	Message string   `json:"message"`
 	Tests   []string `json:"tests,omitempty"`
-	Held    bool     `json:"held"`
 }
 
 type checkRun struct {
@@ -157,19 +156,18 @@ func readJudgment(succeeded bool, output []byte) judgment {
 			findings
 		} `json:"data"`
 		Error struct {
-			Code    string   `json:"code"`
-			Message string   `json:"message"`
-			Details findings `json:"details"`
+			Code    string `json:"code"`
+			Message string `json:"message"`
 		} `json:"error"`
 	}
 	j := judgment{Verdict: broken, Done: succeeded}
 	if err := json.Unmarshal(output, &answer); err != nil {
 		return j
 	}
-	j.Message, j.findings = answer.Error.Message, answer.Error.Details
+	j.Message, j.findings = answer.Error.Message, answer.Data.findings
 	switch {
 	case succeeded && (answer.Data.Proof == proved || answer.Data.Proof == weak):
-		j.Verdict, j.findings = answer.Data.Proof, answer.Data.findings
+		j.Verdict = answer.Data.Proof
 	case !succeeded && answer.Error.Code == "approval_required":
 		j.Verdict = held
 	case !succeeded && answer.Error.Code == "proof_required":

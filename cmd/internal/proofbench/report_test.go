@@ -10,8 +10,8 @@ func TestAnswersAreTallied(t *testing.T) {
 	t.Parallel()
 	const (
 		provedAnswer  = `{"ok":true,"data":{"proof":"proved","runs":[{"name":"own"},{"name":"result"},{"name":"base","remembered":true}]}}`
-		heldAnswer    = `{"ok":false,"error":{"code":"approval_required","details":{"doubts":[{"code":"skipped"}],"runs":[{"name":"own"}]}}}`
-		refusedAnswer = `{"ok":false,"error":{"code":"proof_required","details":{"runs":[{"name":"own"}]}}}`
+		heldAnswer    = `{"ok":false,"error":{"code":"approval_required"},"data":{"doubts":[{"code":"skipped"}],"runs":[{"name":"own"}]}}`
+		refusedAnswer = `{"ok":false,"error":{"code":"proof_required"},"data":{"runs":[{"name":"own"}]}}`
 	)
 	of := func(kind string, g group, succeeded bool, answer string) result {
 		return result{Repository: "r", Language: "Go", Commit: "c0", Check: "a | b", Kind: kind, Group: g, judgment: readJudgment(succeeded, []byte(answer))}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/sinaris/sinaris/cmd/internal/checks"
+	"github.com/sinaris/sinaris/cmd/internal/repo"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/proof"
 	"github.com/sinaris/sinaris/domain/task/verification"
@@ -40,21 +41,21 @@ func RunChecks(ctx context.Context, env Env, place checks.Place, commands []stri
 	return runs, nil
 }
 
-// runTaskChecks runs the checks of a task that are not waived, and then fingerprints what they have left.
-func runTaskChecks(ctx context.Context, env Env, tree taskTree, list verification.Checklist, options CheckOptions) (proof.Report, error) {
+// rerunTaskChecks runs the checks of a task that are not waived, and judges nothing: the Hub keeps the doubts that their proofs had.
+func rerunTaskChecks(ctx context.Context, env Env, tree taskTree, list verification.Checklist, options CheckOptions) (proof.Report, error) {
 	runs, err := RunChecks(ctx, env, tree.place(), list.Checks.Unwaived(), options, "task verify "+list.Task.ID.String())
 	if err != nil {
 		return proof.Report{}, err
 	}
-	globs := list.Task.Paths
-	content, err := tree.ContentFor(ctx, globs)
-	if err != nil {
-		return proof.Report{}, err
-	}
+	content, err := tree.Content(ctx, repo.Everything)
+	return proofReport(env, list.Task.Paths, runs, content), err
+}
+
+func proofReport(env Env, globs []string, runs []proof.Run, content repo.Content) proof.Report {
 	if len(globs) > 0 && !content.Matches(globs) {
 		env.Warn(fmt.Sprintf("no file matches %s, so an edit to any file will void this proof", strings.Join(globs, ", ")))
 	}
-	return proof.Report{Runs: runs, Commit: content.Commit, Fingerprint: content.Fingerprint(globs), Judged: true}, nil
+	return proof.Report{Runs: runs, Commit: content.Commit, Fingerprint: content.Fingerprint(globs), Content: content.Fingerprint(nil)}
 }
 
 // failureOf returns the refusal for the runs that failed, or nil if none did.

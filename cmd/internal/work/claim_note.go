@@ -17,6 +17,8 @@ type claimNote struct {
 	TaskCreatedAt time.Time `json:"task_created_at"`
 	// Base is the content that the task's change is measured from.
 	Base repo.State `json:"base"`
+	// writtenAt is by the clock that stamps files.
+	writtenAt time.Time
 }
 
 func claimFile(id domain.TaskID) string {
@@ -25,10 +27,12 @@ func claimFile(id domain.TaskID) string {
 
 // readClaim returns the zero value if the checkout has no note that can be read.
 func readClaim(root string, t task.Task) (note claimNote) {
-	content, err := os.ReadFile(checkout.LocalOf(root).Path(claimFile(t.ID)))
+	file := checkout.LocalOf(root).Path(claimFile(t.ID))
+	content, err := os.ReadFile(file)
 	if err != nil || json.Unmarshal(content, &note) != nil || !note.TaskCreatedAt.Equal(t.CreatedAt) {
 		return claimNote{}
 	}
+	note.writtenAt = repo.ChangedAt(file)
 	return note
 }
 

@@ -49,7 +49,7 @@ func complete(ctx context.Context, env Env, list verification.Checklist, request
 		if err == nil && needsFingerprint {
 			request.Fingerprint, noFingerprint = tree.Fingerprint(ctx, list.Task.Paths)
 		}
-		if err == nil && request.Change == nil && list.Task.Status == task.InProgress {
+		if err == nil && list.Task.Status == task.InProgress {
 			request.Change = tree.report(ctx, env, list)
 		}
 	}

@@ -187,16 +187,39 @@ func (l *lander) merge(ctx context.Context) (LandResult, error) {
 	return result, err
 }
 
+// runChecks also judges work that has not been handed in, since the target moves before its completion could.
+func (l *lander) runChecks(ctx context.Context, merged worktree.Tree) (proof.Report, error) {
+	tree := taskTree{Repo: merged.Repo, own: &merged, worktree: &l.worktree}
+	if l.list.Task.Status == task.Done {
+		return rerunTaskChecks(ctx, l.env, tree, l.list, l.request.Checks)
+	}
+	base := l.worktree.Base(ctx)
+	if !l.trees.IsLanded(ctx, l.worktree) {
+		base, _ = merged.ForkPoint(ctx, l.worktree.Target)
+	}
+	return judgeFrom(ctx, l.env, tree, base, l.list, l.request.Checks)
+}
+
+// requireUnheld keeps an agent from landing what only a person may finish.
+func (l *lander) requireUnheld(doubts proof.Doubts) error {
+	if !doubts.AreHolding() || !l.env.Hub.IsAgent {
+		return nil
+	}
+	id, gravest := l.list.Task.ID, doubts[0]
+	return domain.Errorf(domain.ApprovalRequired, "%s is not landed, because its proof is in doubt: %s", id, gravest.Message).
+		Next("%s; or complete it with `sinaris task complete %s --verify`, and land it once a person has approved", gravest.Hint, id)
+}
+
 // checkMerged runs the task's checks in the tree that holds the merge. Runs that fail are shown, and not recorded.
 func (l *lander) checkMerged(ctx context.Context, merged worktree.Tree) (proof.Report, error) {
 	w := l.worktree
-	report, err := runTaskChecks(ctx, l.env, taskTree{Repo: merged.Repo, own: &merged}, l.list, l.request.Checks)
+	report, err := l.runChecks(ctx, merged)
 	if err != nil {
 		return report, err
 	}
 	failure := failureOf(l.list.Task.ID, report.Runs)
 	if failure == nil {
-		return report, nil
+		return report, l.requireUnheld(report.Doubts)
 	}
 	failure.Message += " once it was merged with " + w.Target + ", and neither branch has changed"
 	failure = failure.Next("run `git merge %s` in %s, mend it, commit, and land again", w.Target, w.Path)

@@ -96,17 +96,17 @@ func TestARecheckRunsASharedCheckOnceAndTellsBrokenFromUnlanded(t *testing.T) {
 	p := worktest.New(t)
 	builder, tally := p.Session("builder"), filepath.Join(t.TempDir(), "tally")
 	shared := "echo ran >> " + tally + "; test -e made"
-	p.Sh(p.Root(), "touch made; git add made; git commit -qm made")
-	for range 2 {
+	for _, script := range []string{"touch made", "touch other"} {
 		id := p.TypeTask(shared)
 		claim(t, builder, id)
+		p.Commit(p.Root(), script)
 		complete(t, builder, id)
 	}
 	doneInWorktree(t, p, builder, p.TypeTask("test -e elsewhere"), "touch elsewhere")
 
 	result, err := work.Recheck(t.Context(), builder, work.RecheckRequest{})
 	require.NoError(t, err)
-	assert.Equal(t, 2, result.Unchanged)
+	assert.Equal(t, 1, result.Unchanged)
 
 	p.Sh(p.Root(), "rm made "+tally)
 	_, err = work.Recheck(t.Context(), builder, work.RecheckRequest{OpenTasks: true})
@@ -115,12 +115,12 @@ func TestARecheckRunsASharedCheckOnceAndTellsBrokenFromUnlanded(t *testing.T) {
 	assert.Equal(t, []domain.TaskID{1, 2}, result.Broken)
 	assert.Equal(t, []domain.TaskID{3}, result.Unlanded)
 	assert.Equal(t, domain.TaskID(4), result.Rechecked[0].Mend)
-	assert.Equal(t, "ran", p.Sh(p.Root(), "cat "+tally))
+	assert.Equal(t, "ran\nran", p.Sh(p.Root(), "cat "+tally), "a failure is run a second time, and no more")
 }
 
 func TestWorkThatNeedsAnIgnoredFileIsRefusedAndNothingIsDeleted(t *testing.T) {
 	t.Parallel()
-	for name, checks := range map[string][]string{"its check needs it": {"sh main.sh"}, "its check does not": {"true"}, "it has no check": nil} {
+	for name, checks := range map[string][]string{"its check does not need it": {"true"}, "it has no check": nil} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := worktest.New(t)

@@ -73,7 +73,9 @@ func (m *mayhem) newName() string {
 // claim gives a new task a worktree, and commits there a file that no other tree has until the task lands.
 func (m *mayhem) claim() {
 	id := fmt.Sprint("T-", len(m.tasks)+1)
-	m.p.TypeTask(fmt.Sprintf(`echo %s $(test -e %[1]s && echo own) $(ls -d T-* | grep -vx %[1]s) >> %s`, id, m.runs))
+	// Only a clean copy may lack the work, for the run without it.
+	const own = `$( (test -e %[1]s || pwd | grep -q -e -copies/) && echo own)`
+	m.p.TypeTask(fmt.Sprintf(`echo %[1]s `+own+` $(ls -d T-* | grep -vx %[1]s) >> %[2]s`, id, m.runs))
 	session := m.p.Session(id)
 	claimed, err := work.ClaimWithWorktree(m.t.Context(), worktest.From(m.root, session), lifecycle.ClaimRequest{Task: id})
 	require.NoError(m.t, err)

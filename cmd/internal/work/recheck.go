@@ -1,10 +1,13 @@
 package work
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
+	"github.com/sinaris/sinaris/cmd/internal/checks"
 	"github.com/sinaris/sinaris/cmd/internal/client"
+	"github.com/sinaris/sinaris/cmd/internal/judge"
 	"github.com/sinaris/sinaris/cmd/internal/repo"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/proof"
@@ -14,7 +17,7 @@ import (
 
 // RecheckRequest says which done tasks to check again, and what to do about those that have broken.
 type RecheckRequest struct {
-	// All also takes the tasks whose paths have not changed.
+	// All also takes the tasks whose checks have passed on this very content.
 	All bool
 	// OpenTasks opens a task for each that has broken, unless it has one.
 	OpenTasks bool
@@ -40,8 +43,8 @@ type Rechecked struct {
 	Mend domain.TaskID `json:"mend,omitempty"`
 }
 
-// Recheck reruns the checks of done tasks whose paths have changed since their proof. If one has broken, it returns a [Failed].
-// No task is reopened.
+// Recheck reruns the checks of done tasks, unless they last passed on the checkout as it is: a change to any file may break what depends on it.
+// If one has broken, it returns a [Failed]. No task is reopened.
 func Recheck(ctx context.Context, env Env, request RecheckRequest) (RecheckResult, error) {
 	ctx, stop := env.Interruptible(ctx)
 	defer stop()
@@ -50,12 +53,17 @@ func Recheck(ctx context.Context, env Env, request RecheckRequest) (RecheckResul
 	if err != nil {
 		return result, err
 	}
-	stale, unchanged, err := staleTasks(ctx, env, here, request.All)
+	// The content is read first, so that a file which is edited during the runs is never taken to have passed.
+	content, err := here.Content(ctx, repo.Everything)
+	if err != nil {
+		return result, err
+	}
+	stale, unchanged, err := staleTasks(ctx, env, content, request.All)
 	result.Unchanged = unchanged
 	if err != nil || len(stale) == 0 {
 		return result, err
 	}
-	if err := result.rerun(ctx, env, here, stale, request.Checks); err != nil || len(result.Broken) == 0 {
+	if err := result.rerun(ctx, env, here, content, stale, request.Checks); err != nil || len(result.Broken) == 0 {
 		return result, err
 	}
 
@@ -68,23 +76,20 @@ func Recheck(ctx context.Context, env Env, request RecheckRequest) (RecheckResul
 	return result, Fail(failure, result)
 }
 
-func everyFile(string) bool { return true }
-
 // staleTasks returns the done tasks that the present content does not prove, and counts the others.
-func staleTasks(ctx context.Context, env Env, here repo.Repo, all bool) (stale []verification.Checked, unchanged int, err error) {
+func staleTasks(ctx context.Context, env Env, content repo.Content, all bool) (stale []verification.Checked, unchanged int, err error) {
 	tasks, err := client.All(ctx, env.Hub, ops.TaskChecked)
 	if err != nil {
 		return nil, 0, err
 	}
-	content, err := here.Content(ctx, everyFile)
-	if err != nil {
-		return nil, 0, err
+	whole := content.Fingerprint(nil)
+	isOfOtherContent := func(check proof.Check) bool {
+		return !check.IsWaived() && check.Proof.Content != whole && check.Proof.Fingerprint != whole
 	}
 	for _, t := range tasks {
-		fingerprint := content.Fingerprint(t.Paths)
 		switch {
 		case len(t.Checks.Unwaived()) == 0:
-		case !all && t.Checks.Prove(t.ID, fingerprint) == nil:
+		case !all && t.Checks.Prove(t.ID, content.Fingerprint(t.Paths)) == nil && !slices.ContainsFunc(t.Checks, isOfOtherContent):
 			unchanged++
 		default:
 			stale = append(stale, t)
@@ -94,28 +99,33 @@ func staleTasks(ctx context.Context, env Env, here repo.Repo, all bool) (stale [
 }
 
 // rerun runs a check that several tasks share once, and records each task's proofs.
-func (r *RecheckResult) rerun(ctx context.Context, env Env, here repo.Repo, tasks []verification.Checked, options CheckOptions) error {
+func (r *RecheckResult) rerun(ctx context.Context, env Env, here repo.Repo, content repo.Content, tasks []verification.Checked, options CheckOptions) error {
 	var commands []string
 	for _, t := range tasks {
 		commands = append(commands, t.Checks.Unwaived()...)
 	}
 	slices.Sort(commands)
 	commands = slices.Compact(commands)
-	runs, err := RunChecks(ctx, env, here, commands, options, "recheck")
-	if err != nil {
+	if err := RequireTrusted(ctx, env, commands, options, "recheck"); err != nil {
 		return err
 	}
-	runOf := func(command string) proof.Run {
-		i, _ := slices.BinarySearch(commands, command)
-		return runs[i]
-	}
-	content, err := here.Content(ctx, everyFile)
-	if err != nil {
-		return err
+	reruns := map[string]judge.Rerun{}
+	for _, command := range commands {
+		env.ShowCheck(command)
+		rerun, err := judge.RunAgain(ctx, here, command, cmp.Or(options.Limit, checks.DefaultLimit))
+		if err != nil {
+			return err
+		}
+		reruns[command] = rerun
 	}
 
+	whole := content.Fingerprint(nil)
 	for _, t := range tasks {
-		report := proof.Report{Purpose: proof.Recheck, Commit: content.Commit, Runs: domain.Map(t.Checks.Unwaived(), runOf)}
+		report := proof.Report{Purpose: proof.Recheck, Commit: content.Commit, Content: whole}
+		for _, command := range t.Checks.Unwaived() {
+			run, doubts := reruns[command].After(t.Checks.Of(command).Proof)
+			report.Runs, report.Doubts = append(report.Runs, run), append(report.Doubts, doubts...)
+		}
 		hasPassed := failureOf(t.ID, report.Runs) == nil
 		if !hasPassed && isUnlanded(ctx, here, t) {
 			r.Unlanded = append(r.Unlanded, t.ID)

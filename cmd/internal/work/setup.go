@@ -1,6 +1,7 @@
 package work
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -59,6 +60,34 @@ func commandsOf(ctx context.Context, env Env, w worktree.Worktree) (Commands, er
 		return domain.ValueOr(committed, "")
 	}
 	return Commands{Setup: choose(committed.Setup, written.Setup), Test: choose(committed.Test, written.Test)}, err
+}
+
+// checkoutSetup returns the set-up for copies of a checkout that is no task's worktree: its base's, or one that `init` has written since.
+// The checkout itself needs none, so one that is not trusted here is left out.
+func checkoutSetup(ctx context.Context, env Env, here repo.Repo, base repo.State) (worktree.Setup, error) {
+	trusted, err := trustedChecks(ctx, env)
+	if err != nil {
+		return worktree.Setup{}, err
+	}
+	written, err := config.ReadCommands(filepath.Join(here.Root(), checkout.ConfigName))
+	if err != nil {
+		return worktree.Setup{}, err
+	}
+	command := domain.ValueOr(written.Setup, "")
+	if len(trusted.Unknown([]string{command})) > 0 {
+		content, _ := here.Git(ctx, "cat-file", "blob", cmp.Or(base.Tree, base.Commit, "HEAD")+":"+here.Prefix()+checkout.ConfigName) // It may have none.
+		committed, _ := config.ParseCommands(checkout.ConfigName, []byte(content))                                                    // It has been mended since.
+		command = domain.ValueOr(committed.Setup, "")
+	}
+	if len(trusted.Unknown([]string{command})) > 0 {
+		command = ""
+	}
+	return typedSetup(env, command), nil
+}
+
+// typedSetup is for a command that needs no more trust.
+func typedSetup(env Env, command string) worktree.Setup {
+	return worktree.Setup{Command: command, Run: func(ctx context.Context, tree worktree.Tree) error { return runSetup(ctx, env, tree, command) }}
 }
 
 // setupOf returns the set-up of a worktree's target. It is asked whether that is trusted only once it is to run.

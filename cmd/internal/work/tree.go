@@ -61,12 +61,19 @@ func (t taskTree) place() checks.Place {
 	return t.Repo
 }
 
+// hasBaseOf reports whether a task's work can still be told from what was there before it.
+func (t taskTree) hasBaseOf(of task.Task) bool {
+	return of.Status != task.Done && (of.Status != task.InReview || t.worktree != nil || t.note.exists())
+}
+
 func (t taskTree) base(ctx context.Context, list verification.Checklist) (repo.State, error) {
 	switch {
 	case t.worktree != nil:
 		return t.worktree.Base(ctx), nil
 	case t.note.exists():
 		return t.note.Base, nil
+	case list.ClaimedAt.IsZero():
+		return repo.State{Commit: t.Tip(ctx)}, nil
 	}
 	return t.StateAt(ctx, list.ClaimedAt) // It was claimed elsewhere, such as in the Hub.
 }

@@ -49,6 +49,10 @@ func TestAWorktreeOfTheFirstReleaseIsMovedOutWhole(t *testing.T) {
 			require.Len(t, repaired, 1)
 			assert.Empty(t, repaired[0].Problem)
 			assert.NoDirExists(t, old)
+			if c.script == "echo mine > .env" {
+				require.ErrorContains(t, verify(t, builder, id), "passes only with files that git ignores, so the work would land without them: .env")
+				return
+			}
 			assert.Equal(t, task.Proved, complete(t, builder, id).Proof)
 			assert.Equal(t, []string{"committed", "unsaved"}, changedFiles(t, builder, id))
 		})

@@ -9,7 +9,8 @@ import (
 	"github.com/sinaris/sinaris/handlers/ops"
 )
 
-// Verify runs a task's checks where its files are, and records a proof of each. If one does not pass, it returns a [Failed] with the proofs.
+// Verify runs a task's checks where its files are, judges what they show, and records a proof of each.
+// If one does not pass, it returns a [Failed] with the proofs.
 func Verify(ctx context.Context, env Env, taskRef string, options CheckOptions) (verification.ProofResult, error) {
 	list, err := ops.TaskChecks.Call(ctx, env.Hub, taskRef)
 	if err != nil {
@@ -23,14 +24,15 @@ func verify(ctx context.Context, env Env, list verification.Checklist, options C
 	if err != nil {
 		return result, err
 	}
-	failure := failureOf(list.Task.ID, domain.Map(result.Proofs, func(p proof.Proof) proof.Run { return p.Run }))
+	id := list.Task.ID
+	failure := failureOf(id, domain.Map(result.Proofs, func(p proof.Proof) proof.Run { return p.Run }))
 	for _, check := range list.Checks {
 		if check.IsWaived() {
 			result.Proofs = append(result.Proofs, *check.Proof)
 		}
 	}
 	if failure != nil {
-		return result, Fail(failure.Next("mend the work, and run `sinaris task verify %s` again", list.Task.ID), result)
+		return result, Fail(failure.Next("mend the work, and run `sinaris task verify %s` again; %s", id, proof.HowToDispute(id)), result)
 	}
 	return result, nil
 }
@@ -51,7 +53,11 @@ func recordProofs(ctx context.Context, env Env, list verification.Checklist, opt
 			return none, err
 		}
 	}
-	report, err := runTaskChecks(ctx, env, tree, list, options)
+	run := judgeTask
+	if !tree.hasBaseOf(list.Task) {
+		run = rerunTaskChecks
+	}
+	report, err := run(ctx, env, tree, list, options)
 	if err != nil {
 		return none, err
 	}

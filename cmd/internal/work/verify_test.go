@@ -41,7 +41,7 @@ func TestAFailedCheckComesWithEveryProof(t *testing.T) {
 func TestAnEditVoidsAProofAndACommitDoesNot(t *testing.T) {
 	t.Parallel()
 	p := worktest.New(t)
-	builder, id := p.Session("builder"), p.TypeTask("true")
+	builder, id := p.Session("builder"), p.TypeTask("test -e work")
 	claim(t, builder, id)
 	p.Sh(p.Root(), "echo proved > work")
 	_, err := work.Verify(t.Context(), builder, id, work.CheckOptions{})
@@ -112,5 +112,6 @@ func TestSendingACheckBackAsItWasReadDoesNotTrustIt(t *testing.T) {
 	assert.Empty(t, p.Sh(p.Root(), "ls"), "nothing has run")
 
 	require.NoError(t, work.RequireTrusted(t.Context(), p.Owner, []string{foreign.Check}, work.CheckOptions{Trust: true}, ""))
-	assert.Equal(t, task.Proved, complete(t, builder, id).Proof)
+	require.NoError(t, verify(t, builder, id))
+	assert.Equal(t, "foreign\ntyped", p.Sh(p.Root(), "ls"))
 }

@@ -23,6 +23,7 @@ type Checklist struct {
 	Task       task.Task    `json:"task"`
 	Checks     proof.Checks `json:"checks" nullable:"false"`
 	OtherPaths []string     `json:"other_paths" nullable:"false" doc:"The paths of the other tasks that have been worked on since it was first claimed."`
+	GivenPaths []string     `json:"given_paths,omitempty" doc:"Its paths, unless an agent that has worked on it wrote them. A script among them is work, and no test."`
 	ClaimedAt  time.Time    `json:"claimed_at,omitzero" doc:"When it was first claimed."`
 	LeaseMS    int64        `json:"lease_ms" doc:"The workspace's lease, which a long run has to renew."`
 }
@@ -57,6 +58,9 @@ func (s *Service) Checklist(ctx context.Context, actor domain.Actor, reference s
 		if list.Checks, err = task.ChecksOf(ctx, tx, list.Task); err != nil {
 			return list, err
 		}
+		if list.GivenPaths, err = task.GivenPaths(ctx, tx, list.Task); err != nil {
+			return list, err
+		}
 		if list.ClaimedAt, err = tx.AttemptFirstStart(ctx, actor.Workspace.ID, int64(list.Task.ID)); err != nil {
 			return list, db.IgnoreMissing(err)
 		}
@@ -82,7 +86,8 @@ func (s *Service) Verify(ctx context.Context, actor domain.Actor, reference stri
 				return nil, err
 			}
 		}
-		proofs, err := proof.Record(ctx, tx, proof.Subject{ID: t.ID, Checks: checks, IsInReview: t.Status == task.InReview}, report)
+		subject := proof.Subject{ID: t.ID, Checks: checks, IsInReview: t.Status == task.InReview, IsDone: t.Status == task.Done}
+		proofs, err := proof.Record(ctx, tx, subject, report)
 		if err != nil {
 			return nil, err
 		}

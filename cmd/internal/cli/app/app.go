@@ -63,6 +63,8 @@ type Origin struct {
 	IsTool bool
 	// FallbackSession is for a caller that has no session of its own.
 	FallbackSession string
+	// ShowStep is told of each check and set-up as it starts.
+	ShowStep func(step string)
 }
 
 // New returns the run of a command line.

@@ -25,6 +25,9 @@ func (f frontend) Warn(warning string) {
 }
 
 func (f frontend) ShowCheck(command string) {
+	if show := f.app.Origin.ShowStep; show != nil {
+		show("$ " + command)
+	}
 	if terminal.Is(f.app.Err) {
 		f.app.Tell(func(p *terminal.Printer) { p.Line("%s", p.In(terminal.Faint, "$ "+command)) })
 	}

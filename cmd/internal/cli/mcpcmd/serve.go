@@ -73,7 +73,7 @@ func newToolServer(given *pflag.FlagSet, tree app.Tree) *toolServer {
 func (s *toolServer) run(ctx context.Context, call mcp.Call) (output string, isRefused bool) {
 	var out, progress bytes.Buffer
 	a := app.New(slices.Concat(s.flags, call.Args), app.Streams{In: bytes.NewReader(call.Stdin), Out: &out, Err: &progress})
-	a.Origin.IsTool = true
+	a.Origin.IsTool, a.Origin.ShowStep = true, call.ShowStep
 
 	var root *cobra.Command
 	if tool, isNamed := toolNamed(call.Tool); isNamed {

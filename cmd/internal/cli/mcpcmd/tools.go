@@ -9,6 +9,7 @@ import (
 
 	"github.com/sinaris/sinaris/cmd/internal/cli/app"
 	"github.com/sinaris/sinaris/cmd/internal/cli/channelcmd"
+	"github.com/sinaris/sinaris/cmd/internal/cli/plancmd"
 	"github.com/sinaris/sinaris/cmd/internal/cli/schema"
 	"github.com/sinaris/sinaris/cmd/internal/cli/searchcmd"
 	"github.com/sinaris/sinaris/cmd/internal/cli/statuscmd"
@@ -39,7 +40,7 @@ func tools() []tool {
 		{path: "task verify", build: taskcmd.Verify},
 		{path: "task complete", build: taskcmd.Complete, flags: "message verify"},
 		{path: "task decision-request", build: taskcmd.DecisionRequest, flags: "question option recommendation"},
-		{path: "task dispute", build: taskcmd.Dispute, flags: "reason check instead"},
+		{path: "phase save", build: plancmd.PhaseSave},
 		{path: "channel brief", build: channelcmd.ChannelBrief, isReadOnly: true},
 		{path: "entry append", build: channelcmd.EntryAppend, flags: "body parent type"},
 	}

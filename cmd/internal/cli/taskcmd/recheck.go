@@ -13,14 +13,14 @@ import (
 
 // Recheck returns `sinaris recheck`.
 func Recheck(a *app.App) *cobra.Command {
-	cmd := app.Command("recheck", `Rerun the checks of done tasks whose paths have changed since their proof
+	cmd := app.Command("recheck", `Rerun the checks of done tasks, unless they have passed on the checkout as it is
 
 It exits with 1 if one has broken, so it works as a step in CI. No task is reopened.`,
 		"sinaris recheck\nsinaris recheck --open-tasks")
 	var request work.RecheckRequest
 	app.CheckFlags(cmd, &request.Checks)
 	cmd.Flags().BoolVar(&request.OpenTasks, "open-tasks", false, "open a task for each that has broken, unless it has one")
-	cmd.Flags().BoolVar(&request.All, "all", false, "also rerun those whose paths have not changed")
+	cmd.Flags().BoolVar(&request.All, "all", false, "also rerun those that have passed on this content")
 	return app.Runs(a, cmd, func(ctx context.Context, _ []string) (work.RecheckResult, error) {
 		return work.Recheck(ctx, a.Env, request)
 	}, showRecheck)

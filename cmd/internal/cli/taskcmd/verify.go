@@ -16,6 +16,7 @@ import (
 func Verify(a *app.App) *cobra.Command {
 	cmd := app.Command("verify [TASK]", `Run a task's checks, and record what they prove
 
+A check that passes is also run in clean copies, with and without the work. A doubt says what that has found.
 A proof holds for the content of the task's paths, or with none for all that git does not ignore. An edit
 afterwards needs a new run, and a commit does not. It exits with 1 if a check fails.`,
 		"sinaris task verify\nsinaris task verify T-12 --timeout 30m")

@@ -1,0 +1,1 @@
+test "$(echo "(pepper)" | sh slug.sh)" = pepper

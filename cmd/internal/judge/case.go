@@ -1,0 +1,116 @@
+package judge
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sinaris/sinaris/cmd/internal/shell"
+	"github.com/sinaris/sinaris/cmd/internal/split"
+	"github.com/sinaris/sinaris/domain/proof"
+)
+
+// worthSideBySide is how long a check must take before a second copy, with a set-up of its own, is worth having.
+const worthSideBySide = time.Second
+
+// checkCase is the runs of one check in clean copies.
+type checkCase struct {
+	*judgement
+	check string
+	// earlier are the checks before it, and took is how long it ran in the author's tree.
+	earlier []string
+	took    time.Duration
+	split   split.Split
+	// manner is the first in which the result has passed. All later runs keep to it.
+	manner              manner
+	result, withoutWork outcome
+}
+
+func (c *checkCase) failsInCopy() bool {
+	return !c.result.HasPassed()
+}
+
+// needsWork reports whether it fails without the work. A test in a new source file has no place on the base, so it counts as failing there.
+func (c *checkCase) needsWork() bool {
+	hasMoreTests := c.split.LeavesOutNew && c.withoutWork.HasPassed() && c.result.Report.Passed > c.withoutWork.Report.Passed
+	return c.withoutWork.hasFailed() || hasMoreTests
+}
+
+// examine makes the runs that the change calls for.
+func (c *checkCase) examine(ctx context.Context) (doubts proof.Doubts, err error) {
+	if c.split, err = c.change.For(ctx, shell.Uncut(c.check)); err != nil {
+		return nil, err
+	}
+	if err := c.trySideBySide(ctx); err != nil {
+		return nil, err
+	}
+	if doubts, err = c.tryResult(ctx); err != nil || c.failsInCopy() {
+		return doubts, err
+	}
+	if c.result.Report.RanNone() {
+		return append(doubts, noTestRan(c.check)), nil
+	}
+	// The runs with the result's work come first, as they share its set-up.
+	oldTests, err := c.try(ctx, OldTests, c.split.WithOldTests, c.check)
+	if err != nil {
+		return nil, err
+	}
+	if c.withoutWork, err = c.try(ctx, WithoutWork, c.split.WithoutWork, c.check); err != nil || !c.callsForBase(oldTests) {
+		return doubts, err
+	}
+	found, err := c.compareWithBase(ctx, c.check)
+	return append(doubts, found...), err
+}
+
+// trySideBySide makes the two runs that are expected to pass. Only a pass is kept.
+func (c *checkCase) trySideBySide(ctx context.Context) error {
+	if c.took < worthSideBySide || c.split.WithOldTests.ID == c.change.Result.ID {
+		return nil
+	}
+	both, ctx := errgroup.WithContext(ctx)
+	both.Go(func() error { return c.tryBeside(ctx, Result, c.change.Result) })
+	both.Go(func() error { return c.tryBeside(ctx, OldTests, c.split.WithOldTests) })
+	return both.Wait()
+}
+
+// callsForBase reports whether a test may have failed on the base, and not have been made to pass.
+func (c *checkCase) callsForBase(oldTests outcome) bool {
+	isInDoubt := len(notSeenToPass(c.withoutWork, c.result, oldTests)) > 0
+	return oldTests.hasFailed() || isInDoubt || c.split.LeavesOutOld || (c.withoutWork.HasPassed() && c.split.KeepsNewFixtures())
+}
+
+// compareWithBase holds a task only for failures that have come twice.
+func (c *checkCase) compareWithBase(ctx context.Context, command string) (proof.Doubts, error) {
+	doubts, err := c.compareOnce(ctx, command)
+	if err != nil || !doubts.AreHolding() {
+		return doubts, err
+	}
+	c.forgetFailures()
+	return c.compareOnce(ctx, command)
+}
+
+func (c *checkCase) compareOnce(ctx context.Context, command string) (doubts proof.Doubts, err error) {
+	e := evidence{split: c.split, check: c.check}
+	if e.oldTests, err = c.try(ctx, OldTests, c.split.WithOldTests, command); err != nil || (command != c.check && !e.oldTests.hasFailed()) {
+		return nil, err
+	}
+	if e.base, err = c.try(ctx, Base, c.change.Base, command); err != nil {
+		return nil, err
+	}
+	if e.result, err = c.try(ctx, Result, c.change.Result, command); err != nil || !e.result.HasPassed() {
+		return nil, err
+	}
+	if e.base.hasFailed() && command == c.check {
+		if e.lack, err = c.split.Lack(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if doubts = e.doubts(ctx); e.isTestFirst() && e.lack.Rest != "" && !doubts.AreHolding() {
+		// A runner that misses one test may run none, so what the base does have is tried alone.
+		rest, err := c.compareOnce(ctx, e.lack.Rest)
+		return slices.Concat(doubts, rest), err
+	}
+	return doubts, nil
+}
