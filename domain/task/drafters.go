@@ -14,7 +14,8 @@ import (
 )
 
 // Drafters names, for each part of a task that an agent wrote and no person has approved, that agent.
-// A part is a check, a criterion's words, the paths as a whole, one of them, or the task's place in the plan. One that is absent is someone else's to every agent.
+// A part is a check, a criterion's words, the paths as a whole, one of them, or the task's place in the plan.
+// One that is absent is someone else's to every agent.
 type Drafters map[string]uuid.UUID
 
 const (
@@ -54,7 +55,8 @@ func DraftersOf(ctx context.Context, tx *store.Tx, ids ...domain.TaskID) (map[do
 	return all, nil
 }
 
-// GivenPaths returns those of a task's paths that were chosen for whoever works on it: by a person, or before its first claim by an agent that has made no attempt.
+// GivenPaths returns those of a task's paths that were chosen for whoever works on it:
+// by a person, or before its first claim by an agent that has made no attempt.
 func GivenPaths(ctx context.Context, tx *store.Tx, task Task) ([]string, error) {
 	if len(task.Paths) == 0 {
 		return nil, nil

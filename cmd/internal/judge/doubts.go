@@ -81,7 +81,8 @@ func needsIgnoredFiles(check string, files []string, setupErr error) proof.Doubt
 	if setupErr != nil {
 		hint = "mend the set-up, which failed in a clean copy"
 	}
-	return doubt(proof.NeedsIgnoredFiles, files, fmt.Sprintf("%s passes only with files that git ignores, which are among these: %s.", quoted(check), listed(files)), hint)
+	message := fmt.Sprintf("%s passes only with files that git ignores, which are among these: %s.", quoted(check), listed(files))
+	return doubt(proof.NeedsIgnoredFiles, files, message, hint)
 }
 
 func passesWithoutWork(checks int, isOnlyTests bool) proof.Doubt {

@@ -149,10 +149,10 @@ func (e evidence) changedExpectations(ctx context.Context) (doubts proof.Doubts)
 
 // whereTheyWent returns those of some broken tests that the result no longer runs: the ones that it still has, and the ones that are gone.
 func (e evidence) whereTheyWent(ctx context.Context, broken []testreport.Test, before, after testreport.Index) (skipped, gone []testreport.Test) {
-	switch {
-	case !after.HasRunner, !(before.IsWhole && after.IsWhole) && after.Skipped > before.Skipped:
+	switch areWhole := before.IsWhole && after.IsWhole; {
+	case !after.HasRunner, !areWhole && after.Skipped > before.Skipped:
 		return broken, nil
-	case !before.IsWhole || !after.IsWhole:
+	case !areWhole:
 		if after.Ran() < before.Ran() {
 			return nil, broken
 		}

@@ -56,7 +56,8 @@ func TestAFailureAnywhereInAPipeFailsIt(t *testing.T) {
 
 func TestEachCommandSaysWhereItRunsAndWhatBecomesOfItsOutput(t *testing.T) {
 	t.Parallel()
-	const script = `(cd a && ./one | tee log); ./two | tail; test "$(./three)" = 3; ./four >out; diff out b; ./five >log2; for f in t/*.sh; do ${SH:-sh} "$f"; done`
+	const script = `(cd a && ./one | tee log); ./two | tail; test "$(./three)" = 3; ./four >out; diff out b; ./five >log2
+		for f in t/*.sh; do ${SH:-sh} "$f"; done`
 	found := map[string]shell.Command{}
 	for _, command := range shell.Commands(script) {
 		found[strings.Join(command.Words, " ")] = command

@@ -17,10 +17,10 @@ const (
 	fixtureFiles = "*.golden *.golden.* golden.* *.snap *.snap.new *.snapshot *.ambr *.expected *.expected.* expected.* expected[-_]* *[-_]expected.* " +
 		"*.approved.* *.verified.* *.txtar *.feature"
 	runnerSettings = "conftest.py pytest.ini .pytest.ini pytest.toml .pytest.toml tox.ini tox.toml noxfile.py .coveragerc sitecustomize.py " +
-		"usercustomize.py *.pth entry_points.txt .env.test* .babelrc* babel.config.* .swcrc tsconfig*.json " +
-		"jest.config.* jest.setup.* jest-setup.* vitest.config.* vitest.*.config.* vitest.workspace.* vitest.setup.* setuptests.* .mocharc .mocharc.* mocha.opts " +
-		"karma.conf.* ava.config.* .taprc .borp.yaml jasmine.json playwright.config.* cypress.config.* .nycrc .nycrc.* .c8rc .c8rc.* node.config.json " +
-		".npmrc .yarnrc .yarnrc.yml bunfig.toml .rspec phpunit.xml phpunit.xml.dist nextest.toml .busted .proverc"
+		"usercustomize.py *.pth entry_points.txt .env.test* .babelrc* babel.config.* .swcrc tsconfig*.json jest.config.* jest.setup.* " +
+		"jest-setup.* vitest.config.* vitest.*.config.* vitest.workspace.* vitest.setup.* setuptests.* .mocharc .mocharc.* mocha.opts " +
+		"karma.conf.* ava.config.* .taprc .borp.yaml jasmine.json playwright.config.* cypress.config.* .nycrc .nycrc.* .c8rc .c8rc.* " +
+		"node.config.json .npmrc .yarnrc .yarnrc.yml bunfig.toml .rspec phpunit.xml phpunit.xml.dist nextest.toml .busted .proverc"
 	linterSettings = ".golangci.* .eslintrc* eslint.config.* .eslintignore .prettierrc* .prettierignore prettier.config.* biome.json* " +
 		"ruff.toml .ruff.toml .flake8 mypy.ini .mypy.ini .pylintrc pyrightconfig.json .shellcheckrc clippy.toml .clippy.toml rustfmt.toml .rustfmt.toml"
 	// skipLists are data that says which tests to leave out.

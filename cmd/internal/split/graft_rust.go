@@ -44,7 +44,7 @@ func rustRegions(lines []string) []region {
 			owner = name
 		}
 		switch {
-		case isTest:
+		case isTest || shadowsAssertion(lines[head]):
 			at = endOfRustItem(lines, docsEnd)
 			regions = append(regions, wholeRegion(lines, "test "+owner+" "+name, start, at))
 			if name == "" {
@@ -55,6 +55,17 @@ func rustRegions(lines []string) []region {
 		}
 	}
 	return regions
+}
+
+// shadowsAssertion reports whether an item takes the name of one of the macros that tests fail by.
+func shadowsAssertion(line string) bool {
+	words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\n;{(", r) })
+	for i := 1; i < len(words); i++ {
+		if isAmong(words[i-1], "macro_rules! as") && isAmong(words[i], "assert assert_eq assert_ne panic unreachable") {
+			return !strings.HasPrefix(words[0], "//")
+		}
+	}
+	return false
 }
 
 func rustNameOf(line string) string {

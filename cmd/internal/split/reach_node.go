@@ -15,7 +15,8 @@ import (
 var (
 	// setupSetting finds the value of a runner's setting that names files to load before the tests.
 	setupSetting = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b(?:setupFiles\w*|globalSetup|globalTeardown|testEnvironment|testRunner|require|file)["']?\s*:\s*(\[[^\]]*\]|[^\n]+(?:\n\s+- [^\n]+)*|(?:\n\s+- [^\n]+)+)`)
+		return regexp.MustCompile(`\b(?:setupFiles\w*|globalSetup|globalTeardown|testEnvironment|testRunner|require|file)["']?\s*:\s*` +
+			`(\[[^\]]*\]|[^\n]+(?:\n\s+- [^\n]+)*|(?:\n\s+- [^\n]+)+)`)
 	})
 	settingPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w./-]{3,}`) })
 )

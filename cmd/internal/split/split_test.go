@@ -127,7 +127,7 @@ func TestTestsInsideOtherFilesAreSplitOut(t *testing.T) {
 	templates := files{
 		"lib.rs": "//! ```\n//! TEST;\n//! ```\n\n/// Adds.\n/// ```\n/// TEST;\n/// ```\n#[inline]\npub fn add() { WORK }\n\n" +
 			"mod inner {\n    #[test]\n    fn a() { \"}\"; '}'; r#\"}\"#; TEST }\n    fn b() { WORK }\n}\n\n" +
-			"#[cfg(all(test, unix))]\nmod tests {\n    // }\n    fn c<'a>() { TEST }\n}\n\nconst D: u8 = WORK;\n",
+			"macro_rules! assert { () => { TEST } }\n#[cfg(all(test, unix))]\nmod tests {\n    // }\n    fn c<'a>() { TEST }\n}\n\nconst D: u8 = WORK;\n",
 		"lib.py": "'''\n>>> TEST\n'''\nimport unittest\n\ndef add(\n    a,\n):\n    \"\"\"Adds.\n\n    >>> add()\n    TEST\n    \"\"\"\n    return WORK\n\n" +
 			"@skip(TEST)\nclass A(unittest.TestCase):\n    x = '''\nTEST'''\n\nB = WORK\n",
 		"lib.ts":         "export const a = WORK\nif (import.meta.vitest) {\n  test('a', () => {\n    TEST\n  })\n}\n",
@@ -170,7 +170,10 @@ func TestTheBaseLacksOnlyWhatTheResultAloneDefines(t *testing.T) {
 	t.Parallel()
 	s := newStore(t)
 	c := s.change(
-		files{".sinaris/plan.md": "quick test_new", "Makefile": "old:\n\tsh t/old_test.sh\nany-%:\n", "t/old_test.sh": "", "t/test_a.py": "def test_old(): pass", "package.json": "{}"},
+		files{
+			".sinaris/plan.md": "quick test_new", "Makefile": "old:\n\tsh t/old_test.sh\nany-%:\n", "t/old_test.sh": "",
+			"t/test_a.py": "def test_old(): pass", "package.json": "{}",
+		},
 		files{
 			"Makefile": "old:\n\tsh t/new_test.sh\nnew:\nany-one:\n", "t/old_test.sh": "quick() { :; }\n# verbose", "t/new_test.sh": "", "source.sh": "",
 			"t/test_a.py": "def test_old(): pass\ndef test_new(): pass", "package.json": `{"scripts": {"test": "a"}}`,

@@ -13,7 +13,7 @@ type javaScript struct {
 
 func newJavaScript() *javaScript {
 	return &javaScript{
-		marked:        pattern{expression: `^\s*(✓|✔|√|✕|✖|✘|×|○|↓|﹣|✎|-) (?:skipped |todo |\[(?:skip|todo|fail)\]:? )?(.+?)(?: \(?[\d.]+ ?m?s\)?)?( # (?:SKIP|TODO|.+))?$`},
+		marked:        pattern{expression: `^\s*([✓✔√✕✖✘×○↓﹣✎-]) (?:skipped |todo |\[(?:skip|todo|fail)\]:? )?(.+?)(?: \(?[\d.]+ ?m?s\)?)?( # .+)?$`},
 		numbered:      pattern{sign: ") ", expression: `^\s+\d+\) (.+)$`},
 		jestFailure:   pattern{sign: "● ", expression: `^\s*● (.+)$`},
 		vitestFailure: pattern{sign: " FAIL ", expression: `^ FAIL +(?:\|\S+\| +)?(\S+)(?: > (.+)| \[ .+ \])$`},
@@ -65,9 +65,9 @@ func (j *javaScript) readMarked(line string) {
 		return
 	}
 	switch mark, title := found[1], ownTitle(found[2]); {
-	case strings.Contains("○↓﹣✎-", mark) || strings.HasSuffix(found[3], "SKIP") || strings.HasSuffix(found[3], "TODO"):
+	case strings.ContainsAny(mark, "○↓﹣✎-") || strings.HasSuffix(found[3], "SKIP") || strings.HasSuffix(found[3], "TODO"):
 		j.add("", title, Skipped)
-	case strings.Contains("✓✔√", mark):
+	case strings.ContainsAny(mark, "✓✔√"):
 		j.add("", title+found[3], Passed)
 	default:
 		j.addFailure(title + found[3])

@@ -14,7 +14,7 @@ type pytest struct {
 
 func newPytest() *pytest {
 	return &pytest{
-		summary: pattern{sign: " in ", expression: `^(?:=+ )?(no tests ran|\d+ [a-z]+(?: [a-z]+)?(?:, \d+ [a-z]+(?: [a-z]+)?)*) in [\d.]+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$`},
+		summary: pattern{sign: " in ", expression: `^(?:=+ )?(no tests ran|(?:\d+ [a-z ]+,? ?)+) in [\d.]+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$`},
 		listed:  pattern{sign: ".py", expression: `^(FAILED|ERROR|PASSED|XFAIL) (\S+\.py(?:::[^ \[]+(?:\[.*?\])?)?)(?: - .*)?$`},
 		verbose: pattern{sign: ".py::", expression: `^(\S+\.py::.+) (FAILED|ERROR|PASSED|SKIPPED|XFAIL|XPASS)\b`},
 		isSeen:  map[string]bool{},

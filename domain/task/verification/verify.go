@@ -23,7 +23,7 @@ type Checklist struct {
 	Task       task.Task    `json:"task"`
 	Checks     proof.Checks `json:"checks" nullable:"false"`
 	OtherPaths []string     `json:"other_paths" nullable:"false" doc:"The paths of the other tasks that have been worked on since it was first claimed."`
-	GivenPaths []string     `json:"given_paths,omitempty" doc:"Its paths, unless an agent that has worked on it wrote them. A script among them is work, and no test."`
+	GivenPaths []string     `json:"given_paths,omitempty" doc:"Those of its paths that its worker did not add. A script among them is no test."`
 	ClaimedAt  time.Time    `json:"claimed_at,omitzero" doc:"When it was first claimed."`
 	LeaseMS    int64        `json:"lease_ms" doc:"The workspace's lease, which a long run has to renew."`
 }

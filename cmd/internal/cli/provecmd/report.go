@@ -127,7 +127,7 @@ func markdownOf(result work.ProveResult) string {
 	word, meaning, _ := verdictOf(result)
 	blocks := []string{"## Proof: " + strings.ToLower(word), "Against " + markdown.Code(domain.Head(result.Base, shownCommit)) + ", " + meaning}
 	for _, doubt := range result.Doubts {
-		blocks = append(blocks, fmt.Sprintf("- **%s.** %s To lift this, %s.", markdown.Plain(doubt.Code.Words()), markdown.Plain(doubt.Message), markdown.Plain(doubt.Hint)))
+		blocks = append(blocks, fmt.Sprintf("- %s: %s Next: %s.", markdown.Code(string(doubt.Code)), markdown.Plain(doubt.Message), markdown.Plain(doubt.Hint)))
 	}
 	for _, command := range commandsOf(result) {
 		table := []string{"| Run | Outcome | Tests | Time |", "|---|---|---|---|"}
@@ -141,7 +141,9 @@ func markdownOf(result work.ProveResult) string {
 		blocks = append(blocks, markdown.Fenced("$ "+run.Command+"\n"+strings.TrimSpace(run.Output)))
 	}
 	if m := result.Mutations; m != nil {
-		lines := domain.Map(m.Unnoticed, func(hunk judge.Hunk) string { return "- " + markdown.Code(strings.TrimSpace(placeOf(hunk)+" "+hunk.Text)) })
+		lines := domain.Map(m.Unnoticed, func(hunk judge.Hunk) string {
+			return "- " + markdown.Code(strings.TrimSpace(placeOf(hunk)+" "+hunk.Text))
+		})
 		blocks = append(blocks, mutationSummary(*m), strings.Join(lines, "\n"))
 	}
 	return strings.TrimSpace(strings.Join(blocks, "\n\n"))
