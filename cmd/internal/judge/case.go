@@ -2,7 +2,9 @@ package judge
 
 import (
 	"context"
+	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -40,7 +42,8 @@ func (c *checkCase) needsWork() bool {
 
 // examine makes the runs that the change calls for.
 func (c *checkCase) examine(ctx context.Context) (doubts proof.Doubts, err error) {
-	if c.split, err = c.change.For(ctx, shell.Uncut(c.check)); err != nil {
+	wayToTop := path.Clean(strings.Repeat("../", strings.Count(c.Repo.Prefix(), "/")))
+	if c.split, err = c.change.For(ctx, shell.Uncut(c.movedTo(wayToTop, c.check))); err != nil {
 		return nil, err
 	}
 	if err := c.trySideBySide(ctx); err != nil {

@@ -26,6 +26,9 @@ func TestOnlyWhatGitCarriesCounts(t *testing.T) {
 		change{name: "a new one and nothing else", work: "touch new", check: "test -e new", verdict: "refused"},
 		change{name: "a new one that is included", work: "touch new; echo new > .worktreeinclude", check: "test -e new", verdict: "refused"},
 		change{name: "one that the check makes", work: fix, check: "touch new && " + checkOfSum, verdict: "proved"},
+		change{name: "an empty folder from before", work: fix + "mkdir old-tmp", check: "test -d old-tmp && " + checkOfSum, verdict: "needs ignored files"},
+		change{name: "a new empty folder", work: decoy + "mkdir -p a/b", check: "test -d a/b", verdict: "refused"},
+		change{name: "no copy gets to write", work: fix, check: inOwnTree + " && echo $$ > run.log", verdict: "not compared"},
 		change{name: "no copy will do", work: fix, check: inOwnTree, verdict: "not compared"},
 		change{name: "a test that knows where it is", work: "echo '" + inOwnTree + "' > check.sh", check: "sh check.sh", verdict: "only passes here"},
 		change{name: "a hidden edit", work: "echo : > check.sh; git update-index --assume-unchanged check.sh", check: "sh check.sh", verdict: "refused"},
@@ -131,6 +134,33 @@ func TestOtherAuthorsChangesAreLeftAsTheBaseHasThem(t *testing.T) {
 		got, _ := p.verdict(c.check)
 		assert.Equal(t, c.verdict, got, c.check)
 	}
+}
+
+func TestACheckThatNamesItsTreeByItsPathRunsInEachCopy(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, sum+testOfSum+" > check.sh")
+	for _, c := range []change{{work: fix, verdict: "proved"}, {work: sum + "echo : > check.sh", verdict: "masks failure"}} {
+		p.sh(c.work)
+		got, _ := p.verdict("cd " + p.root + " && sh " + p.root + "/check.sh")
+		assert.Equal(t, c.verdict, got)
+	}
+}
+
+func TestACheckThatInstallsLeavesTheAuthorsVersionInstalled(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, sum+"echo 'pwd > $OUT/installed' > pip; chmod +x pip")
+	p.sh(fix)
+	got, _ := p.verdict("./pip install -e . && " + checkOfSum)
+	assert.Equal(t, []string{"proved", p.root}, []string{got, p.sh("cat ../installed")})
+}
+
+func TestASecretInATestsNameIsKeptNowhere(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, `echo 'echo 1..1; echo "not ok 1 - as sxp_$(echo ABCDEFGHIJKLMNOPQRSTUVWXYZ)"; false' > check.sh`)
+	p.sh(`echo 'echo 1..1; echo "ok 1 - as sxp_$(echo ABCDEFGHIJKLMNOPQRSTUVWXYZ)"' > check.sh`)
+	_, verdict := p.verdict("sh check.sh")
+	assert.Equal(t, []string{"as [redacted]"}, verdict.Doubts[0].Tests)
+	assert.Empty(t, p.sh("grep -r sxp_ ../judged || true"))
 }
 
 func TestACopyThatIsBrokenIsMadeAnew(t *testing.T) {

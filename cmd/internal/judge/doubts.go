@@ -54,9 +54,9 @@ func skipsTests(tests []string) proof.Doubt {
 		"have the tests run again, and mend the work or what they expect")
 }
 
-func onlyPassesHere(check string, run proof.Run, reverted []string) proof.Doubt {
-	return doubt(proof.OnlyPassesHere, reverted,
-		fmt.Sprintf("%s %s in a clean copy, so the change to %s could not be judged.", quoted(check), endingOf(run), listed(reverted)),
+func onlyPassesHere(check string, run proof.Run, tests []string) proof.Doubt {
+	return doubt(proof.OnlyPassesHere, tests,
+		fmt.Sprintf("%s %s in a clean copy, so nothing bears out %s.", quoted(check), endingOf(run), listed(tests)),
 		"make it pass in a fresh clone: it may need a set-up, or a path outside the repository")
 }
 

@@ -92,6 +92,9 @@ func Judge(ctx context.Context, request Request) (verdict Verdict, err error) {
 		return verdict, err
 	}
 	doubts, refusal := j.examineChange(ctx, verdict.Runs)
+	if err := j.reinstall(ctx); err != nil {
+		return verdict, err
+	}
 	if ctx.Err() == nil && len(j.cases) > 0 {
 		if err := j.requireStill(ctx, after, verdict.Content); err != nil {
 			return verdict, err
@@ -113,6 +116,22 @@ func (j *judgement) runOwn(ctx context.Context) ([]proof.Run, error) {
 		j.note(Own, check, outcome{Run: run}, false)
 	}
 	return runs, nil
+}
+
+// reinstall runs a check in the author's tree once more if it installs what it tests, so that the machine is not left with a copy's version.
+func (j *judgement) reinstall(ctx context.Context) error {
+	for _, c := range j.cases {
+		if !c.split.Installs || ctx.Err() != nil {
+			continue
+		}
+		j.Show(Own, c.check)
+		run, err := checks.Run(ctx, j.Own, c.check, j.Limit)
+		if err != nil {
+			return err
+		}
+		j.note(Own, c.check, outcome{Run: run}, false)
+	}
+	return nil
 }
 
 // examineChange leaves other authors' changes out, unless the checks cannot do without them.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +17,7 @@ import (
 	"github.com/sinaris/sinaris/cmd/internal/checks"
 	"github.com/sinaris/sinaris/cmd/internal/process"
 	"github.com/sinaris/sinaris/cmd/internal/repo"
+	"github.com/sinaris/sinaris/cmd/internal/secrets"
 	"github.com/sinaris/sinaris/cmd/internal/shell"
 	"github.com/sinaris/sinaris/cmd/internal/testreport"
 	"github.com/sinaris/sinaris/cmd/internal/worktree"
@@ -52,23 +54,48 @@ func (c *checkCase) listen(ctx context.Context, clean *worktree.Copy, m manner, 
 		place.variables = slices.Concat(place.variables, []string{"PYTEST_ADDOPTS=" + options}, c.pythonPath(clean))
 	}
 	var watcher io.Writer = reader
-	if c.split.HidesOutput {
+	if isCut := m.isPlain && shell.Uncut(command) != command; c.split.HidesOutput || isCut {
 		watcher = io.Discard
 	}
-	run, err := checks.RunWatched(ctx, place, outspoken(command, m), limit, watcher)
+	run, err := checks.RunWatched(ctx, place, outspoken(c.movedTo(clean.Top(), command), m), limit, watcher)
 	stopReading()
-	if err == nil && !reader.Report().IsWhole {
+	if err != nil {
+		return run, testreport.Report{}, err
+	}
+	if !reader.Report().IsWhole {
 		readJUnitFiles(ctx, clean, reader, start)
 	}
-	return run, reader.Report(), err
+	report := reader.Report()
+	return run, report, redactNames(report.Tests)
 }
 
-// outspoken returns a command that says all that its runner does: with no tail, and unless it is to be plain, with Cargo's names for its tests.
+// redactNames is needed because a test's name may be made of its input, and goes into doubts and the memory.
+func redactNames(tests []testreport.Test) error {
+	names := domain.Map(tests, func(t testreport.Test) string { return domain.OneLine(t.Name) })
+	redacted, err := secrets.Redact(strings.Join(names, "\n"), os.Environ())
+	for i, name := range strings.Split(redacted, "\n") {
+		if err == nil && i < len(tests) {
+			tests[i].Name = name
+		}
+	}
+	return err
+}
+
+// movedTo returns a command in which the absolute path of the author's tree is another. Otherwise every run would be in that tree.
+func (j *judgement) movedTo(top, command string) string {
+	for _, own := range domain.Distinct([]string{j.Repo.Top(), repo.Resolved(j.Repo.Top())}) {
+		whole := regexp.MustCompile(`(^|[^\w./-])` + regexp.QuoteMeta(strings.ToValidUTF8(own, "")) + `($|[^\w.-])`)
+		command = whole.ReplaceAllString(command, "${1}"+strings.ReplaceAll(top, "$", "$$")+"${2}")
+	}
+	return command
+}
+
+// outspoken returns a command that says all that its runner does, unless it is to be plain: with no tail, and with Cargo's names for its tests.
 func outspoken(command string, m manner) string {
-	if command = shell.Uncut(command); m.isPlain {
+	if m.isPlain {
 		return command
 	}
-	return shell.Without(command, func(c shell.Command) []bool {
+	return shell.Without(shell.Uncut(command), func(c shell.Command) []bool {
 		isCargoTest := c.Output == shell.Shown && c.Words[0] == "cargo" && slices.Contains(c.Words, "test")
 		return domain.Map(c.Words, func(word string) bool { return !isCargoTest || (word != "-q" && word != "--quiet") })
 	})

@@ -3,12 +3,14 @@ package judge
 import (
 	"context"
 	"errors"
+	"os"
 	"path"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/sinaris/sinaris/cmd/internal/repo"
+	"github.com/sinaris/sinaris/cmd/internal/secrets"
 	"github.com/sinaris/sinaris/cmd/internal/split"
 )
 
@@ -55,10 +57,15 @@ func (v Verdict) Mutate(ctx context.Context, limit time.Duration) (Mutations, er
 			return found, err
 		}
 		if found.Tried++; !isNoticed {
+			text, err := secrets.Redact(hunk.Text, os.Environ())
+			if err != nil {
+				return found, err
+			}
+			hunk.Text = shortened(text)
 			found.Unnoticed = append(found.Unnoticed, hunk)
 		}
 	}
-	return found, nil
+	return found, j.reinstall(ctx)
 }
 
 // hunks returns those of the files that are work to every check, less the tests inside them.
@@ -75,12 +82,17 @@ func (j *judgement) hunks(ctx context.Context) (hunks []Hunk, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if len(edits) == 0 {
+		text, err := to.Text(ctx, file)
+		if err != nil {
+			return nil, err
+		}
+		if len(edits) == 0 || text == "" {
 			hunks = append(hunks, Hunk{Path: file})
+			continue
 		}
 		for _, edit := range edits {
-			if text := firstLineOf(edit); text != "" {
-				hunks = append(hunks, Hunk{Path: file, Line: edit.Line + 1, Text: shortened(text), edit: edit})
+			if first := firstLineOf(edit); first != "" {
+				hunks = append(hunks, Hunk{Path: file, Line: edit.Line + 1, Text: first, edit: edit})
 			}
 		}
 	}

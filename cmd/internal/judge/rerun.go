@@ -20,14 +20,15 @@ type Rerun struct {
 
 // RunAgain runs a check in a checkout, with no memory. A failure would blame a task, so it counts only if it comes twice.
 func RunAgain(ctx context.Context, here repo.Repo, check string, limit time.Duration) (Rerun, error) {
-	rerun, err := runOnce(ctx, here, check, limit)
+	rerun, err := runHeard(ctx, here, check, limit)
 	if err != nil || rerun.run.HasPassed() {
 		return rerun, err
 	}
-	return runOnce(ctx, here, check, limit)
+	run, err := checks.Run(ctx, here, check, limit)
+	return Rerun{run: run}, err
 }
 
-func runOnce(ctx context.Context, here repo.Repo, check string, limit time.Duration) (Rerun, error) {
+func runHeard(ctx context.Context, here repo.Repo, check string, limit time.Duration) (Rerun, error) {
 	uncut, reader := shell.Uncut(check), testreport.NewReader(here.Top(), false)
 	run, err := checks.RunWatched(ctx, here, uncut, limit, reader)
 	if run.Command = check; err != nil || !run.HasPassed() || !reader.Report().RanNone() {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sinaris/sinaris/cmd/internal/testreport"
 	"github.com/sinaris/sinaris/cmd/internal/worktree"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/proof"
@@ -42,11 +43,19 @@ func (c *checkCase) tryResult(ctx context.Context) (proof.Doubts, error) {
 	if c.result = clean; clean.setupErr != nil {
 		return nil, clean.setupErr
 	}
-	return c.explainFailure(ctx, plain, files, slices.Concat(ignored, extras.Caches), extras.Caches)
+	if err := c.requireNoNewIgnored(ctx, plain, files, slices.Concat(ignored, extras.Caches), extras.Caches); err != nil {
+		return nil, err
+	}
+	// A check that cannot run in any copy is only weak. But if its runner names a failure there, or tests may have changed, that could be by design.
+	suspects := slices.Concat(c.split.Reverted(), extras.InSubmodules)
+	if len(suspects) == 0 && c.result.Report.Failed == 0 {
+		return proof.Doubts{notCompared(c.check, c.result.Run)}, nil
+	}
+	return proof.Doubts{onlyPassesHere(c.check, c.result.Run, slices.Concat(namesOf(c.result.Report.With(testreport.Failed)), suspects))}, nil
 }
 
-// explainFailure tries the result with all that git ignores, to tell whether what is new among that is the cause.
-func (c *checkCase) explainFailure(ctx context.Context, all manner, files, ignored, caches []string) (proof.Doubts, error) {
+// requireNoNewIgnored tries the result with all that git ignores, to tell whether what is new among that is the cause.
+func (c *checkCase) requireNoNewIgnored(ctx context.Context, all manner, files, ignored, caches []string) error {
 	cached := worktree.FilesBelow(c.Repo.Top(), caches)
 	if all.loan = slices.Concat(files, cached); len(all.loan) > 0 {
 		withAll, err := c.tryIn(ctx, all, Result, c.change.Result, c.check)
@@ -55,20 +64,17 @@ func (c *checkCase) explainFailure(ctx context.Context, all manner, files, ignor
 			withAll, err = c.tryIn(ctx, all, Result, c.change.Result, c.check)
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
 		made := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !c.IsNew(file) })
 		if len(made) == 0 {
 			made = cached
 		}
 		if withAll.HasPassed() && len(made) > 0 {
-			return nil, needsNewIgnoredFiles(c.check, holding(ignored, made))
+			return needsNewIgnoredFiles(c.check, holding(ignored, made))
 		}
 	}
-	if c.split.WithOldTests.ID == c.change.Result.ID {
-		return proof.Doubts{notCompared(c.check, c.result.Run)}, nil
-	}
-	return proof.Doubts{onlyPassesHere(c.check, c.result.Run, c.split.Reverted())}, nil
+	return nil
 }
 
 // tryResultIn stops at the first manner that passes, and keeps to it.
@@ -108,7 +114,7 @@ func holding(ignored, files []string) (names []string) {
 func needsNewIgnoredFiles(check string, files []string) error {
 	return domain.Errorf(domain.ProofRequired, "%s passes only with files that git ignores, so the work would land without them: %s",
 		quoted(check), worktree.Listed(files)).
-		Next("add them with `git add --force`; or if a tool makes them, run that in the check or in the set-up").
+		Next("add them with `git add --force`, and put a file in an empty folder; or if a tool makes them, run that in the check or in the set-up").
 		With(domain.Details{Checks: []string{check}, Files: firstOf(files)})
 }
 

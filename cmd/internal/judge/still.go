@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sinaris/sinaris/cmd/internal/repo"
+	"github.com/sinaris/sinaris/cmd/internal/split"
 	"github.com/sinaris/sinaris/domain"
 )
 
@@ -28,7 +29,7 @@ func (j *judgement) requireStill(ctx context.Context, after repo.Snapshot, conte
 	rewritten := map[string]repo.Entry{}
 	for _, file := range now.ChangedFrom(then) {
 		switch {
-		case !j.isStamped(file, content):
+		case !j.isStamped(file, content), j.mayBeOutput(file):
 		case !j.isWrittenByChecks(file, !then.Has(file)):
 			edited = append(edited, file)
 		case then.Has(file):
@@ -48,6 +49,12 @@ func (j *judgement) isStamped(file string, content repo.Content) bool {
 		return isInside && repo.Covering(j.Paths)(name)
 	}
 	return isInside && repo.Covering(nil)(name)
+}
+
+// mayBeOutput is for a check that does not get through in a copy, where what it writes is then not seen.
+func (j *judgement) mayBeOutput(file string) bool {
+	isData := !j.change.Base.Has(file) && !split.IsCode(file) && split.KindByName(file) == split.Work
+	return isData && slices.ContainsFunc(j.cases, (*checkCase).failsInCopy)
 }
 
 // isWrittenByChecks takes a new file for a check's own if that writes one like it under another name, since a name may have the time in it.

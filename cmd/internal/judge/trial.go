@@ -215,7 +215,7 @@ func (c *checkCase) runIn(ctx context.Context, clean *worktree.Copy, m manner, c
 	}
 	if m.followsEarlier {
 		for _, earlier := range c.earlier {
-			if _, err := checks.Run(ctx, clean, earlier, limit); err != nil {
+			if _, err := checks.Run(ctx, clean, c.movedTo(clean.Top(), earlier), limit); err != nil {
 				return made, err
 			}
 		}

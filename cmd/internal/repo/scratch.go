@@ -103,6 +103,8 @@ func (c copier) copyEntry(ctx context.Context, name string) error {
 		return os.Symlink(c.retarget(target), to)
 	case info.IsDir() && exists(filepath.Join(from, ".git")):
 		return c.copyFiles(ctx, name)
+	case info.IsDir():
+		return os.Mkdir(to, 0o700)
 	case info.Mode().IsRegular():
 		if err := copyFile(from, to, info.Mode().Perm()); err != nil {
 			return err

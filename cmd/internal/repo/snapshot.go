@@ -104,10 +104,16 @@ func (r Repo) copyIndex(to string) error {
 }
 
 // ChangedAt returns when a file or its name last changed, which no program can set. It is zero for one that is absent.
+// A folder changes with what is put in it, so for one this is when it was made, if the disk knows.
 func ChangedAt(file string) time.Time {
 	var stat unix.Stat_t
 	if unix.Lstat(file, &stat) != nil {
 		return time.Time{}
+	}
+	if stat.Mode&unix.S_IFMT == unix.S_IFDIR {
+		if made, isKnown := madeAt(file); isKnown {
+			return made
+		}
 	}
 	return time.Unix(stat.Ctim.Unix())
 }

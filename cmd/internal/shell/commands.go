@@ -107,6 +107,12 @@ func (w *walker) visit(root syntax.Node, output Output) {
 			return w.visitApart(node.Stmts, Tested)
 		case *syntax.Subshell:
 			return w.visitApart(node.Stmts, output)
+		case *syntax.FuncDecl:
+			// What becomes of its output is up to each caller.
+			tails := len(w.tails)
+			w.visit(node.Body, output)
+			w.tails = w.tails[:tails]
+			return false
 		case *syntax.CallExpr:
 			w.add(node, output)
 		default:

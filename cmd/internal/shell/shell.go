@@ -30,7 +30,7 @@ func rewrite(script string, edit func(*syntax.File) (isChanged bool)) string {
 		return script
 	}
 	var printed strings.Builder
-	if syntax.NewPrinter().Print(&printed, file) != nil {
+	if syntax.NewPrinter(syntax.Minify(true)).Print(&printed, file) != nil {
 		return script
 	}
 	return strings.TrimSuffix(printed.String(), "\n")

@@ -42,6 +42,7 @@ func TestAFailureAnywhereInAPipeFailsIt(t *testing.T) {
 		{`sh -ec 'echo "$0" | cat; false | cat' name`, "name\n", 1},
 		{"f() { return 6; }; f 2>&1 | cat >/dev/null", "", 6},
 		{"echo a | (", "", 2},
+		{"echo a" + strings.Repeat(" | cat", 100), "a\n", 0},
 	} {
 		output, err := process.Output(t.Context(), process.Command{Program: "sh", Args: []string{"-c", shell.WithPipefail(c.script)}})
 		status := 0
@@ -74,8 +75,8 @@ func TestEachCommandSaysWhereItRunsAndWhatBecomesOfItsOutput(t *testing.T) {
 
 func TestOnlyATailThatNothingReadsIsUncut(t *testing.T) {
 	t.Parallel()
-	assert.Equal(t, "go test 2>&1 | cat", shell.Uncut("go test 2>&1 | tail -n 5"))
-	for _, script := range []string{"a | tail -1 | grep ok", `test "$(a | tail -1)" = ok`, "a | tail -1 >last", "tail  log"} {
+	assert.Equal(t, "go test 2>&1|cat", shell.Uncut("go test 2>&1 | tail -n 5"))
+	for _, script := range []string{"a | tail -1 | grep ok", `test "$(a | tail -1)" = ok`, "a | tail -1 >last", "tail  log", "f() { a | tail -1; }"} {
 		assert.Equal(t, script, shell.Uncut(script))
 	}
 }

@@ -21,7 +21,7 @@ const (
 		"jest-setup.* vitest.config.* vitest.*.config.* vitest.workspace.* vitest.setup.* setuptests.* .mocharc .mocharc.* mocha.opts " +
 		"karma.conf.* ava.config.* .taprc .borp.yaml jasmine.json playwright.config.* cypress.config.* .nycrc .nycrc.* .c8rc .c8rc.* " +
 		"node.config.json .npmrc .yarnrc .yarnrc.yml bunfig.toml .rspec phpunit.xml phpunit.xml.dist nextest.toml .busted .proverc"
-	linterSettings = ".golangci.* .eslintrc* eslint.config.* .eslintignore .prettierrc* .prettierignore prettier.config.* biome.json* " +
+	linterSettings = ".golangci.* .eslintrc* eslint.config.* .eslintignore .prettierrc* .prettierignore prettier.config.* biome.json* tsconfig*.json " +
 		"ruff.toml .ruff.toml .flake8 mypy.ini .mypy.ini .pylintrc pyrightconfig.json .shellcheckrc clippy.toml .clippy.toml rustfmt.toml .rustfmt.toml"
 	// skipLists are data that says which tests to leave out.
 	skipLists   = "*.skip *.xfail *.disabled skip skips skip[-_.]* skiplist* xfail* *known[-_]fail* *expected[-_]fail*"
@@ -67,7 +67,8 @@ func isInFolder(file, list string) bool {
 	return slices.ContainsFunc(foldersOf(file), func(folder string) bool { return isAmong(folder, list) })
 }
 
-func isCode(file string) bool {
+// IsCode reports whether a file is in a programming language, by its name.
+func IsCode(file string) bool {
 	extension := extensionOf(file)
 	return isAmong(extension, shellCode) || isAmong(extension, reportedCode) || isAmong(extension, otherCode)
 }
@@ -113,13 +114,13 @@ func KindByName(file string) Kind {
 		return Harness
 	case isInFolder(file, "t") && isAmong(extensionOf(file), ".pm .pl"):
 		return Test
-	case isInFolder(file, "testdata") && extensionOf(file) == ".go", matchesAmong(file, fixtureFiles) && !isCode(file):
+	case isInFolder(file, "testdata") && extensionOf(file) == ".go", matchesAmong(file, fixtureFiles) && !IsCode(file):
 		return Fixture
-	case isCode(file) && (inTests || inFixtures || (isInFolder(file, "spec specs") && isAmong(extensionOf(file), specCode))):
+	case IsCode(file) && (inTests || inFixtures || (isInFolder(file, "spec specs") && isAmong(extensionOf(file), specCode))):
 		return Test
 	case inTests && (isMakefile(file) || matchesAmong(file, "package.json pyproject.toml setup.cfg go.mod cmakelists.txt")):
 		return Harness
-	case inTests || inFixtures || (!isProse(file) && !isCode(file) && hasTestWord(file)):
+	case inTests || inFixtures || (!isProse(file) && !IsCode(file) && hasTestWord(file)):
 		return Fixture
 	}
 	return Work
@@ -135,7 +136,7 @@ func isNamedAsTest(file string) bool {
 	if extension == ".go" {
 		return strings.HasSuffix(name, "_test.go")
 	}
-	if !isCode(file) {
+	if !IsCode(file) {
 		return false
 	}
 	words := wordsOf(file)

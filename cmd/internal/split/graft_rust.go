@@ -27,7 +27,10 @@ func rustRegions(lines []string) []region {
 	first := max(slices.IndexFunc(lines, isInner), 0)
 	at := endOfRun(lines, first, isInner)
 	regions := []region{documentation(lines, "//!", first, at)}
-	owner := ""
+	owner, text, offsets := "", strings.Join(lines, ""), make([]int, len(lines)+1)
+	for i, line := range lines {
+		offsets[i+1] = offsets[i] + len(line)
+	}
 	for at < len(lines) {
 		if strings.HasPrefix(strings.TrimSpace(lines[at]), "/*") {
 			at = min(endOfRun(lines, at, func(line string) bool { return !strings.Contains(line, "*/") })+1, len(lines))
@@ -45,7 +48,7 @@ func rustRegions(lines []string) []region {
 		}
 		switch {
 		case isTest || shadowsAssertion(lines[head]):
-			at = endOfRustItem(lines, docsEnd)
+			at = endOfRustItem(text[offsets[docsEnd]:], docsEnd)
 			regions = append(regions, wholeRegion(lines, "test "+owner+" "+name, start, at))
 			if name == "" {
 				regions[len(regions)-1].key = "test " + strings.TrimSpace(lines[head])
@@ -110,9 +113,10 @@ func endOfAttributes(lines []string, start int) (head int, isTest bool) {
 	return head, isTest
 }
 
-// endOfRustItem returns the line after the item that starts on one: after its last brace, or the semicolon or comma that ends it.
-func endOfRustItem(lines []string, start int) int {
-	text, depth := strings.Join(lines[start:], ""), 0
+// endOfRustItem is given the text from some line on. It returns the line after the item that starts there:
+// after its last brace, or the semicolon or comma that ends it.
+func endOfRustItem(text string, start int) int {
+	depth := 0
 	for at := 0; at < len(text); at++ {
 		switch c := text[at]; {
 		case c == '/' || c == '"' || c == '\'' || c == 'r':
@@ -129,7 +133,7 @@ func endOfRustItem(lines []string, start int) int {
 			depth--
 		}
 	}
-	return len(lines)
+	return start + strings.Count(text, "\n")
 }
 
 // lengthOfRustLiteral returns 0 unless a comment, a string or a character starts the text.

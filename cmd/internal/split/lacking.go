@@ -24,7 +24,12 @@ type Lack struct {
 // Lack goes by the check and by the base's harness, so an edit cannot make an old test look new.
 func (s Split) Lack(ctx context.Context) (lack Lack, err error) {
 	newWords := map[int][]string{}
+	editsScript := slices.ContainsFunc(s.Reverted(), func(file string) bool { return s.onBase.executes[file] })
 	for _, n := range s.onBase.named {
+		// What a script names cannot be tried apart from the rest of it, so it excuses no edit to one.
+		if n.isNested && editsScript {
+			continue
+		}
 		if names := s.newIn(ctx, n); len(names) > 0 {
 			newWords[n.root], lack.Names = append(newWords[n.root], n.word), append(lack.Names, names...)
 		}
@@ -109,7 +114,7 @@ func (s Split) without(newWords map[int][]string) string {
 			dropped = dropped || (!kept[i] && i > 0)
 			hasOthers = hasOthers || (i > 0 && kept[i] && s.isOldTest(word, position))
 		}
-		if len(newWords[position]) > 0 && (!dropped || !hasOthers || !takesSeveral(command.Words)) {
+		if len(newWords[position]) > 0 && (!dropped || !hasOthers || s.runsNewProgram(position, newWords[position])) {
 			changesFolder = changesFolder || command.Words[0] == "cd"
 			return make([]bool, len(command.Words))
 		}
@@ -121,16 +126,16 @@ func (s Split) without(newWords map[int][]string) string {
 	return rest
 }
 
-// takesSeveral reports whether each of a command's arguments is a test or a target of its own.
-func takesSeveral(words []string) bool {
-	words = unwrapped(words)
-	return len(words) > 0 && (programName(words[0]) == "make" || isRunner(programName(words[0]), words[1:]))
+func (s Split) runsNewProgram(root int, newWords []string) bool {
+	isFirst := func(n name) bool { return n.root == root }
+	first := s.onBase.named[slices.IndexFunc(s.onBase.named, isFirst)]
+	return first.isProgram && slices.Contains(newWords, first.word)
 }
 
 // isOldTest reports whether a word of one of the check's commands names tests or a target that the base has.
 func (s Split) isOldTest(word string, root int) bool {
 	return slices.ContainsFunc(s.onBase.named, func(n name) bool {
-		if n.word != word || n.root != root {
+		if n.word != word || n.root != root || n.isProgram {
 			return false
 		}
 		file, _, _ := strings.Cut(word, "::")

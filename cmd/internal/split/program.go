@@ -42,8 +42,8 @@ func unwrapped(words []string) []string {
 			words = words[1:]
 		case len(words) > 2 && ((isAmong(program, subcommandWrappers) && words[1] == "run") || words[1] == "exec"):
 			words = words[2:]
-		case program == "python" && slices.Contains(words, "-m") && slices.Index(words, "-m") < len(words)-1:
-			module := words[slices.Index(words, "-m")+1:]
+		case program == "python" && len(moduleOf(words)) > 0:
+			module := moduleOf(words)
 			if !isAmong(module[0], runners+" "+linters+" coverage pip") {
 				return slices.Concat([]string{"python", strings.ReplaceAll(module[0], ".", "/") + ".py"}, module[1:])
 			}
@@ -53,6 +53,28 @@ func unwrapped(words []string) []string {
 		}
 	}
 	return words
+}
+
+// moduleOf returns the words after -m in a call of Python, unless a script comes before that.
+func moduleOf(words []string) []string {
+	for i := 1; i < len(words); i++ {
+		if words[i] == "-m" {
+			return words[i+1:]
+		}
+		if !strings.HasPrefix(words[i], "-") && !isAmong(words[i-1], "-W -X") {
+			break
+		}
+	}
+	return nil
+}
+
+// isInstalling reports whether a command puts the project itself on the machine. What a package manager fetches into the tree does not count.
+func isInstalling(program string, args []string) bool {
+	if isAmong(program, packageManagers) {
+		return slices.Contains(args, "link") || slices.Contains(args, "-g") || slices.Contains(args, "--global")
+	}
+	hasVerb := slices.Contains(args, "install") || slices.Contains(args, "develop")
+	return hasVerb && (strings.HasPrefix(program, "pip") || isAmong(program, "uv python poetry maturin go cargo make mvn gem"))
 }
 
 func isRunner(program string, args []string) bool {

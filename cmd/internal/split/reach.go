@@ -24,8 +24,8 @@ type reach struct {
 	named []name
 	// runsCode says that some command does more than read files, and lints that one is a linter.
 	runsCode, lints bool
-	// runsOthers says that some command is neither a runner nor a way to one.
-	runsOthers                           bool
+	// runsOthers says that some command is neither a runner nor a way to one, and runsProgram that one is the project's own and no shell script.
+	runsOthers, runsProgram, installs    bool
 	hidesOutput, runsGoTest, setsGoFlags bool
 	isFollowed                           map[string]bool
 }
@@ -37,6 +37,8 @@ type name struct {
 	root int
 	// target is set for one of make's or of package.json's, and says whether this side has it.
 	target *bool
+	// isProgram says that it is what the command runs, and isNested that the command is in a script and not in the check itself.
+	isProgram, isNested bool
 }
 
 // place is where a command was found.
@@ -49,6 +51,10 @@ type place struct {
 	script string
 	// isSourced says that the script takes the file in, which can then decide how it ends.
 	isSourced bool
+}
+
+func (at place) name(word string) name {
+	return name{word: word, dir: at.dir, root: at.root, isNested: at.depth > 0}
 }
 
 func reachOf(tree *side, check, dir string) *reach {
@@ -84,7 +90,9 @@ func (r *reach) follow(command shell.Command, at place) {
 	}
 	program, args := programName(words[0]), words[1:]
 	r.programs[path.Base(words[0])] = true
-	if isLinter := isLinting(program, args); isLinter || isAmong(program, readers) {
+	r.installs = r.installs || isInstalling(program, args)
+	startsOthers := program == "find" && (slices.Contains(args, "-exec") || slices.Contains(args, "-execdir"))
+	if isLinter := isLinting(program, args); isLinter || (isAmong(program, readers) && !startsOthers) {
 		if r.lints, r.runsOthers = r.lints || isLinter, true; at.depth == 0 {
 			r.nameAll(args, at)
 		}
@@ -113,7 +121,7 @@ func (r *reach) nameAll(args []string, at place) {
 			arg = value
 		}
 		if !strings.HasPrefix(arg, "-") && arg != "" {
-			r.named = append(r.named, name{word: arg, dir: at.dir, root: at.root})
+			r.named = append(r.named, at.name(arg))
 		}
 	}
 }

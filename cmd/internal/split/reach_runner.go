@@ -16,7 +16,7 @@ func (r *reach) followRunner(program string, args []string, at place) {
 		file, _, _ := strings.Cut(operand, "::")
 		for _, found := range r.find(file, at) {
 			// A source file may be named too, for its coverage or its doctests.
-			if (program == "doctest" && !isCode(found)) || (isCode(found) && program != "doctest" && looksLikeTests(r.tree.text(found))) {
+			if (program == "doctest" && !IsCode(found)) || (IsCode(found) && program != "doctest" && looksLikeTests(r.tree.text(found))) {
 				r.executes[found] = true
 			}
 		}

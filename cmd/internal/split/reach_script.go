@@ -13,7 +13,7 @@ func (r *reach) followInterpreter(args []string, at place) {
 	r.runsCode, r.runsOthers = true, true
 	r.followSettingFlags(args, at)
 	for i, arg := range args {
-		isFlagsValue := i > 0 && isAmong(args[i-1], settingFlags+" -e -p -o -W -X -I")
+		isFlagsValue := i > 0 && (isAmong(args[i-1], settingFlags+" -e -p -W -X -I") || isShellOption(args[i-1]))
 		if !strings.HasPrefix(arg, "-") && arg != "run" && (!isFlagsValue || len(r.find(arg, at)) > 0 && args[i-1] == "-e") {
 			r.followProgram(arg, args[i+1:], at)
 			return
@@ -21,9 +21,18 @@ func (r *reach) followInterpreter(args []string, at place) {
 	}
 }
 
+// isShellOption reports whether the next word names an option of a shell, as after -o or -euo.
+func isShellOption(flags string) bool {
+	return strings.HasPrefix(flags, "-") && !strings.HasPrefix(flags, "--") && strings.HasSuffix(strings.ToLower(flags), "o")
+}
+
 // followProgram is for a file of the project's that is run.
 func (r *reach) followProgram(word string, args []string, at place) {
-	r.named = append(r.named, name{word: word, dir: at.dir, root: at.root})
+	// A file that a script takes in if it is there is no test that is yet to be written.
+	if program := at.name(word); !at.isSourced || !program.isNested {
+		program.isProgram = true
+		r.named = append(r.named, program)
+	}
 	files := r.find(word, at)
 	if len(files) == 0 {
 		files = slices.Concat(r.find(word+".js", at), r.find(strings.TrimSuffix(word, ".py")+"/__main__.py", at))
@@ -32,6 +41,7 @@ func (r *reach) followProgram(word string, args []string, at place) {
 		text := r.tree.text(file)
 		isTest := KindByName(file) != Work || isNamedAsCheck(file) || (at.isSourced && r.isSourcedForChecking(file, at.script))
 		isShell := isShellScript(file, text)
+		r.runsProgram = r.runsProgram || !isShell
 		if isUnderTest := at.output == shell.Tested || at.script != ""; isUnderTest && !isTest && (!isShell || !startsRunner(text)) {
 			continue
 		}
@@ -118,7 +128,7 @@ func (r *reach) followMentions(file string, at place) {
 	for _, word := range strings.FieldsFunc(r.tree.text(file), isBreak) {
 		if word == "make" {
 			r.executeEach("{GNUm,M,m}akefile", at)
-		} else if isCode(word) && isNamedAsCheck(word) && (isAmong(extensionOf(word), shellCode) || extensionOf(word) == extensionOf(file)) {
+		} else if IsCode(word) && isNamedAsCheck(word) && (isAmong(extensionOf(word), shellCode) || extensionOf(word) == extensionOf(file)) {
 			r.executeEach(word, at)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // packageKeys are the keys of package.json and its like that say how tests run.
-const packageKeys = "scripts jest mocha ava tap vitest c8 nyc wireit babel tasks test"
+const packageKeys = "scripts jest mocha ava tap vitest c8 nyc wireit babel eslintConfig tasks test"
 
 // grafterOfSettings is for files that have both a project's dependencies, which are work, and its runner's settings.
 func grafterOfSettings(file string) grafter {
@@ -21,7 +21,8 @@ func grafterOfSettings(file string) grafter {
 	case "package.json", "composer.json", "deno.json":
 		return graftPackage
 	case "pyproject.toml":
-		return graftTOML("tool.pytest tool.coverage tool.tox tool.hatch.envs tool.poe tool.pdm.scripts project.entry-points.pytest11")
+		return graftTOML("tool.pytest tool.coverage tool.tox tool.hatch.envs tool.poe tool.pdm.scripts project.entry-points.pytest11 " +
+			"tool.ruff tool.mypy tool.black tool.pylint tool.pyright")
 	case "Cargo.toml":
 		return graftTOML("test profile.test package.autotests lib.test lib.doctest lib.harness workspace.default-members")
 	case "setup.cfg":
@@ -124,7 +125,7 @@ func sectionsOf(lines []string) (regions []region) {
 	isHeader := func(line string) bool { return strings.HasPrefix(line, "[") }
 	for start, line := range lines {
 		name := strings.Trim(strings.TrimSpace(line), "[]")
-		if !isHeader(line) || !matchesAmong(name, "tool:pytest pytest coverage:* tox:* testenv* nosetests") {
+		if !isHeader(line) || !matchesAmong(name, "tool:pytest pytest coverage:* tox:* testenv* nosetests flake8 mypy*") {
 			continue
 		}
 		end := len(lines)

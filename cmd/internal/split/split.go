@@ -46,6 +46,8 @@ type Split struct {
 	LeavesOutNew, LeavesOutOld bool
 	// HidesOutput says that what a runner prints may not all be seen, and RunsGoTest that `go test` runs with the variables that the check gets.
 	HidesOutput, RunsGoTest bool
+	// Installs says that the check puts the project somewhere outside its tree, as `pip install -e .` does.
+	Installs bool
 
 	check            string
 	base, result     *side
@@ -85,6 +87,7 @@ func (c Change) For(ctx context.Context, check string) (Split, error) {
 	dir := path.Clean(c.Repo.Prefix())
 	s.onBase, s.onResult = reachOf(s.base, check, dir), reachOf(s.result, check, dir)
 	s.HidesOutput = s.onBase.hidesOutput || s.onResult.hidesOutput
+	s.Installs = s.onBase.installs || s.onResult.installs
 	s.RunsGoTest = s.onResult.runsGoTest && !s.onBase.setsGoFlags && !s.onResult.setsGoFlags
 
 	m := mixtures{withoutWork: map[string]repo.Entry{}, withOldTests: map[string]repo.Entry{}}
@@ -139,18 +142,22 @@ func (s *Split) kindOf(c Change, file string) Kind {
 		return Work
 	case isReached:
 		return Harness
-	case s.onBase.onlyReads() && s.onResult.onlyReads() && !isLinterSetting(file) && !s.isShadow(file):
+	case s.onBase.onlyReads() && s.onResult.onlyReads() && !s.configuresLinter(file) && !s.isShadow(file):
 		return Work
 	case byName == Fixture && s.isShadow(file):
 		return Harness
 	case byName != Work:
 		return byName
-	case isLinterSetting(file) && (s.onBase.lints || s.onResult.lints), s.isShadow(file):
+	case s.configuresLinter(file), s.isShadow(file):
 		return Harness
 	case s.isHelper(file) && !isNamed, s.holdsExamples(file):
 		return Test
 	}
 	return Work
+}
+
+func (s *Split) configuresLinter(file string) bool {
+	return isLinterSetting(file) && (s.onBase.lints || s.onResult.lints)
 }
 
 // isShadow reports whether a new file would be found before a program or a target that the check runs, or a module that a runner loads.
@@ -167,7 +174,7 @@ func (s *Split) isShadow(file string) bool {
 
 // isHelper goes by what the base has, where it has the file: an edit cannot make work of a helper.
 func (s *Split) isHelper(file string) bool {
-	if !isCode(file) {
+	if !IsCode(file) {
 		return false
 	}
 	if isNamedAsHelper(file) {
@@ -197,7 +204,8 @@ func (s *Split) holdsExamples(file string) bool {
 // addMixed takes the tests out of a file of work, if it is in a language that has them inside.
 func (s *Split) addMixed(ctx context.Context, c Change, file string, m mixtures) error {
 	graft := grafterOf(file)
-	if graft == nil || s.onBase.onlyReads() || c.Base.Entries[file].IsLink() || c.Result.Entries[file].IsLink() {
+	isOnlyRead := s.onBase.onlyReads() && (!s.onBase.lints || grafterOfSettings(file) == nil)
+	if graft == nil || isOnlyRead || c.Base.Entries[file].IsLink() || c.Result.Entries[file].IsLink() {
 		return nil
 	}
 	old, next := s.base.text(file), s.result.text(file)
@@ -241,7 +249,8 @@ func (s Split) Removed() []string {
 func (s Split) ChangesOnlyReportedTests() bool {
 	for _, file := range s.Reverted() {
 		isExecuted := s.onBase.executes[file] || s.onResult.executes[file]
-		if kind := s.Tests[file]; isExecuted || (kind != Test && kind != Mixed) || !hasReportingRunner(file) {
+		mayBeAProgramsOwn := s.onBase.runsProgram && !isNamedAsTest(file)
+		if kind := s.Tests[file]; isExecuted || mayBeAProgramsOwn || (kind != Test && kind != Mixed) || !hasReportingRunner(file) {
 			return false
 		}
 	}

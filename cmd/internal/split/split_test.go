@@ -108,6 +108,9 @@ func TestWhatACheckExecutesToReachItsTestsIsATestToo(t *testing.T) {
 		"make test":                "Makefile GNUmakefile more.mk lint/a style ci/all.sh assert.sh start flags.sh other.ini cases.py first.js" + always,
 		"timeout 9 npm t":          "prepare.js hook.js first.js bin/mocha" + always,
 		"nix develop -c make lint": "Makefile GNUmakefile more.mk lint/a style" + always,
+		"bash -euo pipefail tool":  "tool" + always,
+		"python3 gen.py -m fast":   "gen.py" + always,
+		"find . -exec sh {} +":     always,
 		"./tool":                   "tool" + always,
 		"./tool >out; cmp out a":   always,
 		"grep -q a helper.go":      "pytest.py node_modules/chai/index.js",
@@ -183,8 +186,9 @@ func TestTheBaseLacksOnlyWhatTheResultAloneDefines(t *testing.T) {
 		"make new": "", "npm test": "", "sh t/new_test.sh": "", "sh t/old_test.sh quick": "", "pytest t/test_a.py::test_new": "",
 		"python -m unittest t.test_a.test_new":                  "",
 		"make new old":                                          "make old",
-		"sh t/new_test.sh && sh t/old_test.sh":                  "true && sh t/old_test.sh",
+		"sh t/new_test.sh && sh t/old_test.sh":                  "true&&sh t/old_test.sh",
 		"pytest -q t/test_a.py::test_new t/test_a.py::test_old": "pytest -q t/test_a.py::test_old",
+		"sh t/old_test.sh t/test_a.py t/new_test.sh":            "sh t/old_test.sh t/test_a.py",
 		"make old": none, "make any-one": none, "sh t/old_test.sh verbose": none, "sh t/old_test.sh source.sh": none, "pytest t": none,
 	} {
 		lack, err := s.split(c, check).Lack(t.Context())

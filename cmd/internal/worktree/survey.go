@@ -16,6 +16,8 @@ import (
 type survey struct {
 	// uncommitted are changed and untracked files.
 	uncommitted []string
+	// inSubmodules are those of them that are in one.
+	inSubmodules []string
 	// hidden are files that git has been told not to look at, so that a change to them does not show.
 	hidden []string
 	// repositories are those that lie in it and are not its submodules, and submodules with commits that no remote has.
@@ -61,6 +63,9 @@ func (s *survey) add(ctx context.Context, r repo.Repo, prefix string) error {
 			s.repositories = append(s.repositories, name)
 		default:
 			s.uncommitted = append(s.uncommitted, name)
+			if prefix != "" {
+				s.inSubmodules = append(s.inSubmodules, name)
+			}
 		}
 	}
 	entries, err := indexOf(ctx, r)
