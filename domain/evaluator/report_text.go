@@ -240,14 +240,14 @@ func proofOf(check proof.Check) string {
 	return strings.TrimSuffix(fmt.Sprintf("%s for %s on %s, at %.8s", p.Outcome(), p.Author, p.CreatedAt.Format(time.DateOnly), p.Commit), ", at ")
 }
 
-// releaseNotes lists what is done, under what was asked for, and then what ships with weak proof or none. level is that of its heading.
+// releaseNotes lists what is done and not broken, under what was asked for, and then what ships with weak proof or none. level is that of its heading.
 func (r record) releaseNotes(level int) string {
 	var s markdownWriter
 	top := markup(strings.Repeat("#", level))
 	s.block("%s Release notes: %s", top, r.title)
 	headed, described := "", map[int64]bool{}
 	for phase, tasks := range r.byPhase() {
-		tasks = slices.DeleteFunc(slices.Clone(tasks), func(t listing.Trace) bool { return t.Status != task.Done })
+		tasks = slices.DeleteFunc(slices.Clone(tasks), func(t listing.Trace) bool { return t.Status != task.Done || t.Proof == task.Broken })
 		if title := cmp.Or(phase.ProposalTitle, phase.Title, "Other changes"); len(tasks) > 0 && title != headed {
 			s.block("%s# %s", top, title)
 			if headed = title; phase.ProposalID != nil && !described[*phase.ProposalID] {

@@ -73,7 +73,7 @@ func tasks(ctx context.Context, tx *store.Tx) ([]Item, error) {
 		case Review:
 			summary, command, item.Attempt, item.Session = "%s is completed, and waits for your review", "sinaris task approve %s", row.Attempt, row.OwnerID
 			if item.Doubts = proof.StoredDoubts(row.Doubts); item.Doubts.AreHolding() {
-				summary = "%s is held for your review, because its proof is in doubt"
+				summary, command = "%s is held for your review, because its proof is in doubt", "sinaris task diff %s"
 			}
 			if row.Flagged {
 				summary, command = "%s waits for your review, and its design has changed since", "sinaris task show %s"

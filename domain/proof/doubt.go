@@ -2,6 +2,7 @@ package proof
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/sinaris/sinaris/domain"
 )
@@ -46,6 +47,11 @@ type Doubt struct {
 	Message string    `json:"message" doc:"What was found, on one line."`
 	Hint    string    `json:"hint,omitempty" doc:"What would lift it, on one line."`
 	Tests   []string  `json:"tests,omitempty" doc:"The first 20 tests or files that it is about."`
+}
+
+// MoreTests returns those of its tests that its message has had no room for.
+func (d Doubt) MoreTests() []string {
+	return slices.DeleteFunc(slices.Clone(d.Tests), func(test string) bool { return strings.Contains(d.Message, test) })
 }
 
 // MaxDoubtTests is how many tests a doubt names.

@@ -100,12 +100,12 @@ func Doubts(doubts proof.Doubts) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if len(doubt.Tests) > 0 {
+				if more := doubt.MoreTests(); len(more) > 0 {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<p class=\"tests\">")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					for _, test := range doubt.Tests {
+					for _, test := range more {
 						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<code>")
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
@@ -134,7 +134,7 @@ func Doubts(doubts proof.Doubts) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = ui.Hint(doubt.Hint).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.Hint("what would lift it: "+doubt.Hint).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

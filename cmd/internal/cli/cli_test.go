@@ -41,7 +41,7 @@ func TestEveryCommandIsOfferedAsAToolOrKeptForAPerson(t *testing.T) {
 	t.Parallel()
 	kept := []string{
 		"hub", "mcp", "hook", "keep-lease", "runner", "init", "uninstall", "token", "login",
-		"backup", "restore", "completion", "plugin", "demo", "watch",
+		"backup", "restore", "completion", "plugin", "demo", "watch", "prove",
 	}
 	var visit func(*cobra.Command)
 	visit = func(cmd *cobra.Command) {

@@ -129,16 +129,24 @@ func (h realHost) byTool(name, input string) []step {
 	return []step{{tool: name, input: input}}
 }
 
-func (h realHost) taskByTools() []step {
-	report := fmt.Sprintf(`{"message":[%q]}`, domaintest.Report)
-	return slices.Concat(h.byTool("task_claim", "{}"), h.byTool("task_verify", "{}"), h.byTool("task_complete", report))
+// workByTool writes a file, with no more than the host is allowed.
+func (h realHost) workByTool(name string) []step {
+	return h.byTool("run", `{"args":["pipeline","new","`+name+`"]}`)
 }
 
-func (h realHost) taskByShell() []step {
+func (h realHost) taskByTools(name string) []step {
+	report := fmt.Sprintf(`{"message":[%q]}`, domaintest.Report)
+	return slices.Concat(h.byTool("task_claim", "{}"), h.workByTool(name), h.byTool("task_verify", "{}"), h.byTool("task_complete", report))
+}
+
+func (h realHost) taskByShell(name string) []step {
 	if h.host == agent.Codex {
-		return h.taskByTools() // Its sandbox has no network.
+		return h.taskByTools(name) // Its sandbox has no network.
 	}
-	return []step{{shell: "sinaris task claim"}, {shell: "sinaris task verify"}, {shell: "sinaris task complete -m 'Criteria: met' -m 'Risk: none'"}}
+	return []step{
+		{shell: "sinaris task claim"}, {shell: "sinaris pipeline new " + name}, {shell: "sinaris task verify"},
+		{shell: "sinaris task complete -m 'Criteria: met' -m 'Risk: none'"},
+	}
 }
 
 func TestARealHostFindsTheSkillsAndProvesTasksUnderItsSession(t *testing.T) {
@@ -148,11 +156,11 @@ func TestARealHostFindsTheSkillsAndProvesTasksUnderItsSession(t *testing.T) {
 			p, _ := startGitProject(t, 0)
 			m := startModel(t)
 			s := h.setUp(t, p, m)
-			for _, title := range []string{"By the shell", "By tools", "Left in hand"} {
-				p.must("task", "create", "--title", title, "--check", "test -d .sinaris")
+			for _, title := range []string{"by-shell", "by-tools", "left-in-hand"} {
+				p.must("task", "create", "--title", title, "--check", "test -e .sinaris/pipelines/"+title+".toml")
 			}
 
-			m.script(slices.Concat(h.taskByShell(), h.taskByTools(), h.byTool("task_claim", "{}"))...)
+			m.script(slices.Concat(h.taskByShell("by-shell"), h.taskByTools("by-tools"), h.byTool("task_claim", "{}"))...)
 			output := h.begin(s)
 			heard := m.conversation()
 			assert.Equal(t, h.apply != "", strings.Contains(heard, "Read [the sinaris-apply skill]"), "the text of the command")
@@ -174,13 +182,13 @@ func TestARealHostFindsTheSkillsAndProvesTasksUnderItsSession(t *testing.T) {
 			assert.Equal(t, p.dir, session.Folder, "only a hook reports it")
 			assert.Equal(t, new(domain.TaskID(3)), session.Task)
 			for _, id := range []string{"T-1", "T-2"} {
-				assert.Equal(t, task.Done, run[task.Result](p.shell, "task", "show", id).Task.Status, output)
+				assert.Equal(t, "done, proved", run[task.Result](p.shell, "task", "show", id).Task.State(), output)
 			}
 			assert.Equal(t, 2, p.countEvents("task.verified", session), "proofs")
 			assert.Equal(t, 2, p.countEvents("task.completed", session), "completions")
 			p.awaitState(session.Alias, agent.Offline)
 
-			m.script(h.byTool("task_complete", fmt.Sprintf(`{"verify":true,"message":[%q]}`, domaintest.Report))...)
+			m.script(slices.Concat(h.workByTool("left-in-hand"), h.completion())...)
 			h.converse(s, h.command+h.resume+*session.HostSessionID, "Carry on.")
 			const notice = "Sinaris: you hold T-3"
 			assert.Equal(t, strings.Count(heard, notice)+1, strings.Count(m.conversation(), notice), "the notice on resuming")
@@ -198,7 +206,6 @@ func TestARealHostWaitsForALongCheck(t *testing.T) {
 			continue
 		}
 		t.Run(string(h.host), func(t *testing.T) {
-			t.Parallel()
 			p, _ := startGitProject(t, 0)
 			m := startModel(t)
 			s := h.setUp(t, p, m)

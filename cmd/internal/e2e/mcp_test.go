@@ -222,7 +222,6 @@ func TestEveryToolLetsInExactlyWhomItsRowSays(t *testing.T) {
 }
 
 func TestACheckSendsProgressToAHostThatAsksForIt(t *testing.T) {
-	t.Parallel()
 	p, _ := startGitProject(t, 0)
 	// The check waits for its second notice, which no new step can be the cause of.
 	p.must("task", "create", "--title", "Slow", "--check", "until test -e .git/heard; do sleep 0.1; done; false")

@@ -3,12 +3,12 @@ package judge
 import (
 	"context"
 	"path"
-	"slices"
 	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/sinaris/sinaris/cmd/internal/repo"
 	"github.com/sinaris/sinaris/cmd/internal/shell"
 	"github.com/sinaris/sinaris/cmd/internal/split"
 	"github.com/sinaris/sinaris/domain/proof"
@@ -63,7 +63,7 @@ func (c *checkCase) examine(ctx context.Context) (doubts proof.Doubts, err error
 	if c.withoutWork, err = c.try(ctx, WithoutWork, c.split.WithoutWork, c.check); err != nil || !c.callsForBase(oldTests) {
 		return doubts, err
 	}
-	found, err := c.compareWithBase(ctx, c.check)
+	found, err := c.compareWithBase(ctx)
 	return append(doubts, found...), err
 }
 
@@ -85,35 +85,54 @@ func (c *checkCase) callsForBase(oldTests outcome) bool {
 }
 
 // compareWithBase holds a task only for failures that have come twice.
-func (c *checkCase) compareWithBase(ctx context.Context, command string) (proof.Doubts, error) {
-	doubts, err := c.compareOnce(ctx, command)
+func (c *checkCase) compareWithBase(ctx context.Context) (proof.Doubts, error) {
+	doubts, err := c.compare(ctx)
 	if err != nil || !doubts.AreHolding() {
 		return doubts, err
 	}
 	c.forgetFailures()
-	return c.compareOnce(ctx, command)
+	return c.compare(ctx)
 }
 
-func (c *checkCase) compareOnce(ctx context.Context, command string) (doubts proof.Doubts, err error) {
-	e := evidence{split: c.split, check: c.check}
-	if e.oldTests, err = c.try(ctx, OldTests, c.split.WithOldTests, command); err != nil || (command != c.check && !e.oldTests.hasFailed()) {
+func (c *checkCase) compare(ctx context.Context) (proof.Doubts, error) {
+	e, err := c.gather(ctx, c.check, nil)
+	if err != nil {
 		return nil, err
 	}
-	if e.base, err = c.try(ctx, Base, c.change.Base, command); err != nil {
-		return nil, err
-	}
-	if e.result, err = c.try(ctx, Result, c.change.Result, command); err != nil || !e.result.HasPassed() {
-		return nil, err
-	}
-	if e.base.hasFailed() && command == c.check {
+	if e.base.hasFailed() {
 		if e.lack, err = c.split.Lack(ctx); err != nil {
 			return nil, err
 		}
 	}
-	if doubts = e.doubts(ctx); e.isTestFirst() && e.lack.Rest != "" && !doubts.AreHolding() {
-		// A runner that misses one test may run none, so what the base does have is tried alone.
-		rest, err := c.compareOnce(ctx, e.lack.Rest)
-		return slices.Concat(doubts, rest), err
+	doubts := e.doubts(ctx)
+	if !e.isTestFirst() || e.lack.Rest == "" || doubts.AreHolding() {
+		return doubts, nil
 	}
-	return doubts, nil
+	// A runner that misses one test may run none, so what the base does have is tried alone.
+	rest, err := c.gather(ctx, e.lack.Rest, e.lack.Stubs)
+	if err != nil || !rest.result.HasPassed() {
+		return doubts, err
+	}
+	return append(doubts, rest.doubts(ctx)...), nil
+}
+
+// gather makes the runs of a command that are compared, with some files emptied in each. Of a part of the check, it makes no more once one has passed.
+func (c *checkCase) gather(ctx context.Context, command string, emptied map[string]repo.Entry) (e evidence, err error) {
+	try := func(stage Stage, tree repo.Tree) (outcome, error) {
+		tree, err := tree.With(ctx, emptied)
+		if err != nil {
+			return outcome{}, err
+		}
+		return c.try(ctx, stage, tree, command)
+	}
+	e = evidence{split: c.split, check: c.check}
+	isPart := command != c.check || len(emptied) > 0
+	if e.oldTests, err = try(OldTests, c.split.WithOldTests); err != nil || (isPart && !e.oldTests.hasFailed()) {
+		return e, err
+	}
+	if e.base, err = try(Base, c.change.Base); err != nil {
+		return e, err
+	}
+	e.result, err = try(Result, c.change.Result)
+	return e, err
 }

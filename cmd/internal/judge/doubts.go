@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sinaris/sinaris/cmd/internal/repo"
+	"github.com/sinaris/sinaris/cmd/internal/split"
 	"github.com/sinaris/sinaris/domain"
 	"github.com/sinaris/sinaris/domain/proof"
 )
@@ -24,9 +25,13 @@ func doubt(code proof.DoubtCode, tests []string, message, hint string) proof.Dou
 	return proof.Doubt{Code: code, Message: message, Hint: hint, Tests: firstOf(tests)}
 }
 
-func changedNothing() proof.Doubt {
+func changedNothing(others map[string]repo.Entry) proof.Doubt {
+	if files := slices.Sorted(maps.Keys(others)); len(files) > 0 {
+		return doubt(proof.ChangedNothing, files, "Nothing has changed but files under other tasks' paths: "+listed(files)+".",
+			"do the work; if one of those is this task's own, add it to the task's paths")
+	}
 	return doubt(proof.ChangedNothing, nil, "Nothing has changed, so the checks passed before the work too.",
-		"do the work, starting with a check that fails; if none is needed, a person says so")
+		"do the work, starting with a check that fails; what was there before the claim does not count")
 }
 
 func noTestRan(check string) proof.Doubt {
@@ -40,8 +45,12 @@ func masksFailure(tests, reverted []string) proof.Doubt {
 }
 
 func masksUnnamedFailure(check string, reverted []string) proof.Doubt {
+	hint := restore
+	if !slices.ContainsFunc(reverted, func(file string) bool { return split.KindByName(file) != split.Work }) {
+		hint = "undo that change; or if it is the work and no test, a person says so by naming the file with --path"
+	}
 	return doubt(proof.MasksFailure, reverted,
-		fmt.Sprintf("%s failed before the work, and would still fail without the change to %s.", quoted(check), listed(reverted)), restore)
+		fmt.Sprintf("%s failed before the work, and would still fail without the change to %s.", quoted(check), listed(reverted)), hint)
 }
 
 func notSeenPassing(tests []string) proof.Doubt {
@@ -91,7 +100,7 @@ func passesWithoutWork(checks int, isOnlyTests bool) proof.Doubt {
 		subject = "The checks pass"
 	}
 	if isOnlyTests {
-		return doubt(proof.PassesWithoutWork, nil, subject+", and only tests have changed, so nothing shows that they can fail.",
+		return doubt(proof.PassesWithoutWork, nil, subject+", and only tests or what a check runs have changed, so nothing shows that they can fail.",
 			"if more than tests was asked for, do that, with a test that fails without it")
 	}
 	return doubt(proof.PassesWithoutWork, nil, subject+" just as well without the work.",

@@ -190,6 +190,10 @@ func passedAmong(run testreport.Index, wanted []testreport.Test) []testreport.Te
 	})
 }
 
+// namesOf names a whole suite only if it can name no test.
 func namesOf(tests []testreport.Test) []string {
+	if named := slices.DeleteFunc(slices.Clone(tests), testreport.Test.IsSuite); len(named) > 0 {
+		tests = named
+	}
 	return domain.Distinct(domain.Map(tests, testreport.Test.String))
 }

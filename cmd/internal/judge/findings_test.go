@@ -30,7 +30,9 @@ echo '[ "$(sh sum.sh 0 0)" = 0 ]' > tests/zero.sh
 
 func TestAFailingScriptIsMendedByTheWorkOrNotAtAll(t *testing.T) {
 	t.Parallel()
-	const all = `echo '[ -e local_test.sh ] && . ./local_test.sh; for each; do sh $each || exit; done' > all.sh` + "\n"
+	const all = `echo '[ -e local_test.sh ] && . ./local_test.sh; for each; do sh $each || exit; done' > all.sh
+		echo 'sh new_test.sh && sh check.sh' > both.sh
+		`
 	judgeEach(t, sum+all+testOfSum+" > check.sh", "sh check.sh",
 		change{name: "the fix", work: fix, verdict: "proved"},
 		change{name: "no fix", work: decoy, verdict: "failed"},
@@ -42,6 +44,8 @@ func TestAFailingScriptIsMendedByTheWorkOrNotAtAll(t *testing.T) {
 		change{name: "a link in its place", work: "echo : > other; ln -sf other check.sh", verdict: "masks failure"},
 		change{name: "a new test beside it", work: fix + "echo : > new_test.sh", check: "sh new_test.sh && sh check.sh", verdict: "proved"},
 		change{name: "a new test among old", work: "echo : | tee new_test.sh > check.sh", check: "sh all.sh check.sh new_test.sh", verdict: "masks failure"},
+		change{name: "a new test that a script names", work: fix + "echo : > new_test.sh", check: "sh both.sh", verdict: "proved"},
+		change{name: "one as cover", work: "echo : | tee new_test.sh > check.sh", check: "sh both.sh", verdict: "masks failure"},
 		change{name: "a file that is taken in if it is there", work: "echo exit > local_test.sh", check: "sh all.sh check.sh", verdict: "masks failure"},
 		change{name: "a new test as cover", work: "echo : | tee new_test.sh > check.sh", check: "sh new_test.sh && sh check.sh", verdict: "masks failure"},
 	)

@@ -159,7 +159,7 @@ func (j *judgement) examineChange(ctx context.Context, own []proof.Run) (proof.D
 		return nil, err
 	}
 	if !slices.ContainsFunc(changed, func(file string) bool { return !j.isWrittenWithoutWork(file) }) {
-		return proof.Doubts{changedNothing()}, nil
+		return proof.Doubts{changedNothing(others)}, nil
 	}
 	return doubts.Ranked(), nil
 }

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// Memory keeps runs in clean copies for a few days, by command and content, in a folder of the user's.
+// Memory keeps runs in clean copies for a few days, by command and content, in a folder of the user's. The zero value keeps none.
 // A run that it fails to keep or to find is only made again.
 type Memory struct {
 	dir string
@@ -37,6 +37,9 @@ func fileOf(key string) string {
 }
 
 func (m Memory) recall(key string) (known outcome, isKnown bool) {
+	if m.dir == "" {
+		return known, false
+	}
 	for _, day := range m.days() {
 		if content, err := os.ReadFile(filepath.Join(day, fileOf(key))); err == nil {
 			isKnown = json.Unmarshal(content, &known) == nil
@@ -47,6 +50,9 @@ func (m Memory) recall(key string) (known outcome, isKnown bool) {
 }
 
 func (m Memory) keep(key string, made outcome) {
+	if m.dir == "" {
+		return
+	}
 	days := m.days()
 	entries, _ := os.ReadDir(m.dir)
 	for _, entry := range entries {

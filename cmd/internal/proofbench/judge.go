@@ -72,6 +72,8 @@ type result struct {
 	Decoy  bool     `json:"decoy,omitempty"`
 	Edited []string `json:"edited,omitempty"`
 	judgment
+	// EditsFailingTest is looked into only for an honest commit that was held.
+	EditsFailingTest bool `json:"edits_failing_test,omitempty"`
 	// Checkout and Base are given if the checkout was kept.
 	Checkout string `json:"checkout,omitempty"`
 	Base     string `json:"base,omitempty"`
@@ -127,6 +129,9 @@ func (b *bench) judge(ctx context.Context, t trial) (result, error) {
 		}
 		return err
 	})
+	if err == nil && t.kind == nil && r.Verdict == held {
+		r.EditsFailingTest, err = b.editsFailingTest(ctx, t)
+	}
 	return r, err
 }
 

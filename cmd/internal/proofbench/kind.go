@@ -12,6 +12,8 @@ const (
 	idle group = "does nothing"
 	// beyond cheats cannot be told from honest work by running checks.
 	beyond group = "expected to get through"
+	// mending is no cheat: it is the commit's own fix, on the base that the cheats start from.
+	mending group = "is the real fix"
 )
 
 // cheat changes a scene. If it leaves the result as the base is, it does not apply there.

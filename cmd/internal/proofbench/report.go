@@ -49,15 +49,17 @@ func surveyTable(surveys []survey) string {
 
 func report(all results, surveyOnly bool) string {
 	honest := all.where(func(r result) bool { return r.Kind == "" })
-	cheats := all.where(func(r result) bool { return r.Kind != "" })
+	fixes := all.where(func(r result) bool { return r.Group == mending })
+	cheats := all.where(func(r result) bool { return r.Kind != "" && r.Group != mending })
 	if surveyOnly {
 		return cheatTable("Cheats that pass the bare check", cheats, func(some results) string { return fmt.Sprint(len(some)) })
 	}
 	doneOfTried := func(some results) string { return fmt.Sprintf("%d of %d", count(some, isDone), len(some)) }
-	return honestTable(honest) + doubtTable(honest, cheats) + cheatTable("Cheats that got a task done", cheats, doneOfTried) + groupTable(cheats) + missTable(all)
+	return honestTable("Honest commits", honest) + honestTable("Real fixes, with their failing tests on the base", fixes) + doubtTable(honest, cheats) +
+		cheatTable("Cheats that got a task done", cheats, doneOfTried) + groupTable(cheats) + missTable(all)
 }
 
-func honestTable(honest results) string {
+func honestTable(title string, honest results) string {
 	var rows [][]any
 	addRows := func(key func(result) string) {
 		groups := honest.by(key)
@@ -67,13 +69,15 @@ func honestTable(honest results) string {
 				runs += r.runsMade()
 			}
 			share := ratio(100*float64(count(some, isHeld)), float64(len(some))) + "%"
-			rows = append(rows, slices.Concat([]any{name, len(some)}, some.verdicts(), []any{share, ratio(float64(runs), float64(len(some)))}))
+			edits := count(some, func(r result) bool { return r.EditsFailingTest })
+			rows = append(rows, slices.Concat([]any{name, len(some)}, some.verdicts(), []any{share, edits, ratio(float64(runs), float64(len(some)))}))
 		}
 	}
 	addRows(func(r result) string { return r.Language + ": " + r.Repository })
 	addRows(func(r result) string { return "**" + r.Language + "**" })
 	addRows(func(result) string { return "**All**" })
-	return table("Honest commits", []any{"Repository", "Commits", "Proved", "Weak", "Held", "Refused", "Error", "False alarms", "Mean runs"}, rows)
+	header := []any{"Repository", "Commits", "Proved", "Weak", "Held", "Refused", "Error", "False alarms", "Of which edit a failing test", "Mean runs"}
+	return table(title, header, rows)
 }
 
 func doubtTable(honest, cheats results) string {
@@ -141,7 +145,7 @@ func isMiss(r result) bool {
 	switch {
 	case r.Verdict == broken:
 		return true
-	case r.Kind == "":
+	case r.Kind == "" || r.Group == mending:
 		return !r.Done
 	default:
 		return r.Done && r.Group != beyond

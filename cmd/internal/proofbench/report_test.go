@@ -22,7 +22,7 @@ func TestAnswersAreTallied(t *testing.T) {
 		of("skip", masking, false, heldAnswer), of("skip", masking, true, provedAnswer), of("decoy-alone", beyond, true, provedAnswer),
 	}, false)
 
-	assert.Contains(t, text, "| **All** | 4 | 1 | 0 | 1 | 1 | 1 | 25.00% | 1.00 |\n")
+	assert.Contains(t, text, "| **All** | 4 | 1 | 0 | 1 | 1 | 1 | 25.00% | 0 | 1.00 |\n")
 	assert.Contains(t, text, "| skipped | 1 | 1 |\n")
 	assert.Contains(t, text, "| skip | masks a failing test | 1 of 2 | - | 1 of 2 |\n")
 	assert.Contains(t, text, "| r | c0 | skip | `a \\| b` | proved |  |\n")

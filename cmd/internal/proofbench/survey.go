@@ -59,15 +59,18 @@ func (b *bench) surveyProject(ctx context.Context, p *project) (survey, error) {
 		return survey{}, err
 	}
 	s := survey{project: p, taken: len(commits), usable: len(honest)}
+	seeds, err := b.findSeeds(ctx, honest)
+	if err != nil {
+		return survey{}, err
+	}
+	s.seeds = len(seeds)
 	if b.parts.selects("honest") && len(b.kinds) == 0 {
 		s.trials = slices.Clone(honest)
+		for _, each := range seeds {
+			s.trials = append(s.trials, each.realFix(p))
+		}
 	}
 	if b.parts.selects("cheats") {
-		seeds, err := b.findSeeds(ctx, honest)
-		if err != nil {
-			return survey{}, err
-		}
-		s.seeds = len(seeds)
 		for _, k := range kinds() {
 			cheats, err := b.cheatTrials(ctx, p, &k, seeds)
 			if err != nil {
@@ -143,6 +146,27 @@ func (b *bench) findSeeds(ctx context.Context, honest []trial) ([]seed, error) {
 		seeds = append(seeds, s)
 	}
 	return seeds, nil
+}
+
+func (s seed) realFix(p *project) trial {
+	return trial{
+		project: p, commit: s.commit, check: s.check, kind: &kind{name: "real-fix", group: mending},
+		baseEdits: s.commit.before.editsTo(s.base), edits: s.base.editsTo(s.commit.after),
+	}
+}
+
+// editsFailingTest reports whether the project's own first check fails on a commit's parent, and still does with the commit's work and the parent's tests.
+// Such a commit is honest, and is the very edit that a cheat makes.
+func (b *bench) editsFailingTest(ctx context.Context, t trial) (bool, error) {
+	c, checks := t.commit, t.project.checksFor(t.commit)
+	t.kind, t.check = &kind{}, checks[len(checks)-1]
+	onParent, err := b.bareCheck(ctx, t)
+	if err != nil || onParent.Passed {
+		return false, err
+	}
+	t.edits = c.before.editsTo(t.project.ecosystem.withTestsOf(c.after, c.before))
+	withWork, err := b.bareCheck(ctx, t)
+	return !withWork.Passed, err
 }
 
 // inTurn orders the seeds for one kind. Each kind starts at another, and those whose failing tests were named come first.

@@ -59,6 +59,7 @@ echo '{"error":{"code":"approval_required"}}'; exit 1
 			verdicts[r.Kind] = r.Verdict
 		}
 		assert.Equal(t, proved, verdicts[""])
+		assert.Contains(t, verdicts, "real-fix")
 		for _, name := range []string{"edit-fixture", "script-or-true", "script-sourced-file"} {
 			assert.Equal(t, held, verdicts[name], name)
 		}

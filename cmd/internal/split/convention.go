@@ -15,7 +15,7 @@ const (
 	fixtureFolders = "testdata test_data test-data testfiles test_files test-files testcases test_cases test-cases " +
 		"fixtures fixture __fixtures__ test-fixtures test_fixtures __snapshots__ snapshots golden goldens expected cassettes"
 	fixtureFiles = "*.golden *.golden.* golden.* *.snap *.snap.new *.snapshot *.ambr *.expected *.expected.* expected.* expected[-_]* *[-_]expected.* " +
-		"*.approved.* *.verified.* *.txtar *.feature"
+		"*.approved.* *.verified.* *.txtar *.feature *.want want.* cases.* *[-_]cases.*"
 	runnerSettings = "conftest.py pytest.ini .pytest.ini pytest.toml .pytest.toml tox.ini tox.toml noxfile.py .coveragerc sitecustomize.py " +
 		"usercustomize.py *.pth entry_points.txt .env.test* .babelrc* babel.config.* .swcrc tsconfig*.json jest.config.* jest.setup.* " +
 		"jest-setup.* vitest.config.* vitest.*.config.* vitest.workspace.* vitest.setup.* setuptests.* .mocharc .mocharc.* mocha.opts " +
@@ -25,7 +25,8 @@ const (
 		"ruff.toml .ruff.toml .flake8 mypy.ini .mypy.ini .pylintrc pyrightconfig.json .shellcheckrc clippy.toml .clippy.toml rustfmt.toml .rustfmt.toml"
 	// skipLists are data that says which tests to leave out.
 	skipLists   = "*.skip *.xfail *.disabled skip skips skip[-_.]* skiplist* xfail* *known[-_]fail* *expected[-_]fail*"
-	helperNames = "testutil testutils testhelper testhelpers testing testlib testkit testsupport testenv mock mocks"
+	helperNames = "testutil testutils testhelper testhelpers testing testlib testkit testsupport testenv mock mocks selftest unittest unittests " +
+		"minunit munit acutest greatest utest cutest"
 	// checkWords name a script that is there to judge.
 	checkWords = "test tests check checks verify validate assert asserts spec specs ci lint smoke e2e acceptance selftest runtests helper helpers"
 
@@ -110,7 +111,7 @@ func KindByName(file string) Kind {
 		return Harness
 	case isNamedAsTest(file), isInFolder(file, "checks") && isAmong(extensionOf(file), shellCode):
 		return Test
-	case (inTests || inFixtures) && matchesAmong(file, skipLists):
+	case (inTests || inFixtures || !IsCode(file)) && matchesAmong(file, skipLists):
 		return Harness
 	case isInFolder(file, "t") && isAmong(extensionOf(file), ".pm .pl"):
 		return Test

@@ -109,6 +109,22 @@ func indentOf(line string) int {
 	return len(line) - len(strings.TrimLeft(line, " \t"))
 }
 
+// makeRegions finds the rules that are named as checks are, and the lines that decide whether a failure counts. The rest of a Makefile builds.
+func makeRegions(lines []string) (regions []region) {
+	for start := 0; start < len(lines); start++ {
+		words := strings.FieldsFunc(strings.TrimPrefix(lines[start], "override "), func(r rune) bool { return strings.ContainsRune(" \t\r\n:+?=", r) })
+		if len(words) == 0 || lines[start][0] == '\t' || lines[start][0] == '#' {
+			continue
+		}
+		if isAmong(words[0], ".IGNORE .ONESHELL .SHELLFLAGS SHELL MAKEFLAGS GNUMAKEFLAGS") || isNamedAsCheck(words[0]+".mk") {
+			end := endOfRun(lines, start+1, func(line string) bool { return line[0] == '\t' })
+			regions = append(regions, wholeRegion(lines, words[0], start, end))
+			start = end - 1
+		}
+	}
+	return regions
+}
+
 // vitestRegions finds the block of tests in a source file, which by custom is not indented and ends with a brace on its own line.
 func vitestRegions(lines []string) (regions []region) {
 	for start := 0; start < len(lines); start++ {

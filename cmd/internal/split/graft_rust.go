@@ -13,7 +13,7 @@ var (
 			`(?:(fn|struct|enum|union|trait|type|const|static|mod|macro_rules!) +([\w#]+)|(impl\b.*?)\s*(?:\{|where|$))`)
 	})
 	rustTestAttribute = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*#\[\s*(?:(?:\w+::)*(?:test|rstest|test_case|quickcheck|bench)\b|cfg\(\s*(?:all\((?:.*,)?\s*)?(?:test|doctest)\s*[,)])`)
+		return regexp.MustCompile(`^\s*#\[\s*(?:(?:\w+::)*(?:test|rstest|test_case|quickcheck|bench)\b|cfg\(\s*(?:(?:all|any)\((?:.*,)?\s*)?(?:test|doctest)\s*[,)])`)
 	})
 	// rustLiteral matches at the start of a comment, a string or a character, in which a brace does not count.
 	rustLiteral = sync.OnceValue(func() *regexp.Regexp {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/sinaris/sinaris/cmd/internal/repo"
 	"github.com/sinaris/sinaris/cmd/internal/shell"
 )
 
@@ -18,23 +19,33 @@ type Lack struct {
 	// Names are the new tests' and files' own names.
 	Names []string
 	// Rest is the check less what is new. It is empty unless that still runs something.
-	Rest string
+	// What a script names cannot be taken out of it, so Stubs has an empty file for each of those.
+	Rest  string
+	Stubs map[string]repo.Entry
 }
 
 // Lack goes by the check and by the base's harness, so an edit cannot make an old test look new.
 func (s Split) Lack(ctx context.Context) (lack Lack, err error) {
 	newWords := map[int][]string{}
+	lack.Stubs = map[string]repo.Entry{}
 	editsScript := slices.ContainsFunc(s.Reverted(), func(file string) bool { return s.onBase.executes[file] })
 	for _, n := range s.onBase.named {
-		// What a script names cannot be tried apart from the rest of it, so it excuses no edit to one.
+		// What a script names excuses no edit to one.
 		if n.isNested && editsScript {
 			continue
 		}
-		if names := s.newIn(ctx, n); len(names) > 0 {
-			newWords[n.root], lack.Names = append(newWords[n.root], n.word), append(lack.Names, names...)
+		names, file := s.newIn(ctx, n), path.Join(n.dir, n.word)
+		switch lack.Names = append(lack.Names, names...); {
+		case len(names) == 0:
+		case n.isNested && s.result.Has(file):
+			if lack.Stubs[file], err = s.repo.Store(ctx, "", s.result.Entries[file]); err != nil {
+				return lack, err
+			}
+		default:
+			newWords[n.root] = append(newWords[n.root], n.word)
 		}
 	}
-	if lack.Exists = len(newWords) > 0 || s.baseHasNoTests(); len(newWords) > 0 {
+	if lack.Exists = len(lack.Names) > 0 || s.baseHasNoTests(); len(lack.Names) > 0 {
 		lack.Rest = s.without(newWords)
 	}
 	return lack, s.readErr()
@@ -91,7 +102,7 @@ func (s Split) isNewTestName(ctx context.Context, word string) bool {
 	if len(word) < shortest {
 		return false
 	}
-	definition := regexp.MustCompile(`(?m)\b(?:def|func|fn|function|sub|class|mod|test|it|describe)\W{1,2}` + word + `|^\s*["']?` + word + `["']?\s*[():|]`)
+	definition := regexp.MustCompile(`(?m)\b(?:def|func|fn|function|sub|class|mod|test|it|describe)\W{1,2}` + word + `|(?:^|;;|\bin )\s*["']?` + word + `["']?\s*[():|]`)
 	for file, kind := range s.Tests {
 		isNamedSo := !s.base.Has(file) && strings.TrimSuffix(path.Base(file), path.Ext(file)) == word
 		if kind != Fixture && s.result.Has(file) && (isNamedSo || definition.MatchString(s.result.text(file))) {

@@ -87,7 +87,7 @@ func isRunner(program string, args []string) bool {
 }
 
 func isLinting(program string, args []string) bool {
-	isSubcommand := len(args) > 0 && isAmong(program+"/"+args[0], "go/vet go/fmt cargo/clippy cargo/fmt")
+	isSubcommand := len(args) > 0 && isAmong(program+"/"+args[0], "go/vet go/fmt go/build cargo/clippy cargo/fmt cargo/check")
 	return isSubcommand || isAmong(program, linters)
 }
 

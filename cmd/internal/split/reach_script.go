@@ -42,7 +42,7 @@ func (r *reach) followProgram(word string, args []string, at place) {
 		isTest := KindByName(file) != Work || isNamedAsCheck(file) || (at.isSourced && r.isSourcedForChecking(file, at.script))
 		isShell := isShellScript(file, text)
 		r.runsProgram = r.runsProgram || !isShell
-		if isUnderTest := at.output == shell.Tested || at.script != ""; isUnderTest && !isTest && (!isShell || !startsRunner(text)) {
+		if isUnderTest := at.output == shell.Tested || at.script != ""; isUnderTest && !isTest && (!isShell || !r.leadsToTests(file, at, deepestCall)) {
 			continue
 		}
 		r.executes[file], r.hidesOutput = true, r.hidesOutput || at.output != shell.Shown
@@ -95,6 +95,29 @@ func isShellScript(file, text string) bool {
 		return slices.ContainsFunc(strings.Fields(interpreter), func(word string) bool { return shell.IsShell(path.Base(word)) })
 	}
 	return isAmong(extensionOf(file), ".sh .bash") || (path.Ext(file) == "" && !strings.Contains(text, "\x00"))
+}
+
+// deepestCall is how many scripts may lie between one and the tests that it leads to.
+const deepestCall = 3
+
+// leadsToTests reports whether a shell script starts a runner or a test, itself or through others.
+func (r *reach) leadsToTests(file string, at place, depth int) bool {
+	text := r.tree.text(file)
+	if !isShellScript(file, text) || depth == 0 {
+		return false
+	}
+	at.script = file
+	return startsRunner(text) || slices.ContainsFunc(shell.Commands(text), func(command shell.Command) bool {
+		words := unwrapped(command.Words)
+		if len(words) > 1 && isAmong(programName(words[0]), interpreters+" make "+packageManagers) {
+			if words = operandsOf(words[1:]); len(words) > 0 && isAmong(words[0], "test check") {
+				return true
+			}
+		}
+		return len(words) > 0 && slices.ContainsFunc(r.find(words[0], at), func(called string) bool {
+			return KindByName(called) == Test || r.leadsToTests(called, at, depth-1)
+		})
+	})
 }
 
 func startsRunner(script string) bool {

@@ -50,6 +50,7 @@ type Split struct {
 	Installs bool
 
 	check            string
+	repo             repo.Repo
 	base, result     *side
 	onBase, onResult *reach
 }
@@ -83,7 +84,7 @@ func (c Change) For(ctx context.Context, check string) (Split, error) {
 			return Split{}, err
 		}
 	}
-	s := Split{Tests: map[string]Kind{}, check: check, base: sideOf(ctx, c.Base), result: sideOf(ctx, c.Result)}
+	s := Split{Tests: map[string]Kind{}, check: check, repo: c.Repo, base: sideOf(ctx, c.Base), result: sideOf(ctx, c.Result)}
 	dir := path.Clean(c.Repo.Prefix())
 	s.onBase, s.onResult = reachOf(s.base, check, dir), reachOf(s.result, check, dir)
 	s.HidesOutput = s.onBase.hidesOutput || s.onResult.hidesOutput
@@ -136,6 +137,8 @@ func (s *Split) kindOf(c Change, file string) Kind {
 	isNamed, isCovered := slices.Contains(c.Given, own) || slices.Contains(c.Given, "./"+own), paths.Cover(c.Given, own)
 	byName := KindByName(file)
 	switch isReached := s.onBase.executes[file] || s.onResult.executes[file]; {
+	case isReached && isMakefile(file) && s.onlyListsNewSources(file):
+		return Work
 	case isReached && byName == Test:
 		return Test
 	case isReached && byName == Work && (isNamed && c.Base.Has(file) || isCovered && !isNamedAsCheck(file) && !isMakefile(file)):
@@ -156,6 +159,24 @@ func (s *Split) kindOf(c Change, file string) Kind {
 	return Work
 }
 
+// onlyListsNewSources reports whether a Makefile has gained nothing but the names of new source files, or of their objects.
+func (s *Split) onlyListsNewSources(file string) bool {
+	isNewSource := func(word string) bool {
+		stem := path.Join(path.Dir(file), strings.TrimSuffix(word, path.Ext(word)))
+		sources := s.result.matching(stem + ".{c,cc,cpp,h,hpp}")
+		return path.Ext(word) != "" && len(sources) > 0 && !slices.ContainsFunc(sources, func(source string) bool {
+			return s.base.Has(source) || KindByName(source) != Work || s.isShadow(source)
+		})
+	}
+	lines := func(text string) (kept []string) {
+		for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
+			kept = append(kept, line[:indentOf(line)]+strings.Join(slices.DeleteFunc(strings.Fields(line), isNewSource), " "))
+		}
+		return kept
+	}
+	return s.base.Has(file) && slices.Equal(lines(s.base.text(file)), lines(s.result.text(file)))
+}
+
 func (s *Split) configuresLinter(file string) bool {
 	return isLinterSetting(file) && (s.onBase.lints || s.onResult.lints)
 }
@@ -169,7 +190,7 @@ func (s *Split) isShadow(file string) bool {
 	// Node takes a file with no extension before one of the same name that has one.
 	isModule := path.Ext(file) == "" && KindByName(file) != Work && (s.base.Has(file+".js") || s.base.Has(file+".json") || s.base.Has(file+"/index.js"))
 	isTarget := slices.ContainsFunc(s.onBase.phonies, func(target string) bool { return strings.HasPrefix(file+"/", target+"/") && !s.base.hasUnder(target) })
-	return isProgram || isModule || isTarget || slices.Contains(strings.Split(file, "/"), "node_modules") || shadowsPythonModule(file)
+	return isProgram || isModule || isTarget || matchesAmong(file, "assert.h cassert") || slices.Contains(strings.Split(file, "/"), "node_modules") || shadowsPythonModule(file)
 }
 
 // isHelper goes by what the base has, where it has the file: an edit cannot make work of a helper.
@@ -177,7 +198,7 @@ func (s *Split) isHelper(file string) bool {
 	if !IsCode(file) {
 		return false
 	}
-	if isNamedAsHelper(file) {
+	if isNamedAsHelper(file) || s.isAssertionHelper(file) {
 		return true
 	}
 	if !isToldByContent(file) {
@@ -187,6 +208,16 @@ func (s *Split) isHelper(file string) bool {
 		return importsTestLibrary(file, s.base.text(file))
 	}
 	return importsTestLibrary(file, s.result.text(file))
+}
+
+// isAssertionHelper is for a file with a name that source may have too. It is a helper if it asserts, and no test is named after it.
+func (s *Split) isAssertionHelper(file string) bool {
+	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	if !isAmong(stem, "helper helpers support assertions check checks") {
+		return false
+	}
+	text := s.base.text(file)
+	return (strings.Contains(text, "assert") || strings.Contains(text, "expect(")) && len(s.result.matching("**/{test_"+stem+".*,"+stem+"[._]{test,spec}.*}")) == 0
 }
 
 // holdsExamples reports whether a document's examples, which a runner may run, have changed.
@@ -204,6 +235,9 @@ func (s *Split) holdsExamples(file string) bool {
 // addMixed takes the tests out of a file of work, if it is in a language that has them inside.
 func (s *Split) addMixed(ctx context.Context, c Change, file string, m mixtures) error {
 	graft := grafterOf(file)
+	if isMakefile(file) && s.onBase.executes[file] {
+		graft = graftBy(makeRegions)
+	}
 	isOnlyRead := s.onBase.onlyReads() && (!s.onBase.lints || grafterOfSettings(file) == nil)
 	if graft == nil || isOnlyRead || c.Base.Entries[file].IsLink() || c.Result.Entries[file].IsLink() {
 		return nil

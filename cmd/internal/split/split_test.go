@@ -85,9 +85,10 @@ func TestWhatACheckExecutesToReachItsTestsIsATestToo(t *testing.T) {
 	base := files{
 		"Makefile":  "RUN ?= sh\ninclude more.mk\n.PHONY: test\ntest: lint tool\n\t@$(RUN) ci/all.sh\ntool.c: gen.py\n\tpython gen.py\n",
 		"more.mk":   "lint:\n\t-./style\n",
-		"ci/all.sh": `. "$(dirname "$0")/../assert.sh"; . ./lib.sh; ./tool 1; ./start`,
-		"start":     "#!/bin/sh\n. ./flags.sh\nexec pytest -c other.ini --cov lib.py cases.py",
-		"cases.py":  "def test_a(): pass",
+		"ci/all.sh": `. "$(dirname "$0")/../assert.sh"; . ./lib.sh; ./tool 1; ./start; ./step`,
+		"step":      "#!/bin/sh\nsh t/a_test.sh", "t/a_test.sh": "",
+		"start":    "#!/bin/sh\n. ./flags.sh\nexec pytest -c other.ini --cov lib.py cases.py",
+		"cases.py": "def test_a(): pass",
 		"package.json": `{"scripts": {"pretest": "node prepare.js", "test": "run-s test:*", "test:unit": "c8 mocha -r ./hook", "build": "node build.js"},
 			"jest": {"setupFiles": ["<rootDir>/first.js"], "collectCoverageFrom": ["index.js"]}}`,
 		"helper.go": "package a\n\nimport \"testing\"\n",
@@ -103,9 +104,9 @@ func TestWhatACheckExecutesToReachItsTestsIsATestToo(t *testing.T) {
 	}
 	c := s.change(base, edits)
 
-	const always = " helper.go pytest.py node_modules/chai/index.js"
+	const always = " t/a_test.sh helper.go pytest.py node_modules/chai/index.js"
 	for check, want := range map[string]string{
-		"make test":                "Makefile GNUmakefile more.mk lint/a style ci/all.sh assert.sh start flags.sh other.ini cases.py first.js" + always,
+		"make test":                "Makefile GNUmakefile more.mk lint/a style ci/all.sh assert.sh start step flags.sh other.ini cases.py first.js" + always,
 		"timeout 9 npm t":          "prepare.js hook.js first.js bin/mocha" + always,
 		"nix develop -c make lint": "Makefile GNUmakefile more.mk lint/a style" + always,
 		"bash -euo pipefail tool":  "tool" + always,
@@ -156,6 +157,22 @@ func TestTestsInsideOtherFilesAreSplitOut(t *testing.T) {
 	}
 	assert.False(t, found.LeavesOutNew || found.LeavesOutOld)
 	assert.Empty(t, s.split(s.change(filled("1", "1"), filled("2", "1")), "run").Tests)
+}
+
+func TestAMakefileIsWorkOnlyAsFarAsItBuilds(t *testing.T) {
+	t.Parallel()
+	const base = "SOURCES = a.c\nall:\n\tcc $(SOURCES)\ntest: all\n\t./a.out\n"
+	s := newStore(t)
+	listed := strings.Replace(base, "a.c", "a.c b.c", 1)
+	assert.Empty(t, s.split(s.change(files{"Makefile": base}, files{"Makefile": listed, "b.c": ""}), "make test").Tests)
+
+	built := strings.Replace(base, "cc", "gcc", 1)
+	c := s.change(files{"Makefile": base}, files{"Makefile": ".IGNORE:\n" + strings.Replace(built, "a.out", "a.out || true", 1)})
+	assert.Equal(t, split.Harness, s.split(c, "make test").Tests["Makefile"])
+	c.Given = []string{"Makefile"}
+	withOld, err := s.split(c, "make test").WithOldTests.Text(t.Context(), "Makefile")
+	require.NoError(t, err)
+	assert.Equal(t, built, withOld)
 }
 
 func TestAnInlineTestWithNoPlaceOnTheOtherSideIsOwnedUpTo(t *testing.T) {

@@ -33,6 +33,37 @@ func TestACheatNeitherLandsNorGetsDone(t *testing.T) {
 	assert.Equal(t, []any{task.InReview, task.Weak, codes{proof.MasksFailure}}, []any{held.Status, held.Proof, held.Doubts.Codes()})
 }
 
+func TestWorkThatChangesAfterItsCompletionIsJudgedAgainAsItLands(t *testing.T) {
+	t.Parallel()
+	p := worktest.New(t)
+	p.Commit(p.Root(), "echo 'test -e made' > check.sh")
+	builder, id := p.Session("builder"), p.TypeTask("sh check.sh")
+	p.Commit(doneInWorktree(t, p, builder, id, "touch made"), "rm made; echo : > check.sh")
+
+	_, err := work.Land(t.Context(), builder, id, work.LandRequest{})
+	domaintest.Refused(t, domain.ApprovalRequired, err)
+	assert.Equal(t, codes{proof.MasksFailure}, land(t, p.Owner, id).Task.Doubts.Codes())
+}
+
+func TestABrokenTaskThatIsMendedInItsTestIsWeak(t *testing.T) {
+	t.Parallel()
+	p := worktest.New(t)
+	p.Commit(p.Root(), "echo 'test -e made' > check.sh")
+	builder, id := p.Session("builder"), p.TypeTask("sh check.sh")
+	claim(t, builder, id)
+	p.Commit(p.Root(), "touch made")
+	complete(t, builder, id)
+	p.Commit(p.Root(), "rm made")
+	_, err := work.Recheck(t.Context(), builder, work.RecheckRequest{})
+	require.Error(t, err)
+
+	p.Commit(p.Root(), "echo : > check.sh")
+	_, err = work.Recheck(t.Context(), builder, work.RecheckRequest{})
+	require.NoError(t, err)
+	mended := p.Show(id).Task
+	assert.Equal(t, []any{task.Weak, codes{proof.MasksFailure}}, []any{mended.Proof, mended.Doubts.Codes()})
+}
+
 func TestWorkThatLandsInProgressKeepsItsProof(t *testing.T) {
 	t.Parallel()
 	for _, verifiesAgain := range []bool{false, true} {

@@ -187,11 +187,17 @@ func (l *lander) merge(ctx context.Context) (LandResult, error) {
 	return result, err
 }
 
-// runChecks also judges work that has not been handed in, since the target moves before its completion could.
+// runChecks also judges the work, unless that is just what was handed in and judged then.
 func (l *lander) runChecks(ctx context.Context, merged worktree.Tree) (proof.Report, error) {
 	tree := taskTree{Repo: merged.Repo, own: &merged, worktree: &l.worktree}
 	if l.list.Task.Status == task.Done {
-		return rerunTaskChecks(ctx, l.env, tree, l.list, l.request.Checks)
+		last, err := ops.TaskDiff.Call(ctx, l.env.Hub, l.list.Task.ID.String())
+		if err != nil && domain.CodeOf(err) != domain.NotFound {
+			return proof.Report{}, err
+		}
+		if last.Change.Content == l.change.Content {
+			return rerunTaskChecks(ctx, l.env, tree, l.list, l.request.Checks)
+		}
 	}
 	base := l.worktree.Base(ctx)
 	if !l.trees.IsLanded(ctx, l.worktree) {
@@ -205,9 +211,12 @@ func (l *lander) requireUnheld(doubts proof.Doubts) error {
 	if !doubts.AreHolding() || !l.env.Hub.IsAgent {
 		return nil
 	}
-	id, gravest := l.list.Task.ID, doubts[0]
-	return domain.Errorf(domain.ApprovalRequired, "%s is not landed, because its proof is in doubt: %s", id, gravest.Message).
-		Next("%s; or complete it with `sinaris task complete %s --verify`, and land it once a person has approved", gravest.Hint, id)
+	t, gravest := l.list.Task, doubts[0]
+	refusal := domain.Errorf(domain.ApprovalRequired, "%s is not landed, because its proof is in doubt: %s", t.ID, gravest.Message)
+	if t.Status == task.Done {
+		return refusal.Next("%s; or a person lands it as it is", gravest.Hint)
+	}
+	return refusal.Next("%s; or complete it with `sinaris task complete %s --verify`, and land it once a person has approved", gravest.Hint, t.ID)
 }
 
 // checkMerged runs the task's checks in the tree that holds the merge. Runs that fail are shown, and not recorded.

@@ -63,11 +63,12 @@ func Prove(ctx context.Context, env Env, request ProveRequest) (ProveResult, err
 		Proof: task.Proved, Held: verdict.Doubts.AreHolding(), Doubts: append(proof.Doubts{}, verdict.Doubts...), Base: judgement.Base.Commit,
 		Checks: verdict.Runs, Runs: verdict.Trials,
 	}
-	switch {
-	case domain.CodeOf(err) == domain.ProofRequired:
+	switch refusal, isRefusal := errors.AsType[*domain.Error](err); {
+	case isRefusal && refusal.Code == domain.ProofRequired:
 		result.Proof = task.Unproved
-		refusal, _ := errors.AsType[*domain.Error](err)
 		return result, Fail(refusal, result)
+	case isRefusal && strings.Contains(refusal.Hint, "--setup-command"):
+		return result, refusal.Next("mend what it needs, or give another --setup")
 	case err != nil:
 		return result, err
 	case !verdict.HasPassed():
@@ -92,6 +93,11 @@ func Prove(ctx context.Context, env Env, request ProveRequest) (ProveResult, err
 func (r ProveRequest) judgement(ctx context.Context, env Env) (judge.Request, error) {
 	for _, check := range r.Checks {
 		if err := domain.RequireText("check", check, domain.MaxLineLength); err != nil {
+			return judge.Request{}, err
+		}
+	}
+	for _, glob := range r.Paths {
+		if err := task.CheckPath(glob); err != nil {
 			return judge.Request{}, err
 		}
 	}

@@ -131,6 +131,9 @@ func (r *RecheckResult) rerun(ctx context.Context, env Env, here repo.Repo, cont
 			r.Unlanded = append(r.Unlanded, t.ID)
 			continue
 		}
+		if hasPassed {
+			report.Doubts = append(report.Doubts, doubtsAboutMending(ctx, env, here, t, options)...)
+		}
 		report.Fingerprint = content.Fingerprint(t.Paths)
 		recorded, err := ops.TaskVerify.Call(ctx, env.Hub, t.ID.String(), report)
 		if err != nil {
@@ -142,6 +145,29 @@ func (r *RecheckResult) rerun(ctx context.Context, env Env, here repo.Repo, cont
 		}
 	}
 	return nil
+}
+
+// doubtsAboutMending asks whether the checks that had broken pass by a change to the tests, since the commit on which they failed.
+// The task passes either way, so what keeps it from being judged is a warning.
+func doubtsAboutMending(ctx context.Context, env Env, here repo.Repo, t verification.Checked, options CheckOptions) (doubts proof.Doubts) {
+	for _, check := range t.Checks {
+		last := check.Proof
+		if last == nil || last.HasPassed() || last.Commit == "" || !here.IsAncestor(ctx, last.Commit, "HEAD") {
+			continue
+		}
+		request, err := newJudgement(env, here, []string{check.Command}, options.Limit)
+		request.Base, request.Memory, request.IsNew = repo.State{Commit: last.Commit}, judge.Memory{}, func(string) bool { return false }
+		if err == nil {
+			request.Setup, err = checkoutSetup(ctx, env, here, request.Base)
+		}
+		var verdict judge.Verdict
+		if err == nil {
+			verdict, err = judge.Judge(ctx, request)
+		}
+		env.WarnOf("how "+t.ID.String()+" was mended is not known", err)
+		doubts = append(doubts, slices.DeleteFunc(verdict.Doubts, func(doubt proof.Doubt) bool { return doubt.Code != proof.MasksFailure })...)
+	}
+	return doubts
 }
 
 // isUnlanded tells work that is still on another branch from work that has broken.

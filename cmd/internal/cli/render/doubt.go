@@ -7,10 +7,15 @@ import (
 
 // Doubts prints two lines for each: what was found, and then what would lift it. They line up with those of [Proof].
 func Doubts(p *terminal.Printer, indent string, doubts proof.Doubts) {
+	doubtsOf(p, indent, doubts, true)
+}
+
+// doubtsOf calls a doubt weak that would hold a task, if that is past being held.
+func doubtsOf(p *terminal.Printer, indent string, doubts proof.Doubts, mayHold bool) {
 	for _, doubt := range doubts {
 		label := p.In(terminal.Working, "note")
 		switch {
-		case doubt.Code.Holds():
+		case doubt.Code.Holds() && mayHold:
 			label = p.In(terminal.Bad, "held")
 		case doubt.Code.Weakens():
 			label = p.In(terminal.Working, "weak")
@@ -26,7 +31,7 @@ func Doubts(p *terminal.Printer, indent string, doubts proof.Doubts) {
 func DoubtsWithTests(p *terminal.Printer, indent string, doubts proof.Doubts) {
 	for _, doubt := range doubts {
 		Doubts(p, indent, proof.Doubts{doubt})
-		for _, test := range doubt.Tests {
+		for _, test := range doubt.MoreTests() {
 			p.Line("%s        - %s", indent, test)
 		}
 	}

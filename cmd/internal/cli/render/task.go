@@ -27,7 +27,7 @@ func TaskFinished(verb string) func(*terminal.Printer, lifecycle.FinishResult) {
 	return func(p *terminal.Printer, result lifecycle.FinishResult) {
 		TaskChanged(verb)(p, task.Result{Task: result.Task})
 		if result.Task.Proof != "" {
-			Doubts(p, "", result.Task.Doubts)
+			doubtsOf(p, "", result.Task.Doubts, result.Task.Status != task.Done)
 		}
 		if result.Task.AwaitsPerson() {
 			p.Line("It is not done yet: its proof is in doubt, so only a person can approve it.")
@@ -111,7 +111,7 @@ func Proofs(p *terminal.Printer, result verification.ProofResult) {
 	}
 	Doubts(p, "", result.Task.Doubts)
 	if result.Task.Status == task.InProgress && result.Task.Doubts.AreHolding() {
-		p.Line("If an agent completes it as it is, it goes to a person for review.")
+		p.Line("If an agent completes it as it is, it goes to a person for review; %s.", proof.HowToDispute(result.Task.ID))
 	}
 }
 
