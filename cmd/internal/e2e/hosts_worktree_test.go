@@ -115,7 +115,7 @@ func TestARealHostIsLaunchedAndWokenInAWorktree(t *testing.T) {
 		t.Run(string(h.host), func(t *testing.T) {
 			s, m := h.startWoken(t)
 			tree := s.firstWorktree()
-			m.script(h.completion()...)
+			m.script(slices.Concat(h.workByTool("counted"), h.completion())...)
 
 			alias := run[activation.Launched](s, "agent", "launch", "--host", string(h.host), "--task", "T-1").Session.Alias
 

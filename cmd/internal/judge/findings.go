@@ -53,7 +53,7 @@ func (e evidence) afterFailedBase(ctx context.Context) proof.Doubts {
 
 // isTestFirst reports whether the base's tests fail only because the one that the check asks for is not among them.
 func (e evidence) isTestFirst() bool {
-	foundNoTest := e.base.Report.RanNone() && e.split.CanFailOnlyInARunner()
+	foundNoTest := e.base.Report.RanNone() && !e.base.Report.PassesWithNone && e.split.CanFailOnlyInARunner()
 	return e.oldTests.hasFailed() && len(e.oldFailures(e.oldTests)) == 0 && (e.lack.Exists || foundNoTest)
 }
 

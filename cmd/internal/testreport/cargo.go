@@ -6,7 +6,9 @@ import "strings"
 type cargo struct {
 	tally
 	target, test, summary pattern
-	suite                 string
+	// failedBefore is how many tests had failed when the present suite began.
+	failedBefore int
+	suite        string
 }
 
 func newCargo() *cargo {
@@ -24,9 +26,19 @@ func (c *cargo) read(line string) {
 	} else if found := c.summary.match(line); found != nil {
 		c.countAll(countsIn(found[1]))
 	} else if found := c.target.match(line); found != nil {
-		c.suite = found[1] + found[2]
+		c.suite, c.failedBefore = found[1]+found[2], c.named.Failed
+	} else if strings.HasPrefix(line, "error: test failed") && c.named.Failed == c.failedBefore {
+		// A test has crashed its whole program, as a stack overflow does.
+		c.add(c.suite, "", Failed)
+		c.count(Unseen, 0)
 	} else if strings.HasPrefix(line, "error: could not compile `") {
 		c.add("", "", Failed)
 		c.count(Unseen, 0)
 	}
+}
+
+func (c *cargo) report() Report {
+	report := c.tally.report()
+	report.PassesWithNone = true
+	return report
 }

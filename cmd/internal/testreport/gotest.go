@@ -68,5 +68,6 @@ func (g *goTest) endPackage(verdict, rest string) {
 func (g *goTest) report() Report {
 	report := g.tally.report()
 	report.IsWhole = report.IsWhole && (g.isVerbose || g.named.Passed > 0 || report.Ran() == 0)
+	report.PassesWithNone = true
 	return report
 }

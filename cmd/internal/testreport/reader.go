@@ -82,7 +82,7 @@ func (r *Report) merge(other Report) {
 	}
 	r.Tests = append(r.Tests, other.Tests...)
 	r.Passed, r.Skipped, r.Failed = r.Passed+other.Passed, r.Skipped+other.Skipped, r.Failed+other.Failed
-	r.HasRunner, r.IsWhole = true, r.IsWhole && other.IsWhole
+	r.HasRunner, r.IsWhole, r.PassesWithNone = true, r.IsWhole && other.IsWhole, r.PassesWithNone || other.PassesWithNone
 }
 
 // tally gathers the tests that a runner names, and the totals that it gives.

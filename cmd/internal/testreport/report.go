@@ -91,6 +91,8 @@ type Report struct {
 	Counts
 	// HasRunner says that a runner was heard from, even if only to say that it found no test.
 	HasRunner bool `json:"has_runner,omitempty"`
+	// PassesWithNone says that a runner is one for which finding no test is no failure.
+	PassesWithNone bool `json:"passes_with_none,omitempty"`
 	// IsWhole says that the tests which passed are all named.
 	IsWhole bool `json:"is_whole,omitempty"`
 }

@@ -59,6 +59,10 @@ func TestEachRunnersOutputIsRead(t *testing.T) {
 				"test result: FAILED. 0 passed; 1 failed; 0 ignored\n",
 			"1/1/1 whole p:src/lib.rs|a::b s:src/lib.rs|c f:Doc-tests x|src/lib.rs - f",
 		},
+		"cargo, crashed": {
+			"test result: ok. 0 passed; 0 failed\n     Running tests/a.rs (target/x)\nfatal runtime error\nerror: test failed, to rerun pass `--test a`\n",
+			"0/0/0 whole f:tests/a.rs|",
+		},
 		"node, as TAP": {
 			"TAP version 13\n    ok 1 - a # SKIP\nok 1 - all\nnot ok 2 - /root/b.test.js\n1..2\n# tests 2\n# pass 0\n# fail 1\n# skipped 1\n",
 			"0/1/1 whole s:|a p:|all f:b.test.js|",
