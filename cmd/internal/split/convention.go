@@ -177,7 +177,7 @@ func shadowsPythonModule(file string) bool {
 func importsTestLibrary(file, text string) bool {
 	if extensionOf(file) == ".go" {
 		imports, _, _ := strings.Cut(text, "\nfunc ")
-		return strings.Contains(imports, "\t\"testing\"\n") || strings.Contains(imports, `import "testing"`)
+		return strings.Contains(imports, "\t\"testing\"") || strings.Contains(imports, `import "testing"`)
 	}
 	for library := range strings.FieldsSeq("node:test vitest @jest/globals chai mocha tape ava") {
 		for _, form := range []string{`from '%'`, `from "%"`, `require('%')`, `require("%")`} {
