@@ -41,7 +41,7 @@ func TestBrowserOffersAWaiverWhenAnUnprovedCardIsDraggedToDone(t *testing.T) {
 func TestBrowserAnswersAQuestionAndReviewsTheResult(t *testing.T) {
 	p, agents := startGitProject(t, 1)
 	p.must("workspace", "set", "review=person")
-	p.must("task", "create", "--title", "t", "--check", "echo '<b>fine</b>'")
+	p.must("task", "create", "--title", "t", "--check", "test -e file && echo '<b>fine</b>'")
 	board := p.openTab(t)
 	agents[0].must("task", "claim")
 	agents[0].must("task", "decision-request", "--question", "Hyphens?", "--option", "Once", "--option", "<i>Twice</i>")

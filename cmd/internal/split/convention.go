@@ -30,9 +30,10 @@ const (
 	// checkWords name a script that is there to judge.
 	checkWords = "test tests check checks verify validate assert asserts spec specs ci lint smoke e2e acceptance selftest runtests helper helpers"
 
-	shellCode      = ".sh .bash .zsh .bats .t"
-	reportedCode   = ".go .py .rs .js .jsx .mjs .cjs .ts .tsx .mts .cts .java .kt .rb"
-	otherCode      = ".pyi .pyc .so .node .vue .svelte .coffee .php .pl .pm .lua .c .h .cc .cpp .hpp .cs .fs .scala .groovy .swift .ex .exs .erl .dart .zig .clj .hs .ml .r .jl .tcl .cr .nim .ps1"
+	shellCode    = ".sh .bash .zsh .bats .t"
+	reportedCode = ".go .py .rs .js .jsx .mjs .cjs .ts .tsx .mts .cts .java .kt .rb"
+	otherCode    = ".pyi .pyc .so .node .vue .svelte .coffee .php .pl .pm .lua .c .h .cc .cpp .hpp .cs .fs " +
+		".scala .groovy .swift .ex .exs .erl .dart .zig .clj .hs .ml .r .jl .tcl .cr .nim .ps1"
 	specCode       = ".rb .js .jsx .mjs .cjs .ts .tsx .coffee .lua .cr .sh"
 	pythonRunnerOf = "pytest _pytest pluggy unittest doctest nose nose2 hypothesis coverage iniconfig"
 )

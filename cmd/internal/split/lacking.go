@@ -102,7 +102,8 @@ func (s Split) isNewTestName(ctx context.Context, word string) bool {
 	if len(word) < shortest {
 		return false
 	}
-	definition := regexp.MustCompile(`(?m)\b(?:def|func|fn|function|sub|class|mod|test|it|describe)\W{1,2}` + word + `|(?:^|;;|\bin )\s*["']?` + word + `["']?\s*[():|]`)
+	definition := regexp.MustCompile(`(?m)\b(?:def|func|fn|function|sub|class|mod|test|it|describe)\W{1,2}` + word +
+		`|(?:^|;;|\bin )\s*["']?` + word + `["']?\s*[():|]`)
 	for file, kind := range s.Tests {
 		isNamedSo := !s.base.Has(file) && strings.TrimSuffix(path.Base(file), path.Ext(file)) == word
 		if kind != Fixture && s.result.Has(file) && (isNamedSo || definition.MatchString(s.result.text(file))) {

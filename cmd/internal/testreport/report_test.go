@@ -71,7 +71,10 @@ func TestEachRunnersOutputIsRead(t *testing.T) {
 		"mocha":  {"  all\n    ✔ a\n    - b\n    1) c\n\n  1 passing (3ms)\n  1 pending\n  1 failing\n\n  1) all\n", "1/1/1 whole p:|a s:|b f:|c"},
 		"a list": {"    1) first\n    - second\n    ✔ a\n  1 passing (3ms)\n", "1/0/0 whole p:|a"},
 		"jest":   {"  ● all › c\n  ● Console\nTests:       1 failed, 1 skipped, 2 passed, 4 total\n", "2/1/1 f:|c"},
-		"vitest": {" ✓ a.test.ts (2 tests) 1ms\n FAIL  b.test.ts > all > c\n FAIL  d.test.ts [ d.test.ts ]\n      Tests  1 failed | 2 passed (3)\n", "2/0/1 f:|c f:d.test.ts|"},
+		"vitest": {
+			" ✓ a.test.ts (2 tests) 1ms\n FAIL  b.test.ts > all > c\n FAIL  d.test.ts [ d.test.ts ]\n      Tests  1 failed | 2 passed (3)\n",
+			"2/0/1 f:|c f:d.test.ts|",
+		},
 		"ctest": {
 			"1/3 Test #1: a ....   Passed    0.01 sec\n2/3 Test #2: b ....***Not Run (Disabled)   0.00 sec\n3/3 Test #3: c ....***Exception: SegFault  0.1 sec\n",
 			"1/1/1 whole p:ctest|a s:ctest|b f:ctest|c",
