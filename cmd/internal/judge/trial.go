@@ -46,8 +46,18 @@ type Trial struct {
 	// Remembered says that it was made earlier, on the same content. SetupFailed says that it could not be made.
 	Remembered  bool `json:"remembered"`
 	SetupFailed bool `json:"setup_failed,omitempty"`
+	// WithIgnored says that the copy was given files that git ignores.
+	WithIgnored bool `json:"with_ignored_files,omitempty"`
 	// Tests are what the runner counted, if one did.
 	Tests *testreport.Counts `json:"tests,omitempty"`
+}
+
+// Words says where it ran.
+func (t Trial) Words() string {
+	if t.WithIgnored {
+		return t.Stage.Words() + ", given ignored files"
+	}
+	return t.Stage.Words()
 }
 
 // outcome is a run in a copy. The zero value is one that has not been made.
@@ -58,6 +68,7 @@ type outcome struct {
 	Wrote []string `json:"wrote,omitempty"`
 	// setupErr is why the check was not run.
 	setupErr error
+	hadLoan  bool
 }
 
 // HasPassed and hasFailed are both false for a check that was not run.
@@ -156,7 +167,7 @@ func (j *judgement) forgetFailures() {
 func (j *judgement) note(stage Stage, check string, made outcome, isRemembered bool) {
 	trial := Trial{
 		Stage: stage, Check: check, ExitStatus: made.ExitStatus, TimedOut: made.TimedOut, DurationMS: made.DurationMS,
-		Remembered: isRemembered, SetupFailed: made.setupErr != nil,
+		Remembered: isRemembered, SetupFailed: made.setupErr != nil, WithIgnored: made.hadLoan,
 	}
 	if made.Report.HasRunner {
 		trial.Tests = &made.Report.Counts
@@ -189,7 +200,7 @@ func (c *checkCase) run(ctx context.Context, m manner, stage Stage, tree repo.Tr
 	} else if _, isRefusal := errors.AsType[*domain.Error](made.setupErr); !isRefusal || ctx.Err() != nil {
 		return made, made.setupErr
 	}
-	if made.Command = command; err == nil {
+	if made.Command, made.hadLoan = command, len(m.loan) > 0; err == nil {
 		c.note(stage, command, made, false)
 	}
 	return made, err

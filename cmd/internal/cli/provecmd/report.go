@@ -2,6 +2,7 @@ package provecmd
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -56,10 +57,11 @@ func columnsOf(trial judge.Trial) (outcome, tests, took string) {
 	return outcome, tests, (time.Duration(trial.DurationMS) * time.Millisecond).String()
 }
 
+// trialsOf returns the last of each kind, since a failure may have been tried again. JSON has them all.
 func trialsOf(result work.ProveResult, check string) (trials []judge.Trial) {
 	for _, trial := range result.Runs {
 		if trial.Check == check {
-			trials = append(trials, trial)
+			trials = append(slices.DeleteFunc(trials, func(earlier judge.Trial) bool { return earlier.Words() == trial.Words() }), trial)
 		}
 	}
 	return trials
@@ -102,7 +104,7 @@ func show(p *terminal.Printer, result work.ProveResult) {
 		p.Line("%s", p.In(terminal.Strong, "$ "+command))
 		p.Table(nil, domain.Map(trialsOf(result, command), func(trial judge.Trial) terminal.Row {
 			outcome, tests, took := columnsOf(trial)
-			return terminal.Row{"  " + trial.Stage.Words(), outcome, p.In(terminal.Faint, took), p.In(terminal.Faint, tests)}
+			return terminal.Row{"  " + trial.Words(), outcome, p.In(terminal.Faint, took), p.In(terminal.Faint, tests)}
 		}))
 	}
 	for _, run := range failedRuns(result) {
@@ -133,7 +135,7 @@ func markdownOf(result work.ProveResult) string {
 		table := []string{"| Run | Outcome | Tests | Time |", "|---|---|---|---|"}
 		for _, trial := range trialsOf(result, command) {
 			outcome, tests, took := columnsOf(trial)
-			table = append(table, "| "+strings.Join([]string{trial.Stage.Words(), outcome, tests, took}, " | ")+" |")
+			table = append(table, "| "+strings.Join([]string{trial.Words(), outcome, tests, took}, " | ")+" |")
 		}
 		blocks = append(blocks, markdown.Fenced("$ "+command), strings.Join(table, "\n"))
 	}
